@@ -1,0 +1,1 @@
+"""Forenoon's settings, and the parts that are not one domain's own."""

@@ -1,0 +1,1 @@
+"""The ground floor: accounts, ownership, history and undo, and words."""

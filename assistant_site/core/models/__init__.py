@@ -1,0 +1,3 @@
+from assistant_site.core.models.user import User
+
+__all__ = ["User"]

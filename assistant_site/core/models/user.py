@@ -1,0 +1,54 @@
+"""A member of the household."""
+
+from datetime import date
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.conf import settings
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+@cache
+def time_zone_choices() -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in sorted(available_timezones())]
+
+
+class DateOrder(models.TextChoices):
+    DAY_FIRST = "dmy", _("Day first (31/12)")
+    MONTH_FIRST = "mdy", _("Month first (12/31)")
+
+
+class User(AbstractUser):
+    time_zone = models.CharField(
+        _("time zone"),
+        max_length=64,
+        choices=time_zone_choices,
+        default="UTC",
+        help_text=_("Decides when your day begins."),
+    )
+    language = models.CharField(
+        _("language"), max_length=8, choices=settings.LANGUAGES, default="en"
+    )
+    date_order = models.CharField(
+        _("date order"),
+        max_length=3,
+        choices=DateOrder,
+        default=DateOrder.DAY_FIRST,
+        help_text=_("How to read a date such as 03/04."),
+    )
+    uses_keys = models.BooleanField(
+        _("keyboard shortcuts"), default=True, help_text=_("Press ? on any page to list them.")
+    )
+
+    def __str__(self) -> str:
+        return self.first_name or self.username
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def today(self) -> date:
+        return timezone.localdate(timezone=self.zone)

@@ -1,0 +1,1 @@
+"""Serving, the background worker, health and start-up checks."""

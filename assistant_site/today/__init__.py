@@ -1,0 +1,1 @@
+"""Whatever joins the domains: the dashboard, capture, Upcoming, search and history."""

@@ -1,0 +1,1 @@
+"""Notes and episodes, and their recall."""

@@ -1,0 +1,1 @@
+"""Recurring series, which ask before they create anything."""

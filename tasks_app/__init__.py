@@ -1,0 +1,1 @@
+"""Tasks, in an order that is arithmetic on what their owner said."""

@@ -1,0 +1,30 @@
+import pytest
+
+from assistant_site.core.text.folding import fold, stem
+from assistant_site.core.text.plurals import plural
+
+
+@pytest.mark.parametrize(
+    ("typed", "folded"),
+    [
+        ("Crèche", "creche"),
+        ("Артём", "артем"),
+        ("Май", "май"),
+        ("Straße", "strasse"),
+        ("ＮＡＳ", "nas"),
+    ],
+)
+def test_spellings_of_one_word_fold_alike(typed, folded):
+    assert fold(typed) == folded
+
+
+def test_the_script_chooses_the_stemmer():
+    assert stem("batteries") == stem("battery")
+    assert stem("гречку") == stem("гречка")
+
+
+@pytest.mark.parametrize(
+    "words", ["1 день", "21 день", "2 дня", "22 дня", "5 дней", "12 дней", "111 дней", "0 дней"]
+)
+def test_russian_has_three_plural_forms(words):
+    assert plural(int(words.split()[0]), ("{n} день", "{n} дня", "{n} дней")) == words

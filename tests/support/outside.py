@@ -1,0 +1,40 @@
+"""What the tests need from outside the project: reference data and system programs."""
+
+import json
+import os
+import shutil
+import socket
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+REFERENCE_DATA = Path(os.environ.get("FORENOON_REFERENCE_DATA", ROOT.parent / "shared" / "data"))
+
+
+def reference(name):
+    """A file of other people's data, which the project may not ship; skips where it is absent."""
+    path = REFERENCE_DATA / name
+    if not path.exists():
+        pytest.skip(f"needs {name} in the folder that FORENOON_REFERENCE_DATA names")
+    return path
+
+
+def program(*names):
+    """The path of a system program. Without it a test skips, except in CI, where it fails."""
+    search_path = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin"])
+    for name in names:
+        if found := shutil.which(name, path=search_path):
+            return found
+    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+    return give_up(f"needs the program {names[0]}")
+
+
+def read_jsonl(path):
+    return [json.loads(line) for line in Path(path).read_text("utf-8").split("\n") if line]
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
