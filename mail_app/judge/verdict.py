@@ -1,0 +1,43 @@
+"""What the built-in judge is told, and what it answers."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+
+class Mark(StrEnum):
+    MATTERS = "matters"
+    SCAM = "scam warning"
+    NEITHER = "neither"
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """One correction by the owner. A field that the correction left alone is None."""
+
+    id: int
+    sender: str
+    subject: str
+    features: bytes
+    mark: str | None = None
+    group: str | None = None
+    has_due_date: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A judgement. Its words are in the owner's language, but for those quoted from the mail.
+
+    `group` is a label, or empty; `group_key` names a built-in group whatever the language.
+    `task_title` is empty where the mail should make no candidate task, whatever its date.
+    """
+
+    mark: Mark
+    group: str
+    group_key: str
+    summary: str
+    why: str
+    due_on: date | None
+    task_title: str
+    features: bytes
+    lesson_id: int | None = None

@@ -1,0 +1,100 @@
+"""The words of an HTML mail in reading order, and where its links lead. Nothing is loaded.
+
+Mail uses tables for layout, so a row becomes one line and no columns are drawn: a sentence stays
+whole, and a label stays beside its value.
+"""
+
+import re
+from collections.abc import Mapping
+
+from mail_app.parsing.charsets import clean, one_line
+from mail_app.parsing.message import Link
+
+_UNSEEN = frozenset({"script", "style", "title", "template", "select", "svg", "xml"})
+_BREAKS = {
+    **dict.fromkeys(("div", "tr", "li", "dt", "center", "section", "article", "footer"), "\n"),
+    **dict.fromkeys(("p", "table", "ul", "ol", "dl", "blockquote", "pre", "hr"), "\n\n"),
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "\n\n"),
+    **dict.fromkeys(("td", "th", "dd"), " "),
+}
+_HIDING_STYLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])opacity\s*:\s*0(?![.\d])", re.IGNORECASE
+)
+_SPACES = re.compile(r"[\s\u200c]+")
+
+
+def read_html(html: str) -> tuple[str, list[Link]]:
+    """The visible text and the web links. Text hidden by an inline style is left out."""
+    from lxml import etree
+
+    reader = _Reader()
+    parser = etree.HTMLParser(target=reader, encoding="utf-8", no_network=True, huge_tree=True)
+    parser.feed(clean(html).encode() or b" ")
+    return parser.close(), reader.links
+
+
+class _Reader:
+    """Takes lxml's events one by one, so the depth of the markup costs nothing."""
+
+    def __init__(self) -> None:
+        self.links: list[Link] = []
+        self._pieces: list[str] = []
+        self._pending_break = ""
+        self._hidden_depth = 0
+        self._quote_depth = 0
+        self._keeps_lines = False
+        self._open_link: tuple[str, int] | None = None
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if self._hidden_depth or _is_hidden(tag, attributes):
+            self._hidden_depth += 1
+        elif tag == "br":
+            self._pending_break = "\n\n" if "\n" in self._pending_break else "\n"
+        elif tag == "a":
+            self._open_link = (attributes.get("href", "").strip(), len(self._pieces))
+        else:
+            self._cross(tag, entering=True)
+
+    def end(self, tag: str) -> None:
+        if self._hidden_depth:
+            self._hidden_depth -= 1
+        elif tag == "a" and self._open_link:
+            target, start = self._open_link
+            self._open_link = None
+            if target.lower().startswith(("http://", "https://")):
+                self.links.append(Link(one_line("".join(self._pieces[start:])), one_line(target)))
+        else:
+            self._cross(tag, entering=False)
+
+    def data(self, text: str) -> None:
+        if self._hidden_depth:
+            return
+        if not self._keeps_lines:
+            text = _SPACES.sub(" ", text)
+        if text == " ":
+            self._pending_break = self._pending_break or " "
+            return
+        quoted = self._quote_depth and "\n" in self._pending_break
+        self._pieces.append(self._pending_break + ("> " if quoted else "") + text)
+        self._pending_break = ""
+
+    def close(self) -> str:
+        lines = clean("".join(self._pieces)).split("\n")
+        return "\n".join(" ".join(line.split()) for line in lines).strip()
+
+    def _cross(self, tag: str, *, entering: bool) -> None:
+        wanted = _BREAKS.get(tag)
+        if wanted and wanted.count("\n") >= self._pending_break.count("\n"):
+            self._pending_break = wanted
+        if tag == "blockquote":
+            self._quote_depth += 1 if entering else -1
+        elif tag == "pre":
+            self._keeps_lines = entering
+
+
+def _is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
+    if tag in _UNSEEN:
+        return True
+    if not attributes:
+        return False
+    return "hidden" in attributes or bool(_HIDING_STYLE.search(attributes.get("style", "")))

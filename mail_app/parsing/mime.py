@@ -1,0 +1,157 @@
+"""Parse one mail. Any bytes give a `Message`; past a limit, only its headers are read."""
+
+import hashlib
+import re
+from datetime import datetime
+from email.message import Message as Part
+from email.parser import BytesParser
+from email.policy import Compat32
+
+from mail_app.parsing.body import Body, content_digest, raw_bytes, read_body
+from mail_app.parsing.headers import addresses, header_text, message_id, moment
+from mail_app.parsing.message import Address, Limit, Message
+
+MAX_BYTES = 25 * 1024 * 1024
+MAX_DEPTH = 50
+MAX_SUBJECT_LENGTH = 500
+_MAX_HEAD_BYTES = 256 * 1024
+# The standard library takes quadratic time over the parameters of a very long header.
+_MAX_HEADER_LENGTH = 4000
+_MAX_KEPT_LENGTH = 500
+
+# What the judge weighs besides the addresses.
+_KEPT_HEADERS = (
+    "auto-submitted",
+    "content-type",
+    "feedback-id",
+    "in-reply-to",
+    "list-id",
+    "list-post",
+    "list-unsubscribe",
+    "mailing-list",
+    "precedence",
+    "references",
+    "return-path",
+    "user-agent",
+    "x-autoreply",
+    "x-mailer",
+    "x-priority",
+    "x-spam-flag",
+)
+_END_OF_HEAD = re.compile(rb"\n\r?\n")
+_SPACE_BEFORE_COLON = re.compile(rb"^([\w-]+)[ \t]+:", re.MULTILINE)
+
+
+class _TooDeep(Exception):
+    pass
+
+
+class _Part(Part):
+    """Stops the parser at the depth limit, before it spends any time below it."""
+
+    depth = 0
+
+    def attach(self, payload: Part | str) -> None:
+        if isinstance(payload, _Part):
+            payload.depth = self.depth + 1
+            if payload.depth > MAX_DEPTH:
+                raise _TooDeep
+        super().attach(payload)
+
+    def get_boundary(self, failobj: object = None) -> str | None:  # type: ignore[override]
+        try:
+            return super().get_boundary()
+        except (TypeError, ValueError):  # Continuations that are numbered wrongly.
+            return None
+
+
+class _RawHeaders(Compat32):
+    """Hands header values over undecoded; `policy.default` is slow and raises on odd ones."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        value = value[:_MAX_HEADER_LENGTH]
+        return value.strip() if name.lower() == "content-transfer-encoding" else value
+
+
+_PARSER = BytesParser(_Part, policy=_RawHeaders())
+
+
+def parse(raw: bytes, *, received_at: datetime | None = None, size: int | None = None) -> Message:
+    """Read a mail.
+
+    `received_at` (a server's or a file's time) dates a mail whose headers do not. `size` is the
+    mail's full size, for a caller that fetched only the headers of one over `MAX_BYTES`.
+    """
+    root, limit = _parts(raw, max(size or 0, len(raw)))
+    body = Body() if limit else read_body(root)
+    values: dict[str, list[bytes]] = {}
+    for name, value in root.items():
+        values.setdefault(name.lower(), []).append(raw_bytes(value))
+
+    def first(name: str) -> bytes:
+        return values.get(name, [b""])[0]
+
+    senders = addresses(first("from").strip() or first("sender"), body.charset)
+    return Message(
+        identity=_identity(
+            [first(name) for name in ("message-id", "from", "to", "subject", "date")],
+            b"" if limit else content_digest(root),
+        ),
+        message_id=message_id(first("message-id")),
+        sender=next(iter(senders), Address()),
+        subject=header_text(first("subject"), body.charset)[:MAX_SUBJECT_LENGTH],
+        sent_at=moment(first("date")) or _arrival(values.get("received", [])) or received_at,
+        text=body.text,
+        reply_to=next(iter(addresses(first("reply-to"), body.charset)), Address()),
+        recipients=tuple(each for each in addresses(first("to"), body.charset) if each.address),
+        headers=_kept_headers(values),
+        attachments=tuple(body.attachments),
+        links=body.distinct_links,
+        invitation=body.invitation,
+        is_html=body.is_html,
+        limit=limit,
+    )
+
+
+def _parts(raw: bytes, size: int) -> tuple[Part, Limit | None]:
+    start = raw[:_MAX_HEAD_BYTES]
+    end = _END_OF_HEAD.search(start)
+    length = end.start() if end else len(start)
+    # The standard parser takes a byte-order mark, a blank line or "From :" for the body's start.
+    head = _SPACE_BEFORE_COLON.sub(rb"\1:", start[:length].removeprefix(b"\xef\xbb\xbf").lstrip())
+    if size > MAX_BYTES:
+        return _PARSER.parsebytes(head, headersonly=True), Limit.TOO_LARGE
+    try:
+        return _PARSER.parsebytes(head + raw[length:]), None
+    except _TooDeep:
+        return _PARSER.parsebytes(head, headersonly=True), Limit.TOO_DEEP
+
+
+def _identity(headers: list[bytes], content: bytes) -> str:
+    """Leaves out what servers add on the way. A Message-ID alone can be missing or reused."""
+    unfolded = b"\n".join(b"".join(value.split()) for value in headers)
+    return hashlib.sha256(unfolded + b"\n" + content).hexdigest()
+
+
+def _arrival(received: list[bytes]) -> datetime | None:
+    return next(filter(None, (moment(line.rpartition(b";")[2]) for line in received)), None)
+
+
+def _kept_headers(values: dict[str, list[bytes]]) -> dict[str, str]:
+    kept = {
+        name: header_text(values[name][0][:_MAX_KEPT_LENGTH])
+        for name in _KEPT_HEADERS
+        if name in values
+    }
+    if results := values.get("authentication-results"):
+        kept["authentication-results"] = header_text(b"; ".join(_from_receiver(results)))
+    return kept
+
+
+def _from_receiver(results: list[bytes]) -> list[bytes]:
+    """The topmost results and those from the same provider; the sender may have written the rest."""
+
+    def provider(result: bytes) -> list[bytes]:
+        return result.partition(b";")[0].strip().lower().split(b".")[-2:]
+
+    return [result for result in results[:6] if provider(result) == provider(results[0])]
