@@ -1,0 +1,189 @@
+"""Which series ask for an answer today, and why the others are silent.
+
+A pure function of the series, the keys already taken and a date. It never looks beyond a series'
+cursor and never moves one: the actions do that.
+"""
+
+import re
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from enum import StrEnum
+from typing import NamedTuple
+
+from series_app import rules
+from series_app.rules import Rule, RuleError
+
+
+class State(StrEnum):
+    ACTIVE = "active"
+    PAUSED = "paused"
+    ENDED = "ended"
+
+
+class Answer(StrEnum):
+    GENERATE = "generate"
+    DEFER = "defer"
+    IGNORE = "ignore"
+    CLOSE = "close"
+
+
+class NoteKind(StrEnum):
+    PAUSED = "series_paused"
+    ENDED = "series_ended"
+    TAKEN = "cursor_already_taken"
+
+
+class Fault(StrEnum):
+    INVALID_RULE = "invalid_rule"
+    CURSOR_BEFORE_START = "cursor_before_start"
+    CURSOR_AFTER_END = "cursor_after_end"
+    MOVED_BACKWARDS = "moved_backwards"
+
+
+class Key(NamedTuple):
+    """One date of one series, written `ID:YYYY-MM-DD`."""
+
+    series_id: int
+    day: date
+
+    def __str__(self) -> str:
+        return f"{self.series_id}:{self.day.isoformat()}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Key":
+        found = re.fullmatch(r"([0-9]{1,18}):([0-9]{4}-[0-9]{2}-[0-9]{2})", text.strip())
+        if not found:
+            raise ValueError(f"{text!r} is not written ID:YYYY-MM-DD")
+        return cls(int(found[1]), date.fromisoformat(found[2]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeriesFacts:
+    """All that detection knows of a series. The last two fields are about its latest task."""
+
+    id: int
+    name: str
+    rule: str
+    start: date
+    state: State = State.ACTIVE
+    lead_days: int = 0
+    from_completion: bool = False
+    cursor: date | None = None
+    moved_from: date | None = None
+    deferred_until: date | None = None
+    task_is_open: bool = False
+    task_closed_on: date | None = None
+
+    @property
+    def waits_for_task(self) -> bool:
+        return self.from_completion and self.task_is_open
+
+
+@dataclass(frozen=True)
+class DueWarning:
+    name: str
+    key: Key
+    rule_summary: str
+    moved_from: date | None
+    previous_task_is_open: bool
+    actions: tuple[Answer, ...] = tuple(Answer)
+
+    @property
+    def series_id(self) -> int:
+        return self.key.series_id
+
+    @property
+    def due_on(self) -> date:
+        return self.key.day
+
+
+@dataclass(frozen=True)
+class Note:
+    series_id: int
+    kind: NoteKind
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    series_id: int
+    fault: Fault
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Detection:
+    warnings: tuple[DueWarning, ...]
+    notes: tuple[Note, ...]
+    diagnostics: tuple[Diagnostic, ...]
+    examined: int
+
+
+def detect(
+    series: Iterable[SeriesFacts], taken: Container[Key], today: date, language: str = "en"
+) -> Detection:
+    """Give each series at most one result. The longest overdue warning comes first."""
+    by_id = sorted(series, key=lambda one: one.id)
+    results = [_examine(one, taken, today, language) for one in by_id]
+    warnings = [result for result in results if isinstance(result, DueWarning)]
+    return Detection(
+        warnings=tuple(sorted(warnings, key=lambda warning: warning.due_on)),
+        notes=tuple(result for result in results if isinstance(result, Note)),
+        diagnostics=tuple(result for result in results if isinstance(result, Diagnostic)),
+        examined=len(results),
+    )
+
+
+def candidate(series: SeriesFacts, rule: Rule, taken: Container[Key]) -> date | None:
+    """The date the series will ask about next. None while it waits, or if no date is left."""
+    if series.waits_for_task:
+        return None
+    if series.cursor:
+        return series.cursor
+    if not (series.from_completion and series.task_closed_on):
+        return rules.first_date(rule)
+    day = rules.next_after_completion(rule, series.task_closed_on)
+    day = max(day, series.start) if day else None
+    # A task that was done early can point back at its own date, which must not stall the series.
+    while day and Key(series.id, day) in taken:
+        day += timedelta(days=1)
+    return day
+
+
+def _examine(
+    series: SeriesFacts, taken: Container[Key], today: date, language: str
+) -> DueWarning | Note | Diagnostic | None:
+    if series.state is not State.ACTIVE:
+        return Note(series.id, NoteKind.PAUSED if series.state is State.PAUSED else NoteKind.ENDED)
+    try:
+        read = rules.parse if series.cursor else rules.validate
+        rule = read(series.rule, series.start)
+    except RuleError as error:
+        return Diagnostic(series.id, Fault.INVALID_RULE, error.message(language))
+    if fault := contradiction(series, rule):
+        return Diagnostic(series.id, fault)
+    day = candidate(series, rule, taken)
+    if day is None:
+        return None if series.waits_for_task else Note(series.id, NoteKind.ENDED)
+    if (day - today).days > series.lead_days or (series.deferred_until or today) > today:
+        return None
+    key = Key(series.id, day)
+    if key in taken:
+        return Note(series.id, NoteKind.TAKEN)
+    summary = rules.describe(rule, language, from_completion=series.from_completion)
+    return DueWarning(series.name, key, summary, series.moved_from, series.task_is_open)
+
+
+def contradiction(series: SeriesFacts, rule: Rule) -> Fault | None:
+    """What is impossible about where this series stands, if anything is."""
+    if series.cursor is None:
+        return None
+    if series.cursor < series.start:
+        return Fault.CURSOR_BEFORE_START
+    if series.moved_from and series.moved_from >= series.cursor:
+        return Fault.MOVED_BACKWARDS
+    # Defer may carry the last date past the end, so the end binds the date that was moved.
+    end = rule.until if series.from_completion else rules.final_date(rule)
+    if (series.moved_from or series.cursor) > (end or rules.LAST_DAY):
+        return Fault.CURSOR_AFTER_END
+    return None

@@ -1,0 +1,42 @@
+"""Recurrence rules: RFC 5545 RRULE text at day level or coarser, counted from a start date.
+
+The rest of Forenoon knows rules only through the names below. Nothing here reads the clock or
+imports Django.
+"""
+
+from series_app.rules.errors import RuleError
+from series_app.rules.expansion import (
+    count_dates,
+    dates,
+    final_date,
+    first_date,
+    latest_date,
+    next_after,
+    next_after_completion,
+)
+from series_app.rules.parsing import MAX_TEXT_LENGTH, parse, validate
+from series_app.rules.repeats import WORKING_DAYS, Repeat
+from series_app.rules.rule import FIRST_DAY, LAST_DAY, MAX_NUMBER, Frequency, Rule
+from series_app.rules.words import describe
+
+__all__ = [
+    "FIRST_DAY",
+    "LAST_DAY",
+    "MAX_NUMBER",
+    "MAX_TEXT_LENGTH",
+    "WORKING_DAYS",
+    "Frequency",
+    "Repeat",
+    "Rule",
+    "RuleError",
+    "count_dates",
+    "dates",
+    "describe",
+    "final_date",
+    "first_date",
+    "latest_date",
+    "next_after",
+    "next_after_completion",
+    "parse",
+    "validate",
+]

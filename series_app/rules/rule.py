@@ -1,0 +1,66 @@
+"""A rule as a value, and the bounds that keep every question about one cheap."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import StrEnum
+from typing import NamedTuple
+
+FIRST_DAY = date(1900, 1, 1)
+LAST_DAY = date(2200, 12, 31)
+MAX_NUMBER = 1000  # For COUNT and INTERVAL.
+WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+
+
+class Frequency(StrEnum):
+    DAILY = "DAILY"
+    WEEKLY = "WEEKLY"
+    MONTHLY = "MONTHLY"
+    YEARLY = "YEARLY"
+
+
+class Weekday(NamedTuple):
+    day: int  # Monday is 0.
+    nth: int = 0  # 2 is the second of the month or year, -1 the last, 0 each of them.
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The parts of an RRULE, with the start date that gives it meaning."""
+
+    start: date
+    frequency: Frequency
+    interval: int = 1
+    count: int | None = None
+    until: date | None = None
+    months: tuple[int, ...] = ()
+    month_days: tuple[int, ...] = ()
+    year_days: tuple[int, ...] = ()
+    weekdays: tuple[Weekday, ...] = ()
+    positions: tuple[int, ...] = ()
+    week_start: int = 0
+
+    @property
+    def names_days(self) -> bool:
+        """Whether the rule says more than "every so many days, weeks, months or years"."""
+        return bool(self.months or self.month_days or self.year_days or self.weekdays)
+
+    @property
+    def numbers_weekdays_by_month(self) -> bool:
+        """Whether "second Tuesday" means of the month. Otherwise it means of the year."""
+        return self.frequency is Frequency.MONTHLY or bool(self.months)
+
+    def endless(self) -> "Rule":
+        return replace(self, count=None, until=None)
+
+    def explicit(self) -> "Rule":
+        """The same rule, with whatever it leaves unsaid taken from the start date."""
+        if self.frequency is Frequency.DAILY or self.weekdays or self.year_days:
+            return self
+        if self.frequency is Frequency.WEEKLY:
+            return replace(self, weekdays=(Weekday(self.start.weekday()),))
+        month_days = self.month_days or (self.start.day,)
+        if self.frequency is Frequency.MONTHLY:
+            return replace(self, month_days=month_days)
+        # Libraries disagree on YEARLY with a month day and no month. Nobody who writes "yearly"
+        # expects twelve dates a year, so the month is the start's.
+        return replace(self, month_days=month_days, months=self.months or (self.start.month,))

@@ -1,0 +1,67 @@
+from datetime import date
+
+import pytest
+
+from series_app import rules
+
+START = date(2026, 3, 4)
+WORDS = {
+    "FREQ=DAILY": ("every day", "каждый день"),
+    "FREQ=DAILY;INTERVAL=21;COUNT=2": ("every 21 days, 2 times", "каждый 21 день, 2 раза"),
+    "FREQ=WEEKLY": ("every week on Wednesday", "каждую неделю по средам"),
+    "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR": ("every weekday", "по будням"),
+    "FREQ=WEEKLY;INTERVAL=2;BYDAY=FR,MO;UNTIL=20271231": (
+        "every 2 weeks on Monday and Friday, until 31 December 2027",
+        "каждые 2 недели по понедельникам и пятницам, по 31 декабря 2027 года",
+    ),
+    "FREQ=MONTHLY;INTERVAL=3": ("every 3 months on the 4th", "каждые 3 месяца 4-го числа"),
+    "FREQ=MONTHLY;BYMONTHDAY=1,-1": (
+        "every month on the 1st and on the last day",
+        "каждый месяц 1-го числа и в последний день месяца",
+    ),
+    "FREQ=MONTHLY;BYMONTHDAY=28,29,30;BYSETPOS=-1": (
+        "every month on the 30th, or the last day of a shorter month",
+        "каждый месяц 30-го числа, а в коротком месяце — в последний день",
+    ),
+    "FREQ=MONTHLY;BYDAY=2TU,-1FR": (
+        "every month on the second Tuesday and last Friday",
+        "каждый месяц во второй вторник и последнюю пятницу",
+    ),
+    "FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1": (
+        "every month on the last weekday",
+        "каждый месяц в последний будний день",
+    ),
+    "FREQ=MONTHLY;BYDAY=SA,SU;BYSETPOS=1": (
+        "every month on Saturday and Sunday, taking the first of those days",
+        "каждый месяц по субботам и воскресеньям, из этих дней только первый",
+    ),
+    "FREQ=MONTHLY;BYDAY=FR;BYMONTHDAY=13": (
+        "every month on the 13th, but only on Friday",
+        "каждый месяц 13-го числа, но только по пятницам",
+    ),
+    "FREQ=YEARLY;INTERVAL=5": ("every 5 years on 4 March", "каждые 5 лет 4 марта"),
+    "FREQ=YEARLY;BYMONTH=5,10;BYDAY=1SU": (
+        "every year on the first Sunday in May and October",
+        "каждый год в первое воскресенье в мае и октябре",
+    ),
+    "FREQ=YEARLY;BYDAY=20WE": (
+        "every year on the 20th Wednesday of the year",
+        "каждый год в 20-ю среду года",
+    ),
+    "FREQ=YEARLY;BYYEARDAY=-3": (
+        "every year on the third to last day of the year",
+        "каждый год в третий с конца день года",
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "expected"), WORDS.items())
+def test_a_rule_reads_in_english_and_russian(text, expected):
+    rule = rules.parse(text, START)
+    assert (rules.describe(rule, "en"), rules.describe(rule, "ru")) == expected
+
+
+def test_a_rule_from_completion_names_no_day_of_the_calendar():
+    rule = rules.parse("FREQ=WEEKLY;INTERVAL=2", START)
+    assert rules.describe(rule, "en", from_completion=True) == "2 weeks after completion"
+    assert rules.describe(rule, "ru", from_completion=True) == "через 2 недели после выполнения"
