@@ -1,0 +1,1 @@
+"""Talk to mail servers, only ever to read."""

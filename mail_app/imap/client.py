@@ -1,0 +1,163 @@
+"""A mailbox, read through IMAPClient. Folders are only examined and bodies only peeked at."""
+
+import imaplib
+import logging
+import ssl
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from mail_app.files.filed import START_BYTES, FiledMail
+from mail_app.imap.login import Login, MailboxError, Problem, Security, is_loopback
+from mail_app.parsing import MAX_BYTES, is_junk_folder
+
+TIMEOUT_SECONDS = 30  # IMAPClient would wait for ever.
+
+# At debug level the library logs the whole conversation: the password and every mail.
+logging.getLogger("imapclient").setLevel(logging.WARNING)
+
+
+@dataclass(frozen=True)
+class ServerFolder:
+    name: str
+    is_junk: bool
+    holds_everything: bool
+
+
+class Mailbox:
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._folder = ""
+
+    def folders(self) -> list[ServerFolder]:
+        with _explained():
+            listed = self._client.list_folders()
+        named = [(str(name), {flag.lower() for flag in _words(flags)}) for flags, _, name in listed]
+        return [
+            ServerFolder(name, is_junk_folder(name, attributes), r"\all" in attributes)
+            for name, attributes in named
+            if not attributes & {r"\noselect", r"\nonexistent"}
+        ]
+
+    def open(self, folder: str) -> int:
+        """Turn to a folder, and give its UIDVALIDITY: UIDs hold only while that stays the same."""
+        with _explained():
+            status = self._client.select_folder(folder, readonly=True)
+        self._folder = folder
+        return int(status.get(b"UIDVALIDITY", 0))
+
+    def uids(self, *, after: int, since: date | None = None) -> list[int]:
+        # "n:*" also matches the last mail when n is beyond it.
+        found = self._search("UID", f"{after + 1}:*", *(["SINCE", since] if since else []))
+        return [uid for uid in found if uid > after]
+
+    def last_uid(self) -> int:
+        return max(self._search("UID", "*"), default=0)
+
+    def uids_of(self, message_id: str) -> list[int]:
+        is_searchable = message_id.isascii() and message_id.isprintable() and message_id
+        return self._search("HEADER", "Message-ID", message_id) if is_searchable else []
+
+    def flags(self, uids: Sequence[int]) -> dict[int, frozenset[str]]:
+        with _explained():
+            found = self._client.fetch(uids, ["FLAGS"])
+        return {uid: _words(items.get(b"FLAGS")) for uid, items in found.items()}
+
+    def fetch(self, uid: int) -> FiledMail | None:
+        """One mail, or nothing if it is gone. A server may leave out any item that is asked for."""
+        with _explained():
+            about = self._client.fetch([uid], ["FLAGS", "INTERNALDATE", "RFC822.SIZE"]).get(uid)
+            if about is None:
+                return None
+            size = about.get(b"RFC822.SIZE") or 0
+            wanted = START_BYTES if size > MAX_BYTES else MAX_BYTES + 1
+            body = self._client.fetch([uid], [f"BODY.PEEK[]<0.{wanted}>"]).get(uid, {})
+        raw = body.get(b"BODY[]<0>") or body.get(b"BODY[]")
+        if not raw:
+            return None
+        return FiledMail(
+            raw=raw,
+            size=max(size, len(raw)),
+            where=f"{self._folder} #{uid}",
+            folder=self._folder,
+            flags=_words(about.get(b"FLAGS")),
+            filed_at=about.get(b"INTERNALDATE"),
+        )
+
+    def _search(self, *criteria: str | date) -> list[int]:
+        with _explained():
+            return sorted(self._client.search(list(criteria)))
+
+
+@contextmanager
+def connect(login: Login) -> Iterator[Mailbox]:
+    client = _reach(login)
+    try:
+        _log_in(client, login)
+        yield Mailbox(client)
+    finally:
+        with suppress(OSError):
+            client.shutdown()  # Nothing was changed, so there is nothing to wait for.
+
+
+def _reach(login: Login) -> Any:
+    from imapclient import IMAPClient
+
+    if login.security == Security.NONE and not is_loopback(login.host):
+        raise MailboxError(Problem.NO_TLS)
+    try:
+        return IMAPClient(
+            login.host,
+            login.port,
+            ssl=login.security == Security.TLS,
+            ssl_context=ssl.create_default_context(),
+            timeout=TIMEOUT_SECONDS,
+        )
+    except ssl.SSLCertVerificationError as error:
+        raise MailboxError(Problem.CERTIFICATE, error.verify_message) from None
+    except ssl.SSLError:
+        raise MailboxError(Problem.NO_TLS) from None
+    except (OSError, UnicodeError, imaplib.IMAP4.error) as error:
+        raise MailboxError(Problem.UNREACHABLE, str(error)) from None
+
+
+def _log_in(client: Any, login: Login) -> None:
+    client.normalise_times = False
+    if login.security == Security.STARTTLS:
+        with _explained(refusal=Problem.NO_TLS):
+            client.starttls(ssl.create_default_context())
+    with _explained(refusal=Problem.PASSWORD, secret=login.password):
+        offered = _words(client.capabilities())
+        credentials = login.username + login.password
+        if "LOGINDISABLED" not in offered and credentials.isascii() and credentials.isprintable():
+            client.login(login.username, login.password)
+        elif "AUTH=XOAUTH2" in offered and "AUTH=PLAIN" not in offered:
+            raise MailboxError(Problem.NEEDS_OAUTH)
+        else:
+            client.plain_login(login.username, login.password)
+    with _explained():
+        if client.has_capability("ID"):  # NetEase opens no folder for a client without a name.
+            client.id_({"name": "Forenoon"})
+
+
+@contextmanager
+def _explained(*, refusal: Problem = Problem.REFUSED, secret: str = "") -> Iterator[None]:
+    """Turn the library's many errors into one."""
+    try:
+        yield
+    except ssl.SSLCertVerificationError as error:
+        raise MailboxError(Problem.CERTIFICATE, error.verify_message) from None
+    except (OSError, imaplib.IMAP4.abort):
+        raise MailboxError(Problem.DROPPED) from None
+    except (imaplib.IMAP4.error, ValueError) as error:
+        detail = str(error).removeprefix("b'").removesuffix("'")
+        raise MailboxError(refusal, detail.replace(secret, "…") if secret else detail) from None
+
+
+def _words(atoms: Sequence[object] | None) -> frozenset[str]:
+    return frozenset(
+        atom.decode("ascii", "replace") if isinstance(atom, bytes) else str(atom)
+        for atom in atoms or ()
+    )

@@ -1,0 +1,64 @@
+"""The servers of common providers, so that an address and a password are enough."""
+
+from dataclasses import dataclass
+
+from mail_app.imap.login import Security
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str
+    host: str
+    domains: tuple[str, ...]
+    port: int = 993
+    security: Security = Security.TLS
+    needs_app_password: bool = False
+    needs_oauth: bool = False
+
+
+def _with_app_password(name: str, host: str, *domains: str) -> Provider:
+    return Provider(name, host, domains, needs_app_password=True)
+
+
+PROVIDERS = (
+    _with_app_password("Gmail", "imap.gmail.com", "gmail.com", "googlemail.com"),
+    _with_app_password("iCloud", "imap.mail.me.com", "icloud.com", "me.com", "mac.com"),
+    _with_app_password("Fastmail", "imap.fastmail.com", "fastmail.com", "fastmail.fm"),
+    _with_app_password("Yahoo", "imap.mail.yahoo.com", "yahoo.com", "yahoo.co.uk", "ymail.com"),
+    _with_app_password("AOL", "imap.aol.com", "aol.com"),
+    _with_app_password("Yandex", "imap.yandex.com", "yandex.com", "yandex.ru", "ya.ru"),
+    _with_app_password("Mail.ru", "imap.mail.ru", "mail.ru", "bk.ru", "inbox.ru", "list.ru"),
+    _with_app_password("QQ Mail", "imap.qq.com", "qq.com"),
+    _with_app_password("163 Mail", "imap.163.com", "163.com"),
+    Provider("GMX", "imap.gmx.net", ("gmx.de", "gmx.net", "gmx.at", "gmx.ch")),
+    Provider("WEB.DE", "imap.web.de", ("web.de",)),
+    Provider("mailbox.org", "imap.mailbox.org", ("mailbox.org",)),
+    Provider("Posteo", "posteo.de", ("posteo.de", "posteo.net")),
+    Provider(
+        "Proton Mail Bridge",
+        "127.0.0.1",
+        ("proton.me", "protonmail.com", "pm.me"),
+        port=1143,
+        security=Security.NONE,
+    ),
+    Provider(
+        "Outlook, Hotmail, Microsoft 365",
+        "outlook.office365.com",
+        ("outlook.com", "hotmail.com", "hotmail.co.uk", "live.com", "msn.com"),
+        needs_oauth=True,
+    ),
+)
+
+
+def provider_of(address: str) -> Provider | None:
+    domain = address.rpartition("@")[2].lower()
+    return next((provider for provider in PROVIDERS if domain in provider.domains), None)
+
+
+def provider_at(host: str, port: int) -> Provider | None:
+    return next((one for one in PROVIDERS if (one.host, one.port) == (host.lower(), port)), None)
+
+
+def needs_oauth(host: str) -> bool:
+    """Microsoft's servers refuse every password."""
+    return host.lower().endswith((".office365.com", ".outlook.com", ".office.com"))

@@ -1,0 +1,35 @@
+from dataclasses import replace
+from uuid import uuid4
+
+import pytest
+
+from tests.support import mail_servers
+
+
+@pytest.fixture(scope="session")
+def running_pymap():
+    with mail_servers.pymap() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def running_dovecot():
+    with mail_servers.dovecot() as server:
+        yield server
+
+
+@pytest.fixture
+def pymap(running_pymap):
+    running_pymap.empty()
+    return running_pymap
+
+
+@pytest.fixture
+def dovecot(running_dovecot):
+    return replace(running_dovecot, username=uuid4().hex)
+
+
+@pytest.fixture(params=["pymap", "dovecot"])
+def server(request):
+    """An empty mailbox on each of the two servers in turn."""
+    return request.getfixturevalue(request.param)

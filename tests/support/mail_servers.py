@@ -1,0 +1,187 @@
+"""Real IMAP servers on loopback: pymap, which pip installs, and Dovecot where there is one."""
+
+import grp
+import os
+import pwd
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from imapclient import IMAPClient
+
+from mail_app.imap.login import Login, Security
+from tests.support.outside import free_port, program
+
+PASSWORD = "tin-whistle-42"
+_DOVECOT = """
+base_dir = {folder}/run
+state_dir = {folder}/state
+log_path = {folder}/log
+protocols = imap
+listen = 127.0.0.1
+ssl_cert = <{folder}/certificate.pem
+ssl_key = <{folder}/key.pem
+auth_failure_delay = 0
+mail_location = maildir:~/Maildir
+mail_fsync = never
+default_internal_user = {user}
+default_internal_group = {group}
+default_login_user = {user}
+first_valid_uid = 1
+passdb {{
+  driver = static
+  args = password={password} nodelay=y
+}}
+userdb {{
+  driver = static
+  args = uid={user} gid={group} home={folder}/home/%u
+}}
+service anvil {{
+  chroot =
+}}
+service imap-login {{
+  chroot =
+  inet_listener imap {{
+    port = {port}
+  }}
+  inet_listener imaps {{
+    port = {tls_port}
+  }}
+}}
+namespace inbox {{
+  inbox = yes
+  separator = /
+  mailbox Werbung {{
+    auto = create
+    special_use = \\Junk
+  }}
+  mailbox Everything {{
+    auto = create
+    special_use = \\All
+  }}
+}}
+"""
+
+
+@dataclass
+class MailServer:
+    """The provider's side of a mailbox: what arrives, moves and is flagged there."""
+
+    port: int
+    junk_folder: str
+    tls_port: int | None = None
+    certificate: Path | None = None
+    username: str = "anna"
+
+    @property
+    def login(self):
+        return Login("127.0.0.1", self.port, Security.NONE, self.username, PASSWORD)
+
+    @contextmanager
+    def client(self, folder="INBOX"):
+        with IMAPClient("127.0.0.1", self.port, ssl=False, timeout=20) as client:
+            client.login(self.username, PASSWORD)
+            if not client.folder_exists(folder):
+                client.create_folder(folder)
+            client.select_folder(folder)
+            yield client
+
+    def deliver(self, *mails, folder="INBOX", flags=(), at=None):
+        with self.client(folder) as client:
+            for raw in mails:
+                client.append(folder, raw, flags, at or datetime.now(UTC))
+
+    def move_all(self, source, target):
+        self.deliver(folder=target)
+        with self.client(source) as client:
+            client.move(client.search(), target)
+
+    def recreate(self, folder, *mails):
+        """Gives the folder a new UIDVALIDITY, and counts its UIDs from the start again."""
+        with self.client() as client:
+            client.delete_folder(folder)
+        self.deliver(*mails, folder=folder)
+
+    def flags(self, folder="INBOX"):
+        with self.client(folder) as client:
+            found = client.get_flags(client.search())
+        return [set(flags) - {rb"\Recent"} for flags in found.values()]
+
+    def empty(self):
+        with self.client() as client:
+            if uids := client.search():
+                client.delete_messages(uids)
+                client.expunge()
+            for *_, name in client.list_folders():
+                if name != "INBOX":
+                    client.delete_folder(name)
+            client.create_folder(self.junk_folder)
+
+
+@contextmanager
+def pymap():
+    port = free_port()
+    command = [sys.executable, "-c", "from pymap.main import main; main()"]
+    command += ["--host", "127.0.0.1", "--port", str(port), "--no-tls"]
+    for service in ("admin", "managesieve", "swim"):
+        command += ["--no-service", service]
+    with _running([*command, "dict", "--demo-user", "anna", "--demo-password", PASSWORD], port):
+        yield MailServer(port, "Junk")
+
+
+@contextmanager
+def dovecot():
+    command = program("dovecot")
+    account = pwd.getpwuid(os.getuid()) if os.getuid() else pwd.getpwnam("nobody")
+    port, tls_port = free_port(), free_port()
+    with tempfile.TemporaryDirectory(prefix="dovecot-", ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        folder.chmod(0o755)
+        (folder / "home").mkdir()
+        os.chown(folder / "home", account.pw_uid, account.pw_gid)
+        _make_certificate(folder)
+        (folder / "conf").write_text(
+            _DOVECOT.format(
+                folder=folder,
+                port=port,
+                tls_port=tls_port,
+                user=account.pw_name,
+                group=grp.getgrgid(account.pw_gid).gr_name,
+                password=PASSWORD,
+            )
+        )
+        with _running([command, "-F", "-c", folder / "conf"], port):
+            yield MailServer(port, "Werbung", tls_port, folder / "certificate.pem")
+
+
+def _make_certificate(folder):
+    command = [program("openssl"), "req", "-x509", "-noenc", "-subj", "/CN=localhost"]
+    command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1"]
+    command += ["-addext", "subjectAltName=DNS:localhost"]
+    command += ["-keyout", "key.pem", "-out", "certificate.pem"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+
+
+@contextmanager
+def _running(command, port):
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            deadline = time.monotonic() + 60
+            while not _is_listening(port):
+                assert process.poll() is None, f"{command[0]} stopped"
+                assert time.monotonic() < deadline, f"{command[0]} did not start"
+                time.sleep(0.05)
+            yield
+        finally:
+            process.terminate()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
