@@ -1,25 +1,24 @@
-"""Django's settings, made from the environment."""
+"""Django's settings, made from the environment variables that docs/settings.md lists."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 
 import django_stubs_ext
-import platformdirs
+
+from assistant_site.server import data_folder, environment
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Task] run.
 
+_env = environment.read(os.environ)
+
 PACKAGE_DIR = Path(__file__).resolve().parent
-DATA_DIR = Path(os.environ.get("FORENOON_DATA_DIR") or platformdirs.user_data_dir("forenoon"))
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-
-_key_file = DATA_DIR / "secret_key"
-if not _key_file.exists():
-    _key_file.touch(mode=0o600)
-    _key_file.write_text(os.urandom(48).hex())
-SECRET_KEY = _key_file.read_text()
-
-DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+DATA_DIR = _env.data_dir
+SECRET_KEY = data_folder.prepare(DATA_DIR)
+BACKUP_DIR = _env.backup_dir
+BACKUPS_KEPT = _env.backups_kept
+DEBUG = _env.debug
+DEMO = _env.demo
 
 INSTALLED_APPS = [
     "assistant_site.server",
@@ -38,10 +37,13 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "axes",
     "django_htmx",
 ]
 
 MIDDLEWARE = [
+    "csp.middleware.CSPMiddleware",
+    "assistant_site.server.middleware.front_door",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -49,12 +51,14 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "assistant_site.server.middleware.proxy_login",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "assistant_site.core.middleware.PersonMiddleware",
     "assistant_site.core.middleware.ActionMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "assistant_site.urls"
@@ -84,30 +88,116 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "assistant_site.core.web.forms.Renderer"
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "forenoon.sqlite3",
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL;",
-        },
-    }
-}
+DATABASES = {"default": _env.database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-
-AUTH_USER_MODEL = "core.User"
-LOGIN_URL = "login"
-LOGIN_REDIRECT_URL = "today:index"
-LOGOUT_REDIRECT_URL = "login"
-SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ru", "Русский")]
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
 
-STATIC_URL = "static/"
+# The site's address
+
+PUBLIC_URL = _env.url
+TRUSTED_PROXIES = _env.proxies
+USER_HEADER = _env.user_header
+_prefix = PUBLIC_URL.prefix if PUBLIC_URL else ""
+_https = PUBLIC_URL is not None and PUBLIC_URL.scheme == "https"
+
+# Django's list cannot say "any address on the home network", so the front_door middleware checks
+# the Host in its place, and lets in only such addresses and NAMED_HOSTS.
+ALLOWED_HOSTS = ["*"]
+NAMED_HOSTS = [*_env.hosts, PUBLIC_URL.name] if PUBLIC_URL else _env.hosts
+FORCE_SCRIPT_NAME = _prefix or None
+
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.origin] if PUBLIC_URL else []
+CSRF_FAILURE_VIEW = "assistant_site.server.errors.csrf_failure"
+CSRF_COOKIE_PATH = SESSION_COOKIE_PATH = _prefix or "/"
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _https
+SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60 if _https else 0
+SILENCED_SYSTEM_CHECKS = [
+    "security.W005",  # HSTS for subdomains, and
+    "security.W021",  # HSTS preloading, would bind sites that are not Forenoon's.
+    "security.W008",  # The proxy ends TLS, so redirecting to https is its job.
+]
+if not _https:
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # Over plain http, browsers only complain of it.
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+        "img-src": ["'self'", "data:"],
+        "object-src": ["'none'"],
+    }
+}
+
+# Logging in
+
+AUTH_USER_MODEL = "core.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "today:index"
+LOGOUT_REDIRECT_URL = "login"
+SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
+# Cookies ignore ports, and a home server may run other Django sites.
+SESSION_COOKIE_NAME = "forenoon_demo" if DEMO else "forenoon_session"
+
+# A name and an address together: a whole household may share one address behind a proxy.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_ENABLE_RETRY_AFTER_HEADER = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+
+# Static files
+
+STATIC_URL = f"{_prefix}/static/"
+STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [PACKAGE_DIR / "static"]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "assistant_site.server.static_files.Storage"},
+}
 WHITENOISE_USE_FINDERS = True
+
+# Logs go to standard error, for systemd or Docker to keep.
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "line": {
+            "class": "logging.Formatter"
+            if DEBUG
+            else "assistant_site.server.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.server": {"handlers": [], "level": "INFO", "propagate": True},
+        "axes": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        # These quote addresses with their passwords, and what the other side answered.
+        "apprise": {"level": "CRITICAL"},
+        "imapclient": {"level": "CRITICAL"},
+        "urllib3": {"level": "CRITICAL"},
+    },
+}

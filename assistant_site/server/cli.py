@@ -1,11 +1,120 @@
-"""The `forenoon` command."""
+"""The `forenoon` command: Django's management commands, made ready to run and brief in failure."""
 
 import os
 import sys
+from difflib import get_close_matches
+from importlib.metadata import PackageNotFoundError, version
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.management import (
+    CommandError,
+    execute_from_command_line,
+    get_commands,
+    load_command_class,
+)
+from django.db import DatabaseError
+
+from assistant_site.core.locks import Busy
+from assistant_site.server.environment import BadSetting
+
+_OWN_PACKAGES = ("assistant_site.", "tasks_app", "series_app", "memory_app", "mail_app")
+_DJANGO_COMMANDS_ON_DATA = {"changepassword", "createsuperuser", "runserver"}
+# `serve` upgrades once it holds the lock; the others must work on a database of any age.
+_NO_UPGRADE_FIRST = {"serve", "backup", "restore"}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assistant_site.settings")
-    execute_from_command_line(sys.argv)
+    program = "manage.py" if sys.argv[0].endswith("manage.py") else "forenoon"
+    try:
+        _run(program, sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except (BadSetting, Busy, CommandError, OSError, DatabaseError) as error:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(_one_line(error))
+
+
+def _run(program: str, arguments: list[str]) -> None:
+    django.setup()
+    match arguments:
+        case [] | ["help" | "--help" | "-h"]:
+            sys.stdout.write(_overview(program))
+        case ["version" | "--version"]:
+            sys.stdout.write(f"Forenoon {_release()} on Django {django.get_version()}\n")
+        case ["help", *_]:
+            execute_from_command_line([program, *arguments])
+        case [name, *rest]:
+            _refuse_unknown(program, name)
+            _refuse_bad_arguments(program, name, rest)
+            if not {"--help", "-h"} & set(rest):
+                _prepare_database(name)
+            execute_from_command_line([program, *arguments])
+
+
+def _own_commands() -> dict[str, str]:
+    return {
+        name: app
+        for name, app in get_commands().items()
+        if app.startswith(_OWN_PACKAGES) and name not in _DJANGO_COMMANDS_ON_DATA
+    }
+
+
+def _overview(program: str) -> str:
+    own = _own_commands()
+    lines = [
+        f"  {name:<9}{load_command_class(own[name], name).help.splitlines()[0]}"
+        for name in sorted(own, key=lambda name: (name != "serve", name))
+    ]
+    return "\n".join(
+        [
+            f"Usage: {program} COMMAND [OPTIONS]\n",
+            *lines,
+            f"\n`{program} COMMAND --help` explains one. Django's own commands, such as migrate",
+            f"and createsuperuser, work too; `{program} help --commands` lists them all.\n",
+        ]
+    )
+
+
+def _release() -> str:
+    try:
+        return version("forenoon")
+    except PackageNotFoundError:
+        return "(not installed)"
+
+
+def _refuse_unknown(program: str, name: str) -> None:
+    if name not in get_commands():
+        similar = get_close_matches(name, get_commands(), n=1)
+        advice = f"Did you mean {similar[0]}?" if similar else f"See `{program} --help`."
+        raise CommandError(f"There is no command {name!r}. {advice}")
+
+
+def _refuse_bad_arguments(program: str, name: str, arguments: list[str]) -> None:
+    """Before the database is touched, and in one line where argparse would print its usage."""
+    if app := _own_commands().get(name):
+        try:
+            load_command_class(app, name).create_parser(program, name).parse_args(arguments)
+        except CommandError as error:
+            problem = str(error).removeprefix("Error: ")
+            raise CommandError(f"{problem}. See `{program} {name} --help`.") from None
+
+
+def _prepare_database(name: str) -> None:
+    from assistant_site.server import schema
+
+    if name in _DJANGO_COMMANDS_ON_DATA | (_own_commands().keys() - _NO_UPGRADE_FIRST):
+        schema.upgrade()
+    elif name == "migrate" and not schema.is_current():
+        schema.back_up()
+
+
+def _one_line(error: Exception) -> str:
+    first_line = str(error).strip().partition("\n")[0]
+    if isinstance(error, DatabaseError):
+        return f"The database could not be used: {first_line}"
+    return first_line

@@ -1,0 +1,14 @@
+"""The list of everything that Forenoon does in the background."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    is_due: Callable[[], bool]  # One cheap query: the web process asks it every few seconds.
+    run: Callable[[], None]  # One bounded piece of the work, so that jobs take turns.
+
+
+JOBS: list[Job] = []

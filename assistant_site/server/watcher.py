@@ -1,0 +1,89 @@
+"""Starting `forenoon worker` when work is due.
+
+The work itself stays out of the web process, where parsing mail would slow every page and the
+memory that it took would never be given back.
+"""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+from django.db import close_old_connections, connection
+
+from assistant_site.server import worker
+from assistant_site.server.jobs import JOBS
+
+logger = logging.getLogger(__name__)
+
+_POLL_SECONDS = 1.0
+_PAUSE_AFTER_CRASH_SECONDS = 5.0
+_GRACE_SECONDS = 3.0  # Then the worker is killed; its leases let the next one take over.
+_NICENESS = 15
+
+
+class Watcher(threading.Thread):
+    def __init__(self) -> None:
+        super().__init__(name="watcher", daemon=True)
+        self.state = "idle"
+        self._stopping = threading.Event()
+
+    @classmethod
+    def running(cls) -> "Watcher | None":
+        return next((each for each in threading.enumerate() if isinstance(each, cls)), None)
+
+    def run(self) -> None:
+        pause = 0.0
+        while not self._stopping.wait(pause):
+            succeeded = not _has_work() or self._run_worker()
+            self.state = "idle" if succeeded else "failing"
+            pause = _POLL_SECONDS if succeeded else _PAUSE_AFTER_CRASH_SECONDS
+        connection.close()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self.join(_GRACE_SECONDS + 1)
+
+    def _run_worker(self) -> bool:
+        try:
+            child = _start_worker()
+        except OSError:
+            logger.exception("The worker could not be started.")
+            return False
+        self.state = "working"
+        while child.poll() is None:
+            if self._stopping.wait(0.1):
+                _end(child)
+        return child.returncode == 0
+
+
+def _has_work() -> bool:
+    try:
+        close_old_connections()
+        return worker.has_work(JOBS)
+    except Exception:  # noqa: BLE001 - The worker will meet the same error, and log it.
+        return True
+
+
+def _start_worker() -> subprocess.Popen[bytes]:
+    child = subprocess.Popen(
+        [sys.executable, "-P", "-m", "assistant_site", "worker", "--parent", str(os.getpid())],
+        env=os.environ
+        | {"PYTHONPATH": os.pathsep.join(sys.path)},  # A checkout may not be installed.
+        stdin=subprocess.DEVNULL,
+    )
+    if hasattr(os, "setpriority"):
+        with suppress(OSError):  # The server may itself run at a lower priority than this.
+            os.setpriority(os.PRIO_PROCESS, child.pid, _NICENESS)
+    return child
+
+
+def _end(child: subprocess.Popen[bytes]) -> None:
+    child.terminate()
+    try:
+        child.wait(_GRACE_SECONDS)
+    except subprocess.TimeoutExpired:
+        child.kill()
+        child.wait()
