@@ -6,25 +6,35 @@ from functools import lru_cache
 
 import snowballstemmer
 
-# Only Latin letters lose their marks: й is a letter of its own, and a dakuten changes a kana.
-_LATIN_MARKS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
-_SAME_LETTER = str.maketrans(
-    {"ё": "е", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "’": "'"}
+_UNSPOKEN = re.compile(
+    r"(?<=[a-zα-ω])[\u0300-\u036f]+"  # Not all marks: й is a letter, and a dakuten changes a kana.
+    r"|(?<=[аеиоуыэюя])\u0301"  # Russian stress.
+    r"|[\u00ad\u200c\u200d\u2060\ufeff]"  # Soft hyphens and joiners, which pasted text brings.
 )
-_CYRILLIC = re.compile(r"[а-я]")
+_SAME_LETTER = str.maketrans(
+    {"ё": "е", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‐": "-"}
+)
+_SCRIPTS = {
+    "russian": re.compile(r"[а-я]"),
+    "greek": re.compile(r"[α-ω]"),
+    "armenian": re.compile(r"[\u0561-\u0587]"),
+    "arabic": re.compile(r"[\u0621-\u064a]"),
+    "hindi": re.compile(r"[\u0904-\u0939]"),
+    "tamil": re.compile(r"[\u0b85-\u0bb9]"),
+}
 
 
 def fold(text: str) -> str:
-    """Normalise, fold case, take the accents off Latin letters and read ё as е."""
+    """Normalise, fold case, take the accents off Latin and Greek letters and read ё as е."""
     if text.isascii():
         return text.lower()
     parted = unicodedata.normalize("NFKD", text).casefold()
-    return unicodedata.normalize("NFC", _LATIN_MARKS.sub("", parted)).translate(_SAME_LETTER)
+    return unicodedata.normalize("NFC", _UNSPOKEN.sub("", parted)).translate(_SAME_LETTER)
 
 
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """The Snowball stem of a folded word, in the language that its script suggests."""
+    language = next((name for name, letter in _SCRIPTS.items() if letter.search(word)), "english")
     # A stemmer holds its word as state, so threads cannot share one.
-    stemmer = snowballstemmer.stemmer("russian" if _CYRILLIC.search(word) else "english")
-    return str(stemmer.stemWord(word))
+    return str(snowballstemmer.stemmer(language).stemWord(word)) or word
