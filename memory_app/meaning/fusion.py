@@ -1,0 +1,54 @@
+"""Join the scores of words and of meaning into one order, by a weighted sum.
+
+Ranks would not do: they forget that a rare exact word is worth far more than a vague likeness.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+MEANING_WEIGHT = 0.55
+# Without a word in common, anything less alike than this is no hit, so nonsense finds nothing.
+MIN_LIKENESS = 0.3
+# The query leans a little towards its best hits, which brings up others on the same subject.
+_FEEDBACK_HITS = 3
+_FEEDBACK_WEIGHT = 0.25
+
+Floats = NDArray[np.float32]
+
+
+def fuse(
+    by_words: Mapping[int, int], query: bytes, vectors: Sequence[tuple[int, bytes]]
+) -> dict[int, float]:
+    """A score from 0 to 1 for each memory that matches by words or is alike in meaning.
+
+    A memory that has no vector keeps the share that its words earned.
+    """
+    best = max(by_words.values(), default=1) or 1
+    shares = {memory: score / best for memory, score in by_words.items()}
+    if not vectors:
+        return shares
+    ids = [memory for memory, _ in vectors]
+    directions = _directions([vector for _, vector in vectors])
+    likeness = directions @ _directions([query])[0]
+    words = np.array([shares.get(memory, 0.0) for memory in ids], dtype=np.float32)
+    hits = np.flatnonzero((words > 0) | (likeness >= MIN_LIKENESS))
+    if not len(hits):
+        return shares
+    directions, likeness, words = directions[hits], likeness[hits], words[hits]
+    leaders = np.argsort(-_weighted(words, likeness), kind="stable")[:_FEEDBACK_HITS]
+    likeness = likeness + _FEEDBACK_WEIGHT * (directions @ directions[leaders].mean(axis=0))
+    scores = _weighted(words, likeness).round(6).tolist()
+    return shares | {ids[hit]: score for hit, score in zip(hits, scores, strict=True)}
+
+
+def _weighted(words: Floats, likeness: Floats) -> Floats:
+    meaning = np.maximum(likeness, 0) / max(float(likeness.max()), MIN_LIKENESS)
+    return np.asarray(MEANING_WEIGHT * meaning + (1 - MEANING_WEIGHT) * words, dtype=np.float32)
+
+
+def _directions(vectors: Sequence[bytes]) -> Floats:
+    rows = np.frombuffer(b"".join(vectors), np.int8).reshape(len(vectors), -1).astype(np.float32)
+    rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
+    return rows

@@ -1,0 +1,1 @@
+"""The decisions of memory, as pure functions: no Django, no clock, no network."""

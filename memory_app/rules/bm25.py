@@ -1,0 +1,44 @@
+"""BM25, split into the weights known before the index is read and the sum that the database does.
+
+Scores are whole numbers of millionths. Whole numbers add up alike in any order and in any
+database, so equal memories tie exactly and the same query always gives the same result.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+K1 = 1.2
+B = 0.75
+MAX_COUNT = 12  # A word pasted a hundred times must not outweigh the rest of the query.
+MAX_QUERY_TERMS = 64
+POINT = 1_000_000
+_PRECISION = 1_000_000_000  # As fine as 64 bits allow beside POINT and MAX_COUNT.
+
+
+@dataclass(frozen=True)
+class Collection:
+    """The size of one person's index."""
+
+    memories: int
+    length: int
+
+    def weight(self, memories_with_term: int) -> int:
+        """The most that a term can score: its idf times k1 + 1."""
+        found = min(memories_with_term, self.memories)
+        idf = math.log(1 + (self.memories - found + 0.5) / (found + 0.5))
+        return max(1, round(idf * (K1 + 1) * POINT))
+
+    def saturation(self, count: Any, length: Any) -> tuple[Any, Any]:
+        """The numerator and denominator of the share of its weight that a term earns.
+
+        `count` and `length` are numbers or database columns, so one formula serves both.
+        """
+        fixed = round(K1 * (1 - B) * _PRECISION)
+        per_term = round(K1 * B * self.memories / self.length * _PRECISION)
+        return count * _PRECISION, count * _PRECISION + length * per_term + fixed
+
+    def score(self, weight: int, count: int, length: int) -> int:
+        """What one term earns in a memory of `length` terms that holds it `count` times."""
+        earned, out_of = self.saturation(count, length)
+        return int(weight * earned // out_of)

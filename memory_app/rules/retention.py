@@ -1,0 +1,63 @@
+"""How much a memory is worth keeping, and how near the top it stands when nothing is asked."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+WEIGHTS = {"frequency": 0.30, "relevance": 0.35, "recency": 0.20, "freshness": 0.15}
+HALF_LIFE_DAYS = 14
+FULL_FREQUENCY_RECALLS = 10
+PROVEN_RECALLS = 2  # One recall may be an accident.
+PROVEN_SCORE = 0.2
+# A correction outranks what it corrects; a bare name says least.
+CATEGORY_BONUS = {"correction": 50, "preference": 30, "fact": 20, "entity": 10}
+
+
+@dataclass(frozen=True)
+class Retention:
+    """The four parts of the retention score, each from 0 to 1."""
+
+    frequency: float
+    relevance: float
+    recency: float
+    freshness: float
+    recalls: int
+
+    @property
+    def points(self) -> dict[str, float]:
+        """What each part adds to the score."""
+        return {part: weight * getattr(self, part) for part, weight in WEIGHTS.items()}
+
+    @property
+    def score(self) -> float:
+        return sum(self.points.values())
+
+    @property
+    def eligible(self) -> bool:
+        """Whether an episode may be consolidated. One never recalled may, or none ever would."""
+        return self.recalls == 0 or (self.recalls >= PROVEN_RECALLS and self.score >= PROVEN_SCORE)
+
+
+def retention(
+    recalls: int,
+    relevance: float,
+    recalled_at: datetime | None,
+    created_at: datetime,
+    now: datetime,
+) -> Retention:
+    return Retention(
+        frequency=min(1.0, math.log(1 + recalls) / math.log(1 + FULL_FREQUENCY_RECALLS)),
+        relevance=min(1.0, max(0.0, relevance)),
+        recency=0.5 ** (_days(recalled_at or created_at, now) / HALF_LIFE_DAYS),
+        freshness=0.5 ** (_days(created_at, now) / HALF_LIFE_DAYS),
+        recalls=recalls,
+    )
+
+
+def standing(category: str, recalls: int, updated_at: datetime, now: datetime) -> float:
+    """The order of the list with no query: recent, often recalled and corrective come first."""
+    return 100 / (1 + _days(updated_at, now)) + 10 * math.sqrt(recalls) + CATEGORY_BONUS[category]
+
+
+def _days(since: datetime, now: datetime) -> float:
+    return max(0.0, (now - since) / timedelta(days=1))
