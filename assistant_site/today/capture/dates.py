@@ -1,0 +1,129 @@
+"""What the facts of a date or a time mean.
+
+    days, weeks, months, years   that far ahead, times `count`
+    beginning, ending            the first or last day of the week, month or year so reached
+    weekday                      the next such day; with a distance, the one in that week
+    this, counted                today is allowed; the distance counts from the weekday
+    weekend                      Saturday
+    day, tens, month, year       a calendar date
+    first, second                figures that the owner's date order decides
+    nth                          which such weekday of the month; -1 is the last
+    hour, minute, pm, night      a time of day; `rough` if it may be on the 12-hour clock
+"""
+
+from datetime import date, time, timedelta
+
+from dateutil.relativedelta import relativedelta
+from dateutil.relativedelta import weekday as nth_weekday
+
+from assistant_site.core.text import date_words
+from assistant_site.today.capture.patterns import Facts
+
+UNITS = ("days", "weeks", "months", "years")
+FRIDAY, SATURDAY, SUNDAY = 4, 5, 6
+_LAST_YEAR = 2200
+# "At 5" is in the afternoon and "at 7" in the morning.
+_FIRST_WAKING_HOUR = 7
+
+
+def distance(facts: Facts) -> relativedelta:
+    days, weeks, months, years = (facts.get(unit) * facts.get("count", 1) for unit in UNITS)
+    return relativedelta(days=days, weeks=weeks, months=months, years=years)
+
+
+def days_of_month(facts: Facts) -> list[int]:
+    return [day + facts.get("tens") for day in facts.all("day")]
+
+
+def to_date(facts: Facts, today: date, date_order: str | None) -> date | None:
+    """The date meant; None if there is no such day, or it is not the weekday named with it."""
+    if "nth" in facts:
+        found = _nth_weekday(facts, today)
+    elif "day" in facts or "first" in facts:
+        found = _calendar_date(facts, today, date_order)
+    elif "weekday" in facts:
+        found = _weekday(facts, today)
+    elif "weekend" in facts:
+        found = max(today, date_words.weekday_of_week(SATURDAY, today, facts.get("weeks")))
+    elif "ending" in facts:
+        found = _last_day(facts, today)
+    elif "beginning" in facts or "month" in facts:
+        found = _first_day(facts, today)
+    else:
+        found = today + distance(facts)
+    if not found or found.year > _LAST_YEAR:
+        return None
+    return found if found.weekday() == facts.get("weekday", found.weekday()) else None
+
+
+def to_time(facts: Facts, *, is_pm: bool | None) -> time:
+    """The time meant. `is_pm` is what the rest of the line says, as in "tonight at 9"."""
+    hour = facts["hour"]
+    if "pm" in facts:
+        is_pm = bool(facts["pm"])
+    elif "night" in facts:
+        is_pm = _FIRST_WAKING_HOUR <= hour < 12
+    elif is_pm is None and "rough" in facts:
+        is_pm = hour < _FIRST_WAKING_HOUR or hour == 12
+    if is_pm is not None and 1 <= hour <= 12:
+        hour = hour % 12 + 12 * is_pm
+    return time(*divmod((hour * 60 + facts.get("minute")) % (24 * 60), 60))
+
+
+def _calendar_date(facts: Facts, today: date, date_order: str | None) -> date | None:
+    year = facts["year"] if "year" in facts else None
+    if "first" in facts:
+        first, second = facts["first"], facts["second"]
+        return date_words.numeric_date(first, second, year, today=today, date_order=date_order)
+    day = days_of_month(facts)[0]
+    if year:
+        return date_words.real_date(year, facts["month"], day)
+    if "month" in facts:
+        return date_words.next_date(facts["month"], day, today)
+    if facts.get("months"):
+        month = today + distance(facts)
+        return date_words.real_date(month.year, month.month, day)
+    return date_words.next_day_of_month(day, today)
+
+
+def _weekday(facts: Facts, today: date) -> date:
+    weekday = facts["weekday"]
+    if "counted" in facts:
+        return date_words.next_weekday(weekday, today) + distance(facts)
+    if any(unit in facts for unit in UNITS):
+        return date_words.weekday_of_week(weekday, today + distance(facts))
+    return date_words.next_weekday(weekday, today - timedelta(facts.get("this")))
+
+
+def _nth_weekday(facts: Facts, today: date) -> date | None:
+    nth = facts["nth"]
+    move = relativedelta(day=1 if nth > 0 else 31, weekday=nth_weekday(facts["weekday"], nth))
+    month = _month(facts, today)
+    if month + move < today:
+        month += relativedelta(years=1) if "month" in facts else relativedelta(months=1)
+    return month + move if (month + move).month == month.month else None
+
+
+def _month(facts: Facts, today: date) -> date:
+    """The first day of the month meant: the named one, unless it has ended, or one by distance."""
+    if "month" not in facts:
+        return (today + distance(facts)).replace(day=1)
+    return date(facts.get("year", today.year + (facts["month"] < today.month)), facts["month"], 1)
+
+
+def _first_day(facts: Facts, today: date) -> date:
+    if "weeks" in facts:
+        return date_words.weekday_of_week(0, today, facts["weeks"])
+    if "years" in facts:
+        return date(today.year + facts["years"], 1, 1)
+    first = _month(facts, today)
+    return first if "year" in facts else max(today, first)
+
+
+def _last_day(facts: Facts, today: date) -> date:
+    if "weeks" in facts:
+        friday = date_words.weekday_of_week(FRIDAY, today, facts["weeks"])
+        return friday if friday >= today else date_words.weekday_of_week(SUNDAY, today)
+    if "years" in facts:
+        return date(today.year + facts["years"], 12, 31)
+    return date_words.end_of_month(_month(facts, today))

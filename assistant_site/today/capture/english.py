@@ -1,0 +1,240 @@
+"""The English phrases, in the notation of `patterns`."""
+
+import re
+
+from assistant_site.core.text.date_words import ENGLISH as WORDS
+from assistant_site.core.text.date_words import numbered
+from assistant_site.today.capture.language import Language, common_slots, word_set
+from assistant_site.today.capture.patterns import Grammar, listed, shaped
+
+_ORDINALS = numbered(
+    "first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, eleventh, twelfth,"
+    "thirteenth, fourteenth, fifteenth, sixteenth, seventeenth, eighteenth, nineteenth, twentieth,"
+    "twenty-first, twenty-second, twenty-third, twenty-fourth, twenty-fifth, twenty-sixth,"
+    "twenty-seventh, twenty-eighth, twenty-ninth, thirtieth, thirty-first",
+    1,
+)
+_PLURAL_WEEKDAYS = {f"{name}s": number for name, number in WORDS.weekdays.items()}
+_NTH = numbered("first|1st, second|2nd, third|3rd, fourth|4th, fifth|5th", 1)
+_HALF_DAYS = {"am": 0, "a.m": 0, "pm": 1, "p.m": 1}
+
+_SLOTS = common_slots(WORDS) | {
+    "day.th": shaped(r"(?P<day>0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)"),
+    "day.word": listed("day", _ORDINALS),
+    "count.th": shaped(r"(?P<count>[1-9]\d?)(?:st|nd|rd|th)"),
+    "count.ordinal": listed("count", _ORDINALS | {"other": 2, "alternate": 2}),
+    "nth": listed("nth", _NTH | {"last": -1, "final": -1}),
+    "weekday.plural": listed("weekday", _PLURAL_WEEKDAYS),
+    "span": shaped(r"(?P<days>[1-9]\d{0,2})d|(?P<weeks>[1-9]\d?)(?:w|wks?)"),
+    "pm": listed("pm", _HALF_DAYS),
+    "clock.pm": shaped(
+        r"@?(?P<hour>0?[1-9]|1[0-2])(?:[:.]?(?P<minute>[0-5]\d))?(?P<pm>[ap]\.?m)", pm=_HALF_DAYS
+    ),
+}
+
+_PIECES = {
+    "number": ["{count}|{count.word}|[a] couple [of] +count=2"],
+    "unit": [
+        "(day|days) +days",
+        "(week|weeks|wk|wks) +weeks",
+        "(fortnight|fortnights) +weeks=2",
+        "(month|months|mo|mos) +months",
+        "(year|years|yr|yrs) +years",
+    ],
+    "span": ["(<number>|a) <unit>", "half a year +months=6", "{span} +unsure"],
+    "weekday": ["{weekday}|{weekday.short}"],
+    "ordinal": ["{day.th}|{day.word}"],
+    "daytime": ["morning +pm=0", "(afternoon|evening|night|lunchtime) +pm"],
+    "month and day": [
+        "{month} ({day}|[the] <ordinal>)",
+        "({day}|[the] {day.th}) [of] {month}",
+        "[the] {day.word} of {month}",
+    ],
+    "the month": ["[the|this] month +months=0", "[the] next month +months"],
+}
+
+_DATES = {
+    "date": [
+        "<near day>|<day> +noun",
+        "on (<day>|<joined day>) +joined",
+        "(by|before|[is] due [by]|no later than|deadline) <any day> +joined +deadline",
+        "[is] due on <any day> +joined +deadline",
+        "(in|within) <span> [time|from (now|today)] +joined",
+        "[is] due (in|within) <span> +joined +deadline",
+        "(at|over|on) the weekend +weekend +joined +unsure",
+        "(at|by|before) [the] <edge> +joined",
+    ],
+    "any day": ["<near day>|<day>|<joined day>|the weekend +weekend"],
+    "near day": [
+        "{relative} [<daytime>]",
+        "[later] (tonight|this evening) +days=0 +pm",
+        "later today +days=0",
+        "this <daytime> +days=0",
+        "[the] day after tomorrow [<daytime>] +days=2",
+        "<span> from (now|today)",
+        "(eod|cob|[the] end of [the] day) ({relative}|<weekday>|+days=0 +unsure)",
+    ],
+    "day": [
+        "{weekday} [<daytime>]",
+        "{weekday.short} [<daytime>] +short",
+        "this <weekday> [<daytime>] +this",
+        "[this|the] coming <weekday> [<daytime>]",
+        "next <weekday> [<daytime>] +weeks",
+        "<weekday> [<daytime>] [of] (next week +weeks|this week +weeks=0)",
+        "(next week +weeks|this week +weeks=0) [on] <weekday> [<daytime>]",
+        "<weekday> after next +weeks=2",
+        "<span> (from|on) <weekday> +counted",
+        "in <span> on <weekday>",
+        "next (week +weeks|month +months|year +years) +beginning",
+        "[the] week after next +weeks=2 +beginning",
+        "this [coming] weekend +weekend",
+        "next weekend +weekend +weeks",
+        "[the] <edge>",
+        "[<weekday>] <month and day> [{year}]",
+        "[<weekday>] ({iso}|{figures}|{day-month}) +figures",
+        "[<weekday>] ({figures.slashed}|{figures.short}) +figures +unsure",
+        "<weekday> [the] {day.th} +unsure",
+        "[the] <ordinal> (of <the month>|next month +months|this month +months=0)",
+        "[the] {nth} <weekday> (of|in) (<the month>|{month})",
+    ],
+    "joined day": ["(the <ordinal>|{day.th}) +unsure", "{figures.dotted} +figures +unsure"],
+    "edge": [
+        "(end|last day) of (<the month>|{month} [{year}]) +ending",
+        "end of ([the|this] week +weeks=0|next week +weeks) +ending",
+        "end of ([the|this] year +years=0|next year +years) +ending",
+        "(eow +weeks=0|(eom|month end|month-end) +months=0|(eoy|year end) +years=0) +ending",
+        "(start|beginning) of (next week +weeks|next month +months|{month}) +beginning",
+    ],
+    "time": [
+        "<clock>|{clock} +figures +unsure|(noon|midday) +hour=12 +unsure",
+        "(at|@|by|before|around) (<clock>|{clock}|<named time>) +joined",
+        "(at|@) ({hour}|{hour.word}|{clock.dotted}) +joined +unsure +rough",
+        "at <rough clock> (in the|at) <daytime> +joined",
+        "(at|by) <rough clock> +joined +unsure +rough",
+        "at ({hour}|{hour.word}|{clock}) (in the|at) <daytime> +joined",
+    ],
+    "clock": ["{clock.pm}", "({hour}|{hour.word}|{clock}|{clock.dotted}) {pm}"],
+    "named time": ["[12] (noon|midday) +hour=12", "midnight +hour=23 +minute=59"],
+    "rough clock": [
+        "({hour}|{hour.word}) (o'clock|oclock)",
+        "(half [past] +minute=30|[a] quarter past +minute=15) ({hour}|{hour.word})",
+        "[a] quarter to ({hour}|{hour.word}) +minute=-15",
+    ],
+}
+
+_REPEATS = {
+    "repeat": [
+        "[repeat|repeats|repeating] <every> <cycle>",
+        "[repeat|repeats|repeating] <adverb> +unsure",
+        "on a <adverb> basis",
+        "once (<every> <cycle>|(a|per) (<unit>|quarter +months=3))",
+        "[on] alternate (days +days|weeks +weeks|<weekdays>) +count=2",
+        "on (<plural weekdays>|<weekday> (to|through|thru) <through:weekday>) +joined +noun",
+        "(<plural weekdays>|{weekday.run}) +unsure",
+        "[on|at] [the] <days of month> of (<every> <cycle>|the month +months +plural)",
+        "<span> <after done>",
+    ],
+    "every": ["every|each|(every!|each!) +after_done"],
+    "cycle": [
+        "[single|<number>|{count.th}|{count.ordinal}] (<unit>|quarter +months=3)",
+        "{span}|half year +months=6|[other +count=2] <daytime> +days",
+        "[other +count=2|{count}|{count.word}] <weekdays> [<daytime>]",
+        "<nth weekdays> [(of|in) ([the|each|every] month|{month})]",
+        "<days of month> of [the|each|every] month",
+        "<ordinals> +unsure",
+        "<month and day>|{month} +unsure",
+    ],
+    "adverb": [
+        "(daily|nightly|everyday) +days",
+        "weekly +weeks|(fortnightly|biweekly|bi-weekly) +weeks=2",
+        "monthly +months|quarterly +months=3|(semiannually|semi-annually|half-yearly) +months=6",
+        "(yearly|annually) +years",
+    ],
+    "weekdays": [
+        "(<weekday>|{weekday.plural}|{weekday.run}) [[and|&] <weekdays>]",
+        "<weekday> (to|through|thru|-) <through:weekday>",
+        "(weekday|weekdays|workday|workdays|(work|working|business) (day|days)) +workdays",
+        "(weekend|weekends) +weekends",
+    ],
+    "plural weekdays": [
+        "{weekday.plural} [[and|&] <plural weekdays>]",
+        "(weekdays|workdays) +workdays|weekends +weekends",
+        "<weekday> [and|&] [<weekday> and] <weekday> (mornings +pm=0|(evenings|nights) +pm)",
+        "{weekday} (mornings +pm=0|(afternoons|evenings|nights) +pm)",
+    ],
+    "nth weekdays": [
+        "{nth} [(and|&) {nth}] (<weekday>|{weekday.plural})",
+        "{nth} (weekday|workday|(work|working|business) day) +workdays",
+    ],
+    "ordinals": ["(<ordinal> [day]|last day +day=-1) [[and|&] [the] <ordinals>]"],
+    "days of month": ["<ordinals>|<nth weekdays>|(last|end) +day=-1|(start|beginning) +day=1"],
+    "after done": [
+        "(after|from) [last|it's|it is|being] (done|completion|completed|finishing) +after_done",
+        "(after (last time|i (finish|do it))|when done) +after_done",
+    ],
+    "detail": [
+        "<repeat>",
+        "[on] <weekdays> [<daytime>] +noun",
+        "on [the] <days of month> [of the month] +unsure",
+        "[on] <month and day> +noun|in {month} +unsure|on day {day}",
+        "(in the|at) <daytime> +unsure",
+        "(except|but not|excluding) [on|for] <except:weekdays>",
+        "<after done>",
+        "(starting|starts|beginning) [on|from] <start:any day> +anywhere",
+        "starting in <start:span> +anywhere",
+        "(from|start|as of) <start:any day>",
+        "(starting [in|from]|from) <start:whole month> +unsure",
+        "(until|till|til|ending [on]) <until:any day> +anywhere",
+        "(through|thru|to|up to|ends [on]) <until:any day>",
+        "(until|till|through) <until:whole month> +unsure",
+        "for [the next] <lasting:span>",
+        "[for] <times:number> times",
+    ],
+    "whole month": ["{month} [{year}]"],
+}
+
+_OTHERS = {
+    "memory": ["remember: [that]|remember that", "jot: +episode"],
+    "weight": ["[very|really] (important +weight=2|urgent +weight=3)"],
+    "name": [
+        "(black|good|casual|freaky) friday|(cyber|easter|blue|whit) monday|ash wednesday",
+        "(shrove|pancake|taco|super|giving) tuesday|(maundy|throwback) thursday",
+        "(palm|easter|mothering|remembrance|bowl) sunday|(usa|psychology) today",
+        "urgent care|(stop|drop|swing|pop|come) by",
+    ],
+}
+
+ENGLISH = Language(
+    grammar=Grammar(_PIECES | _DATES | _REPEATS | _OTHERS, _SLOTS),
+    script=re.compile(""),  # Figures alone are read in any line.
+    unbroken=word_set("every! each! remember: jot:"),
+    proper=frozenset([*WORDS.months, *WORDS.weekdays, *_PLURAL_WEEKDAYS])
+    | frozenset([*WORDS.short_months, *WORDS.short_weekdays]),
+    governing=word_set(
+        """a an the my your his our their that those these some any no last past previous every each
+        about regarding re of for from to into since until till through after during than as like
+        with without versus vs between per called named titled dated not most more less how
+        twice thrice times go going hate hates love loves"""
+    ),
+    stating=word_set("is are was were be been isn't aren't it's opens closed closes happened"),
+    topical=word_set("work working comment focus reflect decide agree based notes article essay"),
+    labelling=word_set(
+        """version ver v release build firmware update upgrade chapter section page pages verse
+        psalm part episode size scale ratio score scored rated room flat apartment unit number
+        model invoice order ticket reference ref code exercise problem question under over in by
+        cut reduce increase multiply divide look set keep aim"""
+    ),
+    continuing=word_set("of ago"),
+    following=word_set(
+        """about re regarding at in on to with without for from by before after and or but so if
+        when while unless because then via using please the a an my our his her their i we - – —"""
+    ),
+    linking=word_set("or and to through thru vs - – — /"),
+    verb=re.compile(
+        "add|apply|arrange|ask|bake|book|bring|buy|call|cancel|change|check|clean|collect|confirm"
+        "|cook|do|drop|email|feed|fetch|file|fill|find|finish|fix|get|give|go|hand|make|meet|move"
+        "|mow|order|pack|pay|phone|pick|post|prepare|print|put|read|remind|renew|replace|reply"
+        "|return|ring|see|sell|send|sign|start|submit|take|tell|text|tidy|update|visit|wash|water"
+        "|write"
+    ),
+)

@@ -1,0 +1,90 @@
+"""What capture needs to know of a language, and the slots that all languages share.
+
+A language's grammar has these rules, and any others that they refer to:
+
+    memory   how a memory begins
+    name     set phrases that only look like a date, such as "Black Friday"
+    weight   words of importance
+    repeat   a phrase that makes a series
+    detail   what may be added to a repeat: its days, start, end, or "after done"
+    time     a time of day
+    date     a due date
+
+`dates` and `repeats` list the facts that give a meaning, and `doubt` those that ask for caution.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from assistant_site.core.text.date_words import DateWords
+from assistant_site.core.text.folding import fold
+from assistant_site.today.capture.patterns import Facts, Grammar, Slot, listed, shaped
+
+_YEAR = r"(?P<year>(?:19|20|21)\d\d)"
+_ANY_YEAR = r"(?P<year>(?:19|20|21)?\d\d)"
+_HOUR = r"(?P<hour>[01]?\d|2[0-3])"
+_MINUTE = r"(?P<minute>[0-5]\d)"
+
+
+@dataclass(frozen=True)
+class Language:
+    grammar: Grammar
+    script: re.Pattern[str]  # A line with none of these letters is not searched in this language.
+    unbroken: frozenset[str]  # Words of the grammar that end in punctuation.
+    proper: frozenset[str]  # Words whose capital letter is no sign of a title.
+    governing: frozenset[str]  # Before a bare phrase, these make it a topic: "about Friday".
+    stating: frozenset[str]  # Before any phrase, these make it a statement: "closed on Friday".
+    topical: frozenset[str]  # After these, a joining word may be theirs: "work on Friday's talk".
+    labelling: frozenset[str]  # Before figures, these make them a label: "version 2.10.26".
+    continuing: frozenset[str]  # After any phrase, these show that it goes on: "every day of".
+    following: frozenset[str]  # Words that a date cannot be describing: "Friday about the car".
+    linking: frozenset[str]  # Between two phrases, these make a choice or a range.
+    verb: re.Pattern[str]  # How the task begins in "Friday call the bank".
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(fold(words).split())
+
+
+def common_slots(words: DateWords) -> dict[str, Slot]:
+    """Slots for figures, and for the words that `date_words` lists."""
+    months = {**words.months, **words.inflected_months, **words.short_months}
+    weekdays = {**words.weekdays, **words.inflected_weekdays}
+    month = f"(?P<month>{'|'.join(months)})"
+    return {
+        "relative": listed("days", words.relative_days),
+        "month": listed("month", months),
+        "weekday": listed("weekday", weekdays),
+        "weekday.short": listed("weekday", words.short_weekdays),
+        "weekday.run": _run_of_weekdays({**weekdays, **words.short_weekdays}),
+        "count": shaped(r"(?P<count>[1-9]\d{0,2})"),
+        "count.word": listed("count", words.numbers),
+        "day": shaped(r"(?P<day>0?[1-9]|[12]\d|3[01])"),
+        "year": shaped(_YEAR),
+        "iso": shaped(rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)"),
+        "figures": shaped(rf"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.]{_YEAR}"),
+        "figures.slashed": shaped(rf"(?P<first>\d\d?)/(?P<second>\d\d?)(?:/{_ANY_YEAR})?"),
+        "figures.dotted": shaped(r"(?P<first>\d\d?)\.(?P<second>\d\d)"),
+        "figures.short": shaped(r"(?P<first>\d\d?)[-.](?P<second>\d\d)[-.](?P<year>\d\d)"),
+        "day-month": shaped(rf"(?P<day>\d\d?)-?{month}(?:-?{_YEAR})?", month=months),
+        "hour": shaped(_HOUR),
+        "hour.word": listed("hour", {word: n for word, n in words.numbers.items() if n <= 12}),
+        "clock": shaped(f"{_HOUR}:{_MINUTE}"),
+        "clock.dotted": shaped(rf"{_HOUR}\.{_MINUTE}"),
+    }
+
+
+def _run_of_weekdays(weekdays: Mapping[str, int]) -> Slot:
+    """Reads "mon-fri" as a range, and "mon/wed/fri" or "mon-wed-fri" as a list."""
+
+    def read(key: str) -> Facts | None:
+        names = re.split(r"[-–/,&+]", key)
+        if len(names) < 2 or not all(name in weekdays for name in names):
+            return None
+        first, *others = (weekdays[name] for name in names)
+        is_range = len(others) == 1 and key[len(names[0])] in "-–"
+        fact = "through.weekday" if is_range else "weekday"
+        return Facts((("weekday", first), *((fact, other) for other in others)))
+
+    return read
