@@ -2,8 +2,11 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib.metadata import PackageNotFoundError, version
+from tempfile import TemporaryDirectory
 
 import django
 from django.core.management import (
@@ -27,7 +30,8 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assistant_site.settings")
     program = "manage.py" if sys.argv[0].endswith("manage.py") else "forenoon"
     try:
-        _run(program, sys.argv[1:])
+        with _demo_folder(sys.argv[1:]):
+            _run(program, sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
@@ -37,6 +41,19 @@ def main() -> None:
         if "--traceback" in sys.argv:
             raise
         sys.exit(_one_line(error))
+
+
+@contextmanager
+def _demo_folder(arguments: list[str]) -> Iterator[None]:
+    """The settings name the data folder, so a demo's must be chosen before they are read."""
+    if arguments[:1] != ["serve"] or "--demo" not in arguments:
+        yield
+        return
+    with TemporaryDirectory(prefix="forenoon-demo-", ignore_cleanup_errors=True) as folder:
+        os.environ.update(
+            FORENOON_DEMO="1", FORENOON_DATA_DIR=folder, FORENOON_BACKUP_DIR="", DATABASE_URL=""
+        )
+        yield
 
 
 def _run(program: str, arguments: list[str]) -> None:

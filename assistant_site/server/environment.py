@@ -1,6 +1,7 @@
 """Every environment variable that hosting depends on, read and checked before anything starts."""
 
 import re
+import socket
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -60,7 +61,7 @@ def read(variables: Mapping[str, str]) -> Environment:
         .resolve(),
         backups_kept=_count("FORENOON_BACKUPS_KEPT", value("FORENOON_BACKUPS_KEPT") or "7"),
         url=_public_url(value("FORENOON_URL")),
-        hosts=[_host(item) for item in _items(value("FORENOON_ALLOWED_HOSTS"))],
+        hosts=[socket.gethostname(), *map(_host, _items(value("FORENOON_ALLOWED_HOSTS")))],
         proxies=proxies,
         user_header=_user_header(value("FORENOON_USER_HEADER"), proxies),
         debug=_switch("FORENOON_DEBUG", value("FORENOON_DEBUG")),

@@ -12,6 +12,8 @@ from assistant_site.server import addresses, errors, health
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
+PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
 _FROM_PROXY = "forenoon.from_proxy"
 _VOUCHED_NAME = "vouched_name"
 
@@ -77,7 +79,7 @@ def _follow_header(request: HttpRequest, header: str) -> None:
     if not name or (request.user.is_authenticated and request.user.get_username() == name):
         return
     if member := User.objects.filter(username=name, is_active=True).first():
-        auth.login(request, member, backend="django.contrib.auth.backends.ModelBackend")
+        auth.login(request, member, backend=PASSWORD_BACKEND)
         request.session[_VOUCHED_NAME] = name
     elif _VOUCHED_NAME in request.session:
         auth.logout(request)

@@ -5,13 +5,13 @@ from typing import Any
 
 import waitress
 from django.conf import settings
-from django.core.management import BaseCommand, CommandParser
+from django.core.management import BaseCommand, CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import reverse
 
 from assistant_site.core import locks
-from assistant_site.server import schema, static_files
+from assistant_site.server import demo, first_account, schema, static_files
 from assistant_site.server.listening import Bind, listen
 from assistant_site.server.watcher import Watcher
 
@@ -21,7 +21,6 @@ LARGEST_REQUEST_BYTES = 256 * 1024 * 1024
 
 class Command(BaseCommand):
     help = "Start Forenoon: prepare the data folder, serve the pages and do background work."
-    requires_system_checks = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -31,13 +30,20 @@ class Command(BaseCommand):
             metavar="HOST:PORT",
             help="where to listen; 0.0.0.0:8000 lets the home network in (default: %(default)s)",
         )
+        parser.add_argument(
+            "--demo", action="store_true", help="show an invented household; nothing is kept"
+        )
 
     def handle(self, *, bind: Bind, **options: Any) -> None:
+        if options["demo"] != settings.DEMO:  # Otherwise the demo would go into real data.
+            raise CommandError("Start the demo as `forenoon serve --demo`, without FORENOON_DEMO.")
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt), locks.hold("server"), listen(bind) as listener:
             schema.upgrade()
             if not static_files.are_collected():
                 static_files.collect()
+            if settings.DEMO:
+                demo.fill()
             self._serve(listener, Bind(bind.host, listener.getsockname()[1]))
         self._say("Forenoon has stopped.")
 
@@ -50,8 +56,7 @@ class Command(BaseCommand):
             clear_untrusted_proxy_headers=False,  # The front door knows which proxies to believe.
             ident="Forenoon",
         )
-        self._say(f"Data is kept in {settings.DATA_DIR}")
-        self._say(f"Forenoon is running at {bind.origin}{reverse('today:index')} (Ctrl-C stops it)")
+        self._greet(bind)
         connection.close()
         watcher = Watcher()
         watcher.start()
@@ -59,6 +64,18 @@ class Command(BaseCommand):
             server.run()  # Returns on Ctrl-C, once the requests in hand are answered.
         finally:
             watcher.stop()
+
+    def _greet(self, bind: Bind) -> None:
+        self._say(f"Forenoon is running at {bind.origin}{reverse('today:index')} (Ctrl-C stops it)")
+        if bind.is_everywhere and not settings.PUBLIC_URL:
+            self._say(
+                "On another device, put this machine’s name or address in place of localhost."
+            )
+        if settings.DEMO:
+            self._say(demo.invitation(bind.origin))
+        else:
+            self._say(f"Its data is in {settings.DATA_DIR}")
+            self._say(first_account.invitation(bind.origin))
 
     def _say(self, line: str) -> None:
         self.stdout.write(line)

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from assistant_site.server import views
+
+app_name = "server"
+urlpatterns = [
+    path("setup/<slug:token>/", views.setup, name="setup"),
+    path("demo/<slug:token>/", views.enter_demo, name="demo"),
+    path("manifest.webmanifest", views.manifest, name="manifest"),
+]

@@ -1,0 +1,29 @@
+# From the top of a checkout: docker compose -f deploy/compose.yaml up -d --build
+# The link that makes the first account is in: docker compose -f deploy/compose.yaml logs
+
+name: forenoon
+
+services:
+  forenoon:
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    ports:
+      - "8000:8000"  # Behind a proxy on this machine: "127.0.0.1:8000:8000"
+    environment:  # Passed on if set, in the shell or in deploy/.env; see docs/settings.md.
+      - FORENOON_URL
+      - FORENOON_ALLOWED_HOSTS
+      - FORENOON_TRUSTED_PROXIES
+      - FORENOON_USER_HEADER
+      - DATABASE_URL
+    volumes:
+      - data:/data
+    tmpfs:
+      - /tmp
+    read_only: true
+    cap_drop: [ALL]
+    init: true
+    restart: unless-stopped
+
+volumes:
+  data:
