@@ -42,6 +42,7 @@ class Environment:
     hosts: list[str]
     proxies: list[Network]
     user_header: str
+    embedding_model: str
     debug: bool
     demo: bool
 
@@ -64,6 +65,7 @@ def read(variables: Mapping[str, str]) -> Environment:
         hosts=[socket.gethostname(), *map(_host, _items(value("FORENOON_ALLOWED_HOSTS")))],
         proxies=proxies,
         user_header=_user_header(value("FORENOON_USER_HEADER"), proxies),
+        embedding_model=value("FORENOON_EMBEDDING_MODEL") or "Xenova/all-MiniLM-L6-v2",
         debug=_switch("FORENOON_DEBUG", value("FORENOON_DEBUG")),
         demo=_switch("FORENOON_DEMO", value("FORENOON_DEMO")),
     )
