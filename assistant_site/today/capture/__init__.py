@@ -5,7 +5,7 @@ a line, `doubt` turns away those that only look the part, and `dates` and `repea
 rest mean.
 """
 
-from assistant_site.today.capture.finding import Part
+from assistant_site.today.capture.line import Part
 from assistant_site.today.capture.reading import (
     Capture,
     Kind,

@@ -1,14 +1,14 @@
 """What the facts of a date or a time mean.
 
-    days, weeks, months, years   that far ahead, times `count`
-    beginning, ending            the first or last day of the week, month or year so reached
-    weekday                      the next such day; with a distance, the one in that week
-    this, counted                today is allowed; the distance counts from the weekday
-    weekend                      Saturday
-    day, tens, month, year       a calendar date
-    first, second                figures that the owner's date order decides
-    nth                          which such weekday of the month; -1 is the last
-    hour, minute, pm, night      a time of day; `rough` if it may be on the 12-hour clock
+days, weeks, months, years   that far ahead, times `count`
+beginning, ending            the first or last day of the week, month or year so reached
+weekday                      the next such day; with a distance, the one in that week
+this, counted                today is allowed; the distance counts from the weekday
+weekend                      Saturday
+day, tens, month, year       a calendar date
+first, second                figures that the owner's date order decides
+nth                          which such weekday of the month; -1 is the last
+hour, minute, pm, night      a time of day; `rough` if it may be on the 12-hour clock
 """
 
 from datetime import date, time, timedelta
@@ -71,7 +71,7 @@ def to_time(facts: Facts, *, is_pm: bool | None) -> time:
 
 
 def _calendar_date(facts: Facts, today: date, date_order: str | None) -> date | None:
-    year = facts["year"] if "year" in facts else None
+    year = facts.get("year") or None
     if "first" in facts:
         first, second = facts["first"], facts["second"]
         return date_words.numeric_date(first, second, year, today=today, date_order=date_order)

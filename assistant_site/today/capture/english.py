@@ -42,13 +42,13 @@ _PIECES = {
         "(year|years|yr|yrs) +years",
     ],
     "span": ["(<number>|a) <unit>", "half a year +months=6", "{span} +unsure"],
-    "weekday": ["{weekday}|{weekday.short}"],
+    "weekday": ["{weekday}|{weekday.short} +short"],
     "ordinal": ["{day.th}|{day.word}"],
     "daytime": ["morning +pm=0", "(afternoon|evening|night|lunchtime) +pm"],
     "month and day": [
-        "{month} ({day}|[the] <ordinal>)",
-        "({day}|[the] {day.th}) [of] {month}",
-        "[the] {day.word} of {month}",
+        "{month} ({day}|[the] <ordinal>) +opening",
+        "({day}|{day.th}) {month} +opening",
+        "the {day.th} {month}|({day}|[the] <ordinal>) of {month}",
     ],
     "the month": ["[the|this] month +months=0", "[the] next month +months"],
 }
@@ -56,10 +56,10 @@ _PIECES = {
 _DATES = {
     "date": [
         "<near day>|<day> +noun",
-        "on (<day>|<joined day>) +joined",
+        "on (<day>|<joined day>) +joined +noun",
         "(by|before|[is] due [by]|no later than|deadline) <any day> +joined +deadline",
         "[is] due on <any day> +joined +deadline",
-        "(in|within) <span> [time|from (now|today)] +joined",
+        "(in|within) <span> [time|from (now|today)] +joined +span",
         "[is] due (in|within) <span> +joined +deadline",
         "(at|over|on) the weekend +weekend +joined +unsure",
         "(at|by|before) [the] <edge> +joined",
@@ -68,30 +68,29 @@ _DATES = {
     "near day": [
         "{relative} [<daytime>]",
         "[later] (tonight|this evening) +days=0 +pm",
-        "later today +days=0",
+        "later today +days=0|yesterday +days=-1",
         "this <daytime> +days=0",
         "[the] day after tomorrow [<daytime>] +days=2",
-        "<span> from (now|today)",
+        "<span> from (now|today)|a week today +weeks",
         "(eod|cob|[the] end of [the] day) ({relative}|<weekday>|+days=0 +unsure)",
     ],
     "day": [
-        "{weekday} [<daytime>]",
-        "{weekday.short} [<daytime>] +short",
-        "this <weekday> [<daytime>] +this",
+        "<weekday> [<daytime>]",
+        "this <weekday> [<daytime>] +this +opening",
         "[this|the] coming <weekday> [<daytime>]",
-        "next <weekday> [<daytime>] +weeks",
+        "next <weekday> [<daytime>] +weeks +opening",
         "<weekday> [<daytime>] [of] (next week +weeks|this week +weeks=0)",
         "(next week +weeks|this week +weeks=0) [on] <weekday> [<daytime>]",
         "<weekday> after next +weeks=2",
         "<span> (from|on) <weekday> +counted",
         "in <span> on <weekday>",
-        "next (week +weeks|month +months|year +years) +beginning",
+        "next (week +weeks|month +months|year +years) +beginning +opening",
         "[the] week after next +weeks=2 +beginning",
-        "this [coming] weekend +weekend",
-        "next weekend +weekend +weeks",
+        "this [coming] weekend +weekend +opening",
+        "next weekend +weekend +weeks +opening",
         "[the] <edge>",
         "[<weekday>] <month and day> [{year}]",
-        "[<weekday>] ({iso}|{figures}|{day-month}) +figures",
+        "[<weekday>] ({iso}|{figures}|{day-month}) +figures +opening",
         "[<weekday>] ({figures.slashed}|{figures.short}) +figures +unsure",
         "<weekday> [the] {day.th} +unsure",
         "[the] <ordinal> (of <the month>|next month +months|this month +months=0)",
@@ -106,12 +105,11 @@ _DATES = {
         "(start|beginning) of (next week +weeks|next month +months|{month}) +beginning",
     ],
     "time": [
-        "<clock>|{clock} +figures +unsure|(noon|midday) +hour=12 +unsure",
+        "<clock> +noun|{clock} +figures +unsure|(noon|midday) +hour=12 +unsure",
         "(at|@|by|before|around) (<clock>|{clock}|<named time>) +joined",
         "(at|@) ({hour}|{hour.word}|{clock.dotted}) +joined +unsure +rough",
-        "at <rough clock> (in the|at) <daytime> +joined",
-        "(at|by) <rough clock> +joined +unsure +rough",
-        "at ({hour}|{hour.word}|{clock}) (in the|at) <daytime> +joined",
+        "(at|by) <rough clock> +joined +rough",
+        "at ({hour}|{hour.word}|{clock}|<rough clock>) (in the|at) <daytime> +joined",
     ],
     "clock": ["{clock.pm}", "({hour}|{hour.word}|{clock}|{clock.dotted}) {pm}"],
     "named time": ["[12] (noon|midday) +hour=12", "midnight +hour=23 +minute=59"],
@@ -124,24 +122,24 @@ _DATES = {
 
 _REPEATS = {
     "repeat": [
-        "[repeat|repeats|repeating] <every> <cycle>",
+        "[repeat|repeats|repeating] <every> <cycle> +span",
         "[repeat|repeats|repeating] <adverb> +unsure",
         "on a <adverb> basis",
         "once (<every> <cycle>|(a|per) (<unit>|quarter +months=3))",
         "[on] alternate (days +days|weeks +weeks|<weekdays>) +count=2",
         "on (<plural weekdays>|<weekday> (to|through|thru) <through:weekday>) +joined +noun",
-        "(<plural weekdays>|{weekday.run}) +unsure",
-        "[on|at] [the] <days of month> of (<every> <cycle>|the month +months +plural)",
+        "(<plural weekdays>|{weekday.run}) +unsure +last",
+        "[on|at] [the] <days of month> of <every> <cycle>",
         "<span> <after done>",
     ],
-    "every": ["every|each|(every!|each!) +after_done"],
+    "every": ["every|each|ev|(every!|each!|ev!) +after_done"],
     "cycle": [
         "[single|<number>|{count.th}|{count.ordinal}] (<unit>|quarter +months=3)",
         "{span}|half year +months=6|[other +count=2] <daytime> +days",
-        "[other +count=2|{count}|{count.word}] <weekdays> [<daytime>]",
-        "<nth weekdays> [(of|in) ([the|each|every] month|{month})]",
+        "[(other|second) +count=2|{count}|{count.word}] <weekdays> [<daytime>]",
+        "<nth weekdays> ((of|in) ([the|each|every] month|{month})|+unsure)",
         "<days of month> of [the|each|every] month",
-        "<ordinals> +unsure",
+        "({day.th} [[and|&] <ordinals>]|last day +day=-1) +unsure",
         "<month and day>|{month} +unsure",
     ],
     "adverb": [
@@ -186,7 +184,7 @@ _REPEATS = {
         "(starting [in|from]|from) <start:whole month> +unsure",
         "(until|till|til|ending [on]) <until:any day> +anywhere",
         "(through|thru|to|up to|ends [on]) <until:any day>",
-        "(until|till|through) <until:whole month> +unsure",
+        "(until|till|through) <until:whole month> +until.ending +unsure",
         "for [the next] <lasting:span>",
         "[for] <times:number> times",
     ],
@@ -194,35 +192,36 @@ _REPEATS = {
 }
 
 _OTHERS = {
-    "memory": ["remember: [that]|remember that", "jot: +episode"],
+    "memory": ["remember:|remember that", "jot: +episode"],
     "weight": ["[very|really] (important +weight=2|urgent +weight=3)"],
     "name": [
         "(black|good|casual|freaky) friday|(cyber|easter|blue|whit) monday|ash wednesday",
         "(shrove|pancake|taco|super|giving) tuesday|(maundy|throwback) thursday",
         "(palm|easter|mothering|remembrance|bowl) sunday|(usa|psychology) today",
-        "urgent care|(stop|drop|swing|pop|come) by",
+        "(day|days|night|week|weeks) before <any day>",
+        "friday the 13th|in (2d|3d)|urgent care|(stop|drop|swing|pop|come) by",
     ],
 }
 
 ENGLISH = Language(
     grammar=Grammar(_PIECES | _DATES | _REPEATS | _OTHERS, _SLOTS),
     script=re.compile(""),  # Figures alone are read in any line.
-    unbroken=word_set("every! each! remember: jot:"),
+    unbroken=word_set("every! each! ev! remember: jot:"),
     proper=frozenset([*WORDS.months, *WORDS.weekdays, *_PLURAL_WEEKDAYS])
     | frozenset([*WORDS.short_months, *WORDS.short_weekdays]),
     governing=word_set(
-        """a an the my your his our their that those these some any no last past previous every each
+        """a an the my your his our their those these some any no last past previous every each
         about regarding re of for from to into since until till through after during than as like
         with without versus vs between per called named titled dated not most more less how
-        twice thrice times go going hate hates love loves"""
+        twice thrice times go going hate hates love loves i we he she they"""
     ),
-    stating=word_set("is are was were be been isn't aren't it's opens closed closes happened"),
+    stating=word_set("is are was were be been isn't aren't it's open opens closed closes happened"),
     topical=word_set("work working comment focus reflect decide agree based notes article essay"),
+    naming=word_set("watch rewatch read listen play stream film movie novel song album plan"),
     labelling=word_set(
-        """version ver v release build firmware update upgrade chapter section page pages verse
-        psalm part episode size scale ratio score scored rated room flat apartment unit number
-        model invoice order ticket reference ref code exercise problem question under over in by
-        cut reduce increase multiply divide look set keep aim"""
+        """version ver v firmware chapter section page pages verse psalm part episode size scale
+        ratio score scored rated got number ref problem question under over in cut reduce increase
+        multiply divide look set keep aim thermostat oven volume"""
     ),
     continuing=word_set("of ago"),
     following=word_set(
@@ -230,6 +229,7 @@ ENGLISH = Language(
         when while unless because then via using please the a an my our his her their i we - – —"""
     ),
     linking=word_set("or and to through thru vs - – — /"),
+    homonyms=word_set("wed sat sun"),
     verb=re.compile(
         "add|apply|arrange|ask|bake|book|bring|buy|call|cancel|change|check|clean|collect|confirm"
         "|cook|do|drop|email|feed|fetch|file|fill|find|finish|fix|get|give|go|hand|make|meet|move"

@@ -9,6 +9,7 @@ A language's grammar has these rules, and any others that they refer to:
     detail   what may be added to a repeat: its days, start, end, or "after done"
     time     a time of day
     date     a due date
+    number   a count, in figures or words
 
 `dates` and `repeats` list the facts that give a meaning, and `doubt` those that ask for caution.
 """
@@ -36,10 +37,12 @@ class Language:
     governing: frozenset[str]  # Before a bare phrase, these make it a topic: "about Friday".
     stating: frozenset[str]  # Before any phrase, these make it a statement: "closed on Friday".
     topical: frozenset[str]  # After these, a joining word may be theirs: "work on Friday's talk".
+    naming: frozenset[str]  # After these comes a title: "listen to Manic Monday".
     labelling: frozenset[str]  # Before figures, these make them a label: "version 2.10.26".
-    continuing: frozenset[str]  # After any phrase, these show that it goes on: "every day of".
+    continuing: frozenset[str]  # After a length of time, these tie it elsewhere: "a week of".
     following: frozenset[str]  # Words that a date cannot be describing: "Friday about the car".
     linking: frozenset[str]  # Between two phrases, these make a choice or a range.
+    homonyms: frozenset[str]  # Short weekdays that are words in their own right.
     verb: re.Pattern[str]  # How the task begins in "Friday call the bank".
 
 
@@ -65,7 +68,7 @@ def common_slots(words: DateWords) -> dict[str, Slot]:
         "iso": shaped(rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)"),
         "figures": shaped(rf"(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.]{_YEAR}"),
         "figures.slashed": shaped(rf"(?P<first>\d\d?)/(?P<second>\d\d?)(?:/{_ANY_YEAR})?"),
-        "figures.dotted": shaped(r"(?P<first>\d\d?)\.(?P<second>\d\d)"),
+        "figures.dotted": shaped(r"(?P<first>\d\d?)\.(?P<second>0[1-9]|1[0-2])"),
         "figures.short": shaped(r"(?P<first>\d\d?)[-.](?P<second>\d\d)[-.](?P<year>\d\d)"),
         "day-month": shaped(rf"(?P<day>\d\d?)-?{month}(?:-?{_YEAR})?", month=months),
         "hour": shaped(_HOUR),

@@ -10,7 +10,7 @@ A grammar maps a rule's name to its patterns. In a pattern:
     +weeks=2      a fact, which takes no word; +joined is +joined=1
 
 A match yields facts: named whole numbers. Each rule is compiled to a tree with one branch for each
-next word, and a phrase has a greatest length, so the cost of a line grows with its length alone.
+next word, so more patterns cost little more time.
 """
 
 import re
@@ -21,8 +21,7 @@ from functools import cached_property
 from assistant_site.core.text.folding import fold
 from assistant_site.today.capture.words import Word
 
-_LONGEST_PHRASE_WORDS = 24
-_SYMBOL = re.compile(r"[][()|]|[^][()|\s]+")
+_SYMBOL = re.compile(r"<[^>]+>|[][()|]|[^][()|\s]+")
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Facts:
         return [value for key, value in self.pairs if key == name]
 
     def get(self, name: str, default: int = 0) -> int:
-        return self[name] if name in self else default
+        return next(iter(self.all(name)), default)
 
     def filed_under(self, heading: str) -> "Facts":
         return Facts(tuple((f"{heading}.{name}", value) for name, value in self.pairs))
@@ -70,7 +69,9 @@ def shaped(expression: str, **values: Mapping[str, int]) -> Slot:
             return None
         groups = ((name, text) for name, text in found.groupdict().items() if text)
         return Facts(
-            tuple((name, values[name][text] if name in values else int(text)) for name, text in groups)
+            tuple(
+                (name, values[name][text] if name in values else int(text)) for name, text in groups
+            )
         )
 
     return read
@@ -111,11 +112,13 @@ class Grammar:
                     trees[name].grow(symbols)
         return trees
 
-    def match(self, rule: str, words: Sequence[Word], start: int) -> Iterator[tuple[int, Facts]]:
-        """The length and facts of every phrase of that rule that begins at `start`."""
-        return self._follow(self._trees[rule], words[start : start + _LONGEST_PHRASE_WORDS], 0)
+    def match(self, rule: str, words: Sequence[Word]) -> Iterator[tuple[int, Facts]]:
+        """The length and facts of every phrase of that rule with which the words begin."""
+        return self._follow(self._trees[rule], words, 0)
 
-    def _follow(self, branch: _Branch, words: Sequence[Word], at: int) -> Iterator[tuple[int, Facts]]:
+    def _follow(
+        self, branch: _Branch, words: Sequence[Word], at: int
+    ) -> Iterator[tuple[int, Facts]]:
         for facts in branch.endings:
             yield at, facts
         if at == len(words) or (at and (words[at].head or not words[at - 1].runs_on)):

@@ -28,6 +28,7 @@ _SLOTS = common_slots(WORDS) | {
     "nth": listed("nth", _declined(_NTH_STEMS, _ALL_ENDINGS)),
     "nth.figure": shaped(r"(?P<nth>[1-5])-?(?:й|ый|ой|ий|ю|ую|е|ое)"),
     "count.ordinal": listed("count", _declined(_ORDINAL_STEMS, _ALL_ENDINGS)),
+    "weekday.plain": listed("weekday", WORDS.weekdays),
     "year.marked": shaped(r"(?P<year>20\d\d)г"),
     "clock.dashed": shaped(r"(?P<hour>[01]?\d|2[0-3])-(?P<minute>00|15|30|45)"),
     "hour.coming": listed("hour", _declined(_ORDINAL_STEMS, word_set("ого его"))),
@@ -72,11 +73,11 @@ _DATES = {
         "(до|к|ко|не позднее|не позже|срок [до]|дедлайн) <any day> +joined +deadline",
     ],
     "when": [
-        "{relative}|<calendar day>",
-        "<weekday> +unsure +nominative",
+        "{relative}|вчера +days=-1|<calendar day>",
+        "({weekday.plain}|{weekday.short}) +unsure",
         "(в|во) <named day> +joined",
         "(в|во) <weekday> через <span> +joined",
-        "через <span> [(в|во) <weekday>] +joined",
+        "через <span> [(в|во) <weekday>] +joined +span",
         "<which week> (в|во) <weekday> +joined",
         "(на <next> неделе +weeks|в <next> (месяце +months|году +years)) +beginning +joined",
         "(на|в) [<this>|<nearest>|<next> +weeks] (выходных|выходные) +weekend +joined",
@@ -127,11 +128,11 @@ _DATES = {
 _REPEATS = {
     "repeat": [
         "[повторять] (<every> <cycle>|<adverb>)",
-        "[один|1] раз в <span>",
+        "[один|1] раз в <span> +once",
         "по <plural weekdays> +joined",
         "(в будни|в будние дни) +workdays +joined",
         "по (утрам +pm=0|вечерам +pm) +days +joined",
-        "(с|со) <weekday> по <through:weekday> +joined +plural",
+        "(с|со) <weekday> по <through:weekday> +joined",
         "{weekday.run} +unsure",
         "[в|во] <days of month> каждого (месяца +months|квартала +months=3)",
         "<month and day> каждого года",
@@ -144,9 +145,9 @@ _REPEATS = {
     "cycle": [
         "<span>|{count.ordinal} <unit>",
         "(утро +pm=0|(вечер|ночь) +pm) +days",
-        "<weekdays>",
-        "<nth weekdays> [месяца|{month}]",
-        "<days of month> [месяца]",
+        "[(второй|вторую|второе) +count=2] <weekdays>",
+        "<nth weekdays> (месяца|{month}|+unsure)",
+        "<days of month> (месяца|+unsure)",
         "<month and day>",
     ],
     "adverb": [
@@ -174,11 +175,11 @@ _REPEATS = {
     "detail": [
         "<repeat>|<after done>|<month and day>|<daytime>",
         "(в|во) <weekdays>",
-        "[в|во|до] <days of month> [месяца]",
+        "[в|во|до|к] <days of month> [месяца] +anywhere",
         "кроме (<except:weekdays>|выходных +except.weekends)",
         "начиная (с|со) <start:any day> +anywhere",
         "(с|со) <start:any day> +anywhere",
-        "с (сегодняшнего дня +start.days=0) +anywhere",
+        "с сегодняшнего дня +start.days=0 +anywhere",
         "[начиная] с <start:whole month> +unsure",
         "(до|по) <until:any day> [включительно] +anywhere",
         "до <until:whole month> +unsure",
@@ -190,13 +191,14 @@ _REPEATS = {
 
 _OTHERS = {
     "memory": [
-        "(запомни:|запомнить:|помни:) [что]|(запомни|запомнить|помни) что",
+        "(запомни:|запомнить:|помни:)|(запомни|запомнить|помни) что",
         "(запиши:|заметка:) +episode",
     ],
     "weight": ["[очень] ((важно|важное:) +weight=2|(срочно|срочное:) +weight=3)"],
     "name": [
         "(чёрная|чёрную|чёрной|страстная|страстную) (пятница|пятницу|пятнице)|чистый четверг",
         "(вербное|прощёное) воскресенье|россия сегодня",
+        "через день|(день|дня) рождения|в среде",
         "[в] (среда|среду|среде|среды) (разработки|выполнения|исполнения|обитания|тестирования)",
         "(окружающая|рабочая|тестовая|виртуальная) среда",
         "(улица|улицу|улице|улицы|ул|проспект|проспекте|площадь|площади) <month and day>",
@@ -212,11 +214,15 @@ RUSSIAN = Language(
     ),
     proper=frozenset(WORDS.inflected_months),
     governing=word_set(
-        """на о об про с со от за для из по после перед между не ни чем как это насчёт празднику
+        """на о об про с со от за для из по после перед между не ни чем как это что насчёт празднику
         праздник много несколько"""
     ),
     stating=word_set("был была было были закрыт закрыта закрыто работает ли случилось"),
     topical=frozenset(),
+    naming=word_set(
+        """прочитать прочесть дочитать посмотреть послушать фильм книгу роман сериал песню журнал
+        газету"""
+    ),
     labelling=word_set(
         """версия версию версии прошивку глава главу пункт раздел параграф страница страницу стр
         размер масштаб счёт дом квартира кв номер № задача задачу упражнение дюйма"""
@@ -226,5 +232,6 @@ RUSSIAN = Language(
         "в во на с со у к о об про по для до за из и или а но если чтобы насчёт перед - – —"
     ),
     linking=word_set("или и либо по - – —"),
+    homonyms=frozenset(),
     verb=re.compile(r"[а-я]+(?:[аеиоуыя]ть|ться|[йсз]ти|тись|чь)"),
 )

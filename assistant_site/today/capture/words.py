@@ -10,7 +10,7 @@ from assistant_site.core.text.folding import fold
 _OPENING = "(["
 _CLOSING = ",.;:!?…)]"
 _SEPARATORS = " ,;:-–—"
-# A straight quote after a digit is inches. Each kind stops at the next quote, so the search is linear.
+# A straight quote after a digit is inches. Each kind stops at the next quote: a linear search.
 _QUOTED = re.compile(r'(?<!\w)"[^"]*"|[“„][^“”„]*[”“]|«[^«»]*»')
 
 
@@ -30,10 +30,13 @@ class Word:
         return len(self.body) > 1 and self.body.istitle()
 
     @property
+    def is_abbreviated(self) -> bool:
+        return self.tail == "." and len(self.key) <= 4 and self.key.isalpha()
+
+    @property
     def runs_on(self) -> bool:
         """Whether a phrase may go on past this word, as in "Fri, Dec. 12" and "due: today"."""
-        is_abbreviated = self.tail in {".", ".,"} and len(self.key) <= 5 and not self.key.isdigit()
-        return self.tail in {"", ",", ":"} or is_abbreviated
+        return self.tail in {"", ",", ":", ".,"} or self.is_abbreviated
 
 
 def split(line: str, *, unbroken: Collection[str]) -> list[Word]:
@@ -45,7 +48,9 @@ def split(line: str, *, unbroken: Collection[str]) -> list[Word]:
         rest = typed.lstrip(_OPENING)
         body = rest if fold(rest) in unbroken else rest.rstrip(_CLOSING) or rest
         head, tail = typed.removesuffix(rest), rest.removeprefix(body)
-        words.append(Word(head, body, tail, fold(body), not quoted.isdisjoint(range(*found.span()))))
+        words.append(
+            Word(head, body, tail, fold(body), not quoted.isdisjoint(range(*found.span())))
+        )
     return words
 
 
@@ -76,7 +81,7 @@ def _close_gap(before: str, gap: Sequence[Word], *, is_last: bool) -> str:
     if any(word.head for word in gap) and any(set(word.tail) & set(")]") for word in gap):
         head, tail = "", tail.replace(")", "").replace("]", "")
     if is_last:
-        return before.rstrip(_SEPARATORS) + tail.strip(",.;:")
-    if not before or before[-1] in _SEPARATORS or (tail == "." and gap[-1].runs_on):
+        return before.rstrip(_SEPARATORS) + tail.strip(",.;:!")
+    if not before or before[-1] in _SEPARATORS or (tail == "." and gap[-1].is_abbreviated):
         tail = ""
     return f"{before}{tail} {head}".rstrip()

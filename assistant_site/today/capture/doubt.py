@@ -1,0 +1,166 @@
+"""Tell a phrase that schedules the task from one that is part of its title.
+
+The words on either side decide, with these facts of the phrase:
+
+    joined     it begins with its own joining word, such as "on" or "by"
+    deadline   that word can only mean a due date
+    noun       unless joined, it may describe the next word: "Friday night drinks"
+    opening    except at the start of the line
+    unsure     it may do so even when joined: "on the 3rd floor"
+    last       nothing of the title may follow: "Tuesdays with Morrie"
+    short      it has a short weekday, which may be another word: "sun hats"
+    figures    it is written in figures, like a version, a score or a size
+    span       it is a length of time, which may count from something else
+    once       it begins with "once", which a number before it would contradict
+    rough      it is an hour with no am or pm
+"""
+
+from assistant_site.today.capture.dates import SUNDAY
+from assistant_site.today.capture.line import Line, Part, Phrase
+from assistant_site.today.capture.words import Word
+
+_LAST_HOUR_ON_A_DIAL = 12
+_LONGEST_TITLE_WORDS = 6
+_FRACTIONS = frozenset(
+    ["1/3", "2/3", "24/7"]
+    + [f"{top}/{bottom}" for bottom in (2, 4, 8, 16) for top in range(1, bottom, 2)]
+)
+
+
+def is_doubtful(line: Line, phrase: Phrase, part: Part) -> bool:
+    before, after = _word_before(line, phrase), _word_after(line, phrase)
+    return (
+        _is_in_a_title(line, phrase, before, after)
+        or (before is not None and _is_named(line, phrase, before))
+        or (before is not None and _is_governed(phrase, before))
+        or (after is not None and _is_continued(line, phrase, after, part))
+        or (after is not None and _may_describe(line, phrase, before, after, part))
+        or _is_some_other_figure(line, phrase, before)
+        or _is_some_other_word(line, phrase, after)
+    )
+
+
+def _word_before(line: Line, phrase: Phrase) -> Word | None:
+    """The word of the title that leads straight into the phrase, if there is one."""
+    at = phrase.start - 1
+    if at < 0 or at in line.taken or line.words[at].tail or line.words[phrase.start].head:
+        return None
+    return line.words[at]
+
+
+def _word_after(line: Line, phrase: Phrase) -> Word | None:
+    at = phrase.end
+    if at == len(line.words) or at in line.taken or line.words[at].head:
+        return None
+    last = line.words[at - 1]
+    return None if last.tail and not last.is_abbreviated else line.words[at]
+
+
+def _is_in_a_title(line: Line, phrase: Phrase, before: Word | None, after: Word | None) -> bool:
+    """Capitals give away "Around the World in 80 Days" and "on Sunday Times paper"."""
+    own = line.words[phrase.start : phrase.end]
+    in_title_case = all(not word.body[:1].islower() for word in line.words)
+    if in_title_case and not after and own[0].key not in phrase.language.governing:
+        return False
+    capitals = [word for word in own[before is None :] if word.is_capitalised]
+    odd = sum(word.key not in phrase.language.proper for word in capitals)
+    led = before is not None and before.is_capitalised and phrase.start > 1
+    followed = after is not None and after.is_capitalised and not _begins_a_phrase(line, phrase.end)
+    if before is None and not odd:  # "Tomorrow Never Dies", but not "Tomorrow Sam comes".
+        beyond = line.words[phrase.end + 1 : phrase.end + 2]
+        return followed and own[-1].is_capitalised and any(word.is_capitalised for word in beyond)
+    if not odd:
+        return followed and own[-1].is_capitalised and "deadline" not in phrase.facts
+    return odd > 1 or led or (after is not None and not _begins_a_phrase(line, phrase.end))
+
+
+def _is_named(line: Line, phrase: Phrase, before: Word) -> bool:
+    """As in "plan next week", "watch Wednesday", "play Ruby Tuesday" and "TGI Fridays"."""
+    facts, naming = phrase.facts, phrase.language.naming
+    if "joined" in facts:
+        return False
+    if not line.words[phrase.start].is_capitalised:
+        return phrase.start == 1 and before.key in naming and "beginning" in facts
+    if "last" in facts and phrase.start > 1 and before.body[:1].isupper():
+        return True
+    earlier = reversed(line.words[max(0, phrase.start - _LONGEST_TITLE_WORDS) : phrase.start])
+    for word in earlier:
+        if word.key in naming:
+            return True
+        if not (word.is_capitalised or word.key in phrase.language.governing):
+            break
+    return False
+
+
+def _is_governed(phrase: Phrase, before: Word) -> bool:
+    language, facts = phrase.language, phrase.facts
+    if "deadline" in facts:
+        return False
+    if before.key in language.stating or ("once" in facts and _is_number(phrase, before)):
+        return True
+    return "joined" not in facts and before.key in language.governing
+
+
+def _is_number(phrase: Phrase, word: Word) -> bool:
+    return word.key[-1:].isdigit() or any(phrase.language.grammar.match("number", [word]))
+
+
+def _is_continued(line: Line, phrase: Phrase, after: Word, part: Part) -> bool:
+    """As in "every day of the trip", "Monday or Tuesday" and "on the 3rd and 4th floors"."""
+    if after.key in phrase.language.continuing:
+        return "span" in phrase.facts
+    beyond = phrase.end + 1
+    if after.key not in phrase.language.linking or beyond == len(line.words):
+        return False
+    is_figure = "unsure" in phrase.facts and line.words[beyond].key[:1].isdigit()
+    return part is not Part.REPEAT and (is_figure or bool(line.phrases_at(part, beyond)))
+
+
+def _may_describe(line: Line, phrase: Phrase, before: Word | None, after: Word, part: Part) -> bool:
+    """Whether the phrase may be an adjective to the next word."""
+    language, facts = phrase.language, phrase.facts
+    is_joined = "joined" in facts and not (before and before.key in language.topical)
+    is_unsure = "unsure" in facts or ("short" in facts and part is Part.DATE)
+    if not (is_unsure or ("noun" in facts and not is_joined)):
+        return False
+    if _begins_a_phrase(line, phrase.end):
+        return False
+    if after.key in language.following:
+        return "last" in facts
+    opens = line.all_taken(0, phrase.start)
+    if opens and (phrase.start > 0 if part is Part.TIME else "opening" in facts and not is_unsure):
+        return False  # "Tomorrow at 5 dentist", "next Friday team lunch".
+    # "Weekly clean" and "daily call" are nouns, so a verb says nothing for a bare repeat.
+    may_open = is_joined or (part is not Part.REPEAT and opens)
+    return not (may_open and language.verb.fullmatch(after.key))
+
+
+def _begins_a_phrase(line: Line, at: int) -> bool:
+    return any(line.phrases_at(rule, at) for rule in ("time", "date", "repeat", "detail", "weight"))
+
+
+def _is_some_other_figure(line: Line, phrase: Phrase, before: Word | None) -> bool:
+    facts = phrase.facts
+    if "unsure" not in facts or not ("figures" in facts or "rough" in facts):
+        return False
+    if {line.taken.get(phrase.start - 1), line.taken.get(phrase.end)} & {Part.DATE, Part.REPEAT}:
+        return False
+    if before and before.key in phrase.language.labelling:
+        return True
+    if "rough" in facts:
+        return facts["hour"] > _LAST_HOUR_ON_A_DIAL and "minute" not in facts
+    if "joined" in facts or "weekday" in facts:
+        return False
+    is_foreign = before is not None and not phrase.language.script.search(before.key)
+    is_verse = facts.get("minute") % 5 != 0  # "John 3:16".
+    return is_foreign or is_verse or line.words[phrase.start].key in _FRACTIONS
+
+
+def _is_some_other_word(line: Line, phrase: Phrase, after: Word | None) -> bool:
+    """A short weekday with nothing to back it: "SAT", "sat on", "winter sun"."""
+    if "short" not in phrase.facts or len(phrase.positions) > 1:
+        return False
+    word = line.words[phrase.start]
+    if word.key not in phrase.language.homonyms or line.phrases_at("time", phrase.end):
+        return False
+    return after is not None or word.body.isupper() or phrase.facts["weekday"] == SUNDAY

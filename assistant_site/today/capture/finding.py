@@ -1,0 +1,149 @@
+"""Find what a line says about itself, surest things first, so that no word is read twice."""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import date
+from itertools import islice
+
+from assistant_site.today.capture.dates import to_date
+from assistant_site.today.capture.doubt import is_doubtful
+from assistant_site.today.capture.line import Line, Part, Phrase
+from assistant_site.today.capture.patterns import Facts
+from assistant_site.today.capture.repeats import to_series
+
+# A name begins with a letter, which leaves "#42" and "@5pm" alone. "#ff8800" is a colour.
+_NAME = r"[^\W\d_][\w/&+.-]*"
+_LIST = re.compile(rf"#(?!(?=\D*\d)[0-9a-fA-F]{{6}}$){_NAME}")
+_TAG = re.compile(rf"@{_NAME}")
+_MARKS = {"!": 1, "!!": 2, "!!!": 3}
+# Each try at a repeat or its details expands a rule, the one costly step.
+_MOST_TRIES = 8
+
+_Test = Callable[[Facts], object]
+
+
+def find_parts(line: Line, today: date, date_order: str | None) -> None:
+    _find_marks(line)
+    for longest, *_ in line.places("name"):
+        line.protected.update(longest.positions)
+    find_schedule(line, today, date_order)
+    _find_weight_words(line)
+
+
+def find_schedule(line: Line, today: date, date_order: str | None) -> None:
+    if _find_repeat(line, today, date_order):
+        _find_time(line, is_dated=True)
+        _find_details(line, today, date_order)
+        _find_date(line, today, date_order)
+    else:
+        _find_time(line, is_dated=_find_date(line, today, date_order))
+
+
+def facts_of(line: Line, part: Part) -> Facts:
+    return sum((phrase.facts for kind, phrase in line.found if kind is part), Facts())
+
+
+def _find_marks(line: Line) -> None:
+    has_list = False
+    for at, word in enumerate(line.words):
+        if not line.is_free(at):
+            continue
+        if word.body in _MARKS:
+            line.take(Part.WEIGHT, Phrase(at, at + 1, Facts((("weight", _MARKS[word.body]),))))
+        elif _TAG.fullmatch(word.body):
+            line.take(Part.TAG, Phrase(at, at + 1, Facts()))
+        elif not has_list and _LIST.fullmatch(word.body):
+            line.take(Part.LIST, Phrase(at, at + 1, Facts()))
+            has_list = True
+
+
+def _trusted(line: Line, rule: str, part: Part, makes_sense: _Test) -> Iterator[Phrase]:
+    """The phrases that are beyond doubt. The others are noted, and passed over whole."""
+    for phrases in line.places(rule):
+        longest = phrases[0]
+        # "On Friday 3rd floor" may give up its unsure end. "3 March 1990" may not give up its year.
+        rivals = [each for each in phrases if each.end == longest.end or "unsure" in longest.facts]
+        sound = (each for each in rivals if not (line.has_title and is_doubtful(line, each, part)))
+        chosen = None if _is_linked_to_doubt(line, longest) else next(sound, None)
+        if chosen and makes_sense(chosen.facts):
+            yield chosen
+        else:
+            line.doubted.update(longest.positions)
+
+
+def _is_linked_to_doubt(line: Line, phrase: Phrase) -> bool:
+    """Whether this is the second half of "Monday or Tuesday"."""
+    link = phrase.start - 1
+    return link - 1 in line.doubted and line.words[link].key in phrase.language.linking
+
+
+def _find_repeat(line: Line, today: date, date_order: str | None) -> bool:
+    tries = islice(_trusted(line, "repeat", Part.REPEAT, bool), _MOST_TRIES)
+    for phrase in tries:
+        if to_series(phrase.facts, today, date_order):
+            line.take(Part.REPEAT, phrase)
+            return True
+        line.protected.update(phrase.positions)
+    return False
+
+
+def _find_details(line: Line, today: date, date_order: str | None) -> None:
+    """Grow the repeat to the right, then to the left, by whatever it can take in."""
+    repeat = next(phrase for part, phrase in line.found if part is Part.REPEAT)
+    details = list(islice(_trusted(line, "detail", Part.REPEAT, bool), _MOST_TRIES))
+    later = [detail for detail in details if detail.start > repeat.start]
+    earlier = [detail for detail in reversed(details) if detail.start < repeat.start]
+    for detail in later + earlier:
+        is_beside = line.all_taken(min(repeat.end, detail.end), max(repeat.start, detail.start))
+        known = facts_of(line, Part.REPEAT)
+        if not (is_beside or "anywhere" in detail.facts):
+            continue
+        if not _says_again(known, detail.facts) and to_series(
+            known + detail.facts, today, date_order
+        ):
+            line.take(Part.REPEAT, detail)
+        elif "anywhere" in detail.facts:  # A refused end must not be read as the start.
+            line.protected.update(detail.positions)
+
+
+def _says_again(known: Facts, detail: Facts) -> bool:
+    return any(
+        known.under(limit).pairs and detail.under(limit).pairs for limit in ("start", "until")
+    )
+
+
+def _find_date(line: Line, today: date, date_order: str | None) -> bool:
+    def is_a_due_date(facts: Facts) -> bool:
+        day = to_date(facts, today, date_order)
+        return day is not None and (day >= today or "deadline" in facts or not line.has_title)
+
+    def rank(phrase: Phrase) -> tuple[bool, bool, int]:
+        """A deadline wins, then "tomorrow" or a date that opens the line, then the last."""
+        is_plain = "days" in phrase.facts or line.all_taken(0, phrase.start)
+        return "deadline" in phrase.facts, is_plain, -phrase.start if is_plain else phrase.start
+
+    phrase = max(_trusted(line, "date", Part.DATE, is_a_due_date), key=rank, default=None)
+    if not phrase:
+        return False
+    if (repeat := facts_of(line, Part.REPEAT)).pairs:
+        start = phrase.facts.filed_under("start")
+        if _says_again(repeat, start) or not to_series(repeat + start, today, date_order):
+            return False
+    line.take(Part.DATE, phrase)
+    return True
+
+
+def _find_time(line: Line, *, is_dated: bool) -> None:
+    """A time alone means today, so in "move it to Friday at 5" it stays with its doubtful date."""
+    for phrase in _trusted(line, "time", Part.TIME, bool):
+        is_beside_doubt = not line.doubted.isdisjoint({phrase.start - 1, phrase.end})
+        if is_dated or not is_beside_doubt:
+            line.take(Part.TIME, phrase)
+            return
+
+
+def _find_weight_words(line: Line) -> None:
+    for phrase, *_ in line.places("weight"):
+        opens, closes = line.all_taken(0, phrase.start), line.all_taken(phrase.end, len(line.words))
+        if opens or (closes and not is_doubtful(line, phrase, Part.WEIGHT)):
+            line.take(Part.WEIGHT, phrase)
