@@ -1,0 +1,142 @@
+"""From what the readers found to what will be stored: keys, parents, and each series' next date."""
+
+import hashlib
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from itertools import islice
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from assistant_site.core.text.folding import fold
+from assistant_site.transfer.readers.shape import Entry, Repeat, Skipped
+from assistant_site.transfer.readers.values import one_line
+from series_app import rules
+
+
+@dataclass(frozen=True, slots=True)
+class PlannedSeries:
+    entry: Entry
+    rule: str
+    start: date
+    cursor: date | None  # None if no date is left.
+    from_completion: bool
+    is_guessed: bool
+    left_out: frozenset[date]
+
+
+@dataclass
+class Plan:
+    """Each entry's `identity` is now its import key, and so are its `parent` and `series`."""
+
+    tasks: list[Entry] = field(default_factory=list)
+    series: list[PlannedSeries] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    repeated: int = 0  # Rows that another file of the same import has too.
+
+
+def import_key(identity: str) -> str:
+    return hashlib.sha256(identity.encode("utf-8", "replace")).hexdigest()
+
+
+def plan(files: list[list[Entry]], today: date) -> Plan:
+    result = Plan()
+    entries: dict[str, Entry] = {}
+    for file in files:
+        result.skipped += [Skipped(e.where, _("It has no title.")) for e in file if not e.text]
+        for entry in _with_keys([entry for entry in file if entry.text]):
+            result.repeated += entries.setdefault(entry.identity, entry) is not entry
+    answered = defaultdict(set)
+    for entry in entries.values():
+        if entry.series and (day := entry.occurs_on or entry.due_on):
+            answered[entry.series].add(day)
+    for key, entry in entries.items():
+        if entry.repeat and (series := _plan_series(entry, entry.repeat, answered[key], today)):
+            result.series.append(series)
+        else:
+            entry.repeat = None
+            result.tasks.append(entry)
+    _settle_parents(entries)
+    return result
+
+
+def _with_keys(entries: list[Entry]) -> list[Entry]:
+    """Rows that read alike are numbered, and a parent is the nearest above of that name."""
+    seen: Counter[str] = Counter()
+    names = [entry.identity for entry in entries]
+    for entry in entries:
+        name = one_line(fold(entry.identity))
+        seen[name] += 1
+        entry.identity = import_key(f"{name}\n{seen[name]}")
+    keys = {name: e.identity for name, e in zip(reversed(names), reversed(entries), strict=True)}
+    for name, entry in zip(names, entries, strict=True):
+        entry.parent = keys.get(entry.parent, entry.parent)
+        entry.series = keys.get(entry.series, "")
+        keys[name] = entry.identity
+    return entries
+
+
+def _settle_parents(entries: dict[str, Entry]) -> None:
+    """Only a task can be a subtask or have one, and none can be its own ancestor."""
+    named = {entry.uid: entry for entry in entries.values() if entry.uid} | entries
+    for entry in entries.values():
+        parent = named.get(entry.parent)
+        if parent and (parent.repeat or entry.repeat):
+            entry.keep(_("Part of"), parent.text)
+            parent = None
+        entry.parent = parent.identity if parent else ""
+    reached_from: dict[str, str] = {}
+    for first in entries:
+        key = first
+        while key and key not in reached_from:
+            reached_from[key], key = first, entries[key].parent
+        if key and reached_from[key] == first:
+            entries[key].parent = ""
+
+
+def _plan_series(
+    entry: Entry, repeat: Repeat, answered: set[date], today: date
+) -> PlannedSeries | None:
+    """None if the entry is to stay a task, in which case it says why."""
+    if entry.status in {"done", "dropped"}:
+        entry.keep(_("Repeated"), repeat.written)
+        return None
+    unread = _("Its repeat, “%(repeat)s”, could not be read.") % {"repeat": repeat.written}
+    if not repeat.rule:
+        entry.doubt(unread)
+        return None
+    start = repeat.start or today
+    try:
+        text = _rule_text(repeat, start)
+        rule = rules.validate(text, start)
+    except rules.RuleError as error:
+        entry.doubt(f"{unread} {error.message(get_language())}")
+        return None
+    return PlannedSeries(
+        entry=entry,
+        rule=text,
+        start=start,
+        cursor=_cursor(rule, repeat, answered | repeat.left_out),
+        from_completion=repeat.from_completion,
+        is_guessed=repeat.start is None or repeat.start_is_guessed,
+        left_out=repeat.left_out - answered,
+    )
+
+
+def _rule_text(repeat: Repeat, start: date) -> str:
+    rule = rules.parse(repeat.rule, start)
+    if not repeat.is_from_words or rule.names_days:
+        return repeat.rule
+    said = rules.Repeat(rule.frequency, rule.interval, until=rule.until)
+    return replace(said, from_completion=repeat.from_completion).text(start)
+
+
+def _cursor(rule: rules.Rule, repeat: Repeat, taken: set[date]) -> date | None:
+    """The next date not yet dealt with."""
+    if repeat.start and not (repeat.dates_used or repeat.dealt_with_through or taken):
+        return repeat.start  # The other tool's due date stands, even where it was moved by hand.
+    through = repeat.dealt_with_through
+    dates = rules.dates(rule, through + timedelta(days=1) if through else rule.start)
+    unused = islice(dates, min(repeat.dates_used, 1_000_000), None)
+    return next((day for day in unused if day not in taken), None)

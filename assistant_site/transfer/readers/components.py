@@ -1,0 +1,103 @@
+"""An iCalendar file as flat components, read line by line so that damage stays where it is."""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from assistant_site.transfer.readers.dates import read_instant
+from assistant_site.transfer.readers.shape import Habits
+from assistant_site.transfer.readers.values import clean
+
+_KINDS = {"VTODO", "VEVENT", "VJOURNAL"}
+_FOLD = re.compile(r"\n+[ \t]")
+
+
+@dataclass(frozen=True, slots=True)
+class Property:
+    raw: str = ""
+    parameters: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        from icalendar.parser import unescape_backslash
+
+        return clean(unescape_backslash(self.raw))
+
+    def split(self) -> list["Property"]:
+        return [replace(self, raw=part) for part in re.split(r"(?<!\\),", self.raw)]
+
+    def instant(self, habits: Habits) -> datetime | None:
+        """In the owner's zone. A date, or a time in no known zone, stays as written."""
+        zone = _zone(self.parameters.get("TZID", "")) if "T" in self.raw.upper() else None
+        found = read_instant(self.raw, replace(habits, zone=zone) if zone else habits)
+        return found.astimezone(habits.zone) if found else None
+
+
+@dataclass(slots=True)
+class Component:
+    kind: str
+    calendar_name: str
+    properties: defaultdict[str, list[Property]] = field(default_factory=lambda: defaultdict(list))
+    is_whole: bool = False
+    damaged_lines: list[str] = field(default_factory=list)
+
+    def __getitem__(self, name: str) -> Property:
+        return (self.properties.get(name) or [Property()])[0]
+
+    def each(self, name: str) -> list[Property]:
+        return self.properties.get(name, [])
+
+
+def components(text: str) -> Iterator[Component]:
+    """Each to-do, event and journal entry, without the alarms inside it."""
+    current: Component | None = None
+    calendar_name, inner = "", ""
+    for line in filter(str.strip, _FOLD.sub("", re.sub(r"\n\n+", "\n", text)).split("\n")):
+        name, found = _parse(line)
+        value = found.raw.strip().upper() if name in {"BEGIN", "END"} else ""
+        if name == "BEGIN" and value in _KINDS:
+            if current:
+                yield current
+            current, inner = Component(value, calendar_name), ""
+        elif current is None:
+            calendar_name = found.text if name == "X-WR-CALNAME" else calendar_name
+        elif name == "END" and value == current.kind:
+            current.is_whole = True
+            yield current
+            current = None
+        elif inner or name == "BEGIN":
+            inner = "" if name == "END" and value == inner else inner or value
+        elif name:
+            current.properties[name].append(found)
+        else:
+            current.damaged_lines.append(clean(line))
+    if current:
+        yield current
+
+
+def _parse(line: str) -> tuple[str, Property]:
+    from icalendar.parser import Contentline
+
+    try:
+        name, parameters, value = Contentline(line).raw_parts()
+    except ValueError:
+        return "", Property()
+    return name.upper(), Property(value, {key: str(item) for key, item in parameters.items()})
+
+
+@lru_cache(maxsize=64)
+def _zone(name: str) -> ZoneInfo | None:
+    """Knows Windows' names for zones, and those that Thunderbird puts a prefix on."""
+    from icalendar.timezone import tzp
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            zone = tzp.timezone(name) if name else None
+    except (OSError, ValueError):
+        return None
+    return zone if isinstance(zone, ZoneInfo) else None

@@ -1,0 +1,128 @@
+"""Dates however they are spelled, as the owner's own day and time."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
+
+from django.utils.translation import gettext as _
+
+from assistant_site.core.text.date_words import LANGUAGES, numeric_date, real_date
+from assistant_site.core.text.folding import fold
+from assistant_site.transfer.readers.shape import Entry, Habits, Remark
+from assistant_site.transfer.readers.values import is_nothing
+
+YEARS = range(1900, 2201)
+
+_LONGEST = 80
+_CLOCK = re.compile(
+    r"(?:\s+at\s+|[\st,]+)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?\s*(?:([ap])\.?m\.?)?(?:\s*(z|utc|gmt))?$"
+)
+_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)[.日]?")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
+_SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")  # A spreadsheet's days, from 1954 to 2119.
+_SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - a spreadsheet knows no zones.
+_UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
+_PLACEHOLDER = re.compile(r"000[01]-?0[01]-?0[01]|9999-?12")  # Other tools' "no date", "someday".
+_MONTHS = {
+    word: month
+    for words in LANGUAGES.values()
+    for word, month in (words.months | words.inflected_months | words.short_months).items()
+}
+_FILLERS = {"st", "nd", "rd", "th", "of", "г", "года"}.union(
+    *(words.weekdays | words.short_weekdays for words in LANGUAGES.values())
+)
+
+
+def read_instant(text: str, habits: Habits) -> datetime | None:
+    """A full date, with any time, in the owner's zone. One that names no zone is in theirs."""
+    try:
+        found = _read(fold(text).strip(), habits) if 0 < len(text) <= _LONGEST else None
+    except ValueError:
+        return None
+    if found is None or found.year not in YEARS:
+        return None
+    return found.astimezone(habits.zone) if found.tzinfo else found.replace(tzinfo=habits.zone)
+
+
+def read_day(text: str, habits: Habits) -> date | None:
+    instant = read_instant(text, habits)
+    return instant.date() if instant else None
+
+
+def day_and_time(instant: datetime) -> tuple[date, time | None]:
+    """The first and last minutes of a day are how other tools write "any time that day"."""
+    clock = time(instant.hour, instant.minute)
+    return instant.date(), None if clock in {time(0, 0), time(23, 59)} else clock
+
+
+def is_no_date(text: str) -> bool:
+    return is_nothing(text) or bool(_PLACEHOLDER.match(text))
+
+
+def set_due(entry: Entry, text: str, habits: Habits) -> None:
+    """Give the entry this due date, or have it say that the date could not be read."""
+    if instant := read_instant(text, habits):
+        entry.due_on, entry.due_time = day_and_time(instant)
+    elif not is_no_date(text):
+        entry.doubt(_("The date “%(date)s” could not be read.") % {"date": text})
+
+
+def settle_date_order(cells: Iterable[str], habits: Habits) -> tuple[Habits, list[Remark]]:
+    """A file has one date order: its own dates show which, or else the owner's is used."""
+    dates = [found for cell in cells if (found := _YEAR_LAST.match(cell)) and found[2] != "."]
+    shown = {int(d[1]) > 12 for d in dates if max(int(d[1]), int(d[3])) > 12}
+    if len(shown) == 1:
+        return replace(habits, day_first=shown.pop()), []
+    unsure = next((d[0] for d in dates if int(d[3]) != int(d[1]) <= 12 and int(d[3]) <= 12), None)
+    if unsure is None:
+        return habits, []
+    sentence = (
+        _("Dates such as %(date)s could be read two ways. Your setting, day first, was used.")
+        if habits.day_first
+        else _(
+            "Dates such as %(date)s could be read two ways. Your setting, month first, was used."
+        )
+    )
+    return habits, [Remark("", sentence % {"date": unsure})]
+
+
+def _read(text: str, habits: Habits) -> datetime | None:
+    if _SERIAL.fullmatch(text):
+        return _SERIAL_ZERO + timedelta(minutes=round(float(text.replace(",", ".")) * 24 * 60))
+    if seconds := _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(int(seconds[1]), UTC)
+    try:
+        return datetime.fromisoformat(text.upper())
+    except ValueError:
+        clock = _CLOCK.search(text)
+    day = _read_day(text[: clock.start()] if clock else text, habits)
+    return datetime.combine(day, _read_clock(clock) if clock else time.min) if day else None
+
+
+def _read_clock(clock: re.Match[str]) -> time:
+    hour, minute, half, zone = clock.groups()
+    hours = int(hour) % 12 + (12 if half == "p" else 0) if half else int(hour)
+    return time(hours, int(minute), tzinfo=UTC if zone else None)
+
+
+def _read_day(text: str, habits: Habits) -> date | None:
+    if found := _YEAR_FIRST.fullmatch(text):
+        return real_date(*map(int, found.groups()))
+    if found := _YEAR_LAST.fullmatch(text):
+        order = "dmy" if habits.day_first or found[2] == "." else "mdy"
+        first, second, year = int(found[1]), int(found[3]), int(found[4])
+        return numeric_date(first, second, year, today=habits.today, date_order=order)
+    return _read_named_month(text)
+
+
+def _read_named_month(text: str) -> date | None:
+    words = [word for word in re.findall(r"\d+|[^\W\d_]+", text) if word not in _FILLERS]
+    months = [_MONTHS[word] for word in words if word in _MONTHS]
+    numbers = [int(word) for word in words if word.isdecimal()]
+    if (len(words), len(months), len(numbers)) != (3, 1, 2):
+        return None
+    day, year = sorted(numbers) if max(numbers) > 31 else numbers
+    if year < 100 and text.count("-") == 2:  # As spreadsheets write it: 31-Jan-26.
+        year += 2000
+    return real_date(year, months[0], day)

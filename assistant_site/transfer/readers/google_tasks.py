@@ -1,0 +1,119 @@
+"""Tasks.json of Google Takeout. A due date is written as midnight UTC and is never shifted."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from django.utils.translation import gettext as _
+
+from assistant_site.transfer.readers.dates import read_day, read_instant, set_due
+from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.records import Record
+from assistant_site.transfer.readers.repeats import every
+from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat, Status
+
+_PERIODS = ("daily", "weekly", "monthly", "yearly")
+_WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+
+
+def recognises(document: Document) -> bool:
+    return any(record.text("kind").startswith("tasks#") for record in document.first_records)
+
+
+def read(document: Document, habits: Habits) -> Iterator[Found]:
+    for top in (row[1] for row in document.rows if isinstance(row, tuple)):
+        for task_list in top.records("items") if top.word("kind") == "taskstasklists" else [top]:
+            yield from _read_list(task_list, habits)
+
+
+def _read_list(task_list: Record, habits: Habits) -> Iterator[Entry]:
+    name = task_list.text("title")
+    made: defaultdict[str, list[Entry]] = defaultdict(list)
+    tasks = task_list.records("items")
+    identities = {task.text("id"): _identity(task) for task in tasks if task.text("id")}
+    for number, task in enumerate(tasks, 1):
+        entry = _entry(task, habits)
+        entry.where = _("%(list)s, task %(number)d") % {"list": name, "number": number}
+        entry.list_name = name
+        entry.parent = identities.get(task.text("parent"), "")
+        made[task.text("task_recurrence_id")].append(entry)
+    series = {
+        recurrence.text("id"): recurrence
+        for recurrence in task_list.records("recurrences")
+        if recurrence.text("id")
+    }
+    for key, entries in made.items():
+        for entry in entries:
+            entry.series = key
+            if key and key not in series and entry.status == "open":
+                entry.doubt(_("It repeats, but the file does not say how."))
+        yield from entries
+    for key, recurrence in series.items():
+        if not recurrence.flag("stopped"):
+            yield _series(recurrence, name, made.get(key, []), habits)
+
+
+def _identity(task: Record) -> str:
+    return f"{task.text('id')} {task.text('title')}"
+
+
+def _entry(task: Record, habits: Habits) -> Entry:
+    status: Status = "done" if task.word("status") == "completed" else "open"
+    entry = Entry(
+        where="",
+        identity=_identity(task),
+        text=task.text("title"),
+        notes=[task.text("notes")],
+        status="dropped" if task.flag("deleted") else status,
+        weight=int(task.flag("starred")),
+        created_at=read_instant(task.text("created", "updated"), habits),
+        closed_at=read_instant(task.text("completed"), habits),
+    )
+    times = sorted(task.records("scheduled_time"), key=lambda time: not time.flag("current"))
+    _set_date(entry, task.text("due") or (times[0].text("start") if times else ""), habits)
+    for link in task.records("links"):
+        entry.keep(link.text("description", "desc", "type"), link.text("link"))
+    return entry
+
+
+def _set_date(entry: Entry, text: str, habits: Habits) -> None:
+    in_utc = replace(habits, zone=ZoneInfo("UTC"))
+    instant = read_instant(text, in_utc)
+    is_plain_date = instant and (instant.hour, instant.minute) == (0, 0)
+    set_due(entry, text, in_utc if is_plain_date else habits)
+
+
+def _series(recurrence: Record, list_name: str, made: list[Entry], habits: Habits) -> Entry:
+    schedule = recurrence.record("schedule")
+    dates = [entry.due_on for entry in made if entry.due_on]
+    entry = Entry(
+        where=f"{list_name}, {recurrence.text('title')}",
+        identity=recurrence.text("id"),
+        text=recurrence.text("title") or (made[0].text if made else ""),
+        notes=[recurrence.text("notes")],
+        list_name=list_name,
+        created_at=read_instant(recurrence.text("created"), habits),
+    )
+    _set_date(entry, schedule.text("first_instance_date"), habits)
+    repeat = _repeat(schedule, entry.due_on or min(dates, default=None), habits)
+    entry.repeat = replace(repeat, dealt_with_through=max(dates, default=None))
+    return entry
+
+
+def _repeat(schedule: Record, start: date | None, habits: Habits) -> Repeat:
+    """Google documents none of this, so the preview asks for each such series to be checked."""
+    interval = schedule.record("interval")
+    period = next((period for period in _PERIODS if period in interval), "?")
+    repeat = every(f"{interval.number('interval_multiplier') or 1} {period}", start)
+    details = interval.record(period)
+    parts = [repeat.rule]
+    days = [day[:2].upper() for key in details.fields for day in details.texts(key)]
+    if weekdays := [day for day in _WEEKDAYS if day in days]:
+        week = "" if period == "weekly" or not start else (start.day + 6) // 7
+        parts.append("BYDAY=" + ",".join(f"{week}{day}" for day in weekdays))
+    end = schedule.record("end_condition")
+    if until := read_day(end.text("date_boundary")[:10], habits):
+        parts.append(f"UNTIL={until:%Y%m%d}")
+    return replace(repeat, rule=repeat.rule and ";".join(parts), start_is_guessed=True)

@@ -1,0 +1,68 @@
+"""A Markdown or text file is one memory, known again by its path."""
+
+import re
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.memory_lines import note
+from assistant_site.transfer.readers.records import Record
+from assistant_site.transfer.readers.shape import Found, Habits, Remark, Skipped
+from assistant_site.transfer.readers.values import clean, keyword
+
+SUFFIXES = {".md", ".markdown", ".mdown"}
+
+_TEXT_SUFFIXES = {".txt", ".text", ".org", ".rst"}
+_FRONT_MATTER = re.compile(
+    r"\s{0,9}---[ \t]*\n(.{0,16000}?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL
+)
+_MOST_BRACKETS = 200  # PyYAML's time grows with the square of their depth.
+_UNDERSTOOD = {
+    *("title", "tag", "tags", "category", "project", "kind", "episode", "source", "cssclasses"),
+    *("date", "created", "created_at", "modified", "updated", "updated_at"),
+}
+
+
+def recognises(document: Document) -> bool:
+    """In a folder, only what is named like a note: scripts and settings lie there too."""
+    return document.is_alone or document.suffix in SUFFIXES | _TEXT_SUFFIXES
+
+
+def read(document: Document, habits: Habits) -> Iterator[Found]:
+    body, about = document.text, Record({})
+    if found := _FRONT_MATTER.match(body):
+        if (front_matter := _read_yaml(found[1] or "")) is None:
+            yield Remark("", _("Its front matter could not be read, and stays in the text."))
+        else:
+            body, about = body[found.end() :], front_matter
+    rest = [
+        f"{key}: {', '.join(about.texts(key))}"
+        for key in about.fields
+        if key not in _UNDERSTOOD and about.texts(key)
+    ]
+    if not (body := clean(body)) and not rest:
+        yield Skipped("", _("It has no text."))
+        return
+    parts = [_title(document, about, body), body, "\n".join(rest)]
+    path = clean(str(document.home / document.path))
+    yield note(about, "", path, clean("\n\n".join(filter(None, parts))), str(document.path), habits)
+
+
+def _read_yaml(text: str) -> Record | None:
+    import yaml
+
+    if text.count("[") + text.count("{") > _MOST_BRACKETS:
+        return None
+    try:
+        value = yaml.load(text, yaml.BaseLoader)  # Makes only strings, lists and dictionaries.
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
+        return None
+    return Record.of(value) if value is None or isinstance(value, dict) else None
+
+
+def _title(document: Document, about: Record, body: str) -> str:
+    """In a vault a note's title is its file's name, and recall should find it by that."""
+    is_vault_note = document.suffix in SUFFIXES and not document.is_alone
+    title = about.text("title") or (document.path.stem if is_vault_note else "")
+    return "" if keyword(body[: 2 * len(title) + 10]).startswith(keyword(title)) else title

@@ -1,0 +1,103 @@
+"""JSON from elsewhere, in which any key may be missing and any value of the wrong type."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from assistant_site.transfer.errors import Unreadable
+from assistant_site.transfer.readers.shape import Skipped
+from assistant_site.transfer.readers.values import clean, keyword, whole_number
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A JSON object whose accessors never raise. Keys are matched in any letter case."""
+
+    fields: dict[str, object]
+
+    @classmethod
+    def of(cls, value: object) -> "Record":
+        pairs = value.items() if isinstance(value, dict) else ()
+        return cls({str(key).strip().lower(): item for key, item in pairs})
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.fields
+
+    def text(self, *keys: str) -> str:
+        """The first of these that has a plain value."""
+        return next(filter(None, (_text(self.fields.get(key)) for key in keys)), "")
+
+    def word(self, *keys: str) -> str:
+        return keyword(self.text(*keys))
+
+    def number(self, key: str) -> int:
+        return whole_number(self.text(key)) or 0
+
+    def flag(self, key: str) -> bool:
+        return self.word(key) in {"true", "1", "yes"}
+
+    def texts(self, key: str) -> list[str]:
+        return [text for item in _as_list(self.fields.get(key)) if (text := _text(item))]
+
+    def record(self, key: str) -> "Record":
+        return Record.of(self.fields.get(key))
+
+    def records(self, key: str) -> list["Record"]:
+        return [Record.of(item) for item in _as_list(self.fields.get(key))]
+
+
+def load(text: str) -> object:
+    """One JSON document."""
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        raise Unreadable(
+            _("The JSON is damaged at line %(line)d, column %(column)d: %(cause)s.")
+            % {"line": error.lineno, "column": error.colno, "cause": error.msg}
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise Unreadable(_("The JSON nests too deeply, or holds an endless number.")) from error
+
+
+def rows(text: str) -> Iterator[tuple[str, Record] | Skipped]:
+    """Each object with its place, from an array or from one object a line."""
+    if is_json_lines(text):
+        yield from _lines(text)
+        return
+    for number, item in enumerate(_as_list(load(text)), 1):
+        yield _("item %(number)d") % {"number": number}, Record.of(item)
+
+
+def is_json_lines(text: str) -> bool:
+    """Whether one of the first lines is a whole object, so that a damaged one costs only itself."""
+    if text.lstrip().startswith("["):
+        return False
+    for line in text.lstrip().split("\n", 5)[:5]:
+        try:
+            if line.startswith("{") and load(line.rstrip(", \t")):
+                return True
+        except Unreadable:
+            continue
+    return False
+
+
+def _lines(text: str) -> Iterator[tuple[str, Record] | Skipped]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if line := line.strip().rstrip(","):
+            where = _("line %(number)d") % {"number": number}
+            try:
+                yield where, Record.of(load(line))
+            except Unreadable:
+                yield Skipped(where, _("It is not valid JSON."))
+
+
+def _as_list(value: object) -> list[object]:
+    if isinstance(value, list):
+        return value
+    return [] if value is None else [value]
+
+
+def _text(value: object) -> str:
+    return clean(str(value)) if isinstance(value, str | int | float) else ""

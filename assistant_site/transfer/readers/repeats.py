@@ -1,0 +1,92 @@
+"""Repeats and dates in words, as several formats write them."""
+
+import re
+from dataclasses import replace
+from datetime import date
+
+from django.utils.translation import gettext as _
+
+from assistant_site.today.capture import Schedule, read_schedule
+from assistant_site.transfer.readers.dates import is_no_date, read_instant, set_due
+from assistant_site.transfer.readers.shape import Entry, Habits, Repeat
+
+_LONGEST_PHRASE = 200
+_WORKING_DAYS = "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR"
+_SECONDS_A_DAY = 24 * 60 * 60
+_UNITS = {
+    spelling: (frequency, times)
+    for spellings, frequency, times in [
+        ("d day days daily", "DAILY", 1),
+        ("w wk wks week weeks weekly sennight", "WEEKLY", 1),
+        ("biweekly fortnight fortnightly", "WEEKLY", 2),
+        ("m mo mos mth mths mnths month months monthly", "MONTHLY", 1),
+        ("bimonthly", "MONTHLY", 2),
+        ("q qtr qtrs qrtrs quarter quarters quarterly", "MONTHLY", 3),
+        ("semiannual", "MONTHLY", 6),
+        ("y yr yrs year years yearly annual annually", "YEARLY", 1),
+        ("biannual biyearly", "YEARLY", 2),
+    ]
+    for spelling in spellings.split()
+}
+_SECONDS = {"h": 3600, "hr": 3600, "hrs": 3600, "hour": 3600, "hours": 3600, "s": 1}
+_PERIOD = re.compile(r"(pt?)?(\d{0,10}) ?([a-z]{1,12})")
+
+
+def every(period: str, start: date | None) -> Repeat:
+    """From a period such as "3weeks", "1m", "quarterly" or "P2D"."""
+    found = _PERIOD.fullmatch(period.lower())
+    rule = _rule(int(found[2] or 1), found[3], is_clock_time=found[1] == "pt") if found else ""
+    return Repeat(period, rule, is_from_words=True, start=start)
+
+
+def _rule(count: int, unit: str, *, is_clock_time: bool) -> str:
+    if unit in {"weekdays", "b"} and count == 1:
+        return _WORKING_DAYS
+    if unit in _SECONDS and count * _SECONDS[unit] % _SECONDS_A_DAY == 0:
+        days = count * _SECONDS[unit] // _SECONDS_A_DAY
+        count, unit = (days, "d") if days % 7 else (days // 7, "w")
+    elif is_clock_time or unit not in _UNITS:
+        return ""
+    frequency, times = _UNITS[unit]
+    return f"FREQ={frequency}" + (f";INTERVAL={count * times}" if count * times != 1 else "")
+
+
+def set_schedule(entry: Entry, phrase: str, habits: Habits) -> None:
+    """From a cell that holds a date or a repeat, in figures or in words."""
+    if is_no_date(phrase) or read_instant(phrase, habits):
+        set_due(entry, phrase, habits)
+    elif schedule := _understand(phrase, habits):
+        entry.due_on, entry.due_time = schedule.due_on, schedule.due_time
+        if schedule.rule:
+            entry.repeat = _as_repeat(phrase, schedule)
+    else:
+        entry.doubt(_("The date or repeat “%(date)s” could not be read.") % {"date": phrase})
+
+
+def set_repeat(entry: Entry, phrase: str, habits: Habits) -> None:
+    """From a cell that holds only a repeat. It starts at the entry's due date."""
+    if "FREQ=" in phrase.upper():
+        entry.repeat = Repeat(phrase, phrase, start=entry.due_on)
+        return
+    entry.repeat = every(phrase, entry.due_on)
+    from_due = replace(habits, today=entry.due_on or habits.today)
+    if not entry.repeat.rule and (schedule := _understand(phrase, from_due)) and schedule.rule:
+        entry.repeat = replace(_as_repeat(phrase, schedule), start_is_guessed=not entry.due_on)
+
+
+def _understand(phrase: str, habits: Habits) -> Schedule | None:
+    if len(phrase) > _LONGEST_PHRASE:
+        return None
+    return read_schedule(
+        phrase, today=habits.today, date_order="dmy" if habits.day_first else "mdy"
+    )
+
+
+def _as_repeat(phrase: str, schedule: Schedule) -> Repeat:
+    return Repeat(
+        phrase,
+        schedule.rule,
+        start=schedule.due_on,
+        start_is_guessed=True,
+        from_completion=schedule.from_completion,
+    )

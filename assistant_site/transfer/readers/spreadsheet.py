@@ -1,0 +1,142 @@
+"""Any table of tasks whose column names can be recognised, Forenoon's own CSV among them."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from django.utils.translation import gettext as _
+
+from assistant_site.transfer.errors import Unreadable
+from assistant_site.transfer.readers import columns
+from assistant_site.transfer.readers.dates import (
+    is_no_date,
+    read_instant,
+    settle_date_order,
+)
+from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.repeats import set_repeat, set_schedule
+from assistant_site.transfer.readers.shape import Entry, Found, Habits, Skipped
+from assistant_site.transfer.readers.tables import Table, find_table
+from assistant_site.transfer.readers.values import is_nothing, keyword, split_tags, whole_number
+
+_SUFFIXES = {".csv", ".tsv"}
+_DATES = ("due", "created", "closed", "hidden_until")
+_GUARDED = ("'=", "'+", "'-", "'@", "''")  # An apostrophe keeps a spreadsheet from computing.
+
+Row = dict[str, str]
+
+
+def recognises(document: Document) -> bool:
+    return document.suffix in _SUFFIXES or _table(document) is not None
+
+
+def read(document: Document, habits: Habits) -> Iterator[Found]:
+    if not (table := _table(document)):
+        raise Unreadable(_("No column is named like a task’s title: Title, Task, Name or Subject."))
+    table.check_quotes()
+    fields = columns.assign(table.names)
+    rows = [(where, *_sort_cells(table, fields, cells)) for where, cells in table.rows()]
+    dates = (row[field] for _where, row, _rest in rows for field in _DATES)
+    habits, remarks = settle_date_order(dates, habits)
+    yield from remarks
+    entries = []
+    for where, row, rest in rows:
+        if where == rows[-1][0] and keyword(row["text"]) in columns.TOTALS:
+            yield Skipped(where, _("It is a row of totals."))
+            continue
+        entry = _entry(where, row, habits)
+        for label, cell in rest:
+            entry.keep(label, cell)
+        entries.append((row, entry))
+    yield from _with_parents(entries)
+
+
+def _table(document: Document) -> Table | None:
+    """A single known word is a header only where the file's name says that it is a table."""
+    fewest = 1 if document.suffix in _SUFFIXES else 2
+
+    def known(names: list[str]) -> int:
+        fields = set(columns.assign(names).values())
+        return len(fields) if "text" in fields and len(fields) >= fewest else 0
+
+    return find_table(document.text, known)
+
+
+def _sort_cells(
+    table: Table, fields: dict[int, str], cells: list[str]
+) -> tuple[Row, list[tuple[str, str]]]:
+    row, rest = dict.fromkeys(columns.NAMES, ""), []
+    for index, (cell, label) in enumerate(zip_longest(cells, table.labels, fillvalue="")):
+        cell = cell[1:] if cell.startswith(_GUARDED) else cell
+        if index in fields:
+            row[fields[index]] = cell
+        else:
+            rest.append((label or _("Column %(number)d") % {"number": index + 1}, cell))
+    return row, rest
+
+
+def _entry(where: str, row: Row, habits: Habits) -> Entry:
+    entry = Entry(
+        where=where,
+        identity="",
+        text=row["text"],
+        notes=[row["notes"]],
+        list_name=row["list"],
+        tags=split_tags(row["tags"]),
+    )
+    _set_dates(entry, row, habits)
+    _set_status(entry, row, habits)
+    _set_weight(entry, row)
+    if not is_nothing(row["repeat"]) and keyword(row["repeat"]) not in columns.NO:
+        set_repeat(entry, row["repeat"], habits)
+    # "Tomorrow" is another date on the next reading; 1/2/2026 and 2026-02-01 are the same.
+    due = entry.due_on if read_instant(row["due"], habits) else row["due"]
+    entry.identity = f"{row['id']} {row['list']} {row['text']} {due}"
+    return entry
+
+
+def _set_dates(entry: Entry, row: Row, habits: Habits) -> None:
+    set_schedule(entry, row["due"], habits)
+    if at := entry.due_on and row["time"] and read_instant(f"{entry.due_on} {row['time']}", habits):
+        entry.due_time = at.time()
+    else:
+        entry.keep(_("Time"), row["time"])
+    found = {field: read_instant(row[field], habits) for field in _DATES[1:]}
+    entry.created_at, entry.closed_at = found["created"], found["closed"]
+    entry.hidden_until = found["hidden_until"].date() if found["hidden_until"] else None
+    for field, instant in found.items():
+        if not instant and not is_no_date(row[field]):
+            entry.doubt(_("The date “%(date)s” could not be read.") % {"date": row[field]})
+
+
+def _set_status(entry: Entry, row: Row, habits: Habits) -> None:
+    for cell in (row["status"], row["done"]):
+        if day := read_instant(cell, habits):  # A column named Completed may hold the date.
+            entry.closed_at = day
+        elif (status := columns.status(cell)) is None:
+            entry.keep(_("Status"), cell)
+        elif status != "open":
+            entry.status = status
+    if entry.closed_at and entry.status == "open":
+        entry.status = "done"
+
+
+def _set_weight(entry: Entry, row: Row) -> None:
+    written = row["priority"] or row["weight"]
+    weight = whole_number(row["weight"])
+    if weight not in range(4):
+        weight = columns.weight(written)
+    if weight is not None:
+        entry.weight = weight
+    else:
+        entry.doubt(_("The priority “%(priority)s” could not be read.") % {"priority": written})
+
+
+def _with_parents(entries: list[tuple[Row, Entry]]) -> Iterator[Entry]:
+    """A parent is named by its id or by its title."""
+    named = {row[field]: entry for field in ("text", "id") for row, entry in entries if row[field]}
+    for row, entry in entries:
+        if parent := named.get(row["parent"]):
+            entry.parent = parent.identity
+        else:
+            entry.keep(_("Part of"), row["parent"])
+        yield entry

@@ -1,0 +1,96 @@
+"""todo.txt, with the usual extensions: due:, t:, rec:, pri: and h:."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from assistant_site.transfer.readers.dates import read_day, read_instant, set_due, settle_date_order
+from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.repeats import every
+from assistant_site.transfer.readers.shape import Entry, Found, Habits
+from assistant_site.transfer.readers.values import clean
+
+_WEIGHTS = {"A": 3, "B": 2, "C": 1}
+_DATE = r"\d{4}[-/.]\d\d[-/.]\d\d"
+_START = re.compile(
+    rf"(?:(?P<done>x) (?:(?P<kept>\([A-Z]\)) )?(?:(?P<closed>{_DATE}) )?)?"
+    rf"(?:\((?P<priority>[A-Z])\) )?(?:(?P<created>{_DATE}) )?"
+)
+# Neither a time of day nor an address is an extension.
+_EXTENSION = re.compile(r"(?!mailto:|tel:)([A-Za-z][\w-]*):(?![/\\])(\S+)")
+_TELLING = re.compile(r"^(?:x |\([A-Z]\) )|(?<!\S)(?:[+@][^\W\d]|(?i:due|t|rec):\+?\d)")
+_USUAL_NAME = re.compile(r"(?:^|[\W_])(?:todo|done)(?:txt|[\W_].*)?\.txt$", re.IGNORECASE)
+_LINES_TO_TELL_BY = 200
+
+
+def recognises(document: Document) -> bool:
+    """Any line is a valid task, so it takes the usual name or a good share of the usual marks."""
+    top = document.text.split("\n", _LINES_TO_TELL_BY)[:_LINES_TO_TELL_BY]
+    lines = [line for line in top if line.strip()]
+    marked = sum(bool(_TELLING.search(line)) for line in lines)
+    if _USUAL_NAME.search(document.path.name):
+        return marked > 0 or document.path.name.lower() in {"todo.txt", "done.txt"}
+    plain = any(line.startswith(("(", "x ")) or "due:" in line for line in lines) or marked > 1
+    return plain and marked * 3 >= len(lines) > 0
+
+
+def read(document: Document, habits: Habits) -> Iterator[Found]:
+    habits, remarks = settle_date_order(re.findall(r"(?i)\bdue:(\S+)", document.text), habits)
+    yield from remarks
+    for number, line in enumerate(document.text.split("\n"), 1):
+        if line := clean(line):
+            yield _entry(_("line %(number)d") % {"number": number}, line, habits)
+
+
+def _entry(where: str, line: str, habits: Habits) -> Entry:
+    start = _START.match(line)
+    assert start  # Every part of the pattern is optional.
+    words, projects, contexts, extensions = _sort_words(line[start.end() :])
+    text = " ".join(words) or line[start.end() :]
+    created = start["created"] or extensions.pop("created", "")
+    priority = start["priority"] or (start["kept"] or extensions.pop("pri", "")).strip("()")
+    entry = Entry(
+        where=where,
+        identity=f"{text} {projects[:1]} {created} {extensions.get('due', '')}",
+        text=text,
+        status="done" if start["done"] else "open",
+        weight=_WEIGHTS.get(priority, 0),
+        list_name=projects[0] if projects else "",
+        tags=contexts + projects[1:],
+        created_at=read_instant(created, habits),
+        closed_at=read_instant(start["closed"] or "", habits),
+    )
+    if not entry.weight:
+        entry.keep(_("Priority"), priority)
+    _apply(entry, extensions, habits)
+    return entry
+
+
+def _sort_words(text: str) -> tuple[list[str], list[str], list[str], dict[str, str]]:
+    words, projects, contexts, extensions = [], [], [], {}
+    for word in text.split():
+        if word[0] == "+" and word[1:]:
+            projects.append(word[1:])
+        elif word[0] == "@" and word[1:]:
+            contexts.append(word[1:])
+        elif (found := _EXTENSION.fullmatch(word)) and found[1].lower() not in extensions:
+            extensions[found[1].lower()] = found[2]
+        else:
+            words.append(word)
+    return words, projects, contexts, extensions
+
+
+def _apply(entry: Entry, extensions: dict[str, str], habits: Habits) -> None:
+    set_due(entry, extensions.pop("due", ""), habits)
+    if threshold := read_day(extensions.get("t", ""), habits):
+        entry.hidden_until = threshold
+        del extensions["t"]
+    if period := extensions.pop("rec", ""):
+        # "+1w" keeps to the calendar; a bare "1w" counts from the day on which it was done.
+        repeat = every(period.removeprefix("+"), entry.due_on or threshold)
+        from_completion = not period.startswith("+") and "BYDAY" not in repeat.rule
+        entry.repeat = replace(repeat, written=period, from_completion=from_completion)
+    for key, value in extensions.items():
+        entry.keep(key, value)

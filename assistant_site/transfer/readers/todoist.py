@@ -1,0 +1,118 @@
+"""A Todoist project as CSV, alone or in a backup zip. The list's name is in the file's name."""
+
+import re
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from assistant_site.transfer.errors import Unreadable
+from assistant_site.transfer.readers import records
+from assistant_site.transfer.readers.dates import settle_date_order
+from assistant_site.transfer.readers.document import Document, without_copy_number
+from assistant_site.transfer.readers.repeats import set_schedule
+from assistant_site.transfer.readers.shape import Entry, Found, Habits, Skipped
+from assistant_site.transfer.readers.tables import Table, find_table
+from assistant_site.transfer.readers.values import keyword, whole_number
+
+_WEIGHTS = {1: 3, 2: 2, 3: 1, 4: 0}  # In the CSV 1 is the highest; in Todoist's API it is 4.
+_LABEL = re.compile(r"(?<!\S)@(\w[\w/-]*)(?!\S)")
+_PROJECT_ID = re.compile(r" \[\w+\]$")
+_DATE_COLUMNS = ("date", "duedate", "deadline")
+
+Row = dict[str, str]
+
+
+def recognises(document: Document) -> bool:
+    return _table(document) is not None
+
+
+def read(document: Document, habits: Habits) -> Iterator[Found]:
+    if not (table := _table(document)):
+        raise Unreadable(_("It has no header with TYPE and CONTENT."))
+    table.check_quotes()
+    names = table.names
+    rows = [(where, _named(names, cells)) for where, cells in table.rows()]
+    dates = (row.get(column, "") for _where, row in rows for column in _DATE_COLUMNS)
+    habits, remarks = settle_date_order(dates, habits)
+    yield from remarks
+    list_name = _PROJECT_ID.sub("", without_copy_number(document.path.stem))
+    yield from _walk(rows, list_name, habits)
+
+
+def _table(document: Document) -> Table | None:
+    return find_table(document.text, lambda names: {"type", "content"} <= set(names))
+
+
+def _named(names: list[str], cells: list[str]) -> Row:
+    """In a template typed by hand, a comma in the title pushes the priority along."""
+    title = names.index("content")
+    extra = len(cells) - len(names)
+    if extra > 0 and names[title + 1 : title + 2] == ["priority"]:
+        after = cells[title + 1 : title + 2 + extra]
+        spilled = next((n for n, cell in enumerate(after) if not cell or cell.isdecimal()), 0)
+        end = title + 1 + spilled
+        cells = [*cells[:title], ", ".join(cells[title:end]), *cells[end:]]
+    return dict(zip(names, cells, strict=False))
+
+
+def _walk(rows: list[tuple[str, Row]], list_name: str, habits: Habits) -> Iterator[Found]:
+    section = ""
+    above: list[tuple[int, Entry]] = []  # The latest task and its ancestors, with their indents.
+    for where, row in rows:
+        match keyword(row["type"]):
+            case "task":
+                indent = whole_number(row.get("indent", "")) or 1
+                while above and above[-1][0] >= indent:
+                    above.pop()
+                entry = _entry(where, row, list_name, habits)
+                entry.parent = above[-1][1].identity if above else ""
+                entry.keep(_("Section"), section)
+                above.append((indent, entry))
+                yield entry
+            case "note" if above:
+                above[-1][1].notes.append(_comment(row["content"]))
+            case "note":
+                yield Skipped(where, _("It is a comment on the project, not on a task."))
+            case "section":
+                section, above = row["content"], []
+            case "meta":
+                pass
+            case _unknown:
+                yield Skipped(where, _("Its type is not task, note or section."))
+
+
+def _entry(where: str, row: Row, list_name: str, habits: Habits) -> Entry:
+    text = _LABEL.sub("", row["content"]).strip() or row["content"]
+    planned, deadline = row.get("date") or row.get("duedate", ""), row.get("deadline", "")
+    entry = Entry(
+        where=where,
+        identity=f"{list_name} {text} {planned}",
+        text=text,
+        notes=[row.get("description", "")],
+        list_name=list_name,
+        tags=_LABEL.findall(row["content"]),
+    )
+    set_schedule(entry, planned or deadline, habits)
+    if planned:
+        entry.keep(_("Deadline"), deadline)
+    priority = row.get("priority") or "4"
+    if (
+        level := whole_number(keyword(priority)[1:] if priority[0] in "pP" else priority)
+    ) in _WEIGHTS:
+        entry.weight = _WEIGHTS[level]
+    else:
+        entry.doubt(_("The priority “%(priority)s” could not be read.") % {"priority": priority})
+    entry.keep(_("Assigned to"), row.get("responsible", ""))
+    entry.keep(_("Duration"), f"{row.get('duration', '')} {row.get('durationunit', '')}".strip())
+    entry.keep(_("Reminder"), row.get("reminderdate", ""))
+    return entry
+
+
+def _comment(text: str) -> str:
+    """An attachment, written [[file {...}]], becomes its name and address."""
+    words, _mark, attachment = text.partition("[[file ")
+    try:
+        file = records.Record.of(records.load(attachment.removesuffix("]]")))
+    except Unreadable:
+        return text
+    return f"{words} {file.text('file_name', 'title')} {file.text('file_url', 'url')}".strip()

@@ -1,0 +1,57 @@
+"""Words and numbers as people and spreadsheets write them."""
+
+import math
+import re
+import unicodedata
+
+from assistant_site.core.text.folding import fold
+
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
+_UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_MARKUP = re.compile(r"</?(?:p|br|ul|ol|li|div|h\d|a|b|i|em|strong|pre|table)[\s/>]", re.IGNORECASE)
+_NOTHING = {"", "na", "none", "null", "nan", "never", "nodate", "нет"}
+
+
+def clean(text: str) -> str:
+    """Text that any database stores and any terminal shows as it is."""
+    text = _COLOUR_CODE.sub("", text).replace("\r\n", "\n").replace("\xa0", " ")
+    return unicodedata.normalize("NFC", _UNSTORABLE.sub("", text)).strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def keyword(text: str) -> str:
+    """The form in which "Due Date", "due_date" and "DUE-DATE." are one word."""
+    return _NOT_A_LETTER.sub("", fold(text))
+
+
+def is_nothing(text: str) -> bool:
+    """Whether a cell only says, one way or another, that it is empty."""
+    return keyword(text) in _NOTHING
+
+
+def whole_number(text: str) -> int | None:
+    """Reads 3, 3.0, 3,0 and 3E+00 alike."""
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        return None
+    return int(number) if math.isfinite(number) and number.is_integer() else None
+
+
+def split_tags(text: str) -> list[str]:
+    parts = re.split(r"[,;|\n]", text) if re.search(r"[,;|\n]", text) else text.split()
+    return [tag for part in parts if (tag := part.strip().lstrip("#@"))]
+
+
+def without_markup(text: str) -> str:
+    """HTML as plain text that keeps its links; anything else as it is."""
+    if not _MARKUP.search(text):
+        return text
+    from inscriptis import get_text
+    from inscriptis.model.config import ParserConfig
+
+    return clean(get_text(text, ParserConfig(display_links=True)))

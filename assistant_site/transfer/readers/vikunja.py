@@ -1,0 +1,103 @@
+"""data.json of a Vikunja export. Year 1 means no date, and any list may be null."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from assistant_site.transfer.readers.dates import read_day, read_instant, set_due
+from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.records import Record
+from assistant_site.transfer.readers.repeats import every
+from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat
+from assistant_site.transfer.readers.values import without_markup
+
+_WEIGHTS = {1: 1, 2: 1, 3: 2, 4: 3, 5: 3}
+_NESTED = ("child_projects", "projects", "lists")  # Before 0.21, namespaces held the projects.
+_MONTHLY, _FROM_COMPLETION = 1, 2
+
+
+def recognises(document: Document) -> bool:
+    return any(
+        "title" in project and ("hex_color" in project or "tasks" in project or "lists" in project)
+        for project in document.first_records
+    )
+
+
+def read(document: Document, habits: Habits) -> Iterator[Found]:
+    tasks = {}  # By id, since a favourite is listed twice.
+    for project in _projects(document):
+        for number, task in enumerate(project.records("tasks"), 1):
+            where = _("%(list)s, task %(number)d") % {
+                "list": project.text("title"),
+                "number": number,
+            }
+            if project.number("id") >= 0 or _identity(task) not in tasks:
+                tasks[_identity(task)] = where, project, task
+    parents = {
+        _identity(child): identity
+        for identity, (_where, _project, task) in tasks.items()
+        for child in task.record("related_tasks").records("subtask")
+    }
+    for identity, (where, project, task) in tasks.items():
+        entry = _entry(where, task, habits)
+        entry.list_name = project.text("title")
+        named = task.record("related_tasks").records("parenttask")
+        entry.parent = _identity(named[0]) if named else parents.get(identity, "")
+        _keep_the_rest(entry, task, habits)
+        yield entry
+
+
+def _projects(document: Document) -> Iterator[Record]:
+    waiting = [row[1] for row in reversed(document.rows) if isinstance(row, tuple)]
+    while waiting:
+        project = waiting.pop()
+        yield project
+        for key in _NESTED:
+            waiting.extend(reversed(project.records(key)))
+
+
+def _identity(task: Record) -> str:
+    return f"{task.text('id')} {task.text('title')}"
+
+
+def _entry(where: str, task: Record, habits: Habits) -> Entry:
+    comments = [comment.text("comment") for comment in task.records("comments")]
+    entry = Entry(
+        where=where,
+        identity=_identity(task),
+        text=task.text("title"),
+        notes=[without_markup(text) for text in [task.text("description"), *comments]],
+        status="done" if task.flag("done") else "open",
+        weight=_WEIGHTS.get(task.number("priority"), 0),
+        tags=[label.text("title") for label in task.records("labels")],
+        created_at=read_instant(task.text("created"), habits),
+        closed_at=read_instant(task.text("done_at"), habits),
+    )
+    set_due(entry, task.text("due_date"), habits)
+    entry.repeat = _repeat(task, entry)
+    return entry
+
+
+def _repeat(task: Record, entry: Entry) -> Repeat | None:
+    mode, seconds = task.number("repeat_mode"), task.number("repeat_after")
+    if mode == _MONTHLY:
+        return every("monthly", entry.due_on)
+    if seconds <= 0:
+        return None
+    period = f"{seconds // 3600} hours" if seconds % 3600 == 0 else f"{seconds} s"
+    return replace(every(period, entry.due_on), from_completion=mode == _FROM_COMPLETION)
+
+
+def _keep_the_rest(entry: Entry, task: Record, habits: Habits) -> None:
+    entry.keep(_("Start"), str(read_day(task.text("start_date"), habits) or ""))
+    entry.keep(_("End"), str(read_day(task.text("end_date"), habits) or ""))
+    for reminder in task.records("reminders"):
+        entry.keep(_("Reminder"), str(read_day(reminder.text("reminder"), habits) or ""))
+    for person in task.records("assignees"):
+        entry.keep(_("Assigned to"), person.text("name", "username"))
+    for attachment in task.records("attachments"):
+        entry.keep(_("Attachment"), attachment.record("file").text("name"))
+    related = task.record("related_tasks")
+    for relation in sorted(related.fields.keys() - {"subtask", "parenttask"}):
+        entry.keep(relation, ", ".join(other.text("title") for other in related.records(relation)))

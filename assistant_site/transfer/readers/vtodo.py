@@ -1,0 +1,141 @@
+"""iCalendar to-dos, as Apple Reminders, Tasks.org, Thunderbird and Nextcloud write them.
+
+A finished date of a repeating to-do may be a second to-do with the same UID and a RECURRENCE-ID.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime
+
+from django.utils.translation import gettext as _
+
+from assistant_site.transfer.readers.components import Component, Property, components
+from assistant_site.transfer.readers.dates import YEARS, day_and_time, set_due
+from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat, Skipped, Status
+from assistant_site.transfer.readers.values import keyword, whole_number
+
+_START = re.compile(r"\s*BEGIN:(?:VCALENDAR|VTODO)", re.IGNORECASE)
+_UTC_UNTIL = re.compile(r"(?<=UNTIL=)\d{8}T\d{6}Z", re.IGNORECASE)
+_STATUSES: dict[str, Status] = {"completed": "done", "cancelled": "dropped"}
+_WEIGHTS = {1: 3, 2: 3, 3: 3, 4: 3, 5: 2, 6: 1, 7: 1, 8: 1, 9: 1}
+
+
+def recognises(document: Document) -> bool:
+    return bool(_START.match(document.text))
+
+
+def read(document: Document, habits: Habits) -> Iterator[Found]:
+    todos = []
+    for number, component in enumerate(components(document.text), 1):
+        where = _("item %(number)d") % {"number": number}
+        if component.kind != "VTODO":
+            yield Skipped(where, _("It is an event or a journal entry, not a to-do."))
+        elif not component.is_whole:
+            yield Skipped(where, _("It breaks off before its end."))
+        else:
+            todos.append((component, _entry(where, component, habits)))
+    by_uid = {entry.uid: (todo, entry) for todo, entry in todos if entry.uid}
+    for todo, entry in todos:
+        if todo["RECURRENCE-ID"].text and (series := by_uid.get(todo["UID"].text)):
+            _join_series(entry, todo, series[1], series[0], habits)
+    yield from (entry for _todo, entry in todos)
+
+
+def _entry(where: str, todo: Component, habits: Habits) -> Entry:
+    text = todo["SUMMARY"].text
+    entry = Entry(
+        where=where,
+        identity=f"{todo['UID'].text} {todo['CREATED'].text or text} {todo['RECURRENCE-ID'].text}",
+        uid="" if todo["RECURRENCE-ID"].text else todo["UID"].text,
+        parent=_parent_uid(todo),
+        text=text,
+        notes=[note.text for note in todo.each("DESCRIPTION") + todo.each("COMMENT")],
+        status=_status(todo),
+        weight=_WEIGHTS.get(whole_number(todo["PRIORITY"].text) or 0, 0),
+        list_name=todo.calendar_name,
+        tags=[tag.text for tags in todo.each("CATEGORIES") for tag in tags.split()],
+        created_at=todo["CREATED"].instant(habits),
+        closed_at=todo["COMPLETED"].instant(habits),
+    )
+    if due := _due(todo, habits):
+        entry.due_on, entry.due_time = day_and_time(due)
+    else:
+        set_due(entry, todo["DUE"].text, habits)
+    start = _day(todo["DTSTART"], habits)
+    if start != entry.due_on:
+        entry.hidden_until = start
+    if todo["RRULE"].text and not todo["RECURRENCE-ID"].text:
+        entry.repeat = _repeat(todo, entry.due_on or start, habits)
+    for name, label in [("LOCATION", _("Place")), ("URL", _("Link")), ("RDATE", _("Also on"))]:
+        entry.keep(label, todo[name].text)
+    for line in todo.damaged_lines:
+        entry.doubt(_("The line “%(line)s” could not be read.") % {"line": line})
+    return entry
+
+
+def _status(todo: Component) -> Status:
+    if status := keyword(todo["STATUS"].text):
+        return _STATUSES.get(status, "open")
+    return "done" if todo["COMPLETED"].text or todo["PERCENT-COMPLETE"].text == "100" else "open"
+
+
+def _due(todo: Component, habits: Habits) -> datetime | None:
+    if todo["DUE"].text or not todo["DURATION"].text:
+        return todo["DUE"].instant(habits)
+    from icalendar import vDuration
+
+    start = todo["DTSTART"].instant(habits)
+    try:
+        due = start and start + vDuration.from_ical(todo["DURATION"].text)
+    except (ValueError, OverflowError):
+        return None
+    return due if due and due.year in YEARS else None
+
+
+def _day(found: Property, habits: Habits) -> date | None:
+    instant = found.instant(habits)
+    return instant.date() if instant else None
+
+
+def _parent_uid(todo: Component) -> str:
+    relations = todo.each("RELATED-TO")
+    parents = (r for r in relations if r.parameters.get("RELTYPE", "PARENT").upper() == "PARENT")
+    return next(parents, Property()).text
+
+
+def _repeat(todo: Component, start: date | None, habits: Habits) -> Repeat:
+    def local_day(until: re.Match[str]) -> str:
+        day = _day(Property(until[0]), habits)
+        return f"{day:%Y%m%d}" if day else until[0]
+
+    written = todo["RRULE"].text
+    left_out = (_due_of(day, todo, habits) for days in todo.each("EXDATE") for day in days.split())
+    return Repeat(
+        written,
+        _UTC_UNTIL.sub(local_day, written),
+        start=start,
+        left_out=frozenset(filter(None, left_out)),
+    )
+
+
+def _due_of(occurrence: Property, series: Component, habits: Habits) -> date | None:
+    """iCalendar names an occurrence by its start, and Forenoon by its due date."""
+    day, start, due = (
+        _day(occurrence, habits),
+        _day(series["DTSTART"], habits),
+        _due(series, habits),
+    )
+    return day + (due.date() - start) if day and start and due else day
+
+
+def _join_series(
+    entry: Entry, todo: Component, series: Entry, series_todo: Component, habits: Habits
+) -> None:
+    entry.series = series.identity
+    entry.text = entry.text or series.text
+    entry.occurs_on = day = _due_of(todo["RECURRENCE-ID"], series_todo, habits)
+    if day and series.repeat and entry.status != "open":
+        latest = max(day, series.repeat.dealt_with_through or day)
+        series.repeat = replace(series.repeat, dealt_with_through=latest)

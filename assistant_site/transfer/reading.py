@@ -1,0 +1,133 @@
+"""Read everything that was handed over, before anything is stored.
+
+Tasks and memories are read in full. Mail is only found here, to be streamed when it is stored.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from django.utils.translation import gettext as _
+
+from assistant_site.transfer.errors import TooLarge, Unreadable
+from assistant_site.transfer.files import archives
+from assistant_site.transfer.files.decoding import decode, unfenced
+from assistant_site.transfer.files.sources import Maildir, Source, cannot_read, find_sources
+from assistant_site.transfer.readers import formats, markdown
+from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.shape import (
+    Entry,
+    Export,
+    Found,
+    Habits,
+    Note,
+    Remark,
+    Skipped,
+)
+from mail_app.files import is_mail
+
+MOST_ROWS = 100_000
+
+_START_BYTES = 64 * 1024
+
+
+@dataclass
+class Reading:
+    formats: list[str] = field(default_factory=list)  # One for each file that could be read.
+    task_files: list[list[Entry]] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    exports: list[tuple[str, Export]] = field(default_factory=list)
+    mail: list[Source | Maildir] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    rows: int = 0
+
+
+@contextmanager
+def read(
+    paths: Sequence[Path],
+    habits: Habits,
+    *,
+    format_name: str = "",
+    on_file: Callable[[int, int], None] = lambda done, total: None,
+) -> Iterator[Reading]:
+    """A file that cannot be read is skipped whole. Raises TooLarge at a stated limit."""
+    reading = Reading()
+    with ExitStack() as opened:
+        sources = [source for path in paths for source in find_sources(path, opened)]
+        for done, source in enumerate(sources):
+            on_file(done, len(sources))
+            if isinstance(source, Skipped):
+                reading.skipped.append(source)
+                continue
+            try:
+                _read_source(reading, source, habits, format_name)
+            except Unreadable as error:
+                reading.skipped.append(Skipped(str(source.path), str(error)))
+            except archives.DAMAGE as error:
+                reading.skipped.append(Skipped(str(source.path), cannot_read(error)))
+        yield reading
+
+
+def _read_source(reading: Reading, source: Source | Maildir, habits: Habits, name: str) -> None:
+    if isinstance(source, Maildir) or _holds_mail(source):
+        reading.mail.append(source)
+        reading.formats.append("mail")
+        return
+    document, guessed_encoding = _open_document(source)
+    name = name or formats.detect(document)
+    found: list[Found] = []
+    rows = reading.rows
+    for item in formats.READERS[name].read(document, habits):
+        found.append(item)
+        if isinstance(item, Entry) and (rows := rows + 1) > MOST_ROWS:
+            raise TooLarge(_("There are more than 100,000 tasks. Import them in parts."))
+    if guessed_encoding:
+        sentence = _("It is not UTF-8, and was read as %(encoding)s.")
+        found.append(Remark("", sentence % {"encoding": guessed_encoding}))
+    reading.rows = rows
+    reading.formats.append(name)
+    _file_away(reading, found, str(source.path))
+
+
+def _holds_mail(source: Source) -> bool:
+    with source.open() as stream:
+        start = stream.read(_START_BYTES)
+    if is_mail(start) and source.path.suffix.lower() not in markdown.SUFFIXES:
+        return True
+    if start.startswith((b"\x1f\x8b", b"PK\x03\x04")):
+        raise Unreadable(_("It is packed. Unpack it first."))
+    decode(start[: start.rfind(b"\n") + 1 or None])  # Spares reading the whole of a video.
+    return False
+
+
+def _open_document(source: Source) -> tuple[Document, str]:
+    if source.size > archives.MOST_BYTES:
+        raise TooLarge(_("%(file)s is larger than 1 GB and is not mail.") % {"file": source.path})
+    with source.open() as stream:
+        data = stream.read()
+    text, guessed_encoding = decode(data)
+    if source.path.suffix.lower() not in markdown.SUFFIXES:
+        text = unfenced(text)
+    return Document(source.path, text, source.is_alone, source.home), guessed_encoding
+
+
+def _file_away(reading: Reading, found: list[Found], file: str) -> None:
+    entries = []
+    for item in found:
+        if isinstance(item, Export):
+            reading.exports.append((file, item))
+            continue
+        where = f"{file}, {item.where}" if item.where else file
+        match item:
+            case Entry():
+                item.where = where
+                entries.append(item)
+            case Note():
+                reading.notes.append(replace(item, where=where))
+            case Skipped():
+                reading.skipped.append(Skipped(where, item.why))
+            case Remark():
+                reading.remarks.append(Remark(where, item.what))
+    reading.task_files.append(entries)

@@ -1,0 +1,206 @@
+from datetime import date, time
+
+import pytest
+
+from series_app import rules
+from tests.support.transfer import SAMPLES, understand
+
+
+@pytest.fixture
+def typed(tmp_path):
+    def read(name, text, **habits):
+        (tmp_path / name).write_text(text, "utf-8")
+        return understand(tmp_path / name, **habits)
+
+    return read
+
+
+def coming(series, count=3):
+    dates = rules.dates(rules.parse(series.rule, series.start), series.cursor)
+    return [str(next(dates)) for _ in range(count)]
+
+
+def test_taskwarrior_dates_are_the_owners_days_and_the_rest_is_kept_in_notes():
+    found = understand(SAMPLES / "taskwarrior.json")
+    permit, cafe = found.task["Renew the parking permit"], found.task["Book the café"]
+    assert (permit.due_on, permit.due_time, permit.weight) == (date(2026, 5, 20), None, 3)
+    assert (permit.list_name, permit.tags) == ("car", ["errand"])
+    assert permit.notes == ["The form is in the glovebox", "estimate: 2"]
+    assert cafe.hidden_until == date(2026, 10, 1)
+    assert cafe.notes == ["Depends on: Renew the parking permit"]
+    assert found.task["Learn the oboe"].status == "dropped"
+
+
+def test_a_taskwarrior_template_is_one_series_that_goes_on_after_its_tasks_without_their_drift():
+    found = understand(SAMPLES / "taskwarrior.json")
+    (rent,) = found.series
+    assert coming(rent) == ["2026-03-31", "2026-04-30", "2026-05-31"]
+    assert [t.status for t in found.tasks if t.series == rent.entry.identity] == ["done", "open"]
+
+
+def test_a_repeat_that_cannot_be_read_becomes_a_task_that_says_so():
+    oven = understand(SAMPLES / "taskwarrior.json").task["Check the oven"]
+    assert oven.notes == ["Its repeat, “2h”, could not be read."]
+    yard = understand(SAMPLES / "Home [123].csv").task["Sweep the yard"]
+    assert "whenever the moon is full" in yard.doubts[0]
+
+
+def test_todoist_gives_its_list_labels_subtasks_comments_and_reversed_priorities():
+    found = understand(SAMPLES / "Home [123].csv")
+    form, stamp = found.task["Send the crèche form"], found.task["Find a stamp"]
+    assert (form.list_name, form.weight, form.due_on) == ("Home", 3, date(2026, 3, 26))
+    assert "Deadline: 2026-03-31" in form.notes
+    assert (stamp.parent, stamp.weight) == (form.identity, 0)
+    assert "form.pdf https://files.example/form" in stamp.notes
+    assert found.task["Return the ladder"].due_on == date(2026, 4, 30)
+    recycling = found.repeating["Take out the recycling"]
+    assert (recycling.cursor, recycling.is_guessed) == (date(2026, 3, 10), True)
+    assert recycling.entry.tags == ["outside"]
+    assert found.repeating["Descale the kettle"].from_completion
+
+
+def test_a_comma_typed_into_a_todoist_title_stays_in_the_title(typed):
+    found = typed("a.csv", "TYPE,CONTENT,PRIORITY,INDENT\ntask,Buy eggs, milk, and tea,2,1\n")
+    assert found.task["Buy eggs, milk, and tea"].weight == 2
+
+
+def test_todo_txt_marks_count_only_where_the_format_puts_them():
+    found = understand(SAMPLES / "todo.txt")
+    bank, light = found.task["Call the bank"], found.task["Fix the façade light"]
+    assert (bank.weight, bank.list_name, bank.tags) == (3, "money", ["phone"])
+    assert (bank.created_at.date(), bank.due_on) == (date(2026, 1, 9), date(2026, 3, 20))
+    assert (light.status, light.closed_at.date(), light.weight) == ("done", date(2026, 2, 3), 2)
+    assert found.task["xylophone lesson at 10:30 https://music.example/book"].status == "open"
+    assert found.task["(B)->not a priority + nor @ this"].weight == 0
+    assert found.task["Plan the trip"].notes == ["Priority: D", "effort: 3"]
+    ferns, meter = found.repeating["Water the ferns"], found.repeating["Read the meter"]
+    assert (ferns.from_completion, ferns.is_guessed, ferns.cursor) == (True, True, date(2026, 3, 4))
+    assert coming(meter) == ["2026-01-31", "2026-02-28", "2026-03-31"]
+
+
+def test_vikunja_nested_projects_html_and_repeat_modes():
+    found = understand(SAMPLES / "vikunja.json")
+    gravel, path = found.task["Order the décor gravel"], found.task["Measure the path"]
+    assert (gravel.due_on, gravel.due_time, gravel.weight) == (date(2026, 5, 2), time(0, 30), 3)
+    assert (gravel.list_name, gravel.notes) == ("Garden", ["Two bags", "Grey, not white"])
+    assert (path.status, path.due_on, path.parent) == ("done", None, gravel.identity)
+    assert found.repeating["Mow the lawn"].from_completion
+    assert coming(found.repeating["Pay for the allotment"], 2) == ["2026-03-31", "2026-04-30"]
+
+
+@pytest.mark.parametrize("zone", ["America/Los_Angeles", "Pacific/Auckland"])
+def test_google_dates_are_never_shifted(zone):
+    found = understand(SAMPLES / "google.json", zone=zone)
+    assert found.task["Collect the piñata"].due_on == date(2026, 3, 20)
+    assert found.task["Bring a bag"].parent == found.task["Collect the piñata"].identity
+    assert (found.task["Swim"].status, found.task["Old plan"].status) == ("done", "dropped")
+    assert coming(found.repeating["Swim"], 2) == ["2026-03-05", "2026-03-09"]
+    assert [(s.where, s.why) for s in found.skipped] == [
+        ("google.json, Errands, task 5", "It has no title.")
+    ]
+
+
+def test_icalendar_zones_folds_subtasks_and_finished_dates():
+    found = understand(SAMPLES / "reminders.ics")
+    ring = found.task["Ring Zoë about the tickets, the hotel and the train"]
+    assert (ring.due_on, ring.due_time, ring.weight) == (date(2026, 3, 11), time(1), 3)
+    assert (ring.list_name, ring.tags, ring.notes) == ("Reminders", ["calls", "travel"], [])
+    number = found.task["Look up her number"]
+    assert (number.status, number.due_on, number.parent) == (
+        "done",
+        date(2026, 2, 5),
+        ring.identity,
+    )
+    assert found.repeating["Feed the starter"].cursor == date(2026, 3, 3)
+    assert [skipped.where for skipped in found.skipped] == ["reminders.ics, item 5"]
+
+
+def test_to_dos_in_files_of_their_own_find_their_parents_but_never_form_a_ring(tmp_path):
+    for uid, parent in ["ab", "bc", "ca"]:
+        todo = f"BEGIN:VTODO\nUID:{uid}\nSUMMARY:{uid}\nRELATED-TO:{parent}\nEND:VTODO\n"
+        (tmp_path / f"{uid}.ics").write_text(todo)
+    assert [bool(task.parent) for task in understand(tmp_path).tasks] == [False, True, True]
+
+
+def test_a_line_folded_inside_a_character_is_read_whole(tmp_path):
+    (tmp_path / "a.ics").write_bytes(b"BEGIN:VTODO\r\nSUMMARY:\xd0\r\n \xaf\r\nEND:VTODO\r\n")
+    assert list(understand(tmp_path / "a.ics").task) == ["Я"]
+
+
+def test_a_plain_table_is_read_by_its_column_names():
+    found = understand(SAMPLES / "table.csv")
+    table = found.task["Paint the café table"]
+    assert (table.due_on, table.weight, table.list_name) == (date(2026, 3, 21), 3, "House")
+    assert table.tags == ["paint", "weekend"]
+    assert table.notes == ["Sand it first, twice", "Room: Kitchen"]
+    assert found.task["Post the parcel"].status == "done"
+    assert coming(found.repeating["Service the boiler"], 2) == ["2026-04-03", "2027-04-03"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *["2026-03-21", "21/03/2026", "3/21/2026", "21.03.26", "2026/3/21", "21 Mar 2026", "46102"],
+        *["March 21st, 2026", "Sat, 21 March 2026 14:00", "21-Mar-26", "21 марта 2026 г."],
+        *["3/21/2026 2:30 PM", "2026-03-20T23:30:00Z", "20260321", "Mar 21", "２０２６-03-21"],
+    ],
+)
+def test_a_date_reads_the_same_however_it_is_spelled(typed, written):
+    assert typed("a.csv", f'title,due\nPay,"{written}"').task["Pay"].due_on == date(2026, 3, 21)
+
+
+def test_a_files_own_dates_settle_their_order_or_the_preview_says_what_did(typed):
+    shown = typed("a.csv", "title,due\nA,3/4/2026\nB,3/25/2026")
+    assert (shown.task["A"].due_on, shown.remarks) == (date(2026, 3, 4), [])
+    unsure = typed("a.csv", "title,due\nA,3/4/2026")
+    assert unsure.task["A"].due_on == date(2026, 4, 3)
+    assert "3/4/2026 could be read two ways" in unsure.remarks[0].what
+
+
+def test_json_lines_give_memories_and_a_bad_line_costs_only_itself(typed):
+    found = typed("n.jsonl", "{oops\n" + (SAMPLES / "notes.jsonl").read_text("utf-8") + '{"a": 1}')
+    key, seat, call = found.notes
+    assert (key.tags, key.created_at.date()) == (("keys",), date(2026, 1, 5))
+    assert (seat.category, seat.project, call.is_episode) == ("preference", "travel", True)
+    assert [skipped.where for skipped in found.skipped] == ["n.jsonl, line 1", "n.jsonl, line 5"]
+
+
+def test_front_matter_fills_a_memorys_fields_and_the_rest_stays_in_its_text():
+    (note,) = understand(SAMPLES / "boiler.md").notes
+    assert (note.tags, note.category) == (("house", "heating"), "entity")
+    assert note.text == "# Boiler\n\nThe naïve fix is to top it up to 1.5 bar.\n\naliases: Therme"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("notes.txt", "The gate code is 4711.\nAsk Tom, or write to tom@home.example.", "text"),
+        ("list.txt", "(A) Call Tom\nBuy milk @shop\nSweep", "todo.txt"),
+        ("plan.md", "Task | Due\nPaint | 2026-03-04", "text"),
+        ("links.txt", "[[Boiler]] is serviced in May", "text"),
+        ("export", '{"description": "Call", "status": "pending"}\n', "taskwarrior"),
+        ("export.txt", "Subject\tDue Date\nCall\t2026-03-04", "csv"),
+    ],
+)
+def test_the_format_is_told_from_the_content(typed, name, text, expected):
+    assert typed(name, text).formats == [expected]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.csv", "", "empty"),
+        ("a.csv", "colour,size\nred,2", "No column is named like"),
+        ("a.csv", 'title,due\n"Call,2026-01-01\nWrite,2026-01-02', "row 2 is never closed"),
+        ("a.json", '[{"description": "a", "status": "pending"},\n', "damaged at line 2"),
+        ("a.json", '{"colour": "red"}', "no known export"),
+        ("a.json", "[" * 100_000, "nests too deeply"),
+        ("a.json", '{"format": "forenoon", "version": 99}', "newer Forenoon"),
+        ("a.png", "\x01\x02\x03\x04\x05" * 20, "not a text file"),
+    ],
+    ids=range(8),
+)
+def test_a_file_that_cannot_be_read_is_skipped_whole_with_the_cause(typed, name, text, cause):
+    found = typed(name, text)
+    assert not found.tasks
+    assert cause in found.skipped[0].why
