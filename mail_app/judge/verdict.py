@@ -30,6 +30,7 @@ class Verdict:
 
     `group` is a label, or empty; `group_key` names a built-in group whatever the language.
     `task_title` is empty where the mail should make no candidate task, whatever its date.
+    `due_if_it_matters` is the day that a correction to "matters" should bring.
     """
 
     mark: Mark
@@ -38,6 +39,7 @@ class Verdict:
     summary: str
     why: str
     due_on: date | None
+    due_if_it_matters: date | None
     task_title: str
     features: bytes
     lesson_id: int | None = None

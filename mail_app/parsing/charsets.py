@@ -55,7 +55,7 @@ def decode(data: bytes, charset: str | None = None) -> str:
 
 
 def clean(text: str) -> str:
-    """Make text safe for a database and a terminal; only tabs and line ends stay of the controls."""
+    """Make text safe for a database and a terminal: of the controls, tabs and line ends stay."""
     return _UNSHOWABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 

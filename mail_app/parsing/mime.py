@@ -149,7 +149,7 @@ def _kept_headers(values: dict[str, list[bytes]]) -> dict[str, str]:
 
 
 def _from_receiver(results: list[bytes]) -> list[bytes]:
-    """The topmost results and those from the same provider; the sender may have written the rest."""
+    """The topmost results and those from the same provider; the rest may be forged."""
 
     def provider(result: bytes) -> list[bytes]:
         return result.partition(b";")[0].strip().lower().split(b".")[-2:]

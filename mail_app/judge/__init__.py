@@ -1,0 +1,20 @@
+"""The built-in judge: offline, with no model, and able to say why. Imports no Django."""
+
+from mail_app.judge.decision import Context, features_of, judge, needs_no_task, task_title
+from mail_app.judge.groups import Group
+from mail_app.judge.lessons import Experience, train
+from mail_app.judge.verdict import Lesson, Mark, Verdict
+
+__all__ = [
+    "Context",
+    "Experience",
+    "Group",
+    "Lesson",
+    "Mark",
+    "Verdict",
+    "features_of",
+    "judge",
+    "needs_no_task",
+    "task_title",
+    "train",
+]

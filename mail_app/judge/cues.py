@@ -1,0 +1,104 @@
+"""The kinds of thing a mail can say. Each language's table in `words/` lists ways to say them."""
+
+from enum import StrEnum, auto
+
+
+class Cue(StrEnum):
+    # Grammar, which changes what the words nearby mean.
+    NEGATION = auto()
+    DISAVOWAL = auto()  # "We will never ask for", which cancels the rest of its sentence.
+    CONDITION = auto()
+    PAST = auto()
+
+    # What a date is for.
+    BY = auto()
+    BY_AFTER = auto()  # The same, for words that follow the date.
+    SUPERSEDED = auto()
+    NEW_DATE = auto()
+    THEIR_DATE = auto()  # The sender's own plans and bookkeeping.
+    BACKING_OUT = auto()  # "If you cannot come".
+
+    # The reader is needed.
+    PAY = auto()
+    OVERDUE = auto()
+    PAYMENT_FAILED = auto()
+    REQUEST = auto()
+    OBLIGATION = auto()
+    PAPERWORK = auto()
+    APPOINTMENT = auto()
+    TRAVEL = auto()
+    CHANGED = auto()
+    INVITATION = auto()
+    EXPIRY = auto()
+    COLLECT = auto()
+    DISRUPTION = auto()
+    SECURITY_CHANGE = auto()
+    WAITING_MESSAGE = auto()
+
+    # The reader is not needed.
+    PAID = auto()
+    AUTOPAY = auto()
+    NO_ACTION = auto()
+    OFFER = auto()
+    PITCH = auto()  # The stock phrases of unsolicited advertising.
+    COLD_SALES = auto()
+    FOOTER = auto()
+    NEWSLETTER = auto()
+    SURVEY = auto()
+    SOCIAL = auto()
+    TERMS = auto()
+    APPEAL = auto()
+    PROMOTED_EVENT = auto()
+    SHIPPED = auto()
+    ROUTINE_NOTICE = auto()
+    AUTO_REPLY = auto()
+    COURTESY = auto()  # Shaped like a request or a question, but asking nothing.
+    GREETING = auto()
+
+    # What a scam asks for.
+    ASKS_SECRET = auto()
+    ASKS_DETAILS = auto()
+    ASKS_TO_VERIFY = auto()
+    ASKS_GIFT_CARDS = auto()
+    ASKS_FEE = auto()
+    ASKS_UNTRACEABLE = auto()
+    ASKS_MONEY = auto()
+    ASKS_TO_CALL = auto()
+    ASKS_TO_RUN = auto()
+    NEW_BANK_DETAILS = auto()
+    SAFE_ACCOUNT = auto()
+    TO_ASSISTANT = auto()
+
+    # The story it tells.
+    ACCOUNT_THREAT = auto()
+    MAILBOX_THREAT = auto()
+    PARCEL_PROBLEM = auto()
+    PRIZE = auto()
+    FORTUNE = auto()
+    REFUND = auto()
+    EXTORTION = auto()
+    NEW_NUMBER = auto()
+    EASY_MONEY = auto()
+    ROMANCE = auto()
+    ABSENT_LANDLORD = auto()
+    INFECTED = auto()
+    LEGAL_THREAT = auto()
+    SHARED_FILE = auto()
+
+    # The pressure it applies, and what honest senders say instead.
+    URGENCY = auto()
+    SECRECY = auto()
+    UNREACHABLE = auto()
+    NAMELESS = auto()
+    SCAM_ADVICE = auto()
+    OWN_CHANNEL = auto()  # Sends the reader to a way in that they already have.
+
+    # Topics, for groups.
+    BILL = auto()
+    SCHOOL = auto()
+    HEALTH = auto()
+    OFFICIAL = auto()
+    HOME = auto()
+    BANKING = auto()
+    ORDER = auto()
+    ORGANISATION = auto()  # In a sender's name.

@@ -1,0 +1,170 @@
+"""Signals that a mail needs its reader, and signals that it only wants their attention."""
+
+from mail_app.judge import origin
+from mail_app.judge.cues import Cue
+from mail_app.judge.evidence import Evidence, Finding, Signal, shown, total, weigh
+from mail_app.judge.origin import Authentication
+
+MATTERS_POINTS = 2
+# The needs in one mail mostly restate each other, so after the strongest they count for less.
+_FURTHER_NEED_SHARE = 0.5
+# No wording can make up for this much evidence of a mailing, so its dates need not be read.
+_HOPELESS_POINTS = -5
+
+
+def _said(cue: Cue, weight: float) -> Signal:
+    return Signal(cue, weight, lambda evidence: evidence.reading.strength(cue))
+
+
+def _dated(cue: Cue, weight: float) -> Signal:
+    """Counts in full only with a day still to come: a past appointment needs nobody."""
+
+    def test(evidence: Evidence) -> float:
+        strength = evidence.reading.strength(cue)
+        return strength and (max(strength, 0.75) if evidence.due else min(strength, 1) / 2)
+
+    return Signal(cue, weight, test)
+
+
+def _varied(cue: Cue, weight: float) -> Signal:
+    """One such phrase turns up anywhere; each further one is stronger evidence."""
+    return Signal(cue, weight, lambda evidence: min(evidence.reading.variety(cue), 4))
+
+
+def _asking(cue: Cue, weight: float) -> Signal:
+    """Counts for less after "if", which leaves it to the reader."""
+
+    def test(evidence: Evidence) -> float:
+        return max(
+            (
+                (1 if sentence.is_opening else 0.6) * (0.4 if Cue.CONDITION in sentence.cues else 1)
+                for sentence in evidence.reading.saying(cue)
+            ),
+            default=0,
+        )
+
+    return Signal(cue, weight, test)
+
+
+def _sets_a_deadline(evidence: Evidence) -> bool:
+    due = evidence.due
+    if not due or not due.is_deadline or Cue.OFFER in due.sentence.cues:
+        return False
+    return bool(due.sentence.cues & {Cue.PAY, Cue.REQUEST, Cue.OBLIGATION, Cue.PAPERWORK, Cue.BILL})
+
+
+def _person_asks(evidence: Evidence) -> bool:
+    if not evidence.is_personal:
+        return False
+    return any(
+        sentence.is_question
+        or Cue.INVITATION in sentence.cues
+        or (Cue.REQUEST in sentence.cues and Cue.CONDITION not in sentence.cues)
+        for sentence in evidence.reading.sentences
+    )
+
+
+def _is_calendar_invitation(evidence: Evidence) -> bool:
+    invitation = evidence.message.invitation
+    return invitation is not None and invitation.method != "REPLY"
+
+
+def _is_settled(evidence: Evidence) -> float:
+    """A bill may thank you for the last payment; that does not make it a receipt."""
+    reading = evidence.reading
+    if reading.says(Cue.PAYMENT_FAILED):
+        return 0
+    in_subject = Cue.PAID in reading.sentences[0].cues
+    still_asks = not in_subject and reading.says(Cue.PAY, Cue.OVERDUE, Cue.APPOINTMENT, Cue.TRAVEL)
+    return reading.strength(Cue.PAID) * (0.25 if still_asks else 1)
+
+
+def _is_paid_automatically(evidence: Evidence) -> float:
+    reading = evidence.reading
+    if reading.says(Cue.PAYMENT_FAILED, Cue.OVERDUE):
+        return 0
+    return reading.strength(Cue.AUTOPAY)
+
+
+def _shouts(evidence: Evidence) -> bool:
+    subject = evidence.message.subject
+    return "!!" in subject or "$$" in subject or (len(subject) > 15 and subject.isupper())
+
+
+def _is_from_a_stranger(evidence: Evidence) -> bool:
+    """Nothing ties it to the reader: no proof of sender, no thread, no name."""
+    message = evidence.message
+    return not (
+        evidence.authentication is Authentication.PASSED
+        or origin.is_reply(message)
+        or any(each.name for each in message.recipients)
+    )
+
+
+NEEDS = (
+    _said(Cue.PAYMENT_FAILED, 4),
+    _said(Cue.OVERDUE, 3.5),
+    _said(Cue.PAY, 3.5),
+    Signal("calendar_invitation", 4.5, _is_calendar_invitation),
+    Signal("deadline", 4, _sets_a_deadline),
+    Signal("person_asks", 3.5, _person_asks),
+    Signal("person_names_a_day", 2.5, lambda e: e.is_personal and e.due is not None),
+    _dated(Cue.APPOINTMENT, 3.5),
+    _dated(Cue.EXPIRY, 3.5),
+    _dated(Cue.TRAVEL, 3),
+    _said(Cue.COLLECT, 3.5),
+    _said(Cue.CHANGED, 3),
+    _said(Cue.DISRUPTION, 3.5),
+    _said(Cue.SECURITY_CHANGE, 3),
+    _said(Cue.WAITING_MESSAGE, 2.5),
+    # Any mail says "please"; alone, these stay below the line.
+    _asking(Cue.REQUEST, 1.75),
+    _asking(Cue.OBLIGATION, 1.75),
+    _dated(Cue.INVITATION, 1.5),
+    _dated(Cue.PAPERWORK, 1.5),
+    Signal("bounce", 5, lambda evidence: origin.is_bounce(evidence.message)),
+)
+
+QUIET = (
+    Signal(
+        "auto_reply",
+        -8,
+        lambda e: origin.is_auto_reply(e.message) and not origin.is_bounce(e.message),
+    ),
+    Signal("away", -6, lambda evidence: Cue.AUTO_REPLY in evidence.reading.sentences[0].cues),
+    shown(origin.is_discussion, -4),
+    Signal(Cue.AUTOPAY, -4.5, _is_paid_automatically),
+    Signal(Cue.PAID, -2.5, _is_settled),
+    _said(Cue.NO_ACTION, -2.5),
+    _said(Cue.OFFER, -2),
+    _varied(Cue.PITCH, -0.9),
+    _varied(Cue.COLD_SALES, -1.25),
+    _said(Cue.SURVEY, -2.5),
+    _said(Cue.SOCIAL, -2.5),
+    _said(Cue.TERMS, -2.5),
+    _said(Cue.APPEAL, -2),
+    _said(Cue.PROMOTED_EVENT, -2.5),
+    _said(Cue.NEWSLETTER, -1),
+    _said(Cue.SHIPPED, -1),
+    _said(Cue.ROUTINE_NOTICE, -1),
+    # Schools and insurers send real deadlines through mailing services, so these stay small.
+    shown(origin.is_bulk, -1),
+    Signal("mailing", -0.75, lambda evidence: evidence.is_mailing),
+    Signal("junk", -0.75, lambda evidence: evidence.junk),
+    Signal("shouts", -1, _shouts),
+    Signal("stranger", -0.75, _is_from_a_stranger),
+)
+
+
+def need_findings(evidence: Evidence) -> list[Finding]:
+    quiet = weigh(QUIET, evidence)
+    if total(quiet) <= _HOPELESS_POINTS:
+        return quiet
+    needs = weigh(NEEDS, evidence)
+    further = [Finding(name, points * _FURTHER_NEED_SHARE) for name, points in needs[1:]]
+    return needs[:1] + further + quiet
+
+
+def is_receipt(evidence: Evidence) -> bool:
+    """The mail reports money that was paid, or will be without the reader."""
+    return _is_settled(evidence) >= 1 or _is_paid_automatically(evidence) >= 1

@@ -1,0 +1,89 @@
+"""Pick the sentence that carries a mail's request, and name the task it would become."""
+
+import re
+
+from mail_app.judge.cues import Cue
+from mail_app.judge.evidence import Evidence
+from mail_app.judge.reading import Sentence
+from mail_app.judge.wording import phrase
+
+MAX_LENGTH = 160
+_FEWEST_WORDS = 4
+_LONGEST_NAME = 60
+
+_CURRENCY = (
+    r"(?:[£€₽¥￥₹]|(?:US|CA|AU|NZ|HK|NT|[ACS])?\$|\b(?:USD|EUR|GBP|CHF|CAD|AUD|NZD|INR|RMB|Rs\.?))"
+)
+_UNIT = r"(?:[€₽元]|(?:руб(?:лей|ля|ль)?|Euro|EUR|USD|GBP|CHF|RUB|euros?|dollars|pounds|kr|zł)\b)"
+_NUMBER = r"\d{1,3}(?:[ ,.'’]?\d{2,3}){0,3}(?:[.,]\d\d?)?"
+_AMOUNT = re.compile(rf"{_CURRENCY} ?\d(?:[\d,.'’]{{0,14}}\d)?|(?<![\d.,]){_NUMBER} ?{_UNIT}")
+_PREFIXES = re.compile(
+    r"^(?:(?:re|fwd?|aw|wg|reminder|important|action required|invitation|erinnerung|напоминание"
+    r"|回复|转发) ?[:：] ?|\[[^\]]{1,30}\] ?)+",
+    re.IGNORECASE,
+)
+_OWING = frozenset({Cue.PAY, Cue.OVERDUE, Cue.PAYMENT_FAILED})
+_ASKING = frozenset({Cue.REQUEST, Cue.OBLIGATION})
+_FILLER = frozenset({Cue.COURTESY, Cue.FOOTER, Cue.DISAVOWAL})
+
+
+def summarise(evidence: Evidence, deciding: list[str], *, matters: bool) -> str:
+    """The sender's own best sentence. `deciding` names the signals behind the mark."""
+    subject, *sentences = evidence.reading.sentences
+    due = evidence.due if matters else None
+
+    def merit(sentence: Sentence) -> float:
+        points = sum(2 / rank for rank, name in enumerate(deciding, 1) if name in sentence.cues)
+        if matters:
+            points += 3 * (due is not None and due.sentence is sentence)
+            points += bool(sentence.cues & _ASKING) - (Cue.CONDITION in sentence.cues) / 2
+            points += 2 * (sentence.is_question and evidence.is_personal)
+        points -= 3 * bool(sentence.cues & _FILLER) + 2.5 * (len(sentence.words) < _FEWEST_WORDS)
+        points -= 3 * (Cue.GREETING in sentence.cues and len(sentence.words) < 7)
+        return points + sentence.is_opening
+
+    best = max(sentences, key=merit, default=subject)
+    invitation = evidence.message.invitation
+    return shorten(best.text or (invitation.title if invitation else ""))
+
+
+def name_task(evidence: Evidence, language: str) -> str:
+    """Who wants what, with the amount where money is asked for."""
+    message, reading = evidence.message, evidence.reading
+    sender = shorten(message.sender.name or message.sender.address, _LONGEST_NAME)
+    amount = _amount(evidence)
+    if sender and amount and reading.says(Cue.PAY, Cue.OVERDUE) and reading.says(Cue.BILL):
+        return phrase(language, "task", "pay").format(sender=sender, amount=amount)
+    request = (message.invitation and message.invitation.title) or _PREFIXES.sub(
+        "", message.subject
+    )
+    if not request or (
+        evidence.is_personal and len(request.split()) < 3 and not message.invitation
+    ):
+        request = summarise(evidence, [], matters=True)
+    ending = f" ({amount})" if amount and amount not in request else ""
+    title = ": ".join(filter(None, [sender, request])) or phrase(language, "task", "unnamed")
+    return shorten(title, MAX_LENGTH - len(ending)) + ending
+
+
+def shorten(text: str, length: int = MAX_LENGTH) -> str:
+    if len(text) <= length:
+        return text
+    cut = text[: length - 1]
+    whole_words = cut.rpartition(" ")[0]
+    return (whole_words if len(whole_words) > length // 2 else cut).rstrip(" ,;:") + "…"
+
+
+def _amount(evidence: Evidence) -> str:
+    """The sum asked for: one beside the demand, else the first that is not already paid."""
+    reading, due = evidence.reading, evidence.due
+    owes = reading.says(*_OWING)
+    ranked = []
+    for sentence in reading.sentences:
+        is_due = due is not None and due.sentence is sentence
+        found = _AMOUNT.search(sentence.text)
+        if found and (owes or is_due) and not sentence.cues & {Cue.PAID, Cue.OFFER}:
+            points = 2 * bool(sentence.cues & _OWING) + is_due + (Cue.BILL in sentence.cues)
+            points += 2 * sentence.is_opening - 3 * (Cue.CONDITION in sentence.cues)
+            ranked.append((points, -sentence.position, found[0]))
+    return max(ranked)[2] if ranked else ""
