@@ -31,7 +31,7 @@ INSTALLED_APPS = [
     "memory_app",
     "tasks_app",
     "assistant_site.core",
-    "django.contrib.admin",
+    "assistant_site.core.admin_site.ForenoonAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

@@ -1,4 +1,40 @@
+import pytest
+from django.test import Client
 from hypothesis import settings
+
+from assistant_site.core.models import User
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def nadia(db):
+    """The first account, which manages the household."""
+    return User.objects.create_user("nadia", time_zone="Europe/Berlin", is_superuser=True)
+
+
+@pytest.fixture
+def tom(db):
+    """Another member, who shares nothing with Nadia until a test says so."""
+    return User.objects.create_user("tom", time_zone="Europe/Berlin")
+
+
+@pytest.fixture
+def client_of():
+    def logged_in(user):
+        client = Client()
+        client.force_login(user)
+        return client
+
+    return logged_in
+
+
+@pytest.fixture
+def as_nadia(client_of, nadia):
+    return client_of(nadia)
+
+
+@pytest.fixture
+def as_tom(client_of, tom):
+    return client_of(tom)

@@ -1,3 +1,17 @@
-from assistant_site.core.models.user import User
+from assistant_site.core.models.base import Audience, Owned, Recorded, Values
+from assistant_site.core.models.fields import SearchField, TagsField
+from assistant_site.core.models.history import HistoryEntry, HistoryReader
+from assistant_site.core.models.user import DateOrder, User
 
-__all__ = ["User"]
+__all__ = [
+    "Audience",
+    "DateOrder",
+    "HistoryEntry",
+    "HistoryReader",
+    "Owned",
+    "Recorded",
+    "SearchField",
+    "TagsField",
+    "User",
+    "Values",
+]

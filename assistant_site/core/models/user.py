@@ -1,5 +1,7 @@
 """A member of the household."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -7,8 +9,11 @@ from zoneinfo import ZoneInfo, available_timezones
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models
-from django.utils import timezone
+from django.db.models.functions import Lower
+from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.models.base import Recorded
 
 
 @cache
@@ -21,7 +26,7 @@ class DateOrder(models.TextChoices):
     MONTH_FIRST = "mdy", _("Month first (12/31)")
 
 
-class User(AbstractUser):
+class User(AbstractUser, Recorded):
     time_zone = models.CharField(
         _("time zone"),
         max_length=64,
@@ -43,6 +48,20 @@ class User(AbstractUser):
         _("keyboard shortcuts"), default=True, help_text=_("Press ? on any page to list them.")
     )
 
+    # Undo must never hand back a right that was taken away.
+    unrecorded = ("password", "last_login", "is_active", "is_staff", "is_superuser")
+
+    class Meta:
+        verbose_name = _("member")
+        verbose_name_plural = _("members")
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="username_once_in_any_case",
+                violation_error_message=_("Someone already has that name."),
+            )
+        ]
+
     def __str__(self) -> str:
         return self.first_name or self.username
 
@@ -52,3 +71,9 @@ class User(AbstractUser):
 
     def today(self) -> date:
         return timezone.localdate(timezone=self.zone)
+
+    @contextmanager
+    def localised(self) -> Iterator[None]:
+        """Speak this person's language and keep their time, for the length of a block."""
+        with translation.override(self.language), timezone.override(self.zone):
+            yield

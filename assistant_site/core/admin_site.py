@@ -1,0 +1,30 @@
+"""The admin under Forenoon's name, open to every member, behind Forenoon's own login."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.apps import AdminConfig
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse, reverse_lazy
+from django.utils.decorators import method_decorator
+from django.utils.translation import gettext_lazy as _
+
+
+class ForenoonAdminConfig(AdminConfig):
+    default_site = "assistant_site.core.admin_site.ForenoonAdminSite"
+
+
+class ForenoonAdminSite(admin.AdminSite):
+    site_header = site_title = "Forenoon"
+    site_url = reverse_lazy("today:index")
+    index_title = _("Data entry")
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_active
+
+    @method_decorator(login_not_required)
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        from django.contrib.auth.views import redirect_to_login  # It imports models.
+
+        return redirect_to_login(request.GET.get("next") or reverse("admin:index"))

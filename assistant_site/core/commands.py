@@ -1,0 +1,115 @@
+"""The base of every command on a person's data: `--user`, `--json`, tables and one-line errors."""
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, is_dataclass
+from datetime import date
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError
+from django.core.serializers.json import DjangoJSONEncoder
+
+from assistant_site.core.errors import Refused, explain
+from assistant_site.core.models import User
+from assistant_site.core.queries import household
+from assistant_site.core.text.clipping import one_line, printable
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`data` is what `--json` prints. Otherwise a person gets the rows, then the text."""
+
+    data: object
+    text: str = ""
+    columns: Sequence[str] = ()
+    rows: Sequence[Sequence[object]] = ()
+
+
+Handler = Callable[[User, Namespace], Reply]
+
+
+def iso_date(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a real date in the form YYYY-MM-DD") from None
+
+
+def count(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 10):
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to 999999999")
+    return int(text)
+
+
+def person_named(name: str | None) -> User:
+    """The account that `--user` names, or the only one there is."""
+    people = {person.username.casefold(): person for person in household()}
+    if not people:
+        raise CommandError("There is no account yet. Make one with: forenoon user add NAME")
+    if name is None and len(people) == 1:
+        return people.popitem()[1]
+    if name is None or name.casefold() not in people:
+        problem = "Say whose data with --user" if name is None else f"No account is named {name!r}"
+        raise CommandError(f"{problem}. The accounts are: {', '.join(people)}.")
+    return people[name.casefold()]
+
+
+class _Encoder(DjangoJSONEncoder):
+    def default(self, o: Any) -> Any:
+        return asdict(o) if is_dataclass(o) and not isinstance(o, type) else super().default(o)
+
+
+class PersonCommand(BaseCommand):
+    """In `add_arguments`, call `handled_by` once, or `verb` for each subcommand."""
+
+    requires_system_checks = ()  # They would import every page; `serve` runs them.
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
+        *("--no-color", "--force-color"),
+    }
+
+    def handled_by(self, parser: ArgumentParser, handler: Handler) -> ArgumentParser:
+        parser.add_argument("--user", metavar="NAME", help="whose data; needless with one account")
+        parser.add_argument("--json", action="store_true", help="print JSON for a script")
+        parser.set_defaults(handler=handler)
+        return parser
+
+    def verb(self, verbs: Any, name: str, handler: Handler) -> ArgumentParser:
+        """Add a subcommand to `parser.add_subparsers()`. The handler's docstring is its help."""
+        parser = verbs.add_parser(name, help=handler.__doc__, description=handler.__doc__)
+        return self.handled_by(parser, handler)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        user = person_named(options["user"])
+        with user.localised():
+            try:
+                reply = options["handler"](user, Namespace(**options))
+            except (Refused, ValidationError) as error:
+                raise CommandError(one_line(explain(error))) from error
+            if options["json"]:
+                self.stdout.write(json.dumps(reply.data, cls=_Encoder))
+            else:
+                self._show(reply)
+
+    def _show(self, reply: Reply) -> None:
+        rows = [["" if cell is None else one_line(str(cell)) for cell in row] for row in reply.rows]
+        if rows and self.stdout.isatty():
+            self._show_table(reply.columns, rows)
+        else:
+            for row in rows:
+                self.stdout.write("\t".join(row))
+        if reply.text:
+            self.stdout.write(printable(reply.text))
+
+    def _show_table(self, columns: Sequence[str], rows: list[list[str]]) -> None:
+        from rich.box import SIMPLE_HEAD
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
+        table = Table(*map(str, columns), box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for row in rows:
+            table.add_row(*map(Text, row))  # Text, so that "[red]" in a title is not markup.
+        Console().print(table)

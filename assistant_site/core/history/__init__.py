@@ -1,0 +1,17 @@
+"""One mechanism behind every Undo: actions record the rows that they touch, before and after."""
+
+from assistant_site.core.history.reading import readable_entries
+from assistant_site.core.history.recording import Log, Outcome, acting, exclusive, recording
+from assistant_site.core.history.snapshots import fingerprint
+from assistant_site.core.history.undoing import undo
+
+__all__ = [
+    "Log",
+    "Outcome",
+    "acting",
+    "exclusive",
+    "fingerprint",
+    "readable_entries",
+    "recording",
+    "undo",
+]

@@ -1,0 +1,167 @@
+"""Run an action as one transaction, and keep what it changed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import translation
+from django_stubs_ext import StrOrPromise
+
+from assistant_site.core.errors import Stale
+from assistant_site.core.history.reading import readers_of
+from assistant_site.core.history.snapshots import in_batches, reach_of_deleting, stored_values
+from assistant_site.core.models import HistoryEntry, HistoryReader, Recorded, User, Values
+from assistant_site.core.text.clipping import one_line
+
+Subject = TypeVar("Subject", covariant=True)
+Made = TypeVar("Made")
+Row = TypeVar("Row", bound=Recorded)
+_Before = defaultdict[type[Recorded], dict[int, Values | None]]
+
+_LONGEST_QUOTE = 80
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[Subject]):
+    """What an action did: to what, in words, and the entry that undoes it if anything changed."""
+
+    subject: Subject
+    message: str
+    entry: HistoryEntry | None = None
+
+
+@dataclass
+class _Origin:
+    via: str = ""
+    request_key: str = ""
+
+
+_origin: ContextVar[_Origin | None] = ContextVar("origin", default=None)
+_outer: ContextVar["Log | None"] = ContextVar("outer", default=None)
+
+
+class Log:
+    """Writes rows, remembering how each one was when the action first touched it."""
+
+    def __init__(self, before: _Before) -> None:
+        self._before = before
+        self._words: StrOrPromise = ""
+        self._details: dict[str, Any] = {}
+        self._entry: HistoryEntry | None = None
+
+    def watch(self, model: type[Recorded], ids: Iterable[int]) -> None:
+        """Call this before changing rows in any other way, such as `QuerySet.update`."""
+        known = self._before[model]
+        known.update(stored_values(model, (row_id for row_id in ids if row_id not in known)))
+
+    def note_created(self, rows: Iterable[Recorded]) -> None:
+        """Call this after inserting rows in any other way, such as `bulk_create`."""
+        for row in rows:
+            self._before[type(row)][row.pk] = None
+
+    def save(self, row: Row) -> Row:
+        if row._state.adding:
+            row.save()
+            self.note_created([row])
+        else:
+            self.watch(type(row), [row.pk])
+            row.save()
+        return row
+
+    def delete(self, rows: Sequence[Recorded]) -> None:
+        """Delete rows of one model, recording all that goes with them."""
+        if not rows:
+            return
+        for model, ids in reach_of_deleting(rows):
+            self.watch(model, ids)
+        for batch in in_batches(row.pk for row in rows):
+            type(rows[0])._base_manager.filter(pk__in=batch).delete()
+
+    def say(self, words: StrOrPromise, /, **details: Any) -> None:
+        """Describe the action. The words and details are lazy, to be read in every language."""
+        self._words = words
+        self._details = {
+            name: one_line(value, _LONGEST_QUOTE) if isinstance(value, str) else value
+            for name, value in details.items()
+        }
+
+    def outcome(self, subject: Made) -> Outcome[Made]:
+        """Call this after the `recording` block, when the entry has been written."""
+        return Outcome(subject, self._summary(), self._entry)
+
+    def _summary(self, language: str | None = None) -> str:
+        with translation.override(language or translation.get_language()):
+            return str(self._words % self._details)
+
+    def _changes(self) -> list[dict[str, Any]]:
+        changes = []
+        for model, before in self._before.items():
+            after, label = stored_values(model, before), model._meta.label_lower
+            changes += [
+                {"model": label, "id": row_id, "before": values, "after": after.get(row_id)}
+                for row_id, values in before.items()
+                if values != after.get(row_id)
+            ]
+        return changes
+
+    def _write(self, actor: User, origin: _Origin) -> None:
+        if not (changes := self._changes()):
+            return
+        self._entry = HistoryEntry.objects.create(
+            actor=actor,
+            via=origin.via,
+            request_key=origin.request_key,
+            summaries={code: self._summary(code) for code, _name in settings.LANGUAGES},
+            changes=changes,
+        )
+        HistoryReader.objects.bulk_create(readers_of(self._entry))
+        origin.request_key = ""  # One request may go on to a second action.
+
+
+@contextmanager
+def exclusive() -> Iterator[None]:
+    """A transaction that runs alone, so what it reads still holds when it writes.
+
+    SQLite gives this to every transaction. PostgreSQL gives it to those that lock the same row.
+    """
+    with transaction.atomic():
+        User.objects.select_for_update(no_key=True).order_by("pk").values("pk").first()
+        yield
+
+
+@contextmanager
+def recording(actor: User) -> Iterator[Log]:
+    """One action. An action inside another joins its entry, and the outer one's words stand."""
+    if outer := _outer.get():
+        with transaction.atomic():
+            yield Log(outer._before)
+        return
+    log, origin = Log(defaultdict(dict)), _origin.get() or _Origin()
+    token = _outer.set(log)
+    try:
+        with exclusive():
+            _refuse_repeat(actor, origin.request_key)
+            yield log
+            log._write(actor, origin)
+    finally:
+        _outer.reset(token)
+
+
+@contextmanager
+def acting(*, via: str = "", request_key: str = "") -> Iterator[None]:
+    """Say where the actions inside come from: a named program, or a request to obey only once."""
+    token = _origin.set(_Origin(via, request_key))
+    try:
+        yield
+    finally:
+        _origin.reset(token)
+
+
+def _refuse_repeat(actor: User, request_key: str) -> None:
+    if request_key and HistoryEntry.objects.filter(actor=actor, request_key=request_key).exists():
+        raise Stale

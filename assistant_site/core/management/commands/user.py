@@ -1,0 +1,62 @@
+import sys
+from argparse import ArgumentParser
+from getpass import getpass
+from typing import Any
+
+from axes.utils import reset as lift_lockout
+from django.conf import settings
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError
+
+from assistant_site.core import actions
+from assistant_site.core.commands import PersonCommand, person_named
+from assistant_site.core.errors import explain
+from assistant_site.core.models import DateOrder, User
+
+
+class Command(BaseCommand):
+    help = "Add an account, or reset a forgotten password."
+    requires_system_checks = ()
+    suppressed_base_arguments = PersonCommand.suppressed_base_arguments
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        verbs = parser.add_subparsers(required=True, dest="verb")
+        add = verbs.add_parser("add", help="make an account; the first one manages the household")
+        add.add_argument("name")
+        add.add_argument("--time-zone", default="UTC", metavar="ZONE", help="e.g. Europe/Berlin")
+        add.add_argument("--language", default="en", choices=list(dict(settings.LANGUAGES)))
+        add.add_argument("--date-order", default="dmy", choices=DateOrder.values)
+        add.add_argument("--no-password", action="store_true", help="for commands and tokens only")
+        reset = verbs.add_parser("password", help="set a password, typed or piped in")
+        reset.add_argument("name")
+
+    def handle(self, *args: Any, verb: str, name: str, **options: Any) -> str:
+        try:
+            return self._add(name, options) if verb == "add" else self._reset(person_named(name))
+        except ValidationError as error:
+            raise CommandError(explain(error)) from error
+
+    def _add(self, name: str, options: dict[str, Any]) -> str:
+        preferences = {key: options[key] for key in ("time_zone", "language", "date_order")}
+        member = User(username=name, **preferences)
+        member.full_clean(exclude=["password"])  # Before anyone types a password in vain.
+        password = None if options["no_password"] else _new_password(member)
+        return actions.add_member(username=name, password=password, **preferences).message
+
+    def _reset(self, member: User) -> str:
+        member.set_password(_new_password(member))
+        member.save(update_fields=["password"])
+        lift_lockout(username=member.username)
+        return f"Changed the password of {member.username}"
+
+
+def _new_password(member: User) -> str:
+    if not sys.stdin.isatty():
+        password = sys.stdin.readline().rstrip("\r\n")
+    elif (password := getpass("Password: ")) != getpass("Again: "):
+        raise CommandError("The two passwords differ. Nothing changed.")
+    if not password:
+        raise CommandError("No password was given. Type one, pipe one in, or pass --no-password.")
+    validate_password(password, member)
+    return password

@@ -1,0 +1,77 @@
+"""What every request needs, so that views can stay short."""
+
+import hashlib
+from collections.abc import Callable
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, resolve_url
+from django.utils.cache import patch_cache_control, patch_vary_headers
+from django_htmx.http import HttpResponseClientRedirect
+
+from assistant_site.core.errors import Missing, Refused, explain
+from assistant_site.core.history import acting
+from assistant_site.core.web import Request, go_back, return_url
+
+
+class PersonMiddleware:
+    """Serve a person in their language and time zone, and keep them logged in while they visit."""
+
+    def __init__(self, get_response: Callable[[Request], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: Request) -> HttpResponse:
+        if not request.user.is_authenticated:
+            return self._send_whole_page_to_login(request, self.get_response(request))
+        # Saving the session moves its expiry. Once a day is enough, and keeps pages from writing.
+        if request.session.get("renewed_on") != (today := request.user.today().isoformat()):
+            request.session["renewed_on"] = today
+        with request.user.localised():
+            response = self.get_response(request)
+        response.setdefault("Content-Language", request.user.language)
+        if not response.has_header("Cache-Control"):
+            patch_cache_control(response, private=True, no_store=True)
+        return response
+
+    def _send_whole_page_to_login(self, request: Request, response: HttpResponse) -> HttpResponse:
+        target = urlsplit(response.get("Location", "")).path
+        if request.htmx and target == resolve_url(settings.LOGIN_URL):
+            return HttpResponseClientRedirect(redirect_to_login(return_url(request)).url)
+        return response
+
+
+class ActionMiddleware:
+    """Obey a form once however often it is sent, and say so when an action is refused."""
+
+    def __init__(self, get_response: Callable[[Request], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: Request) -> HttpResponse:
+        with acting(request_key=self._request_key(request)):
+            response = self.get_response(request)
+        patch_vary_headers(response, ["HX-Request", "HX-Target"])
+        return response
+
+    def process_exception(self, request: Request, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refused | ValidationError):
+            return None
+        if request.method == "GET" and len(messages.get_messages(request)):
+            # An action has led back to the page of the very thing that it removed.
+            return redirect(settings.LOGIN_REDIRECT_URL)
+        if isinstance(error, Missing) and not request.htmx:
+            raise Http404 from error
+        if request.method == "GET" and not request.htmx:
+            return HttpResponse(explain(error), "text/plain", HTTPStatus.BAD_REQUEST)
+        messages.warning(request, explain(error))
+        return go_back(request)
+
+    def _request_key(self, request: Request) -> str:
+        """Each rendering of a page gives its forms a new `once`, so equal bodies are repeats."""
+        if request.content_type == "application/x-www-form-urlencoded" and "once" in request.POST:
+            return hashlib.sha256(request.path.encode() + request.body).hexdigest()
+        return ""

@@ -1,0 +1,73 @@
+"""What the rows of a person's own data have in common."""
+
+import re
+from collections.abc import Collection
+from typing import Any, ClassVar
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+Values = dict[str, Any]
+"""A row as the history keeps it: JSON values by column."""
+
+Audience = dict[int, int | None]
+"""The ids of the people who see a row, each with the shared list that lets them, if it took one."""
+
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
+
+
+class Recorded(models.Model):
+    """A row whose changes the history keeps. Any other model is derived data or bookkeeping."""
+
+    unrecorded: ClassVar[tuple[str, ...]] = ()
+    """Fields that the history neither stores nor compares: secrets, mail text and counters."""
+
+    audience_columns: ClassVar[tuple[str, ...]] = ()
+    """The columns that `audience` reads."""
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def audience(cls, values: Values) -> Audience | None:
+        """Who may read of a change to such a row. None leaves that to the row it belongs to."""
+        return None
+
+    def check_restored(self) -> None:
+        """Raise ValidationError if an undo has put this row at odds with rows changed since."""
+
+    def before_unmade(self) -> None:
+        """Take back whatever was derived from this row: an undo is about to delete it."""
+
+    def clean_fields(self, exclude: Collection[str] | None = None) -> None:
+        unstorable = {
+            field.name: _("This holds a character that is not text.")
+            for field in self._meta.concrete_fields
+            if field.name not in (exclude or ())
+            and isinstance(value := getattr(self, field.attname), str)
+            and _UNSTORABLE.search(value)
+        }
+        if unstorable:
+            raise ValidationError(unstorable)
+        super().clean_fields(exclude)
+
+
+class Owned(Recorded):
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="+",
+        editable=False,
+        verbose_name=_("owner"),
+    )
+
+    audience_columns: ClassVar[tuple[str, ...]] = ("owner_id",)
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def audience(cls, values: Values) -> Audience:
+        return {values["owner_id"]: None}

@@ -1,0 +1,47 @@
+"""What was done, by whom, and enough of the rows that it touched to take it back."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone, translation
+from django.utils.translation import gettext_lazy as _
+
+
+class HistoryEntry(models.Model):
+    actor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", verbose_name=_("who")
+    )
+    via = models.CharField(
+        _("through"), max_length=100, blank=True, help_text=_("The token or program that acted.")
+    )
+    made_at = models.DateTimeField(_("when"), default=timezone.now)
+    undone_at = models.DateTimeField(_("undone"), null=True, blank=True)
+    request_key = models.CharField(max_length=64, blank=True, db_index=True)
+    summaries = models.JSONField()  # One for each language, since its readers' may differ.
+    changes = models.JSONField()  # [{model, id, before, after}]; null where there was no row.
+
+    class Meta:
+        verbose_name = _("history entry")
+        verbose_name_plural = _("history")
+
+    def __str__(self) -> str:
+        language = (translation.get_language() or "")[:2]
+        return str(self.summaries.get(language) or self.summaries[settings.LANGUAGE_CODE])
+
+
+class HistoryReader(models.Model):
+    """Someone who could see every row of an entry when it was made.
+
+    Where that took a shared list, they read the entry only while the list is shared with them.
+    """
+
+    entry = models.ForeignKey(HistoryEntry, models.CASCADE, related_name="readers")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
+    )
+    shared_list_id = models.BigIntegerField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["user", "entry"], name="history_of_reader")]
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.entry}"

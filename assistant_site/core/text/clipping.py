@@ -1,0 +1,17 @@
+"""Make any text fit on one line."""
+
+import re
+
+# Control characters drive a terminal, and direction overrides disguise what follows them.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text without the characters that would act instead of showing."""
+    return _UNPRINTABLE.sub("", text)
+
+
+def one_line(text: str, most: int | None = None) -> str:
+    """The text with its white space collapsed, cut with an ellipsis to `most` characters."""
+    line = printable(" ".join(text.split()))
+    return line if most is None or len(line) <= most else line[: most - 1].rstrip() + "…"

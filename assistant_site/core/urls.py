@@ -1,0 +1,24 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from assistant_site.core import views
+
+urlpatterns = [
+    path("login/", LoginView.as_view(template_name="core/login.html"), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("settings/", views.preferences, name="settings"),
+    path("settings/password/", views.password, name="password"),
+    path("settings/household/", views.household, name="household"),
+    path(
+        "settings/household/<int:member_id>/enable/",
+        views.set_member_active,
+        {"active": True},
+        name="enable_member",
+    ),
+    path(
+        "settings/household/<int:member_id>/disable/",
+        views.set_member_active,
+        {"active": False},
+        name="disable_member",
+    ),
+]

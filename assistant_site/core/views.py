@@ -1,0 +1,53 @@
+"""The settings pages for a person's account and the household."""
+
+from copy import copy
+
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.forms import PasswordChangeForm
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from assistant_site.core import actions, queries
+from assistant_site.core.forms import NewMemberForm, PreferencesForm
+from assistant_site.core.history import Outcome
+from assistant_site.core.web import Request, posted, render_page, respond
+
+
+@require_http_methods(["GET", "POST"])
+def preferences(request: Request) -> HttpResponse:
+    form = PreferencesForm(posted(request), instance=copy(request.user))
+    if form.is_valid():
+        outcome = actions.set_preferences(user=request.user, **form.cleaned_data)
+        return respond(request, outcome, to=request.path)
+    return render_page(request, "core/preferences.html", {"form": form})
+
+
+@require_http_methods(["GET", "POST"])
+def password(request: Request) -> HttpResponse:
+    form = PasswordChangeForm(request.user, posted(request))
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        said = _("Changed your password. Your other devices are logged out.")
+        return respond(request, Outcome(request.user, said), to=request.path)
+    return render_page(request, "core/password.html", {"form": form})
+
+
+@require_http_methods(["GET", "POST"])
+def household(request: Request) -> HttpResponse:
+    manages = request.user.is_superuser
+    if request.method == "POST" and not manages:
+        raise PermissionDenied
+    form = NewMemberForm(posted(request), initial={"language": request.user.language})
+    form.fields["username"].widget.attrs["autofocus"] = False
+    if form.is_valid():
+        return respond(request, form.add_member(), to=request.path)
+    members = queries.manageable_users(request.user) if manages else queries.household()
+    return render_page(request, "core/household.html", {"form": form, "members": members})
+
+
+@require_POST
+def set_member_active(request: Request, member_id: int, *, active: bool) -> HttpResponse:
+    outcome = actions.set_member_active(user=request.user, member_id=member_id, active=active)
+    return respond(request, outcome)

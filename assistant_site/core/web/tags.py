@@ -1,0 +1,39 @@
+"""Tags and filters that every template has without loading them."""
+
+from django import template
+from django.template import Context, RequestContext
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from assistant_site.core.web import dates
+from assistant_site.core.web.markdown import render_markdown
+
+register = template.Library()
+
+register.filter("day", dates.day_words)
+register.filter("moment", dates.moment_words)
+register.filter("age", dates.age_words)
+register.filter("markdown", render_markdown)
+
+
+@register.simple_tag(takes_context=True)
+def post_fields(context: Context) -> SafeString:
+    """What every POST form carries: the CSRF token, the page to come back to, and `once`."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="next" value="{}">'
+        '<input type="hidden" name="once" value="{}">',
+        *(context.get(name, "") for name in ("csrf_token", "here", "once")),
+    )
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: RequestContext, url_name: str, label: str) -> SafeString:
+    """A link in a row of tabs, marked as current on its own page."""
+    try:
+        url = reverse(url_name)
+    except NoReverseMatch:
+        return SafeString()
+    current = SafeString(' aria-current="page"') if context.request.path == url else ""
+    return format_html('<a href="{}"{}>{}</a>', url, current, label)

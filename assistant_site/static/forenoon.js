@@ -1,0 +1,169 @@
+// What HTML and HTMX cannot do alone: keys, focus, and telling of a failed request.
+// Every page works without this script.
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const isShown = (element) => element.checkVisibility?.() ?? element.offsetParent !== null;
+const rows = (root) => all(".row[id]", root).filter(isShown);
+const on = (name, handle) => document.addEventListener(name, handle);
+const toast = document.getElementById("toast");
+const TYPED = "textarea, select, input:not([type=checkbox], [type=radio], [type=hidden], [type=file])";
+
+function focus(element) {
+  if (element && element.tabIndex < 0) element.tabIndex = -1;
+  element?.focus();
+}
+
+// Keys. An element says which key presses it with data-key; the focused row's own come first.
+
+function step(by) {
+  const shown = rows();
+  const at = shown.indexOf(document.activeElement.closest(".row"));
+  focus(at < 0 ? shown.at(by > 0 ? 0 : -1) : shown[at + by]);
+}
+
+function bound(key) {
+  const selector = `[data-key="${CSS.escape(key)}"]`;
+  const row = document.activeElement.closest(".row");
+  const onPage = all(selector).findLast((each) => isShown(each) && !each.closest(".row"));
+  return row?.querySelector(selector) ?? onPage;
+}
+
+function press(element) {
+  if (element.matches(TYPED)) return element.focus();
+  element.click();
+  if (element.matches("[open] > summary")) element.nextElementSibling.querySelector("button")?.focus();
+}
+
+function backOut() {
+  const active = document.activeElement;
+  const unfolded = active.closest("details[open]") ?? active.querySelector(".row details[open]");
+  const cancel = active.closest("form")?.querySelector('[data-key="Escape"]');
+  if (unfolded) {
+    unfolded.open = false;
+    unfolded.querySelector("summary").focus();
+  } else if (cancel) cancel.click();
+  else if (active.matches(TYPED)) active.blur();
+  else if (toast.firstElementChild) toast.replaceChildren();
+  else bound("Escape")?.click();
+}
+
+on("keydown", (event) => {
+  const { target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (event.key === "Enter" && !event.shiftKey && target.matches(".quick > textarea")) {
+    event.preventDefault();
+    return target.form.requestSubmit();
+  }
+  if (!("keys" in document.body.dataset) || document.querySelector("dialog[open]")) return;
+  if (event.key === "Escape") return backOut();
+  if (target.matches(TYPED) || (event.key === "Enter" && !target.matches(".row"))) return;
+  // On a Cyrillic layout, go by where the key is.
+  const key = /^[а-яё]$/.test(event.key) ? event.code.replace("Key", "").toLowerCase() : event.key;
+  if (key === "j" || key === "k") step(key === "j" ? 1 : -1);
+  else if (key === "?") document.getElementById("keys").showModal();
+  else if (bound(key)) press(bound(key));
+  else return;
+  event.preventDefault();
+});
+
+// After a swap, give back what the person had: focus, text typed elsewhere, and unfolded rows.
+
+let before;
+
+on("htmx:beforeSwap", ({ detail }) => {
+  const sender = detail.requestConfig.elt;
+  const active = document.activeElement === document.body ? sender : document.activeElement;
+  const row = active.closest(".row[id]");
+  const neighbours = row ? rows(row.parentElement) : [];
+  const at = neighbours.indexOf(row);
+  before = {
+    active,
+    undid: detail.requestConfig.triggeringEvent?.submitter?.id === "undo",
+    rows: new Map(rows().map((each) => [each.id, each.textContent])),
+    heirs: [...neighbours.slice(at), ...neighbours.slice(0, at).reverse()].map((each) => each.id),
+    section: active.closest("section[id]")?.id,
+    unfolded: all(".unfold[open]").map((each) => each.parentElement.id).filter((id) => id !== row?.id),
+    typed: all(".quick > [id]").filter((box) => box.value && box.form !== (sender.form ?? sender)),
+  };
+});
+
+on("htmx:afterSettle", ({ target }) => {
+  if (!before) return;
+  const was = before;
+  before = undefined;
+  for (const old of was.typed.filter((box) => !box.isConnected)) {
+    const box = document.getElementById(old.id);
+    if (!box || box.value === old.value) continue;
+    box.value = old.value;
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  for (const id of was.unfolded) document.getElementById(id)?.querySelector(".unfold")?.setAttribute("open", "");
+  const invalid = was.active.isConnected ? null : target.querySelector?.('[aria-invalid="true"]');
+  const restored = was.undid && rows().find((row) => !was.rows.has(row.id));
+  const changed = was.undid && rows().find((row) => was.rows.get(row.id) !== row.textContent);
+  if (invalid || restored || changed) return focus(invalid || restored || changed);
+  if (document.activeElement !== document.body) return;
+  const heir = was.heirs.map((id) => document.getElementById(id)).find((row) => row && isShown(row));
+  const heading = was.section && document.getElementById(was.section)?.querySelector("h2");
+  focus(heir || heading || document.querySelector("h1"));
+});
+
+// A failed request. Sending it again is safe, since the server obeys a form once.
+
+function tellOfFailure({ detail }) {
+  const { elt, verb, path, formData } = detail.requestConfig;
+  const status = detail.xhr.status;
+  const kind = status === 403 ? "403" : status ? "error" : "lost";
+  const message = document.getElementById("failure").content.cloneNode(true);
+  for (const words of all("[data-when]", message)) words.hidden = words.dataset.when !== kind;
+  message.querySelector("[data-retry]").addEventListener("click", () => {
+    toast.replaceChildren();
+    if (kind === "403") location.reload();
+    else htmx.ajax(verb, path, { source: elt, target: detail.target, values: formData });
+  });
+  toast.replaceChildren(message);
+}
+
+for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) on(failure, tellOfFailure);
+
+// Small things.
+
+on("click", ({ target }) => {
+  if (target.matches("[data-dismiss]")) toast.replaceChildren();
+  for (const menu of all(".menu[open]")) menu.open = menu.contains(target);
+  if (target.matches("[data-ticks]")) {
+    for (const box of all(`[name="${target.dataset.ticks}"]`)) box.checked = target.checked;
+  }
+  if (target.matches("[data-copy]")) copy(document.getElementById(target.dataset.copy));
+});
+
+function copy(source) {
+  // The clipboard API is missing over plain http, as on a home network.
+  source.closest("details")?.setAttribute("open", "");
+  if (source.select) source.select();
+  else getSelection().selectAllChildren(source);
+  document.execCommand("copy");
+}
+
+// A page that shows "today" says for how many seconds that holds, and is read again after them.
+let loadedAt = Date.now();
+
+on("htmx:afterSettle", ({ target }) => {
+  if (target.id === "main") loadedAt = Date.now();
+});
+
+function refreshIfOutdated() {
+  const seconds = document.querySelector("[data-holds-for]")?.dataset.holdsFor;
+  if (document.hidden || !seconds || Date.now() < loadedAt + seconds * 1000) return;
+  htmx.ajax("get", location.href, { source: "#main", target: "#main" });
+}
+
+on("visibilitychange", refreshIfOutdated);
+addEventListener("focus", refreshIfOutdated);
+setInterval(refreshIfOutdated, 60_000);
+
+for (const select of all("select[data-browser-zone]")) {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  const untouched = select.value === "UTC" && !select.form.querySelector(".errorlist");
+  if (untouched && [...select.options].some((option) => option.value === timeZone)) select.value = timeZone;
+}

@@ -1,0 +1,15 @@
+from django.contrib import admin
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("assistant_site.today.urls")),
+    path("tasks/", include("tasks_app.urls")),
+    path("series/", include("series_app.urls")),
+    path("memory/", include("memory_app.urls")),
+    path("mail/", include("mail_app.urls")),
+    path("", include("assistant_site.core.urls")),
+    path("", include("assistant_site.transfer.urls")),
+    path("", include("assistant_site.api.urls")),
+    path("", include("assistant_site.server.urls")),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,136 @@
+"""Add tasks, and change what they say, where they are and when they are due."""
+
+from collections.abc import Collection
+from datetime import date, time
+from typing import TypedDict, Unpack
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
+
+from assistant_site.core.errors import Stale
+from assistant_site.core.history import Outcome, recording
+from assistant_site.core.models import User
+from assistant_site.core.queries import find, find_all
+from assistant_site.core.web.dates import lazy_day_words
+from tasks_app.actions.lists import check_plan
+from tasks_app.models import Source, Status, Task, TaskList, validate_day
+from tasks_app.queries import live_tasks, visible_tasks
+
+
+class TaskFields(TypedDict, total=False):
+    text: str
+    notes: str
+    due_on: date | None
+    due_time: time | None
+    hidden_until: date | None
+    weight: int
+    task_list: TaskList | None
+    tags: list[str]
+    parent: Task | None
+    assignee: User | None
+
+
+def add_task(
+    *,
+    user: User,
+    candidate: bool = False,
+    source: Source = Source.TYPED,
+    moved_from: date | None = None,
+    **fields: Unpack[TaskFields],
+) -> Outcome[Task]:
+    status = Status.CANDIDATE if candidate else Status.OPEN
+    task = Task(owner=user, status=status, source=source, moved_from=moved_from, **fields)
+    with recording(user) as log:
+        store_task(user=user, task=task)
+        log.say(_("Suggested “%(text)s”") if candidate else _("Added “%(text)s”"), text=task.text)
+    return log.outcome(task)
+
+
+def edit_task(*, user: User, task_id: int, **changes: Unpack[TaskFields]) -> Outcome[Task]:
+    """Change the fields that are named, and no others."""
+    with recording(user) as log:
+        task = find(visible_tasks(user), task_id)
+        for name, value in changes.items():
+            setattr(task, name, value)
+        if "due_time" not in changes and task.due_on is None:
+            task.due_time = None
+        if "assignee" not in changes:
+            _release_if_unshared(task)
+        store_task(user=user, task=task)
+        log.say(_("Saved “%(text)s”"), text=task.text)
+    return log.outcome(task)
+
+
+def store_task(*, user: User, task: Task) -> Outcome[Task]:
+    """Validate and write a task, and bring its subtasks along to its list."""
+    with recording(user) as log:
+        if task.parent_id is not None:
+            find(visible_tasks(user), task.parent_id)
+        check_plan(user=user, plan=task)
+        moved = [log.save(task)]
+        while moved := [
+            below
+            for below in Task.objects.filter(parent__in=moved)
+            if below.task_list_id != task.task_list_id
+        ]:
+            for below in moved:
+                below.task_list, below.owner_id = task.task_list, task.owner_id
+                _release_if_unshared(below)
+                log.save(below)
+        log.say(_("Saved “%(text)s”"), text=task.text)
+    return log.outcome(task)
+
+
+def move_tasks(
+    *, user: User, task_ids: Collection[int], task_list: TaskList | None
+) -> Outcome[list[Task]]:
+    """A subtask that is moved without the task it is part of becomes a task of its own."""
+    with recording(user) as log:
+        tasks = find_all(visible_tasks(user), task_ids)
+        list_id = task_list.pk if task_list else None
+        if not (tasks := [task for task in tasks if task.task_list_id != list_id]):
+            raise Stale
+        for task in tasks:
+            if not _is_below_any(task, task_ids):
+                edit_task(user=user, task_id=task.pk, task_list=task_list, parent=None)
+        log.say(
+            ngettext_lazy("Moved %(count)d task", "Moved %(count)d tasks", "count"),
+            count=len(tasks),
+        )
+    return log.outcome(find_all(visible_tasks(user), task_ids))
+
+
+def reschedule_tasks(*, user: User, task_ids: Collection[int], due_on: date) -> Outcome[list[Task]]:
+    validate_day(due_on)
+    with recording(user) as log:
+        tasks = find_all(visible_tasks(user), task_ids)
+        if not (tasks := [task for task in tasks if not task.is_closed and task.due_on != due_on]):
+            raise Stale
+        for task in tasks:
+            task.due_on = due_on
+            log.save(task)
+        several = ngettext_lazy(
+            "Moved %(count)d task to %(day)s", "Moved %(count)d tasks to %(day)s", "count"
+        )
+        words = _("Moved “%(text)s” to %(day)s") if len(tasks) == 1 else several
+        log.say(words, count=len(tasks), text=tasks[0].text, day=lazy_day_words(due_on))
+    return log.outcome(tasks)
+
+
+def reschedule_late_tasks(*, user: User, due_on: date) -> Outcome[list[Task]]:
+    late = live_tasks(user).filter(status=Status.OPEN, due_on__lt=user.today())
+    return reschedule_tasks(
+        user=user, task_ids=set(late.values_list("pk", flat=True)), due_on=due_on
+    )
+
+
+def _release_if_unshared(task: Task) -> None:
+    if not task.assignee_can_see():
+        task.assignee = None
+
+
+def _is_below_any(task: Task, task_ids: Collection[int]) -> bool:
+    while task.parent:
+        if (task := task.parent).pk in task_ids:
+            return True
+    return False

@@ -1,0 +1,53 @@
+"""The invented household's tasks."""
+
+from datetime import time, timedelta
+
+from django.utils import timezone
+
+from assistant_site.core.models import User
+from assistant_site.core.queries import household
+from tasks_app import actions
+from tasks_app.models import Source, Task
+
+# Text, days until it is due, weight, list, weeks since it was added.
+_TASKS = (
+    ("Pay the council tax", -2, 0, "Home", 1),
+    ("Send Ana the lease scan", 0, 0, "", 0),
+    ("Book the boiler service", 1, 0, "Home", 0),
+    ("Renew passport", 4, 1, "", 2),
+    ("Order printer ink", 6, 0, "Shopping", 0),
+    ("Fix the gate latch", None, 1, "Home", 1),
+    ("Plan the spring trip", 30, 0, "", 0),
+    ("Sort the photo backup", None, 0, "", 5),
+    ("Ask about piano lessons", None, 0, "", 0),
+)
+
+
+def fill(user: User) -> None:
+    today, others = user.today(), list(household().exclude(pk=user.pk))
+    home = actions.add_list(user=user, name="Home", members=others).subject
+    made = {}
+    for text, days, weight, list_name, weeks in _TASKS:
+        made[text] = task = actions.add_task(
+            user=user,
+            text=text,
+            due_on=None if days is None else today + timedelta(days),
+            weight=weight,
+            task_list=actions.list_named(user=user, name=list_name) if list_name else None,
+        ).subject
+        Task.objects.filter(pk=task.pk).update(created_at=timezone.now() - timedelta(weeks=weeks))
+    passport = made["Renew passport"]
+    notes = "Needs **two** photos and the old passport.\n\n- The booth at the station takes cards"
+    actions.edit_task(user=user, task_id=passport.pk, notes=notes, tags=["errand"])
+    photos = actions.add_task(user=user, text="Have photos taken", parent=passport).subject
+    actions.finish_task(user=user, task_id=photos.pk)
+    actions.add_task(user=user, text="Swap the winter tyres", hidden_until=today + timedelta(60))
+    actions.add_task(user=user, text="Buy dishwasher salt", candidate=True, source=Source.PROGRAM)
+    actions.add_task(
+        user=user,
+        text="Take the cat to the vet",
+        due_on=today + timedelta(9),
+        due_time=time(16, 30),
+        task_list=home,
+        assignee=others[0] if others else None,
+    )

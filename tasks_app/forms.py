@@ -1,0 +1,114 @@
+from datetime import date, timedelta
+from typing import Any, TypeVar
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.models import User
+from assistant_site.core.queries import household
+from assistant_site.core.web.forms import DateInput, OwnedForm, TimeInput
+from tasks_app import queries, sharing
+from tasks_app.models import Plan, Task, TaskList, validate_day
+
+AnyPlan = TypeVar("AnyPlan", bound=Plan)
+
+
+class PlanForm(OwnedForm[AnyPlan]):
+    """Offers a task or series only the lists and people that this person may choose."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = {
+            "task_list": (sharing.visible_lists(self.user), _("No list")),
+            "assignee": (sharing.possible_assignees(self.user), _("Anyone")),
+        }
+        for name, (rows, nothing) in choices.items():
+            if isinstance(field := self.fields.get(name), forms.ModelChoiceField):
+                field.empty_label, field.queryset = nothing, rows
+        if not self.instance.assignee_can_see():
+            self.initial["assignee"] = None
+
+    @property
+    def can_assign(self) -> bool:
+        return sharing.visible_memberships(self.user).exists()
+
+    def _post_clean(self) -> None:
+        super()._post_clean()  # type: ignore[misc]
+        try:
+            self.instance.check_move(mover_id=self.user.pk)
+        except forms.ValidationError as error:
+            self.add_error(None, error)
+
+
+class TaskForm(PlanForm[Task]):
+    class Meta:
+        model = Task
+        fields = (
+            *("text", "due_on", "due_time", "hidden_until"),
+            *("weight", "task_list", "assignee", "tags", "notes"),
+        )
+        widgets = {
+            "text": forms.TextInput({"autofocus": True}),
+            "due_on": DateInput,
+            "due_time": TimeInput,
+            "hidden_until": DateInput,
+            "notes": forms.Textarea({"rows": 3}),
+        }
+
+
+class SubtaskForm(OwnedForm[Task]):
+    class Meta:
+        model = Task
+        fields = ("text",)
+
+
+class ListForm(OwnedForm[TaskList]):
+    members = forms.ModelMultipleChoiceField(
+        User.objects.none(),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        label=_("Shared with"),
+        help_text=_(
+            "They can see, edit and answer its tasks and series, and nothing else of yours."
+        ),
+    )
+
+    class Meta:
+        model = TaskList
+        fields = ("name",)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["members"].queryset = household().exclude(pk=self.user.pk)  # type: ignore[attr-defined]
+        if self.instance.pk:
+            self.initial["members"] = [share.member_id for share in self.instance.memberships.all()]
+
+
+class FilterForm(forms.Form):
+    """What the address of the Tasks page says."""
+
+    view = forms.ChoiceField(choices=[(view, view) for view in queries.View], required=False)
+    q = forms.CharField(required=False)
+    list = forms.IntegerField(required=False)
+    tag = forms.CharField(required=False)
+
+
+class DayForm(forms.Form):
+    """A button that names a day, or else a date."""
+
+    when = forms.ChoiceField(
+        choices=[(name, name) for name in ("today", "tomorrow", "next_week")], required=False
+    )
+    day = forms.DateField(required=False, validators=[validate_day])
+
+    def chosen(self, today: date) -> date:
+        """Raises ValidationError where the request names no real day."""
+        if not self.is_valid():
+            raise forms.ValidationError([text for field in self.errors.values() for text in field])
+        days_ahead = {"today": 0, "tomorrow": 1, "next_week": 7 - today.weekday()}
+        if when := self.cleaned_data["when"]:
+            return today + timedelta(days_ahead[when])
+        day: date | None = self.cleaned_data["day"]
+        if day is None:
+            raise forms.ValidationError(_("Pick a date first."))
+        return day

@@ -1,0 +1,80 @@
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from itertools import islice
+
+from django.utils.translation import gettext as _
+
+from assistant_site.core.commands import PersonCommand, Reply, count
+from assistant_site.core.history import Outcome
+from assistant_site.core.models import User
+from tasks_app import actions, queries
+from tasks_app.models import Status, Task
+from tasks_app.rows import as_rows
+from tasks_app.schemas import TaskOut
+
+
+class Command(PersonCommand):
+    help = "List, speak, finish, drop, confirm or reopen tasks."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        verbs = parser.add_subparsers(required=True, metavar="VERB")
+        listing = self.verb(verbs, "list", _list)
+        listing.add_argument("--all", action="store_true", help="hidden and closed tasks too")
+        listing.add_argument("--limit", type=count, metavar="N", help="only the first N")
+        self.verb(verbs, "say", _say)
+        changes = {"done": _done, "drop": _drop, "confirm": _confirm, "reopen": _reopen}
+        for name, handler in changes.items():
+            self.verb(verbs, name, handler).add_argument("id", type=int, metavar="ID")
+
+
+def _list(user: User, options: Namespace) -> Reply:
+    """the tasks that need you, in rank order"""
+    if options.all:
+        rows = as_rows(user, islice(queries.every_task(user), options.limit))
+    else:
+        rows = as_rows(user, queries.ranked(user, queries.live_tasks(user))[: options.limit])
+    return Reply(
+        [TaskOut.of(row) for row in rows],
+        text="" if rows else _("No tasks."),
+        columns=("ID", _("Task"), _("Due"), _("List"), _("Why")),
+        rows=[
+            (
+                *(row.task.pk, row.task.text, row.task.due_on, row.task.task_list),
+                row.reason_text
+                if row.task.status == Status.OPEN
+                else row.task.get_status_display(),
+            )
+            for row in rows
+        ],
+    )
+
+
+def _say(user: User, options: Namespace) -> Reply:
+    """the first tasks as a sentence or two, for a voice"""
+    spoken = queries.spoken_list(user)
+    return Reply({"text": spoken}, spoken)
+
+
+def _done(user: User, options: Namespace) -> Reply:
+    """finish a task"""
+    return _apply(actions.finish_task, user, options)
+
+
+def _drop(user: User, options: Namespace) -> Reply:
+    """drop a task or a candidate"""
+    return _apply(actions.drop_task, user, options)
+
+
+def _confirm(user: User, options: Namespace) -> Reply:
+    """turn a candidate into an open task"""
+    return _apply(actions.confirm_task, user, options)
+
+
+def _reopen(user: User, options: Namespace) -> Reply:
+    """open a finished or dropped task again"""
+    return _apply(actions.reopen_task, user, options)
+
+
+def _apply(action: Callable[..., Outcome[Task]], user: User, options: Namespace) -> Reply:
+    outcome = action(user=user, task_id=options.id)
+    return Reply(TaskOut.of(queries.row_of(user, outcome.subject)), outcome.message)

@@ -1,0 +1,18 @@
+from tasks_app.models.lists import Membership, TaskList
+from tasks_app.models.plan import LONGEST_NOTES, LONGEST_TEXT, Plan, Weight, validate_day
+from tasks_app.models.task import CLOSED, UNCLOSED, Source, Status, Task
+
+__all__ = [
+    "CLOSED",
+    "LONGEST_NOTES",
+    "LONGEST_TEXT",
+    "UNCLOSED",
+    "Membership",
+    "Plan",
+    "Source",
+    "Status",
+    "Task",
+    "TaskList",
+    "Weight",
+    "validate_day",
+]

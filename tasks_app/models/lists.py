@@ -1,0 +1,62 @@
+"""A list is private unless its owner shares it."""
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.models import Audience, Owned, Recorded, Values
+from assistant_site.core.text.clipping import one_line
+from assistant_site.core.text.folding import fold
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share, so that "#home-repairs" finds "Home repairs"."""
+    return "".join(letter for letter in fold(name) if letter not in " -_") or name
+
+
+class TaskList(Owned):
+    name = models.CharField(_("name"), max_length=100)
+
+    class Meta:
+        verbose_name = _("list")
+        verbose_name_plural = _("lists")
+        ordering = ("name", "pk")
+        constraints = [models.UniqueConstraint(fields=["owner", "name"], name="list_name_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        if not self.name:
+            return  # The field has said so.
+        self.name = one_line(self.name)
+        others = TaskList.objects.filter(owner=self.owner_id).exclude(pk=self.pk)
+        if name_key(self.name) in map(name_key, others.values_list("name", flat=True)):
+            raise ValidationError({"name": _("You already have a list of that name.")})
+
+
+class Membership(Recorded):
+    """Lets a member of the household see, edit and answer everything on one list."""
+
+    task_list = models.ForeignKey(
+        TaskList, models.CASCADE, related_name="memberships", verbose_name=_("list")
+    )
+    member = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", verbose_name=_("member")
+    )
+
+    class Meta:
+        verbose_name = _("share")
+        verbose_name_plural = _("shares")
+        constraints = [
+            models.UniqueConstraint(fields=["task_list", "member"], name="list_shared_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.task_list} → {self.member}"
+
+    @classmethod
+    def audience(cls, values: Values) -> Audience:
+        """Only the owner, who alone can have made the change, may take it back."""
+        return {}

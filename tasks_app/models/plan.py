@@ -1,0 +1,83 @@
+"""What a task and a series' template for its tasks have in common."""
+
+from datetime import date
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.models import Audience, Owned, TagsField, Values
+from tasks_app.models.lists import Membership, TaskList
+
+LONGEST_TEXT = 1_000
+LONGEST_NOTES = 100_000
+_YEARS = range(1900, 2201)
+
+
+def validate_day(day: date) -> None:
+    if day.year not in _YEARS:
+        raise ValidationError(_("Use a year from 1900 to 2200."))
+
+
+class Weight(models.IntegerChoices):
+    NONE = 0, _("Normal")
+    SOME = 1, _("Fairly important")
+    IMPORTANT = 2, _("Important")
+    URGENT = 3, _("Urgent")
+
+
+class Plan(Owned):
+    """Whatever is on a list belongs to that list's owner, so it stays when sharing ends."""
+
+    notes = models.TextField(
+        _("notes"),
+        blank=True,
+        validators=[MaxLengthValidator(LONGEST_NOTES)],
+        help_text=_("Markdown works here."),
+    )
+    weight = models.PositiveSmallIntegerField(_("weight"), choices=Weight, default=Weight.NONE)
+    task_list = models.ForeignKey(
+        TaskList, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("list")
+    )
+    tags = TagsField(_("tags"), help_text=_("Separated by spaces."))
+    assignee = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("assignee"),
+        help_text=_("On a shared list, keeps it off everyone else’s Today."),
+    )
+
+    audience_columns = ("owner_id", "task_list_id")
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def audience(cls, values: Values) -> Audience:
+        list_id = values["task_list_id"]
+        members = Membership.objects.filter(task_list=list_id).values_list("member", flat=True)
+        return {**dict.fromkeys(members if list_id else (), list_id), values["owner_id"]: None}
+
+    def clean(self) -> None:
+        if self.task_list:
+            self.owner_id = self.task_list.owner_id
+        if not self.assignee_can_see():
+            raise ValidationError({"assignee": _("First put it on a list that they share.")})
+
+    def assignee_can_see(self) -> bool:
+        if self.assignee_id in (None, self.owner_id):
+            return True
+        return Membership.objects.filter(task_list=self.task_list, member=self.assignee).exists()
+
+    def check_move(self, *, mover_id: int) -> None:
+        """A member may edit what is shared with them, but not carry it off."""
+        stored = type(self)._base_manager.filter(pk=self.pk).values_list("owner", flat=True).first()
+        if stored in (None, mover_id):
+            return
+        if self.task_list is None or self.task_list.owner_id != stored:
+            raise ValidationError({"task_list": _("Only its owner can take it off their lists.")})

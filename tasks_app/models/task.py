@@ -1,0 +1,131 @@
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.models import SearchField
+from assistant_site.core.text.clipping import one_line
+from tasks_app.models.plan import LONGEST_TEXT, Plan, validate_day
+
+DEEPEST_NESTING = 20
+
+
+class Status(models.TextChoices):
+    OPEN = "open", _("Open")
+    CANDIDATE = "candidate", _("Unconfirmed")
+    DONE = "done", _("Done")
+    DROPPED = "dropped", _("Dropped")
+
+
+class Source(models.TextChoices):
+    TYPED = "typed", _("Typed in")
+    SERIES = "series", _("A series")
+    MAIL = "mail", _("A mail")
+    IMPORT = "import", _("An import")
+    PROGRAM = "program", _("A program")
+
+
+UNCLOSED = (Status.OPEN, Status.CANDIDATE)
+CLOSED = (Status.DONE, Status.DROPPED)
+
+
+class Task(Plan):
+    text = models.CharField(_("text"), max_length=LONGEST_TEXT)
+    status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.OPEN)
+    due_on = models.DateField(_("due date"), null=True, blank=True, validators=[validate_day])
+    due_time = models.TimeField(_("time"), null=True, blank=True)
+    hidden_until = models.DateField(
+        _("hide until"),
+        null=True,
+        blank=True,
+        validators=[validate_day],
+        help_text=_("Never hidden past its due date."),
+    )
+    parent = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="subtasks",
+        verbose_name=_("part of"),
+        help_text=_("Makes this a subtask, on the same list as that task."),
+    )
+    source = models.CharField(
+        _("came from"), max_length=7, choices=Source, default=Source.TYPED, editable=False
+    )
+    moved_from = models.DateField(_("moved from"), null=True, blank=True, editable=False)
+    import_key = models.CharField(max_length=64, blank=True, editable=False)
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+    closed_at = models.DateTimeField(_("closed"), null=True, blank=True, editable=False)
+    search_text = SearchField(sources=("text", "notes", "tags"))
+
+    class Meta:
+        verbose_name = _("task")
+        verbose_name_plural = _("tasks")
+        indexes = [
+            models.Index(fields=["owner", "status", "due_on"], name="task_of_owner"),
+            models.Index(fields=["task_list", "status"], name="task_on_list"),
+            models.Index(fields=["closed_at"], name="task_by_closing"),
+        ]
+        constraints = [
+            models.CheckConstraint(condition=Q(weight__lte=3), name="task_weight_0_to_3"),
+            models.CheckConstraint(
+                condition=Q(status__in=CLOSED, closed_at__isnull=False)
+                | Q(status__in=UNCLOSED, closed_at__isnull=True),
+                name="task_closed_at_matches_status",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def get_absolute_url(self) -> str:
+        return reverse("tasks:detail", args=[self.pk])
+
+    @property
+    def is_closed(self) -> bool:
+        return self.status in CLOSED
+
+    def set_status(self, status: str) -> None:
+        self.status = status
+        self.closed_at = (self.closed_at or timezone.now()) if self.is_closed else None
+
+    def clean(self) -> None:
+        self.set_status(self.status)
+        if self.parent:
+            self._join(self.parent)
+        super().clean()
+        if self.text and not one_line(self.text).strip():
+            raise ValidationError({"text": _("Say what is to be done.")})
+        self.text = one_line(self.text)
+        if self.due_time is not None and not self.due_on:
+            raise ValidationError({"due_time": _("A time needs a date.")})
+
+    def check_restored(self) -> None:
+        """Otherwise a shared task could name a private one as its parent, or the reverse."""
+        family = Task.objects.filter(Q(pk=self.parent_id) | Q(parent=self))
+        if set(family.values_list("owner", "task_list")) - {(self.owner_id, self.task_list_id)}:
+            raise ValidationError(_("A subtask stays on the list of the task it is part of."))
+        self._refuse_loop()
+
+    def _join(self, parent: "Task") -> None:
+        if self._state.adding and self.task_list_id is None:
+            self.task_list = parent.task_list
+        if self.task_list_id != parent.task_list_id:
+            message = _("A subtask stays on the list of the task it is part of.")
+            raise ValidationError({"task_list": message})
+        self._refuse_loop()
+
+    def _refuse_loop(self) -> None:
+        above = self.parent
+        for _level in range(DEEPEST_NESTING):
+            if above is None:
+                return
+            if above.pk == self.pk:
+                raise ValidationError(_("A task cannot be part of itself."))
+            above = above.parent
+        raise ValidationError(
+            _("Subtasks nest at most %(count)d deep."), params={"count": DEEPEST_NESTING}
+        )

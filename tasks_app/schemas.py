@@ -1,0 +1,54 @@
+"""A task as programs get it: the same from `--json`, the API and MCP."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import Self
+
+from tasks_app.ranking import Reason
+from tasks_app.rows import Row
+
+
+@dataclass(frozen=True)
+class TaskOut:
+    id: int
+    text: str
+    status: str
+    due: date | None
+    weight: int
+    list: str | None
+    score: int | None
+    reason: Reason | None
+    reason_text: str | None
+    due_time: time | None
+    hidden_until: date | None
+    notes: str | None
+    tags: tuple[str, ...]
+    parent: int | None
+    assignee: str | None
+    source: str
+    created_at: datetime
+    closed_at: datetime | None
+
+    @classmethod
+    def of(cls, row: Row) -> Self:
+        task = row.task
+        return cls(
+            id=task.pk,
+            text=task.text,
+            status=task.status,
+            due=task.due_on,
+            weight=task.weight,
+            list=task.task_list.name if task.task_list else None,
+            score=None if task.is_closed else row.standing.score,
+            reason=row.reason,
+            reason_text=row.reason_text or None,
+            due_time=task.due_time,
+            hidden_until=task.hidden_until,
+            notes=task.notes or None,
+            tags=tuple(task.tags),
+            parent=task.parent_id,
+            assignee=task.assignee.username if task.assignee else None,
+            source=task.source,
+            created_at=task.created_at,
+            closed_at=task.closed_at,
+        )

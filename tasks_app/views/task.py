@@ -1,0 +1,74 @@
+"""One task: its page, its form and its buttons."""
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from assistant_site.core.queries import find
+from assistant_site.core.web import Request, posted, render_form, render_page, respond
+from tasks_app import actions, queries
+from tasks_app.forms import DayForm, SubtaskForm, TaskForm
+from tasks_app.models import Task
+from tasks_app.rows import as_rows
+
+
+@require_safe
+def detail(request: Request, task_id: int) -> HttpResponse:
+    user = request.user
+    task = find(queries.visible_tasks(user), task_id)
+    subtasks = queries.visible_tasks(user).filter(parent=task).order_by("pk")
+    context = {
+        "task": task,
+        "row": queries.row_of(user, task),
+        "subtasks": as_rows(user, subtasks),
+        "form": SubtaskForm(user=user, auto_id="subtask-%s"),
+    }
+    return render_page(request, "tasks/detail.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def edit(request: Request, task_id: int) -> HttpResponse:
+    user = request.user
+    task = find(queries.visible_tasks(user), task_id)
+    form = TaskForm(posted(request), instance=task, user=user, auto_id=f"task-{task_id}-%s")
+    if form.is_valid():
+        return respond(request, actions.edit_task(user=user, task_id=task_id, **form.cleaned_data))
+    return render_form(
+        request, "tasks/_form.html", form, title=_("Edit task"), back="tasks:index", task=task
+    )
+
+
+@require_POST
+def add_subtask(request: Request, task_id: int) -> HttpResponse:
+    user = request.user
+    parent = find(queries.visible_tasks(user), task_id)
+    form = SubtaskForm(request.POST, instance=Task(parent=parent), user=user, auto_id="subtask-%s")
+    if form.is_valid():
+        return respond(request, actions.add_task(user=user, parent=parent, **form.cleaned_data))
+    return render_form(request, "tasks/_subtask_form.html", form, title=parent.text, task=parent)
+
+
+@require_POST
+def finish(request: Request, task_id: int) -> HttpResponse:
+    return respond(request, actions.finish_task(user=request.user, task_id=task_id))
+
+
+@require_POST
+def drop(request: Request, task_id: int) -> HttpResponse:
+    return respond(request, actions.drop_task(user=request.user, task_id=task_id))
+
+
+@require_POST
+def confirm(request: Request, task_id: int) -> HttpResponse:
+    return respond(request, actions.confirm_task(user=request.user, task_id=task_id))
+
+
+@require_POST
+def reopen(request: Request, task_id: int) -> HttpResponse:
+    return respond(request, actions.reopen_task(user=request.user, task_id=task_id))
+
+
+@require_POST
+def reschedule(request: Request, task_id: int) -> HttpResponse:
+    user, due_on = request.user, DayForm(request.POST).chosen(request.user.today())
+    return respond(request, actions.reschedule_tasks(user=user, task_ids=[task_id], due_on=due_on))

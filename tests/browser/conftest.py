@@ -1,0 +1,61 @@
+"""A real Chromium. `page` is logged in as Nadia on a live server with the test's database."""
+
+import pytest
+from django.conf import settings
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.outside import program
+
+_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for each module: Playwright's event loop must be gone before other tests start theirs."""
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield playwright.chromium.launch(executable_path=chromium, args=_QUIET)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Takes Playwright's context options. A script error or CSP report fails the test."""
+    contexts, faults = [], []
+
+    def note_csp(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_page(**options):
+        contexts.append(
+            browser.new_context(**{"viewport": {"width": 1280, "height": 800}, **options})
+        )
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", note_csp)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page_of(transactional_db, live_server, new_page, client_of):
+    def logged_in(user, **options):
+        page = new_page(base_url=live_server.url, **options)
+        name = settings.SESSION_COOKIE_NAME
+        session = client_of(user).cookies[name].value
+        page.context.add_cookies([{"name": name, "value": session, "url": live_server.url}])
+        return page
+
+    return logged_in
+
+
+@pytest.fixture
+def page(page_of, nadia):
+    return page_of(nadia)

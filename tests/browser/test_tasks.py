@@ -1,0 +1,53 @@
+from playwright.sync_api import expect
+
+from tasks_app import actions
+from tasks_app.models import Task
+
+
+def test_a_task_is_edited_in_place_and_a_mistake_keeps_what_was_typed(page, nadia):
+    task = actions.add_task(user=nadia, text="Ferns").subject
+    page.goto("/tasks/")
+    page.get_by_role("link", name="Edit").click()
+    expect(page.get_by_label("Text")).to_be_focused()
+    page.get_by_label("Text").fill("Water the ferns")
+    page.get_by_label("Time").fill("10:00")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("A time needs a date.")).to_be_visible()
+    expect(page.get_by_label("Time")).to_be_focused()
+    expect(page.get_by_label("Text")).to_have_value("Water the ferns")
+    page.get_by_label("Due date").fill("2031-03-04")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(f"#task-{task.pk}")).to_contain_text("4 March 2031")
+    expect(page.locator(f"#task-{task.pk}")).to_be_focused()
+    assert page.url.endswith("/tasks/")
+
+
+def test_focus_goes_to_the_next_row_and_comes_back_with_undo(page, nadia):
+    first, second = (actions.add_task(user=nadia, text=text).subject for text in ("One", "Two"))
+    page.goto("/")
+    page.keyboard.type("jx")
+    expect(page.locator(f"#task-{second.pk}")).to_be_focused()
+    expect(page.get_by_role("status")).to_contain_text("Completed “One”")
+    page.keyboard.press("u")
+    expect(page.locator(f"#task-{first.pk}")).to_be_focused()
+    assert Task.objects.filter(status="open").count() == 2
+
+
+def test_a_lost_request_is_shown_and_can_be_sent_again(page, nadia):
+    actions.add_task(user=nadia, text="Ferns")
+    page.goto("/")
+    page.context.set_offline(True)
+    page.get_by_role("button", name="Done: Ferns").click()
+    expect(page.get_by_text("Couldn’t confirm that.")).to_be_visible()
+    page.context.set_offline(False)
+    page.get_by_role("button", name="Retry").click()
+    expect(page.get_by_role("status")).to_contain_text("Completed “Ferns”")
+
+
+def test_being_logged_out_leads_to_a_whole_login_page(page, nadia):
+    actions.add_task(user=nadia, text="Ferns")
+    page.goto("/tasks/")
+    page.context.clear_cookies(name="forenoon_session")
+    page.get_by_role("button", name="Done: Ferns").click()
+    page.wait_for_url("**/login/?next=/tasks/")
+    assert Task.objects.get().status == "open"
