@@ -66,6 +66,13 @@ on("keydown", (event) => {
   event.preventDefault();
 });
 
+// HTMX follows a button's formaction and value only where the button stands inside its form.
+on("htmx:configRequest", ({ detail }) => {
+  const button = detail.triggeringEvent?.submitter;
+  if (button?.hasAttribute("formaction")) detail.path = button.getAttribute("formaction");
+  if (button?.name) detail.formData.set(button.name, button.value);
+});
+
 // After a swap, give back what the person had: focus, text typed elsewhere, and unfolded rows.
 
 let before;
