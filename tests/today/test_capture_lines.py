@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from assistant_site.today.capture import Capture, Kind, Part, Reading, Schedule, read, read_schedule
 from series_app import rules
+from tests.support.capture import SETS, labelled, understood
 
 WEDNESDAY = date(2026, 3, 4)
 FULL = "pay rent on Friday at 5pm !! #home @bank"
@@ -18,6 +19,11 @@ LINES = st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join) | st.text(max
 
 def captured(line, *literal):
     return read(line, today=WEDNESDAY, date_order="dmy", literal=frozenset(literal))
+
+
+@pytest.mark.parametrize("row", SETS["first"] + SETS["second"], ids=lambda row: row["text"])
+def test_a_labelled_line_comes_out_wholly_right(row):
+    assert understood(row) == labelled(row)
 
 
 @pytest.mark.parametrize(

@@ -199,6 +199,7 @@ _OTHERS = {
         "(shrove|pancake|taco|super|giving) tuesday|(maundy|throwback) thursday",
         "(palm|easter|mothering|remembrance|bowl) sunday|(usa|psychology) today",
         "(day|days|night|week|weeks) before <any day>",
+        "(twice|thrice|times|go|going) <adverb>|(most|more|less|least) <weight>",
         "friday the 13th|in (2d|3d)|urgent care|(stop|drop|swing|pop|come) by",
     ],
 }
@@ -212,8 +213,8 @@ ENGLISH = Language(
     governing=word_set(
         """a an the my your his our their those these some any no last past previous every each
         about regarding re of for from to into since until till through after during than as like
-        with without versus vs between per called named titled dated not most more less how
-        twice thrice times go going hate hates love loves i we he she they"""
+        with without versus vs between per called named titled dated not how
+        hate hates love loves i we he she they"""
     ),
     stating=word_set("is are was were be been isn't aren't it's open opens closed closes happened"),
     topical=word_set("work working comment focus reflect decide agree based notes article essay"),
