@@ -1,0 +1,24 @@
+"""The one way to ask a language model: one request, for JSON, bounded in size and time.
+
+Building the question, checking the answer and trying again later are left to the caller. Nothing
+here imports Django, and httpx2 is imported with the first request.
+"""
+
+from assistant_site.core.llm.asking import ask, prompt_budget
+from assistant_site.core.llm.destinations import Destination, Reach, destination
+from assistant_site.core.llm.environment import model_from_environment
+from assistant_site.core.llm.failures import Cause, Failed
+from assistant_site.core.llm.model import Api, Model
+
+__all__ = [
+    "Api",
+    "Cause",
+    "Destination",
+    "Failed",
+    "Model",
+    "Reach",
+    "ask",
+    "destination",
+    "model_from_environment",
+    "prompt_budget",
+]

@@ -1,0 +1,72 @@
+"""Put one question to a model."""
+
+import json
+from http import HTTPStatus
+from typing import Any
+
+from assistant_site.core.llm.adapters import ADAPTERS, Json
+from assistant_site.core.llm.failures import Cause, Failed, cause_of_error, seconds_to_wait
+from assistant_site.core.llm.model import Model
+
+# English prose takes nearly five bytes a token; headers, links and other scripts take fewer.
+_BYTES_PER_TOKEN = 3
+# What the server's chat template wraps around the prompt.
+_TEMPLATE_TOKENS = 128
+
+
+def prompt_budget(model: Model, *, answer_tokens: int) -> int:
+    """The UTF-8 bytes of prompt that should fit the model's context beside the answer.
+
+    It is an estimate. A prompt that turns out too long fails with `too_long`; it is never cut.
+    """
+    return max(0, model.context_tokens - answer_tokens - _TEMPLATE_TOKENS) * _BYTES_PER_TOKEN
+
+
+def ask(model: Model, prompt: str, *, schema: Json, answer_tokens: int) -> str:
+    """The model's whole answer, not yet checked against the schema. Raises `Failed`.
+
+    Give the schema with its bounds; they are left out for services that refuse them. Some servers
+    never show it to the model, so the prompt must describe the fields too.
+    """
+    from assistant_site.core.llm.transport import post  # httpx2 is heavy.
+
+    adapter = ADAPTERS[model.api]
+    body = {
+        "model": model.name,
+        "messages": [{"role": "user", "content": prompt}],
+        **adapter.options(model, schema, answer_tokens),
+    }
+    reply = post(model.url + adapter.path, adapter.headers(model), body, model.timeout_seconds)
+    parsed = _parse(reply.text)
+    if reply.status != HTTPStatus.OK or parsed.get("error"):
+        raise Failed(
+            cause_of_error(reply.status, reply.text),
+            f"HTTP {reply.status} {_complaint(parsed, model.key)}",
+            seconds_to_wait(reply.retry_after),
+        )
+    try:
+        answer = adapter.answer(parsed) or ""
+    except (LookupError, TypeError, AttributeError):
+        raise Failed(Cause.MALFORMED) from None
+    if not isinstance(answer, str):
+        raise Failed(Cause.MALFORMED)
+    if not answer.strip():  # How LM Studio may report a prompt that is too long.
+        raise Failed(Cause.CUT_OFF, "it is empty")
+    return answer
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        parsed = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return parsed if isinstance(parsed, dict) else {}
+
+
+def _complaint(reply: Json, key: str) -> str:
+    """The server's own words, less the key, which some of them repeat."""
+    error = reply.get("error")
+    message = error.get("message") if isinstance(error, dict) else error
+    if not isinstance(message, str):
+        return ""
+    return message.replace(key, "…") if key else message
