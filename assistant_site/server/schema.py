@@ -1,6 +1,7 @@
 """Keeping the database and this release in step, with a way back."""
 
 import sys
+from contextlib import nullcontext
 
 from django.core.management import CommandError, call_command
 from django.db import connection
@@ -22,15 +23,22 @@ def is_current() -> bool:
     return loader.disk_migrations.keys() <= loader.applied_migrations.keys()
 
 
-def upgrade() -> None:
+def upgrade(*, as_server: bool = False) -> None:
     """Make or migrate the database. Commands that start together take turns."""
     with locks.hold("upgrade", wait=True):
-        if not is_current():
+        if is_current():
+            return
+        # A server that runs on the older tables is of the older release, and needs them.
+        with nullcontext() if as_server or _is_new() else locks.hold("server"):
             back_up()
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
 def back_up() -> None:
     """Keep a copy of a database that is about to be migrated, unless it is new."""
-    if connection.introspection.table_names():
+    if not _is_new():
         sys.stderr.write("Upgrading the database.\n")
+
+
+def _is_new() -> bool:
+    return not connection.introspection.table_names()

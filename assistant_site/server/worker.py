@@ -20,7 +20,9 @@ _GAP_SECONDS = 0.05
 
 
 def has_work(jobs: Sequence[Job]) -> bool:
-    return any(job.is_due() for job in _rested(jobs))
+    """A job that has rested counts even if it is no longer due, so that its failure is cleared."""
+    failed = set(JobFailure.objects.values_list("job", flat=True))
+    return any(job.name in failed or job.is_due() for job in _rested(jobs))
 
 
 def work(jobs: Sequence[Job], *, should_stop: Callable[[], bool]) -> list[str]:

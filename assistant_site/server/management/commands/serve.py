@@ -39,7 +39,7 @@ class Command(BaseCommand):
             raise CommandError("Start the demo as `forenoon serve --demo`, without FORENOON_DEMO.")
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt), locks.hold("server"), listen(bind) as listener:
-            schema.upgrade()
+            schema.upgrade(as_server=True)
             if not static_files.are_collected():
                 static_files.collect()
             if settings.DEMO:

@@ -1,0 +1,62 @@
+"""The installed `forenoon` command serves, far from any checkout."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from tests.support.outside import ROOT, program
+
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("CI"), reason="downloads every dependency; set CI=true to run it"
+)
+
+
+def run(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A copy of the sources, without anything compiled."""
+    unwanted = shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__", "*.mo", "tests")
+    return shutil.copytree(ROOT, tmp_path / "checkout", ignore=unwanted)
+
+
+def as_wheel(checkout):
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", checkout / "dist", checkout)
+    return next((checkout / "dist").glob("forenoon-*.whl"))
+
+
+def as_git_url(checkout):
+    git = [program("git"), "-c", "user.name=Test", "-c", "user.email=test@home.example"]
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Release"]):
+        run(*git, *step, cwd=checkout)
+    return f"git+{checkout.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [as_wheel, as_git_url])
+def test_an_install_serves_styled_pages_in_both_languages(package, checkout, tmp_path, new_site):
+    home = tmp_path / "venv"
+    venv.create(home)
+    pip = [sys.executable, "-m", "pip", "--python", home / "bin" / "python"]
+    run(*pip, "install", package(checkout))
+    shutil.rmtree(checkout)
+    new_site.program = [str(home / "bin" / "forenoon")]
+    new_site.env.pop("PYTHONPATH", None)
+
+    visitor = new_site.start("--demo").visitor(follow_redirects=True)
+    assert "Пароль" in visitor.get("/", headers={"Accept-Language": "ru"}).text
+    today = visitor.get(re.search(r"http://\S+/demo/\S+", new_site.log)[0])
+    assets = re.findall(r'"(/static/[^"]+)"', today.text)
+    assert {visitor.get(url).status_code for url in [today.url, "/admin/", *assets]} == {200}
+    assert len(assets) > 2
+    catalogues = len(list(ROOT.glob("assistant_site/locale/*/*/*.po")))
+    assert len(list(home.glob("lib/*/*/assistant_site/locale/*/*/*.mo"))) == catalogues
+    new_site.run("user", "add", "nadia", "--no-password")
+    new_site.run("worker")
