@@ -18,7 +18,7 @@ _APPS = ("tasks_app", "series_app", "memory_app", "mail_app")
 @transaction.atomic
 def fill() -> None:
     zone = _machine_zone()
-    nadia = add_member(username=VISITOR, password=None, first_name="Nadia", time_zone=zone).value
+    nadia = add_member(username=VISITOR, password=None, first_name="Nadia", time_zone=zone).subject
     add_member(username="tom", password=None, first_name="Tom", time_zone=zone)
     with nadia.localised():
         for app in _APPS:

@@ -1,5 +1,7 @@
 """Pages for requests that are turned away. Each says why, and names the setting that would help."""
 
+from http import HTTPStatus
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -13,11 +15,15 @@ def unknown_host(request: HttpRequest, name: str) -> HttpResponse:
             "Forenoon was asked for as “%(name)s”. If that is its address, set FORENOON_URL to it, "
             "or add the name to FORENOON_ALLOWED_HOSTS, and restart Forenoon."
         )
-        return _page(400, _("Forenoon does not know this address"), advice % {"name": name})
+        return page(
+            HTTPStatus.BAD_REQUEST,
+            _("Forenoon does not know this address"),
+            advice % {"name": name},
+        )
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return _page(403, _("Nothing was changed"), _csrf_advice(request))
+    return page(HTTPStatus.FORBIDDEN, _("Nothing was changed"), _csrf_advice(request))
 
 
 def _csrf_advice(request: HttpRequest) -> str:
@@ -40,6 +46,6 @@ def _csrf_advice(request: HttpRequest) -> str:
     )
 
 
-def _page(status: int, title: str, advice: str) -> HttpResponse:
-    page = render_to_string("server/refused.html", {"title": title, "advice": advice})
-    return HttpResponse(page, status=status)
+def page(status: int, title: str, advice: str) -> HttpResponse:
+    html = render_to_string("server/refused.html", {"title": title, "advice": advice})
+    return HttpResponse(html, status=status)

@@ -34,7 +34,7 @@ def create(*, token: str, form: NewMemberForm) -> User | None:
     deleted, _ = _link(token).delete()
     if not deleted or User.objects.exists():
         return None
-    return form.add_member().value
+    return form.add_member().subject
 
 
 def _link(token: str) -> QuerySet[SetupLink]:

@@ -27,7 +27,8 @@ def front_door(get_response: Handler) -> Handler:
             return health.report()
         host = request.META.get("HTTP_HOST") or request.META["SERVER_NAME"]
         name, port = split_domain_port(host)
-        if not (addresses.is_home_name(name) or validate_host(name, settings.NAMED_HOSTS)):
+        is_known = addresses.is_home_name(name) or validate_host(name, settings.NAMED_HOSTS)
+        if not is_known and not request.path.startswith(settings.STATIC_URL):  # For the refusal.
             return errors.unknown_host(request, name)
         _restore_public_address(request, name, port)
         _restore_client(request)
