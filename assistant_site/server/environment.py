@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 import platformdirs
 
+from assistant_site.core import llm
 from assistant_site.server.addresses import Network, PublicUrl
 
 _HOST_NAME = re.compile(r"[a-z0-9._-]+|\[[0-9a-f:.]+\]")
@@ -42,6 +43,7 @@ class Environment:
     hosts: list[str]
     proxies: list[Network]
     user_header: str
+    language_model: llm.Model | None
     embedding_model: str
     debug: bool
     demo: bool
@@ -65,6 +67,7 @@ def read(variables: Mapping[str, str]) -> Environment:
         hosts=[socket.gethostname(), *map(_host, _items(value("FORENOON_ALLOWED_HOSTS")))],
         proxies=proxies,
         user_header=_user_header(value("FORENOON_USER_HEADER"), proxies),
+        language_model=_language_model(variables),
         embedding_model=value("FORENOON_EMBEDDING_MODEL") or "Xenova/all-MiniLM-L6-v2",
         debug=_switch("FORENOON_DEBUG", value("FORENOON_DEBUG")),
         demo=_switch("FORENOON_DEMO", value("FORENOON_DEMO")),
@@ -143,6 +146,13 @@ def _user_header(text: str, proxies: list[Network]) -> str:
             "otherwise anyone could send that header."
         )
     return text
+
+
+def _language_model(variables: Mapping[str, str]) -> llm.Model | None:
+    try:
+        return llm.model_from_environment(variables)
+    except ValueError as error:
+        raise BadSetting(str(error)) from None
 
 
 def _database(url: str, data_dir: Path) -> dict[str, Any]:

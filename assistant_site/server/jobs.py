@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from assistant_site.server.digest import actions as digest
+
 
 @dataclass(frozen=True)
 class Job:
@@ -11,4 +13,6 @@ class Job:
     run: Callable[[], None]  # One bounded piece of the work, so that jobs take turns.
 
 
-JOBS: list[Job] = []
+JOBS = [
+    Job("send digests", digest.digest_is_due, digest.send_digest),
+]

@@ -65,6 +65,7 @@ def test_lists_take_commas_and_spaces():
         ("FORENOON_TRUSTED_PROXIES", "caddy"),
         ("FORENOON_USER_HEADER", "HTTP_REMOTE_USER"),
         ("FORENOON_USER_HEADER", "Remote-User"),
+        ("FORENOON_MODEL_API", "oracle"),
         ("FORENOON_DEBUG", "maybe"),
         ("FORENOON_BACKUPS_KEPT", "-1"),
         ("DATABASE_URL", "mysql://nadia:hunter2@db/forenoon"),
@@ -97,7 +98,9 @@ def test_every_variable_is_in_the_manual():
             return self.setdefault(name, default)
 
     environment.read(asked := Asked())
-    manual = (ROOT / "docs" / "settings.md").read_text()
+    manual = "".join(
+        (ROOT / "docs" / page).read_text() for page in ["settings.md", "language-models.md"]
+    )
     assert len(asked) > 5
     assert [name for name in asked if f"`{name}`" not in manual] == []
 
