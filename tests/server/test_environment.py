@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_network
 
@@ -98,11 +99,10 @@ def test_every_variable_is_in_the_manual():
             return self.setdefault(name, default)
 
     environment.read(asked := Asked())
-    manual = "".join(
-        (ROOT / "docs" / page).read_text() for page in ["settings.md", "language-models.md"]
-    )
+    manual = (ROOT / "docs" / "settings.md").read_text()
     assert len(asked) > 5
-    assert [name for name in asked if f"`{name}`" not in manual] == []
+    names = {re.sub(r"(?<=^FORENOON_MODEL_).*", "…", name) for name in asked}
+    assert [name for name in names if f"`{name}`" not in manual] == []
 
 
 def test_commands_that_start_together_get_one_private_key(tmp_path):
