@@ -83,5 +83,5 @@ def test_a_cloud_model_behind_a_local_ollama_is_on_the_internet():
 def test_the_budget_is_what_the_answer_leaves_of_the_context():
     small, hosted = configured(context="4096"), configured(api="anthropic", key="k")
     budgets = [llm.prompt_budget(small, answer_tokens=tokens) for tokens in (500, 1500, 5000)]
-    assert 4096 * 3 > budgets[0] > budgets[1] > budgets[2] == 0
+    assert 4096 * 2 > budgets[0] > budgets[1] > budgets[2] == 0
     assert llm.prompt_budget(hosted, answer_tokens=1500) > 55 * 1024

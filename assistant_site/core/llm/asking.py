@@ -8,8 +8,8 @@ from assistant_site.core.llm.adapters import ADAPTERS, Json
 from assistant_site.core.llm.failures import Cause, Failed, cause_of_error, seconds_to_wait
 from assistant_site.core.llm.model import Model
 
-# English prose takes nearly five bytes a token; headers, links and other scripts take fewer.
-_BYTES_PER_TOKEN = 3
+# Low enough for mail headers and Chinese under a small model's English tokenizer.
+_BYTES_PER_TOKEN = 2
 # What the server's chat template wraps around the prompt.
 _TEMPLATE_TOKENS = 128
 
