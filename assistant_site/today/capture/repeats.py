@@ -15,7 +15,7 @@ from series_app.rules import Frequency
 
 _FREQUENCIES = dict(zip(dates.UNITS, Frequency, strict=True))
 _SHORTEST_MONTH_DAYS = 28
-_DAYS_NAMED = {
+_DAYS_NAMED: dict[Frequency, list[set[str]]] = {
     Frequency.DAILY: [set()],
     Frequency.WEEKLY: [set(), {"weekday"}],
     Frequency.MONTHLY: [set(), {"day"}, {"nth", "weekday"}],
