@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 MEANING_WEIGHT = 0.55
-# Without a word in common, anything less alike than this is no hit, so nonsense finds nothing.
-MIN_LIKENESS = 0.3
+# With no word in common, less than this is no hit: unrelated short notes seldom reach it.
+MIN_LIKENESS = 0.24
 # The query leans a little towards its best hits, which brings up others on the same subject.
 _FEEDBACK_HITS = 3
 _FEEDBACK_WEIGHT = 0.25

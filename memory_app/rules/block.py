@@ -22,9 +22,14 @@ def block(entries: Sequence[tuple[str, str]], budget: int = DEFAULT_BUDGET) -> s
     for category, heading in _HEADINGS.items():
         opening = f"\n{heading}"
         for text in (text for its_category, text in entries if its_category == category):
-            addition = f"{opening}\n- {' '.join(text.split())}"
+            addition = f"{opening}\n{entry(text)}"
             if len(written) + len(addition) > budget:
                 break
             written += addition
             opening = ""
     return "" if written == WARNING else written
+
+
+def entry(text: str) -> str:
+    """A memory as one line, so that nothing in it can pose as a heading."""
+    return f"- {' '.join(text.split())}"

@@ -33,6 +33,9 @@ _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 class OutOfShape(ValueError):
     """The model's answer is not what was asked for, so none of it may be used."""
 
+    def __init__(self, fault: str) -> None:
+        super().__init__(f"Its answer was refused: {fault}.")
+
 
 @dataclass(frozen=True)
 class Episode:

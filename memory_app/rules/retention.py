@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import accumulate
 
 WEIGHTS = {"frequency": 0.30, "relevance": 0.35, "recency": 0.20, "freshness": 0.15}
 HALF_LIFE_DAYS = 14
@@ -31,6 +32,12 @@ class Retention:
     @property
     def score(self) -> float:
         return sum(self.points.values())
+
+    @property
+    def bar(self) -> list[tuple[int, int]]:
+        """Each part's start and width, in thousandths, for drawing them end to end."""
+        widths = [round(1000 * points) for points in self.points.values()]
+        return list(zip(accumulate(widths, initial=0), widths, strict=False))
 
     @property
     def eligible(self) -> bool:

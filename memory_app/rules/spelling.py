@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-MIN_LENGTH = 3
-
 
 def allowed_slips(word: str) -> int:
     """How many wrong, missing, extra or swapped letters still leave the word recognisable."""

@@ -1,0 +1,45 @@
+"""Writes to one person's memories, shared by the pages, the admin, the commands and the API."""
+
+from memory_app.actions.consolidating import (
+    accept_proposal,
+    consolidate,
+    reject_proposal,
+    request_consolidation,
+)
+from memory_app.actions.editing import (
+    add_memory,
+    archive_memory,
+    delete_memory,
+    edit_memory,
+    promote_episode,
+    restore_memory,
+    revise_note,
+    supersede_note,
+)
+from memory_app.actions.importing import Imported, Tally, import_memories
+from memory_app.actions.recalling import recall, recall_block, record_recall
+from memory_app.actions.upkeep import embed_some, rebuild_index, set_options
+
+__all__ = [
+    "Imported",
+    "Tally",
+    "accept_proposal",
+    "add_memory",
+    "archive_memory",
+    "consolidate",
+    "delete_memory",
+    "edit_memory",
+    "embed_some",
+    "import_memories",
+    "promote_episode",
+    "rebuild_index",
+    "recall",
+    "recall_block",
+    "record_recall",
+    "reject_proposal",
+    "request_consolidation",
+    "restore_memory",
+    "revise_note",
+    "set_options",
+    "supersede_note",
+]

@@ -1,0 +1,91 @@
+"""Store memories in bulk, a short transaction at a time. Not in the history; safe to repeat."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils import timezone
+
+from assistant_site.core.history import exclusive
+from assistant_site.core.history.snapshots import in_batches
+from assistant_site.core.models import User
+from memory_app.actions.editing import EDITABLE
+from memory_app.models import Category, Kind, Memory, indexing
+from memory_app.queries.rows import project_named, visible_memories
+
+
+@dataclass(frozen=True)
+class Imported:
+    """A memory from a file. `key` names it across imports: a digest of its path or its content."""
+
+    key: str
+    text: str
+    kind: str = Kind.NOTE
+    category: str = Category.FACT
+    project: str = ""
+    tags: Sequence[str] = ()
+    source: str = ""
+    created_at: datetime | None = None
+    updated_at: datetime | None = None
+
+    @property
+    def digest(self) -> str:
+        content = [self.text, self.kind, self.category, self.project, list(self.tags)]
+        return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+    def checked(self, user: User, now: datetime) -> Memory:
+        """The memory that this would be, unsaved. Raises ValidationError if there can be none."""
+        memory = Memory(
+            owner=user,
+            **{name: getattr(self, name) for name in EDITABLE} | {"tags": list(self.tags)},
+            created_at=self.created_at or self.updated_at or now,
+            updated_at=self.updated_at or self.created_at or now,
+            import_key=self.key,
+            import_digest=self.digest,
+        )
+        memory.clean_fields(exclude=["owner", "recalled_at"])
+        return memory
+
+
+@dataclass
+class Tally:
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+
+
+def import_memories(*, user: User, items: Sequence[Imported], dry_run: bool = False) -> Tally:
+    """Add what is new, and update in place what has changed at its source since it was imported.
+
+    A memory whose source is as it was is left alone, even if its owner has edited it since. One
+    invalid item raises ValidationError, and nothing of this call is stored.
+    """
+    now = timezone.now()
+    arriving = {item.key: item.checked(user, now) for item in items}
+    with exclusive():
+        stored = {
+            memory.import_key: memory
+            for keys in in_batches(arriving)
+            for memory in visible_memories(user).filter(import_key__in=keys)
+        }
+        names = {name: project_named(user, name) for name in {m.project for m in arriving.values()}}
+        for memory in arriving.values():
+            memory.project = names[memory.project]
+        new = [memory for key, memory in arriving.items() if key not in stored]
+        changed = [
+            key for key in stored if stored[key].import_digest != arriving[key].import_digest
+        ]
+        if not dry_run:
+            indexing.add(Memory.objects.bulk_create(new))
+            for key in changed:
+                _update(stored[key], arriving[key], now)
+    return Tally(len(new), len(changed), len(items) - len(new) - len(changed))
+
+
+def _update(stored: Memory, arriving: Memory, now: datetime) -> None:
+    for name in (*EDITABLE, "import_digest"):
+        setattr(stored, name, getattr(arriving, name))
+    stored.updated_at = arriving.updated_at if arriving.updated_at > stored.updated_at else now
+    stored.save()

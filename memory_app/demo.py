@@ -1,0 +1,61 @@
+"""The memories of an invented household."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from assistant_site.core.models import User
+from memory_app import actions
+from memory_app.models import Category, Kind, Memory
+
+_NOTES = [  # Days ago, category, text, project, tags.
+    (
+        210,
+        Category.ENTITY,
+        "Boiler engineer: Sam Okafor, 07700 900412.",
+        "",
+        "house",
+    ),
+    (160, Category.FACT, "The stopcock is behind the panel under the kitchen sink.", "", "house"),
+    (120, Category.ENTITY, "Dentist: Dr Rao at Mill Lane, 01632 960118.", "", "health"),
+    (95, Category.FACT, "Car insurance is with Harbour Mutual, policy HM-20471.", "", "car"),
+    (70, Category.FACT, "Passports are in the blue box file, on the top shelf.", "", "papers"),
+    (45, Category.FACT, "Ferns want rainwater, and no direct sun.", "Garden", "plants"),
+    (30, Category.FACT, "Prune the apple tree in February, never in frost.", "Garden", "plants"),
+    (12, Category.FACT, "The spare key is with Mrs Lindqvist at number 14.", "", "house"),
+    (
+        2,
+        Category.PREFERENCE,
+        "Tom likes a window seat on trains.",
+        "",
+        "travel",
+    ),
+]
+_EPISODES = [
+    (6, "The library closes at one on Saturdays"),
+    (4, "Priya recommended the Georgian place on Canal Street"),
+    (3, "Library closes at one on Saturday now"),
+]
+
+
+def fill(user: User) -> None:
+    for days, category, text, project, tag in _NOTES:
+        note = actions.add_memory(
+            user=user, text=text, category=category, project=project, tags=[tag]
+        )
+        _backdate(note.subject, days)
+    old = actions.add_memory(user=user, text="Recycling goes out on Monday night.").subject
+    _backdate(old, 180)
+    text = "Recycling goes out on Tuesday night, not Monday."
+    new = actions.revise_note(user=user, old_id=old.pk, text=text, category=Category.CORRECTION)
+    _backdate(new.subject, 8)
+    for days, text in _EPISODES:
+        _backdate(actions.add_memory(user=user, text=text, kind=Kind.EPISODE).subject, days)
+    for query in ("spare key", "key", "boiler engineer"):
+        actions.recall(user=user, text=query, limit=1)
+    actions.consolidate(user=user)
+
+
+def _backdate(memory: Memory, days: int) -> None:
+    memory.created_at = memory.updated_at = timezone.now() - timedelta(days=days)
+    memory.save()

@@ -1,0 +1,91 @@
+"""Write the index. The caller holds the transaction in which the memories themselves change."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from django.db import connection
+from django.db.models import F
+
+from assistant_site.core.history.snapshots import in_batches
+from assistant_site.core.text import analyser
+from memory_app.models.index import Index, Posting, Vector, Word
+from memory_app.rules.bm25 import MAX_COUNT
+
+if TYPE_CHECKING:
+    from memory_app.models.memory import Memory
+
+# Plain SQL, the same for both databases: the ORM cannot add to a count on conflict, and building
+# a model instance for each posting would take most of an import's time.
+_ADD_POSTING = """
+    INSERT INTO memory_app_posting (owner_id, term, memory_id, count, length)
+    VALUES (%s, %s, %s, %s, %s)
+"""
+_COUNT_WORD = """
+    INSERT INTO memory_app_word (owner_id, word, term, memories) VALUES (%s, %s, %s, %s)
+    ON CONFLICT (owner_id, word, term)
+    DO UPDATE SET memories = memory_app_word.memories + excluded.memories
+"""
+
+Analysed = dict[int, list[analyser.Token]]
+
+
+def add(memories: Iterable["Memory"]) -> None:
+    """Index stored memories that are not in the index yet. Inactive ones are passed over."""
+    for owner_id, analysed in _analyse(memories).items():
+        postings = [
+            (owner_id, term, memory_id, min(count, MAX_COUNT), len(tokens))
+            for memory_id, tokens in analysed.items()
+            for term, count in Counter(token.term for token in tokens).items()
+        ]
+        with connection.cursor() as cursor:
+            cursor.executemany(_ADD_POSTING, sorted(postings))
+        _count(owner_id, analysed, +1)
+
+
+def remove(memories: Sequence["Memory"]) -> None:
+    """Take memories out of the index, given as they were when they were put in."""
+    for owner_id, analysed in _analyse(memories).items():
+        for batch in in_batches(analysed):
+            Posting.objects.filter(memory__in=batch).delete()
+            Vector.objects.filter(memory__in=batch).delete()
+        _count(owner_id, analysed, -1)
+        Word.objects.filter(owner=owner_id, memories__lte=0).delete()
+
+
+def replace(before: "Memory | None", after: "Memory") -> None:
+    if before is None or _indexed_as(before) != _indexed_as(after):
+        remove([before] if before else [])
+        add([after])
+
+
+def clear(owner_id: int) -> None:
+    """Empty a person's index of terms. Their vectors do not depend on the analyser, and stay."""
+    for model in (Posting, Word, Index):
+        model.objects.filter(owner=owner_id).delete()
+
+
+def _indexed_as(memory: "Memory") -> tuple[int, bool, str]:
+    return memory.owner_id, memory.is_active, memory.searchable
+
+
+def _analyse(memories: Iterable["Memory"]) -> dict[int, Analysed]:
+    by_owner: dict[int, Analysed] = defaultdict(dict)
+    for memory in memories:
+        if memory.is_active:
+            by_owner[memory.owner_id][memory.pk] = list(analyser.tokens(memory.searchable))
+    return by_owner
+
+
+def _count(owner_id: int, analysed: Analysed, sign: int) -> None:
+    """Move the totals and the counts of words up or down."""
+    words = Counter(
+        pair for tokens in analysed.values() for pair in {(t.word, t.term) for t in tokens}
+    )
+    with connection.cursor() as cursor:
+        cursor.executemany(_COUNT_WORD, [(owner_id, *pair, sign * n) for pair, n in words.items()])
+    Index.objects.get_or_create(owner_id=owner_id, defaults={"analyser_version": analyser.VERSION})
+    Index.objects.filter(owner=owner_id).update(
+        memories=F("memories") + sign * len(analysed),
+        length=F("length") + sign * sum(map(len, analysed.values())),
+    )

@@ -1,0 +1,52 @@
+"""A note that consolidation suggests. It changes nothing until its owner accepts it."""
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.models import Owned
+from assistant_site.core.text.clipping import one_line
+from memory_app.models.memory import Category, Memory
+
+
+class Proposal(Owned):
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        ACCEPTED = "accepted", _("Accepted")
+        REJECTED = "rejected", _("Rejected")
+
+    text = models.TextField(_("text"))
+    category = models.CharField(_("category"), max_length=10, choices=Category)
+    project = models.CharField(_("project"), max_length=100, blank=True)
+    state = models.CharField(_("state"), max_length=10, choices=State, default=State.WAITING)
+    written_by = models.CharField(
+        _("written by"),
+        max_length=200,
+        blank=True,
+        help_text=_("The language model, or empty for an episode’s own words."),
+    )
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("proposal")
+        verbose_name_plural = _("proposals")
+        indexes = [models.Index(fields=["owner", "state"], name="proposals_by_state")]
+
+    def __str__(self) -> str:
+        return one_line(self.text[:1000], 80)
+
+    @property
+    def sources(self) -> models.QuerySet[Memory]:
+        cited = ProposalSource.objects.filter(proposal=self).values("episode")
+        return Memory.objects.filter(pk__in=cited).order_by("pk")
+
+
+class ProposalSource(models.Model):
+    """An episode that has been reviewed, and so is not proposed again."""
+
+    proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="+")
+    # It outlives the episode, so that undoing a deletion does not bring a rejected one back.
+    episode = models.ForeignKey(Memory, models.DO_NOTHING, db_constraint=False, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Episode {self.episode_id} of proposal {self.proposal_id}"

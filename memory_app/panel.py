@@ -1,0 +1,22 @@
+"""The Memory section of Today."""
+
+from typing import Any
+
+from assistant_site.core.web import Request
+from memory_app import queries
+
+FIRST_ROWS = 3
+FIRST_HITS = 5
+
+
+def context(request: Request) -> dict[str, Any]:
+    """Its count is of the proposals that wait: memories themselves need nobody."""
+    return {**found(request, ""), "count": queries.waiting_proposals(request.user).count()}
+
+
+def found(request: Request, text: str) -> dict[str, Any]:
+    """What stands under the search box while it holds `text`."""
+    limit = FIRST_HITS if text else FIRST_ROWS
+    hits = queries.search(request.user, text or None, limit=limit, typing=True)
+    spelling = queries.nearest_spelling(request.user, text) if text and not hits else None
+    return {"q": text, "hits": hits, "spelling": spelling}

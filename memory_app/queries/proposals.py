@@ -1,0 +1,75 @@
+"""What consolidation may work on, and what it has left for its owner to answer."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef, QuerySet
+
+from assistant_site.core import llm
+from assistant_site.core.models import User
+from memory_app.models import Kind, Memory, Proposal, ProposalSource
+from memory_app.queries.neighbours import overlapping_note
+from memory_app.queries.rows import active_memories, options_of
+from memory_app.rules.retention import PROVEN_RECALLS
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A proposal with its sources, best first, and the note that it could supersede."""
+
+    proposal: Proposal
+    sources: list[Memory]
+    overlap: Memory | None
+
+
+def offers(user: User, proposals: Iterable[Proposal]) -> list[Offer]:
+    proposals = list(proposals)
+    sources: dict[int, list[Memory]] = defaultdict(list)
+    for cited in ProposalSource.objects.filter(proposal__in=proposals).select_related("episode"):
+        sources[cited.proposal_id].append(cited.episode)
+    return [
+        Offer(
+            proposal,
+            sorted(sources[proposal.pk], key=lambda e: (-e.retention.score, -e.pk)),
+            overlapping_note(user, proposal.text, project=proposal.project),
+        )
+        for proposal in proposals
+    ]
+
+
+def visible_proposals(user: User) -> QuerySet[Proposal]:
+    return Proposal.objects.filter(owner=user)
+
+
+def waiting_proposals(user: User) -> QuerySet[Proposal]:
+    """Unanswered ones, oldest first. One whose episodes have all been put away no longer waits."""
+    sources = ProposalSource.objects.filter(
+        proposal=OuterRef("pk"), episode__kind=Kind.EPISODE, episode__archived=False
+    )
+    waiting = visible_proposals(user).filter(Exists(sources), state=Proposal.State.WAITING)
+    return waiting.order_by("pk")
+
+
+def unreviewed_episodes(user: User) -> QuerySet[Memory]:
+    reviewed = ProposalSource.objects.filter(episode=OuterRef("pk"))
+    return active_memories(user).filter(~Exists(reviewed), kind=Kind.EPISODE)
+
+
+def eligible_episodes(user: User, limit: int) -> list[Memory]:
+    """The best unreviewed episodes. Filtering comes first, so the ineligible block nothing."""
+    episodes = unreviewed_episodes(user)
+    # Of those never recalled, the newer always scores higher.
+    contenders = [
+        *episodes.filter(recall_count=0).order_by("-created_at", "-pk")[:limit],
+        *episodes.filter(recalled_at__isnull=False, recall_count__gte=PROVEN_RECALLS),
+    ]
+    eligible = [episode for episode in contenders if episode.retention.eligible]
+    return sorted(eligible, key=lambda e: (-round(e.retention.score, 6), -e.pk))[:limit]
+
+
+def language_model_for(user: User) -> llm.Model | None:
+    """The server's language model, if this person has agreed to the host that it is at."""
+    model: llm.Model | None = settings.LANGUAGE_MODEL
+    return model if model and options_of(user).model_host == llm.destination(model).host else None

@@ -1,0 +1,132 @@
+"""Search: by words, and by meaning too for those who have switched that on."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from assistant_site.core.models import User
+from assistant_site.core.text.analyser import terms
+from memory_app.meaning import model
+from memory_app.models import Memory, Options, Vector
+from memory_app.queries.rows import NO_FILTERS, Filters, foremost
+from memory_app.queries.scoring import best_scores, in_order
+from memory_app.queries.wording import Sought, sought_by
+from memory_app.rules.block import DEFAULT_BUDGET, block, entry
+from memory_app.rules.bm25 import MAX_COUNT
+from memory_app.rules.passages import Piece, passage
+from memory_app.rules.query import Query, read_query
+
+MAX_LIMIT = 1_000_000
+_FUSED_BY_WORDS = 200  # Further down, words add too little to lift a memory into view.
+
+
+@dataclass(frozen=True)
+class Share:
+    """What one term added to a hit's score."""
+
+    asked: str
+    term: str
+    count: int
+    memories_with_term: int
+    part: float
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A memory found. `score` is from 0 to 1, and 0 in the list with no query."""
+
+    memory: Memory
+    score: float = 0.0
+    sought: Sought | None = None
+    by_meaning: bool = False  # It has no word in common with the query.
+
+    def passage(self) -> list[Piece]:
+        return passage(self.memory.text, self.sought.weights if self.sought else {})
+
+    def shares(self) -> list[Share]:
+        """Each matching term's part of the most that the query could score, largest first."""
+        if not (sought := self.sought):
+            return []
+        held, shares = Counter(terms(self.memory.searchable)), []
+        for term, weight in sought.weights.items():
+            if count := held[term]:
+                earned = sought.collection.score(weight, min(count, MAX_COUNT), held.total())
+                found = sought.frequencies[term]
+                shares.append(
+                    Share(sought.asked_as[term], term, count, found, earned / sought.most)
+                )
+        return sorted(shares, key=lambda share: -share.part)
+
+    def word_score(self) -> float:
+        """BM25 over the most that the query could score. This is what a recall records."""
+        return min(1.0, sum(share.part for share in self.shares()))
+
+
+def search(
+    user: User,
+    text: str | None,
+    *,
+    limit: int = 10,
+    filters: Filters = NO_FILTERS,
+    typing: bool = False,
+) -> list[Hit]:
+    """The best active memories for `text`, or with None the list with no query.
+
+    While `typing`, the last word also matches as a prefix. An empty text matches nothing.
+    """
+    if (limit := min(limit, MAX_LIMIT)) <= 0:
+        return []
+    if text is None:
+        return [Hit(memory) for memory in foremost(user, limit, filters)]
+    query, among = read_query(text, typing=typing), filters.condition(user)
+    sought = sought_by(user, query)
+    direction = _direction(user, query)
+    by_words = best_scores(user, sought, max(limit, _FUSED_BY_WORDS) if direction else limit, among)
+    if direction:
+        scores = in_order(_fused(user, by_words, direction, among), limit)
+    else:
+        scores = {memory: min(1.0, score / sought.most) for memory, score in by_words.items()}
+    memories = Memory.objects.in_bulk(list(scores))
+    return [
+        Hit(memories[pk], score, sought, pk not in by_words and _is_wordless(memories[pk], sought))
+        for pk, score in scores.items()
+        if pk in memories
+    ]
+
+
+def hit_for(user: User, memory: Memory, text: str, *, typing: bool = False) -> Hit:
+    """One memory as the words of `text` score it."""
+    sought = sought_by(user, read_query(text, typing=typing))
+    return Hit(memory, Hit(memory, sought=sought).word_score(), sought)
+
+
+def block_of(hits: Sequence[Hit], budget: int = DEFAULT_BUDGET) -> tuple[str, list[Hit]]:
+    """The block for a prompt, and the hits that found room in it."""
+    text = block([(hit.memory.category, hit.memory.text) for hit in hits], budget)
+    lines = set(text.split("\n"))
+    return text, [hit for hit in hits if entry(hit.memory.text) in lines]
+
+
+def _is_wordless(memory: Memory, sought: Sought) -> bool:
+    return sought.weights.keys().isdisjoint(terms(memory.searchable))
+
+
+def _direction(user: User, query: Query) -> bytes:
+    if not query.words or not Options.objects.filter(owner=user, by_meaning=True).exists():
+        return b""
+    try:
+        return model.load().embed(query.text)
+    except model.Unavailable:
+        return b""
+
+
+def _fused(user: User, by_words: dict[int, int], direction: bytes, among: Q) -> dict[int, float]:
+    from memory_app.meaning.fusion import fuse
+
+    vectors = Vector.objects.filter(owner=user, model=model.identity())
+    if among:
+        vectors = vectors.filter(memory__in=Memory.objects.filter(among, owner=user))
+    rows = vectors.order_by("pk").values_list("pk", "direction")
+    return fuse(by_words, direction, [row for row in rows if len(row[1]) == len(direction)])

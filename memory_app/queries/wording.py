@@ -1,0 +1,134 @@
+"""Match the words of a query to the terms that a person's index holds, and weigh them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from django.db.models import Count, Q
+from django.db.models.functions import Length
+
+from assistant_site.core.models import User
+from assistant_site.core.text.analyser import Token, is_unspaced
+from memory_app.models import Index, Posting, Word
+from memory_app.rules import spelling
+from memory_app.rules.bm25 import Collection
+from memory_app.rules.query import Query, read_query
+
+_GUESS_SHARE = 0.5  # "Catalonia" must not outrank the cat that was asked for.
+_MOST_GUESSES = 40  # For one word; the commonest are kept.
+_MOST_WORDS_GUESSED = 8  # Each one reads the whole vocabulary.
+_SHORTEST_PART = 3
+_LONGEST_ENDING = 3
+
+
+@dataclass
+class Sought:
+    """The terms to look for, each with the most that it can score and the word that led to it."""
+
+    collection: Collection
+    weights: dict[str, int] = field(default_factory=dict)
+    asked_as: dict[str, str] = field(default_factory=dict)
+    frequencies: dict[str, int] = field(default_factory=dict)
+    most: int = 0
+
+    def add(self, word: str, weights: dict[str, int]) -> None:
+        weights = {term: weight for term, weight in weights.items() if term not in self.weights}
+        self.weights |= weights
+        self.asked_as |= dict.fromkeys(weights, word)
+        self.most += max(weights.values(), default=0)
+
+
+def exact_terms(user: User, words: Iterable[Token]) -> Sought:
+    """Those of the words' own terms that some memory holds."""
+    totals = Index.objects.filter(owner=user).values_list("memories", "length")[:1]
+    sought = Sought(Collection(*next(iter(totals), (0, 0))))
+    if sought.collection.length > 0:
+        asked = {word.term: word.word for word in words}
+        sought.frequencies = _frequencies(user, asked)
+        for term, word in asked.items():
+            if found := sought.frequencies.get(term):
+                sought.add(word, {term: sought.collection.weight(found)})
+    return sought
+
+
+def sought_by(user: User, query: Query) -> Sought:
+    """The query's terms, the ways to finish its last word, and compounds that hold the unknown."""
+    sought = exact_terms(user, query.words)
+    if sought.collection.length <= 0:
+        return sought
+    unknown = [word for word in query.words if word.term not in sought.weights]
+    if (last := query.unfinished) and (endings := _completions(user, last, sought)):
+        if last.term in sought.weights:
+            most = sought.most
+            _guess(user, sought, last, endings, _GUESS_SHARE)
+            sought.most = most  # Other endings are other ways to earn this word's weight.
+        else:
+            _guess(user, sought, last, endings, 1 if last in unknown else _GUESS_SHARE)
+        unknown = [word for word in unknown if word.term != last.term]
+    for word in [word for word in unknown if _may_be_part(word)][:_MOST_WORDS_GUESSED]:
+        is_root = len(word.term) > _SHORTEST_PART and word.word.startswith(word.term)
+        terms = _terms_of_words(user, Q(word__contains=word.term if is_root else word.word))
+        if not terms and word == last:
+            terms = _shorter_stem(user, word)
+        _guess(user, sought, word, terms, _GUESS_SHARE)
+    return sought
+
+
+def nearest_spelling(user: User, text: str) -> str | None:
+    """The query with its unknown words mended from the person's own, if any can be."""
+    query = read_query(text)
+    known = exact_terms(user, query.words).weights
+    unknown = [word for word in query.words if word.term not in known and word.word.isalpha()]
+    mended, done = "", 0
+    for word in [word for word in unknown if _may_be_part(word)][:_MOST_WORDS_GUESSED]:
+        if word.start >= done and (better := spelling.nearest(word.word, _alike(user, word.word))):
+            mended += query.text[done : word.start] + better
+            done = word.end
+    return mended + query.text[done:] if done else None
+
+
+def _frequencies(user: User, terms: Iterable[str]) -> dict[str, int]:
+    postings = Posting.objects.filter(owner=user, term__in=list(terms))
+    return dict(postings.values_list("term").annotate(found=Count("*")))
+
+
+def _guess(user: User, sought: Sought, word: Token, terms: list[str], share: float) -> None:
+    """Guesses count as one term between them, so that a rare one is worth no more than the rest."""
+    if frequencies := _frequencies(user, terms):
+        sought.frequencies |= frequencies
+        together = sum(frequencies.values()) + sought.frequencies.get(word.term, 0)
+        weight = max(1, round(share * sought.collection.weight(together)))
+        sought.add(word.word, dict.fromkeys(sorted(frequencies), weight))
+
+
+def _completions(user: User, word: Token, sought: Sought) -> list[str]:
+    if len(word.word) == 1 and sought.weights:
+        return []  # One letter begins a twentieth of all words, and would drown the other terms.
+    terms = _terms_of_words(user, Q(word__gte=word.word, word__startswith=word.word))
+    return [term for term in terms if term != word.term]
+
+
+def _shorter_stem(user: User, word: Token) -> list[str]:
+    """ "run" for "runni", when no memory says "running" but one says "runs"."""
+    shortest = max(_SHORTEST_PART, len(word.word) - _LONGEST_ENDING)
+    stems = _frequencies(user, (word.word[:end] for end in range(shortest, len(word.word))))
+    return sorted(stems, key=len)[-1:]
+
+
+def _terms_of_words(user: User, condition: Q) -> list[str]:
+    words = Word.objects.filter(condition, owner=user).order_by("-memories", "word")
+    return list(words.values_list("term", flat=True)[:_MOST_GUESSES])
+
+
+def _may_be_part(word: Token) -> bool:
+    return len(word.word) >= _SHORTEST_PART and not is_unspaced(word.word)
+
+
+def _alike(user: User, word: str) -> Iterable[tuple[str, int]]:
+    """The person's words of about this length that share its first letter or the next two."""
+    slips = spelling.allowed_slips(word)
+    begins_alike = Q(word__startswith=word[0]) | Q(word__contains=word[1:3])
+    return (
+        Word.objects.alias(letters=Length("word"))
+        .filter(begins_alike, owner=user, letters__range=(len(word) - slips, len(word) + slips))
+        .values_list("word", "memories")
+    )

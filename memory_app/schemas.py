@@ -1,0 +1,112 @@
+"""Memories and proposals as programs get them: the same from `--json`, the API and MCP."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
+
+from memory_app.models import Memory
+from memory_app.queries import Hit, Offer
+
+
+@dataclass(frozen=True)
+class MemoryOut:
+    id: int
+    text: str
+    category: str
+    project: str | None
+    kind: str
+    tags: tuple[str, ...]
+    source: str | None
+    archived: bool
+    replaced_by: int | None
+    created_at: datetime
+    updated_at: datetime
+    recall_count: int
+    relevance: float
+    recalled_at: datetime | None
+
+    @classmethod
+    def of(cls, memory: Memory) -> Self:
+        return cls(
+            id=memory.pk,
+            text=memory.text,
+            category=memory.category,
+            project=memory.project or None,
+            kind=memory.kind,
+            tags=tuple(memory.tags),
+            source=memory.source or None,
+            archived=memory.archived,
+            replaced_by=memory.replaced_by_id,
+            created_at=memory.created_at,
+            updated_at=memory.updated_at,
+            recall_count=memory.recall_count,
+            relevance=memory.relevance,
+            recalled_at=memory.recalled_at,
+        )
+
+
+@dataclass(frozen=True)
+class HitOut:
+    """It leaves out the recall record, so that asking twice gives the same answer."""
+
+    id: int
+    text: str
+    category: str
+    project: str | None
+    score: float | None
+    by_meaning: bool
+    kind: str
+    tags: tuple[str, ...]
+    source: str | None
+    updated_at: datetime
+
+    @classmethod
+    def of(cls, hit: Hit) -> Self:
+        memory = hit.memory
+        return cls(
+            id=memory.pk,
+            text=memory.text,
+            category=memory.category,
+            project=memory.project or None,
+            score=round(hit.score, 6) if hit.sought else None,
+            by_meaning=hit.by_meaning,
+            kind=memory.kind,
+            tags=tuple(memory.tags),
+            source=memory.source or None,
+            updated_at=memory.updated_at,
+        )
+
+
+@dataclass(frozen=True)
+class SourceOut:
+    id: int
+    text: str
+    score: float
+
+
+@dataclass(frozen=True)
+class ProposalOut:
+    id: int
+    text: str
+    category: str
+    project: str | None
+    state: str
+    written_by: str | None
+    sources: tuple[SourceOut, ...]
+    overlaps: int | None
+
+    @classmethod
+    def of(cls, offer: Offer) -> Self:
+        proposal = offer.proposal
+        return cls(
+            id=proposal.pk,
+            text=proposal.text,
+            category=proposal.category,
+            project=proposal.project or None,
+            state=proposal.state,
+            written_by=proposal.written_by or None,
+            sources=tuple(
+                SourceOut(e.pk, e.text, round(e.retention.score, 6)) for e in offer.sources
+            ),
+            overlaps=offer.overlap.pk if offer.overlap else None,
+        )

@@ -1,0 +1,33 @@
+"""Short ways for tests to keep and find memories, and to check the index."""
+
+from memory_app import actions, queries
+from memory_app.models import Index, Posting, Word
+
+
+def note(user, text, **fields):
+    return actions.add_memory(user=user, text=text, **fields).subject
+
+
+def episode(user, text, **fields):
+    return note(user, text, kind="episode", **fields)
+
+
+def found(user, query, *, limit=10, typing=False, **filters):
+    hits = queries.search(
+        user, query, limit=limit, typing=typing, filters=queries.Filters(**filters)
+    )
+    return [hit.memory.text for hit in hits]
+
+
+def index_of(user):
+    return (
+        sorted(Posting.objects.filter(owner=user).values_list("term", "memory", "count", "length")),
+        sorted(Word.objects.filter(owner=user).values_list("word", "term", "memories")),
+        Index.objects.filter(owner=user).values_list("memories", "length").first() or (0, 0),
+    )
+
+
+def assert_index_equals_a_rebuild(user):
+    kept = index_of(user)
+    actions.rebuild_index(user=user)
+    assert kept == index_of(user)
