@@ -142,12 +142,22 @@ def candidate(series: SeriesFacts, rule: Rule, taken: Container[Key]) -> date | 
         return series.cursor
     if not (series.from_completion and series.task_closed_on):
         return rules.first_date(rule)
-    day = rules.next_after_completion(rule, series.task_closed_on)
-    day = max(day, series.start) if day else None
-    # A task that was done early can point back at its own date, which must not stall the series.
-    while day and Key(series.id, day) in taken:
+    return free_day(series, rule, taken, rules.next_after_completion(rule, series.task_closed_on))
+
+
+def free_day(
+    series: SeriesFacts, rule: Rule, taken: Container[Key], day: date | None
+) -> date | None:
+    """For a series counted from completion: `day`, or the first after it that can be asked about.
+
+    A task that was done early can point back at its own date, which must not stall the series.
+    """
+    if day is None:
+        return None
+    day = max(day, series.start)
+    while Key(series.id, day) in taken:
         day += timedelta(days=1)
-    return day
+    return day if day <= min(rule.until or rules.LAST_DAY, rules.LAST_DAY) else None
 
 
 def _examine(

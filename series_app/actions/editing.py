@@ -1,0 +1,87 @@
+"""Add, change and delete series. A change to the schedule says where it has put the cursor."""
+
+from datetime import date
+from typing import TypedDict, Unpack
+
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.history import Log, Outcome, recording
+from assistant_site.core.models import User
+from assistant_site.core.queries import find
+from assistant_site.core.web.dates import lazy_day_words
+from series_app import queries
+from series_app.detection import State
+from series_app.models import Series
+from series_app.standing import Standing
+from tasks_app.actions import check_plan
+from tasks_app.models import TaskList
+
+
+class SeriesFields(TypedDict, total=False):
+    name: str
+    rule: str
+    start_on: date
+    from_completion: bool
+    lead_days: int
+    text: str
+    notes: str
+    weight: int
+    task_list: TaskList | None
+    tags: list[str]
+    assignee: User | None
+
+
+def add_series(*, user: User, **fields: Unpack[SeriesFields]) -> Outcome[Series]:
+    """`name` and `rule`, as RRULE text, are needed. The start is today unless it is given."""
+    fields.setdefault("start_on", user.today())
+    return store_series(user=user, series=Series(owner=user, **fields))
+
+
+def edit_series(*, user: User, series_id: int, **changes: Unpack[SeriesFields]) -> Outcome[Series]:
+    """Change the fields that are named, and no others."""
+    with recording(user) as log:
+        series = find(queries.visible_series(user), series_id)
+        for name, value in changes.items():
+            setattr(series, name, value)
+        if "assignee" not in changes and not series.assignee_can_see():
+            series.assignee = None
+        _store(log, user, series)
+    return log.outcome(series)
+
+
+def store_series(*, user: User, series: Series) -> Outcome[Series]:
+    """Validate and write a series, new or changed."""
+    with recording(user) as log:
+        _store(log, user, series)
+    return log.outcome(series)
+
+
+def delete_series(*, user: User, series_id: int) -> Outcome[Series]:
+    with recording(user) as log:
+        series = find(queries.visible_series(user), series_id)
+        log.delete([series])
+        log.say(_("Deleted the series “%(name)s”. Its tasks are kept."), name=series.name)
+    return log.outcome(series)
+
+
+def _store(log: Log, user: User, series: Series) -> None:
+    check_plan(user=user, plan=series)
+    is_new = series._state.adding
+    standing = queries.standing_if_saved(user, series)
+    series.place(standing.facts)
+    log.save(series)
+    _say_where(log, standing, is_new=is_new)
+
+
+def _say_where(log: Log, standing: Standing, *, is_new: bool) -> None:
+    name = standing.series.name
+    if standing.next_on:
+        added = _("Added the series “%(name)s”. First date: %(day)s.")
+        words = added if is_new else _("Saved “%(name)s”. Next date: %(day)s.")
+        log.say(words, name=name, day=lazy_day_words(standing.next_on))
+    elif standing.state is State.ENDED:
+        log.say(_("Saved “%(name)s”. The series has ended."), name=name)
+    elif standing.state is State.PAUSED:
+        log.say(_("Saved “%(name)s”. The series is paused."), name=name)
+    else:
+        log.say(_("Saved “%(name)s”. It waits until its task is done."), name=name)

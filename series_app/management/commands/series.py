@@ -1,0 +1,151 @@
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import asdict
+from datetime import date
+from itertools import islice
+from typing import Any
+
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from assistant_site.core.commands import PersonCommand, Reply, count, iso_date
+from assistant_site.core.errors import Refused
+from assistant_site.core.history import Outcome
+from assistant_site.core.models import User
+from series_app import actions, queries, rules
+from series_app.detection import Key
+from series_app.models import STATES, Series
+from series_app.schemas import DueOut, SeriesOut
+from series_app.standing import PREVIEW_DATES, standings
+from series_app.wording import due_words
+
+
+class Command(PersonCommand):
+    help = "Add and list series, see which are due, and answer them."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        verbs = parser.add_subparsers(required=True, metavar="VERB")
+        adding = _with_rule(self.verb(verbs, "add", _add))
+        adding.add_argument("name", metavar="NAME")
+        adding.add_argument("--lead-days", type=count, default=0, metavar="N", help="ask ahead")
+        adding.add_argument("--from-completion", action="store_true", help="count from each task")
+        self.verb(verbs, "list", _list)
+        previewing = _with_rule(self.verb(verbs, "preview", _preview))
+        previewing.add_argument("--count", type=count, default=PREVIEW_DATES, metavar="N")
+        self.verb(verbs, "due", _due)
+        for name, handler in {"generate": _generate, "ignore": _ignore}.items():
+            answering = _with_key(self.verb(verbs, name, handler))
+            answering.add_argument("--catch-up", action="store_true", help="missed dates too")
+        deferring = _with_key(self.verb(verbs, "defer", _defer))
+        deferring.add_argument("--until", type=iso_date, metavar="DATE", help="default: tomorrow")
+        for name, handler in {"pause": _pause, "resume": _resume, "end": _end}.items():
+            self.verb(verbs, name, handler).add_argument("id", type=int, metavar="ID")
+
+
+def _with_rule(parser: ArgumentParser) -> ArgumentParser:
+    parser.add_argument("--rule", required=True, metavar="RRULE", help="as FREQ=WEEKLY;BYDAY=MO")
+    parser.add_argument("--start", type=iso_date, metavar="DATE", help="default: today")
+    return parser
+
+
+def _with_key(parser: ArgumentParser) -> ArgumentParser:
+    parser.add_argument("key", type=_key, metavar="KEY", help="ID:YYYY-MM-DD, from `series due`")
+    return parser
+
+
+def _key(text: str) -> Key:
+    try:
+        return Key.parse(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a key in the form ID:YYYY-MM-DD") from None
+
+
+def _add(user: User, options: Namespace) -> Reply:
+    """add a series"""
+    outcome = actions.add_series(
+        user=user,
+        name=options.name,
+        rule=options.rule,
+        start_on=options.start or user.today(),
+        lead_days=options.lead_days,
+        from_completion=options.from_completion,
+    )
+    return _reply(user, outcome)
+
+
+def _list(user: User, options: Namespace) -> Reply:
+    """every series, with its next date"""
+    rows = queries.visible_series(user).select_related("task_list", "assignee").order_by("pk")
+    found = [SeriesOut.of(standing) for standing in standings(rows)]
+    return Reply(
+        found,
+        text="" if found else _("No series yet."),
+        columns=("ID", _("Name"), _("Rule"), _("State"), _("Next date")),
+        rows=[(one.id, one.name, one.rule_summary, STATES[one.state], one.next) for one in found],
+    )
+
+
+def _preview(user: User, options: Namespace) -> Reply:
+    """the first dates of a rule, saving nothing"""
+    try:
+        rule = rules.validate(options.rule, options.start or user.today())
+    except rules.RuleError as error:
+        raise Refused(error.message(get_language())) from error
+    days = list(islice(rules.dates(rule), options.count))
+    return Reply(days, "\n".join(map(date.isoformat, days)))
+
+
+def _due(user: User, options: Namespace) -> Reply:
+    """the series that ask for an answer, and why others are silent"""
+    found, today = DueOut.of(queries.detect_due(user)), user.today()
+    names = dict(queries.visible_series(user).values_list("pk", "name"))
+    lines = [f"{names[one.series]}: {one.message}" for one in found.notes + found.diagnostics]
+    return Reply(
+        found,
+        text="\n".join(lines if found.warnings else [_("Nothing due."), *lines]),
+        columns=(_("Key"), _("Name"), _("Due"), _("Rule")),
+        rows=[
+            (one.key, one.name, due_words(one.due, today), one.rule_summary)
+            for one in found.warnings
+        ],
+    )
+
+
+def _generate(user: User, options: Namespace) -> Reply:
+    """make the task for a date"""
+    outcome = actions.generate_occurrence(user=user, key=options.key, catch_up=options.catch_up)
+    data = {**_fields(user, options.key.series_id), "task": outcome.subject.pk}
+    return Reply(data, outcome.message)
+
+
+def _ignore(user: User, options: Namespace) -> Reply:
+    """skip a date"""
+    key = options.key
+    return _reply(user, actions.ignore_occurrence(user=user, key=key, catch_up=options.catch_up))
+
+
+def _defer(user: User, options: Namespace) -> Reply:
+    """ask again on a later day"""
+    return _reply(user, actions.defer_occurrence(user=user, key=options.key, until=options.until))
+
+
+def _pause(user: User, options: Namespace) -> Reply:
+    """stop asking for now"""
+    return _reply(user, actions.pause_series(user=user, series_id=options.id))
+
+
+def _resume(user: User, options: Namespace) -> Reply:
+    """ask again, from today"""
+    return _reply(user, actions.resume_series(user=user, series_id=options.id))
+
+
+def _end(user: User, options: Namespace) -> Reply:
+    """stop asking, and keep the history"""
+    return _reply(user, actions.end_series(user=user, series_id=options.id))
+
+
+def _reply(user: User, outcome: Outcome[Series]) -> Reply:
+    return Reply(_fields(user, outcome.subject.pk), outcome.message)
+
+
+def _fields(user: User, series_id: int) -> dict[str, Any]:
+    return asdict(SeriesOut.of(queries.standing_of(user, series_id)))

@@ -1,0 +1,165 @@
+"""A series asks, and an occurrence records the answer."""
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import get_language, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.models import Recorded, SearchField
+from assistant_site.core.text.clipping import one_line
+from series_app import rules
+from series_app.detection import Key, SeriesFacts, State, contradiction
+from series_app.wording import FAULTS
+from tasks_app.models import LONGEST_TEXT, Plan, Task, validate_day
+
+MOST_LEAD_DAYS = 365
+STATES = {
+    State.ACTIVE.value: pgettext_lazy("series", "Active"),
+    State.PAUSED.value: pgettext_lazy("series", "Paused"),
+    State.ENDED.value: pgettext_lazy("series", "Ended"),
+}
+
+
+class Series(Plan):
+    """The fields of Plan, with `text`, are the template for its tasks."""
+
+    name = models.CharField(_("name"), max_length=LONGEST_TEXT)
+    text = models.CharField(
+        _("task text"),
+        max_length=LONGEST_TEXT,
+        blank=True,
+        help_text=_("Leave empty to use the name."),
+    )
+    rule = models.CharField(_("rule"), max_length=rules.MAX_TEXT_LENGTH)
+    start_on = models.DateField(_("start date"), validators=[validate_day])
+    from_completion = models.BooleanField(
+        _("count from completion"),
+        default=False,
+        help_text=_("The next date is one interval after the task is done."),
+    )
+    lead_days = models.PositiveSmallIntegerField(
+        _("lead days"),
+        default=0,
+        blank=True,
+        validators=[MaxValueValidator(MOST_LEAD_DAYS)],
+        help_text=_("Ask this many days ahead."),
+    )
+    state = models.CharField(_("state"), max_length=6, choices=STATES, default=State.ACTIVE.value)
+    cursor = models.DateField(
+        _("next date"),
+        null=True,
+        blank=True,
+        validators=[validate_day],
+        help_text=_("Answers and changes to the rule move this by themselves."),
+    )
+    moved_from = models.DateField(_("moved from"), null=True, blank=True, editable=False)
+    deferred_until = models.DateField(_("deferred until"), null=True, blank=True, editable=False)
+    import_key = models.CharField(max_length=64, blank=True, editable=False)
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+    search_text = SearchField(sources=("name", "text", "notes", "tags"))
+
+    class Meta:
+        verbose_name = _("series")
+        verbose_name_plural = pgettext_lazy("plural", "series")
+        indexes = [models.Index(fields=["owner", "import_key"], name="series_by_import_key")]
+        constraints = [
+            models.CheckConstraint(condition=Q(weight__lte=3), name="series_weight_0_to_3"),
+            models.CheckConstraint(condition=Q(state__in=list(STATES)), name="series_known_state"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("series:detail", args=[self.pk])
+
+    def facts(self) -> SeriesFacts:
+        """The row as the pure modules see it. `standing.py` adds what its latest task says."""
+        return SeriesFacts(
+            id=self.pk,
+            name=self.name,
+            rule=self.rule,
+            start=self.start_on,
+            state=State(self.state),
+            lead_days=self.lead_days,
+            from_completion=self.from_completion,
+            cursor=self.cursor,
+            moved_from=self.moved_from,
+            deferred_until=self.deferred_until,
+        )
+
+    def place(self, facts: SeriesFacts) -> None:
+        """Take the position that `placement.py` has decided."""
+        self.state, self.cursor = facts.state.value, facts.cursor
+        self.moved_from, self.deferred_until = facts.moved_from, facts.deferred_until
+
+    def clean(self) -> None:
+        super().clean()
+        if self.name and not one_line(self.name).strip():
+            raise ValidationError({"name": _("Say what is to be done.")})
+        self.name, self.text = one_line(self.name), one_line(self.text).strip()
+        self.lead_days = self.lead_days or 0
+        if self.rule and self.start_on and rules.FIRST_DAY <= self.start_on <= rules.LAST_DAY:
+            self._clean_schedule()  # Otherwise a field has said what is wrong.
+
+    def _clean_schedule(self) -> None:
+        try:
+            rule = rules.validate(self.rule, self.start_on)
+        except rules.RuleError as error:
+            raise ValidationError({"rule": error.message(get_language())}) from error
+        self.rule = "".join(self.rule.upper().split()).removeprefix("RRULE:").strip(";")
+        stored = Series.objects.filter(pk=self.pk).values_list("cursor", flat=True).first()
+        if self.cursor == stored:
+            return
+        self.moved_from = self.deferred_until = None  # A date set by hand was deferred from none.
+        if self.state == State.ACTIVE and (fault := contradiction(self.facts(), rule)):
+            raise ValidationError({"cursor": FAULTS[fault]})
+
+
+class OccurrenceStatus(models.TextChoices):
+    GENERATED = "generated", pgettext_lazy("date of a series", "Generated")
+    SKIPPED = "skipped", pgettext_lazy("date of a series", "Skipped")
+
+
+class Occurrence(Recorded):
+    series = models.ForeignKey(
+        Series, models.CASCADE, related_name="occurrences", verbose_name=_("series")
+    )
+    due_on = models.DateField(_("date"))
+    status = models.CharField(_("status"), max_length=9, choices=OccurrenceStatus)
+    task = models.OneToOneField(
+        Task, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("task")
+    )
+    answered_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("answered by"),
+    )
+    answered_at = models.DateTimeField(_("answered"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("occurrence")
+        verbose_name_plural = _("occurrences")
+        constraints = [
+            models.UniqueConstraint(fields=["series", "due_on"], name="occurrence_key_once"),
+            models.CheckConstraint(
+                condition=Q(status=OccurrenceStatus.GENERATED)
+                | Q(status=OccurrenceStatus.SKIPPED, task=None),
+                name="occurrence_skipped_has_no_task",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.key)
+
+    @property
+    def key(self) -> Key:
+        return Key(self.series_id, self.due_on)

@@ -1,0 +1,96 @@
+"""Reads of one person's series."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from django.db.models import QuerySet
+
+from assistant_site.core.errors import Missing
+from assistant_site.core.models import User
+from assistant_site.core.queries import matching
+from series_app import placement, rules
+from series_app.detection import Detection, Key, State
+from series_app.models import Occurrence, OccurrenceStatus, Series
+from series_app.standing import Standing, detect, standings
+from tasks_app import sharing
+
+
+@dataclass(frozen=True)
+class Coming:
+    """A date that a series will ask about."""
+
+    series: Series
+    key: Key
+
+    @property
+    def day(self) -> date:
+        return self.key.day
+
+
+def visible_series(user: User) -> QuerySet[Series]:
+    return Series.objects.filter(sharing.visible_to(user))
+
+
+def visible_occurrences(user: User) -> QuerySet[Occurrence]:
+    return Occurrence.objects.filter(series__in=visible_series(user))
+
+
+def series_asking(user: User) -> QuerySet[Series]:
+    """The series whose questions are for this person: not those assigned to someone else."""
+    return visible_series(user).filter(sharing.not_left_to_others(user))
+
+
+def search_series(user: User, words: str = "") -> QuerySet[Series]:
+    """Those with every word in their name, task text, notes or tags; the active ones first."""
+    return visible_series(user).filter(matching(words)).order_by("state", "search_text", "pk")
+
+
+def detect_due(user: User) -> Detection:
+    """What `detection.detect` says of this person's series, today."""
+    return detect(standings(series_asking(user).defer("notes", "search_text")), user.today())
+
+
+def standing_of(user: User, series_id: int) -> Standing:
+    """One series with all of its taken keys, as the actions need it; or Missing."""
+    for standing in standings(visible_series(user).filter(pk=series_id)):
+        days = standing.series.occurrences.values_list("due_on", flat=True)
+        return replace(standing, taken=frozenset(Key(series_id, day) for day in days))
+    raise Missing
+
+
+def standing_if_saved(user: User, series: Series) -> Standing:
+    """Where a new or edited series, with a valid rule, would stand. Nothing is written."""
+    if series._state.adding:
+        return Standing(series, series.facts(), frozenset())
+    stored, today = standing_of(user, series.pk), user.today()
+    before, taken = stored.facts, stored.taken
+    facts = replace(
+        series.facts(), task_is_open=before.task_is_open, task_closed_on=before.task_closed_on
+    )
+    if facts.cursor == before.cursor:  # Otherwise it was set by hand, and stays.
+        rule, ignored_on = rules.parse(series.rule, series.start_on), _ignored_on(stored.series)
+        resumed = facts.state is State.ACTIVE and before.state is not State.ACTIVE
+        facts = placement.after_editing(
+            before, facts, rule, taken, today=today, ignored_on=ignored_on
+        )
+        if resumed:
+            facts = placement.after_resuming(facts, rule, taken, today)
+    return Standing(series, facts, taken)
+
+
+def coming_between(user: User, first: date, last: date) -> list[Coming]:
+    """The dates from `first` to `last` that this person will be asked about, in order."""
+    active = series_asking(user).filter(state=State.ACTIVE).defer("search_text")
+    coming = [
+        Coming(one.series, Key(one.series.pk, day))
+        for one in standings(active)
+        for day in one.coming(first, last)
+    ]
+    return sorted(coming, key=lambda one: (one.day, one.series.pk))
+
+
+def _ignored_on(series: Series) -> date | None:
+    latest = series.occurrences.order_by("pk").last()
+    if latest is None or latest.status != OccurrenceStatus.SKIPPED:
+        return None
+    return latest.answered_at.astimezone(series.owner.zone).date()

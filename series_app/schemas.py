@@ -1,0 +1,100 @@
+"""Series as programs get them: the same from `--json`, the API and MCP."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Self
+
+from series_app.detection import Answer, Detection, Fault, NoteKind, State
+from series_app.standing import Standing
+from series_app.wording import NOTES, diagnostic_words
+
+
+@dataclass(frozen=True)
+class SeriesOut:
+    id: int
+    name: str
+    rule: str
+    state: State
+    next: date | None
+    key: str | None
+    rule_summary: str
+    start: date
+    from_completion: bool
+    lead_days: int
+    text: str | None
+    notes: str | None
+    weight: int
+    list: str | None
+    tags: tuple[str, ...]
+    assignee: str | None
+
+    @classmethod
+    def of(cls, standing: Standing) -> Self:
+        """For many, select "task_list" and "assignee" with the series."""
+        series = standing.series
+        return cls(
+            id=series.pk,
+            name=series.name,
+            rule=series.rule,
+            state=standing.state,
+            next=standing.next_on,
+            key=str(standing.key) if standing.key else None,
+            rule_summary=standing.words,
+            start=series.start_on,
+            from_completion=series.from_completion,
+            lead_days=series.lead_days,
+            text=series.text or None,
+            notes=series.notes or None,
+            weight=series.weight,
+            list=series.task_list.name if series.task_list else None,
+            tags=tuple(series.tags),
+            assignee=series.assignee.username if series.assignee else None,
+        )
+
+
+@dataclass(frozen=True)
+class WarningOut:
+    series: int
+    name: str
+    key: str
+    due: date
+    rule_summary: str
+    actions: tuple[Answer, ...]
+    moved_from: date | None
+    previous_task_is_open: bool
+
+
+@dataclass(frozen=True)
+class NoteOut:
+    series: int
+    kind: NoteKind | Fault
+    message: str
+
+
+@dataclass(frozen=True)
+class DueOut:
+    warnings: tuple[WarningOut, ...]
+    notes: tuple[NoteOut, ...]
+    diagnostics: tuple[NoteOut, ...]
+    examined: int
+
+    @classmethod
+    def of(cls, found: Detection) -> Self:
+        warnings = (
+            WarningOut(
+                series=warning.series_id,
+                name=warning.name,
+                key=str(warning.key),
+                due=warning.due_on,
+                rule_summary=warning.rule_summary,
+                actions=warning.actions,
+                moved_from=warning.moved_from,
+                previous_task_is_open=warning.previous_task_is_open,
+            )
+            for warning in found.warnings
+        )
+        notes = (NoteOut(one.series_id, one.kind, str(NOTES[one.kind])) for one in found.notes)
+        faults = (
+            NoteOut(one.series_id, one.fault, diagnostic_words(one)) for one in found.diagnostics
+        )
+        return cls(tuple(warnings), tuple(notes), tuple(faults), found.examined)
