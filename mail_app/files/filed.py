@@ -22,6 +22,7 @@ class Fault(Enum):
     NOT_MAIL = auto()
     DAMAGED = auto()
     TOO_LARGE = auto()
+    NOT_UNDERSTOOD = auto()
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ class Mailbox:
             body = self._client.fetch([uid], [f"BODY.PEEK[]<0.{wanted}>"]).get(uid, {})
         raw = body.get(b"BODY[]<0>") or body.get(b"BODY[]")
         if not raw:
-            return None
+            raise MailboxError(Problem.REFUSED)
         return FiledMail(
             raw=raw,
             size=max(size, len(raw)),

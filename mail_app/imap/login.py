@@ -29,6 +29,7 @@ class Problem(StrEnum):
     NEEDS_OAUTH = "needs_oauth"
     DROPPED = "dropped"
     REFUSED = "refused"
+    NO_FOLDER = "no_folder"
 
 
 class MailboxError(Exception):

@@ -1,0 +1,18 @@
+from mail_app.models.accounts import Account, Consent, Cursor
+from mail_app.models.batches import Batch
+from mail_app.models.groups import Group
+from mail_app.models.lessons import Lesson
+from mail_app.models.mails import BUILT_IN, MARKS, KeptText, Mail
+
+__all__ = [
+    "BUILT_IN",
+    "MARKS",
+    "Account",
+    "Batch",
+    "Consent",
+    "Cursor",
+    "Group",
+    "KeptText",
+    "Lesson",
+    "Mail",
+]

@@ -1,0 +1,157 @@
+"""Where mail comes from, how far each folder has been read, and where its text may be sent."""
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.models import Owned
+from assistant_site.core.secrets import WrongKey, seal, unseal
+from mail_app.imap.login import Login, MailboxError, Problem, Security, is_loopback
+from mail_app.imap.providers import needs_oauth
+from mail_app.wording import PROBLEMS, problem_words
+
+LONGEST_FOLDER = 255
+
+
+class Account(Owned):
+    name = models.CharField(_("name"), max_length=100)
+    username = models.CharField(
+        _("user name"), max_length=254, help_text=_("Usually your mail address.")
+    )
+    sealed_password = models.TextField(editable=False, blank=True)
+    host = models.CharField(
+        _("IMAP server"),
+        max_length=253,
+        validators=[
+            RegexValidator(
+                r"^(?:[\w-]{1,63}(?:\.[\w-]{1,63})*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]+)\Z",
+                _("Give only the server’s name, such as imap.example.com."),
+            )
+        ],
+    )
+    port = models.PositiveIntegerField(
+        _("port"), default=993, validators=[MinValueValidator(1), MaxValueValidator(65535)]
+    )
+    security = models.CharField(
+        _("encryption"),
+        max_length=8,
+        choices=[
+            (Security.TLS.value, "TLS"),
+            (Security.STARTTLS.value, "STARTTLS"),
+            (Security.NONE.value, _("None, for a bridge on this machine")),
+        ],
+        default=Security.TLS.value,
+    )
+    folders = models.JSONField(_("folders"), default=list, blank=True)
+    junk_folder = models.CharField(_("junk folder"), max_length=LONGEST_FOLDER, blank=True)
+    is_paused = models.BooleanField(
+        _("paused"), default=False, help_text=_("Stop checking for new mail.")
+    )
+
+    server_folders = models.JSONField(default=list, blank=True, editable=False)
+    checked_at = models.DateTimeField(_("last checked"), null=True, editable=False)
+    next_check_at = models.DateTimeField(default=timezone.now, editable=False)
+    is_claimed = models.BooleanField(default=False, editable=False)
+    failures = models.PositiveIntegerField(default=0, editable=False)
+    problem = models.CharField(max_length=16, blank=True, editable=False)
+    problem_detail = models.CharField(max_length=200, blank=True, editable=False)
+
+    unrecorded = (
+        *("sealed_password", "server_folders", "checked_at", "next_check_at"),
+        *("is_claimed", "failures", "problem", "problem_detail"),
+    )
+
+    class Meta:
+        verbose_name = _("mail account")
+        verbose_name_plural = _("mail accounts")
+        ordering = ["name", "pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["owner", "host", "port", "username"],
+                name="mail_account_once",
+                violation_error_message=_("You have already added this mailbox."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        if self.security == Security.NONE and self.host and not is_loopback(self.host):
+            message = _("Plain text is allowed only to this machine. Choose TLS or STARTTLS.")
+            raise ValidationError({"security": message})
+        if needs_oauth(self.host):
+            raise ValidationError(PROBLEMS[Problem.NEEDS_OAUTH])
+
+    @property
+    def mailbox(self) -> str:
+        """UIDs read in one mailbox say nothing of another."""
+        return f"{self.username}@{self.host}:{self.port}"
+
+    @property
+    def is_being_checked(self) -> bool:
+        return self.is_claimed or self.next_check_at <= timezone.now()
+
+    @property
+    def trouble(self) -> str:
+        return problem_words(Problem(self.problem), self.problem_detail) if self.problem else ""
+
+    def set_password(self, password: str) -> None:
+        """It is sealed with the host, so that no later change, or undo, sends it to another."""
+        self.sealed_password = seal(f"{self.host}\n{password}")
+
+    def login(self) -> Login:
+        try:
+            host, _newline, password = unseal(self.sealed_password).partition("\n")
+        except WrongKey:
+            raise MailboxError(Problem.PASSWORD_LOST) from None
+        if host != self.host:
+            raise MailboxError(Problem.PASSWORD_LOST)
+        return Login(self.host, self.port, Security(self.security), self.username, password)
+
+
+class Cursor(models.Model):
+    """Every mail of a folder up to `last_uid` has been stored, or is listed as unreadable."""
+
+    account = models.ForeignKey(
+        Account, models.CASCADE, related_name="cursors", verbose_name=_("mail account")
+    )
+    folder = models.CharField(_("folder"), max_length=LONGEST_FOLDER)
+    is_junk = models.BooleanField(_("junk"), default=False)
+    mailbox = models.TextField()
+    uid_validity = models.BigIntegerField("UIDVALIDITY")
+    last_uid = models.BigIntegerField(_("last UID"), default=0)
+    # What the folder held when it was first opened is read only back to a day, and is backlog.
+    backlog_since = models.DateField()
+    backlog_until_uid = models.BigIntegerField()
+    fresh_after = models.DateTimeField(null=True)  # But on a rescan, what came later is news.
+    unreadable_uids = models.JSONField(_("unreadable mails"), default=list)
+
+    class Meta:
+        verbose_name = _("mail folder")
+        verbose_name_plural = _("mail folders")
+        ordering = ["is_junk", "folder"]
+        constraints = [
+            models.UniqueConstraint(fields=["account", "folder"], name="mail_cursor_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.folder
+
+
+class Consent(Owned):
+    """The text of an account's mail, or with no account of imported mail, may go to this host."""
+
+    account = models.ForeignKey(
+        Account, models.CASCADE, null=True, related_name="+", verbose_name=_("mail account")
+    )
+    host = models.CharField(_("language model’s server"), max_length=300)
+
+    class Meta:
+        verbose_name = _("consent to a language model")
+        verbose_name_plural = _("consents to a language model")
+
+    def __str__(self) -> str:
+        return self.host

@@ -1,0 +1,168 @@
+"""A mail with its judgement. Its text is not here: see `mail_app.texts`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.models import Owned, SearchField
+from mail_app.judge.verdict import Mark
+from mail_app.models.accounts import LONGEST_FOLDER, Account
+from mail_app.models.groups import Group
+from tasks_app.models import Status, Task, validate_day
+
+if TYPE_CHECKING:
+    from mail_app.models.lessons import Lesson
+
+BUILT_IN = "built-in"
+OWNER = "owner"
+MARKS = {
+    Mark.MATTERS.value: pgettext_lazy("mail", "Matters"),
+    Mark.SCAM.value: pgettext_lazy("mail", "Scam warning"),
+    Mark.NEITHER.value: pgettext_lazy("mail", "Neither"),
+}
+
+
+class Mail(Owned):
+    identity = models.CharField(max_length=64, editable=False)
+    message_id = models.CharField("Message-ID", max_length=254, blank=True)
+    sender = models.CharField(_("sender"), max_length=254, blank=True)
+    sender_name = models.CharField(_("sender’s name"), max_length=200, blank=True)
+    subject = models.CharField(_("subject"), max_length=500, blank=True)
+    sent_at = models.DateTimeField(_("date"))
+    attachments = models.JSONField(_("attachments"), default=list, blank=True)
+    features = models.BinaryField()
+
+    # Where it was last seen.
+    account = models.ForeignKey(
+        Account, models.SET_NULL, null=True, blank=True, verbose_name=_("mail account")
+    )
+    folder = models.CharField(_("folder"), max_length=LONGEST_FOLDER)
+    uid = models.BigIntegerField(null=True, blank=True)
+    flags = models.TextField(_("flags"), blank=True)
+    is_junk = models.BooleanField(_("filed as junk"), default=False)
+
+    # While this is set the mail waits for a judge. A model's lease moves it into the future.
+    judge_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    failures = models.PositiveSmallIntegerField(default=0)
+
+    # What a judge said. It is kept apart, so that a correction can always be taken back.
+    judged_at = models.DateTimeField(_("judged"), null=True, blank=True)
+    judged_by = models.CharField(_("judge"), max_length=200, blank=True)
+    judged_mark = models.CharField(max_length=12, blank=True)
+    judged_group = models.ForeignKey(
+        Group, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False
+    )
+    judged_due_on = models.DateField(null=True, blank=True)
+    judged_why = models.CharField(_("why"), max_length=400, blank=True)
+    summary = models.CharField(_("summary"), max_length=160, blank=True)
+    task_title = models.CharField(max_length=160, blank=True)
+
+    # What holds: the judge's word, with the owner's lessons about this mail laid over it.
+    mark = models.CharField(_("mark"), max_length=12, choices=MARKS, blank=True)
+    group = models.ForeignKey(
+        Group, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("group")
+    )
+    due_on = models.DateField(
+        _("due date"),
+        null=True,
+        blank=True,
+        validators=[validate_day],
+        help_text=_("The day by which you must act or attend."),
+    )
+    is_corrected = models.BooleanField(_("corrected"), default=False)
+    is_backlog = models.BooleanField(_("backlog"), default=False)
+    handled_at = models.DateTimeField(_("handled"), null=True, blank=True)
+    task = models.ForeignKey(
+        Task, models.SET_NULL, null=True, blank=True, related_name="mails", verbose_name=_("task")
+    )
+
+    search_text = SearchField(
+        sources=["sender_name", "sender", "subject", "summary", "attachments"]
+    )
+
+    unrecorded = (
+        *("identity", "message_id", "sender", "sender_name", "subject", "sent_at", "attachments"),
+        *("features", "account", "folder", "uid", "flags", "is_junk", "judge_at", "failures"),
+        *("judged_at", "judged_by", "judged_mark", "judged_group", "judged_due_on", "judged_why"),
+        *("summary", "task_title"),
+    )
+
+    class Meta:
+        verbose_name = pgettext_lazy("one message", "mail")
+        verbose_name_plural = _("mails")
+        ordering = ["-sent_at", "-pk"]
+        constraints = [models.UniqueConstraint(fields=["owner", "identity"], name="mail_once")]
+        indexes = [
+            models.Index(fields=["owner", "sent_at"]),
+            models.Index(fields=["owner", "judge_at"]),
+            models.Index(fields=["owner", "mark", "sent_at"]),
+            models.Index(fields=["owner", "mark", "handled_at", "is_backlog", "is_junk"]),
+            models.Index(fields=["owner", "group", "sent_at"]),
+            models.Index(fields=["owner", "sender", "sent_at"]),
+            models.Index(fields=["account", "folder", "uid"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.subject or gettext("(no subject)")
+
+    def get_absolute_url(self) -> str:
+        return reverse("mail:detail", args=[self.pk])
+
+    def settle(self, lessons: Sequence["Lesson"]) -> None:
+        """Work out what holds from the judge's word and the lessons about it, newest first."""
+        self.is_corrected = bool(lessons)
+        self.mark = next((each.mark for each in lessons if each.mark), self.judged_mark)
+        groups = (each.group_id for each in lessons if each.sets_group)
+        self.group_id = next(groups, self.judged_group_id)
+        days = (each.due_on for each in lessons if each.sets_due_on)
+        self.due_on = next(days, self.judged_due_on if self.mark == Mark.MATTERS else None)
+
+    @property
+    def who(self) -> str:
+        return self.sender_name or self.sender or gettext("Unknown sender")
+
+    @property
+    def group_label(self) -> str:
+        return self.group.current.label if self.group else ""
+
+    @property
+    def judge(self) -> str:
+        return OWNER if self.is_corrected else self.judged_by
+
+    @property
+    def why(self) -> str:
+        return self.judged_why if self.mark == self.judged_mark else gettext("You marked it so")
+
+    @property
+    def candidate(self) -> Task | None:
+        return self.task if self.task and self.task.status == Status.CANDIDATE else None
+
+    @property
+    def is_handled(self) -> bool:
+        """Whatever becomes of its candidate, on any page, answers the mail too."""
+        return bool(self.handled_at or (self.task and not self.candidate))
+
+    @property
+    def needs_answer(self) -> bool:
+        return self.mark in (Mark.MATTERS, Mark.SCAM) and not self.is_handled
+
+
+class KeptText(models.Model):
+    """The text of an imported mail, which has no server to return to."""
+
+    mail = models.OneToOneField(
+        Mail, models.CASCADE, primary_key=True, related_name="+", verbose_name=_("subject")
+    )
+    text = models.TextField(_("text"))
+    record = models.JSONField()  # Its links and the headers that the judge weighs.
+
+    class Meta:
+        verbose_name = _("text of an imported mail")
+        verbose_name_plural = _("texts of imported mails")
+
+    def __str__(self) -> str:
+        return str(self.mail)

@@ -1,0 +1,171 @@
+"""Reads of one person's mail. Mail is never shared."""
+
+from collections import Counter
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from assistant_site.core import llm
+from assistant_site.core.models import User
+from assistant_site.core.queries import matching
+from mail_app.judge.verdict import Mark
+from mail_app.models import Account, Batch, Consent, Cursor, Group, KeptText, Lesson, Mail
+from tasks_app.models import Status
+
+
+class Shown(StrEnum):
+    """The ways to list mail."""
+
+    ALL = "all"
+    NEEDS_YOU = "needs-you"
+    BACKLOG = "backlog"
+    MATTERS = "matters"
+    SCAMS = "scams"
+    NEITHER = "neither"
+    WAITING = "waiting"
+
+
+class Offer(NamedTuple):
+    lesson: Lesson
+    size: int
+
+
+_OFFER_STANDS = timedelta(minutes=5)
+_MARK_SHOWN = {
+    Shown.MATTERS: Mark.MATTERS,
+    Shown.SCAMS: Mark.SCAM,
+    Shown.NEITHER: Mark.NEITHER,
+    Shown.WAITING: "",
+}
+
+
+def visible_mails(user: User) -> QuerySet[Mail]:
+    return Mail.objects.filter(owner=user).select_related("group__merged_into", "task")
+
+
+def visible_accounts(user: User) -> QuerySet[Account]:
+    return Account.objects.filter(owner=user)
+
+
+def visible_cursors(user: User) -> QuerySet[Cursor]:
+    return Cursor.objects.filter(account__owner=user)
+
+
+def visible_consents(user: User) -> QuerySet[Consent]:
+    return Consent.objects.filter(owner=user)
+
+
+def visible_groups(user: User) -> QuerySet[Group]:
+    return Group.objects.filter(owner=user)
+
+
+def visible_lessons(user: User) -> QuerySet[Lesson]:
+    return Lesson.objects.filter(owner=user).select_related("group__merged_into")
+
+
+def visible_batches(user: User) -> QuerySet[Batch]:
+    return Batch.objects.filter(owner=user)
+
+
+def visible_texts(user: User) -> QuerySet[KeptText]:
+    return KeptText.objects.filter(mail__owner=user)
+
+
+def unanswered_mails(user: User) -> QuerySet[Mail]:
+    """Those that matter or warn and are not handled, but for scams that are already in junk."""
+    return visible_mails(user).filter(
+        Q(task=None) | Q(task__status=Status.CANDIDATE),
+        Q(mark=Mark.MATTERS) | Q(is_junk=False),
+        mark__in=[Mark.MATTERS, Mark.SCAM],
+        handled_at=None,
+    )
+
+
+def mails_needing(user: User) -> QuerySet[Mail]:
+    """The unanswered mails, with one row for each candidate: that of its latest reminder."""
+    later = Mail.objects.filter(task=OuterRef("task"), pk__gt=OuterRef("pk"))
+    return unanswered_mails(user).filter(Q(task=None) | ~Exists(later))
+
+
+def listed_mails(
+    user: User, shown: Shown = Shown.ALL, *, group: Group | None = None, words: str = ""
+) -> QuerySet[Mail]:
+    """Newest first. The words are sought in sender, subject, summary and attachment names."""
+    mails = visible_mails(user)
+    if shown == Shown.NEEDS_YOU:
+        mails = mails_needing(user)
+    elif shown == Shown.BACKLOG:
+        mails = mails_needing(user).filter(is_backlog=True)
+    elif shown in _MARK_SHOWN:
+        mails = mails.filter(mark=_MARK_SHOWN[shown])
+    if group:
+        same = visible_groups(user).filter(Q(pk=group.pk) | Q(merged_into=group))
+        mails = mails.filter(group__in=list(same))
+    return mails.filter(matching(words))
+
+
+def judged_without(lesson: Lesson) -> QuerySet[Mail]:
+    """The sender's other mails that were judged before this lesson, and that it might change."""
+    others = Mail.objects.filter(
+        owner=lesson.owner_id,
+        sender=lesson.sender,
+        judged_at__lt=lesson.made_at,
+        is_corrected=False,
+        judge_at=None,
+    )
+    return others if lesson.sender else others.none()
+
+
+def latest_offer(user: User, mail: Mail | None = None) -> Offer | None:
+    """To judge a sender's mails again, after a correction of this mail or one just made."""
+    lessons = standing_lessons(user)
+    fresh = lessons.filter(made_at__gte=timezone.now() - _OFFER_STANDS)
+    lesson = (lessons.filter(mail=mail) if mail else fresh).first()
+    count = judged_without(lesson).count() if lesson else 0
+    return Offer(lesson, count) if lesson and count else None
+
+
+def waiting_mails(now: datetime) -> QuerySet[Mail]:
+    """Everyone's mails that may be judged now, in their turn."""
+    return Mail.objects.filter(judge_at__lte=now).order_by("judge_at", "pk")
+
+
+def standing_lessons(user: User) -> QuerySet[Lesson]:
+    """Newest first."""
+    return visible_lessons(user).filter(undone_at=None)
+
+
+def current_groups(user: User) -> QuerySet[Group]:
+    return visible_groups(user).filter(merged_into=None)
+
+
+def counted_groups(user: User) -> list[tuple[Group, int]]:
+    """Largest first, each with the mails of the groups that were merged into it."""
+    per_group = Mail.objects.filter(owner=user).order_by().values_list("group")
+    own = dict(per_group.annotate(count=Count("pk")))
+    counts: Counter[Group] = Counter()
+    for group in visible_groups(user).select_related("merged_into"):
+        counts[group.current] += own.get(group.pk, 0)
+    return counts.most_common()
+
+
+def latest_group_of(user: User, sender: str) -> str | None:
+    latest = visible_mails(user).filter(sender=sender).exclude(mark="").first()
+    return (latest and latest.group_label) or None
+
+
+def current_consents(user: User) -> QuerySet[Consent]:
+    """A consent lapses when the server's owner points Forenoon at another host."""
+    if settings.LANGUAGE_MODEL is None:
+        return Consent.objects.none()
+    return visible_consents(user).filter(host=llm.destination(settings.LANGUAGE_MODEL).host)
+
+
+def model_for(user: User, account: Account | None) -> llm.Model | None:
+    """The language model, if it may read this account's mail, or with no account imported mail."""
+    is_allowed = current_consents(user).filter(account=account).exists()
+    return settings.LANGUAGE_MODEL if is_allowed else None

@@ -1,0 +1,105 @@
+"""Keep what is known of arriving mails, each once, and leave them waiting for a judge."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from django.utils import timezone
+
+from assistant_site.core.history import exclusive
+from assistant_site.core.models import User
+from assistant_site.core.text.clipping import one_line
+from mail_app.files import Fault, FiledMail, Unreadable
+from mail_app.judge import features_of
+from mail_app.models import Account, KeptText, Mail
+from mail_app.models.accounts import LONGEST_FOLDER
+from mail_app.parsing import Message, is_junk, parse
+
+MAX_KEPT_BYTES = 64 * 1024
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    mail: Mail
+    kept: KeptText | None
+
+
+def read_arrival(
+    user: User,
+    filed: FiledMail,
+    *,
+    account: Account | None = None,
+    uid: int | None = None,
+    in_junk_folder: bool = False,
+    is_backlog: bool = True,
+) -> Arrival | Unreadable:
+    """Do the slow part, outside any transaction. Only a mail without an account keeps its text."""
+    try:
+        message = parse(filed.raw, received_at=filed.filed_at, size=filed.size)
+        features = features_of(message)
+    except Exception as error:  # noqa: BLE001  One odd mail must never hold up the rest.
+        return Unreadable(filed.where, Fault.NOT_UNDERSTOOD, type(error).__name__)
+    mail = Mail(
+        owner=user,
+        identity=message.identity,
+        message_id=message.message_id,
+        sender=message.sender.address,
+        sender_name=message.sender.name,
+        subject=message.subject,
+        sent_at=_believable_date(message, filed),
+        attachments=list(message.attachments),
+        features=features,
+        account=account,
+        folder=one_line(filed.folder, LONGEST_FOLDER) if account is None else filed.folder,
+        uid=uid,
+        is_backlog=is_backlog,
+        judge_at=timezone.now() if is_backlog else _LONG_AGO,  # News is judged ahead of backlog.
+    )
+    set_flags(mail, filed.flags, in_junk_folder)
+    if account:
+        return Arrival(mail, None)
+    text = message.text.encode()[:MAX_KEPT_BYTES].decode(errors="ignore")
+    return Arrival(mail, KeptText(mail=mail, text=text, record=message.as_record()))
+
+
+def set_flags(mail: Mail, flags: Iterable[str], in_junk_folder: bool) -> list[str]:
+    """Names the fields that changed. Going into junk, or out of it, calls for judging again."""
+    lasting = sorted(flag for flag in map(one_line, flags) if flag != r"\Recent")
+    junk = is_junk(mail.folder, lasting, [r"\Junk"] if in_junk_folder else [])
+    changed = []
+    if mail.flags.split() != lasting:
+        mail.flags = " ".join(lasting)
+        changed += ["flags"]
+    if mail.is_junk != junk:
+        mail.is_junk, mail.judge_at = junk, timezone.now()
+        changed += ["is_junk", "judge_at"]
+    return changed
+
+
+def store(user: User, arrivals: Sequence[Arrival]) -> int:
+    """Add the new mails, and note where a server now holds the others. Counts the new ones."""
+    by_identity = {arrival.mail.identity: arrival for arrival in arrivals}
+    with exclusive():
+        for known in Mail.objects.filter(owner=user, identity__in=by_identity).order_by():
+            _note_move(known, by_identity.pop(known.identity).mail)
+        Mail.objects.bulk_create(arrival.mail for arrival in by_identity.values())
+        KeptText.objects.bulk_create(each.kept for each in by_identity.values() if each.kept)
+    return len(by_identity)
+
+
+def _note_move(known: Mail, seen: Mail) -> None:
+    if seen.account:
+        known.account, known.folder, known.uid = seen.account, seen.folder, seen.uid
+        changed = set_flags(known, seen.flags.split(), seen.is_junk)
+        known.save(update_fields=["account", "folder", "uid", *changed])
+
+
+def _believable_date(message: Message, filed: FiledMail) -> datetime:
+    """Neither a missing date nor one in the future may lift a mail to the top of the list."""
+    if message.sent_at is None:
+        return _LONG_AGO
+    latest = timezone.now()
+    if message.sent_at > latest and filed.filed_at and _LONG_AGO < filed.filed_at <= latest:
+        return filed.filed_at
+    return max(message.sent_at, _LONG_AGO)

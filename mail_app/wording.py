@@ -1,0 +1,70 @@
+"""Words for what the pure modules report as codes."""
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core import llm
+from mail_app.files import Fault, Unreadable
+from mail_app.imap.login import Problem
+
+PROBLEMS = {
+    Problem.UNREACHABLE: _("The server could not be reached. Check its name and port."),
+    Problem.CERTIFICATE: _("The server’s certificate is not trusted, so no password was sent."),
+    Problem.NO_TLS: _(
+        "The server offers no such encryption on this port, so no password was sent."
+    ),
+    Problem.PASSWORD: _(
+        "The server refused the user name or password. Many providers want an app password."
+    ),
+    Problem.PASSWORD_LOST: _("The saved password cannot be used here. Type it again."),
+    Problem.NEEDS_OAUTH: _(
+        "This provider refuses passwords and needs OAuth, which Forenoon does not support. "
+        "Forward the mail to another account, or use a bridge on this machine."
+    ),
+    Problem.DROPPED: _("The connection dropped. Nothing was lost."),
+    Problem.REFUSED: _("The server refused a request."),
+    Problem.NO_FOLDER: _("A chosen folder could not be opened. The others are still read."),
+}
+_REACHES = {
+    llm.Reach.THIS_MACHINE: _(
+        "The text of each mail, and your lessons, go to %(model)s at %(host)s, on this machine."
+    ),
+    llm.Reach.HOME_NETWORK: _(
+        "The text of each mail, and your lessons, go to %(model)s at %(host)s, on your network."
+    ),
+    llm.Reach.INTERNET: _(
+        "The text of each mail, and your lessons, go to %(model)s at %(host)s, over the internet."
+    ),
+}
+_FAULTS = {
+    Fault.NOT_MAIL: _("This is not a mail."),
+    Fault.DAMAGED: _("The file could not be read to its end."),
+    Fault.NOT_UNDERSTOOD: _("This mail could not be read."),
+    Fault.TOO_LARGE: _("It unpacks to more than the limit, so the rest was not read."),
+}
+
+
+def problem_words(problem: Problem, detail: str = "") -> str:
+    return _with_detail(str(PROBLEMS[problem]), detail)
+
+
+def fault_words(unreadable: Unreadable) -> str:
+    return _with_detail(str(_FAULTS[unreadable.fault]), unreadable.detail)
+
+
+def destination_words(destination: llm.Destination) -> str:
+    """Where a mail's text would go, for its owner to decide on."""
+    sentences = [
+        _REACHES[destination.reach] % {"model": destination.model_name, "host": destination.host}
+    ]
+    if not destination.encrypted and destination.reach != llm.Reach.THIS_MACHINE:
+        sentences.append(gettext("The connection is not encrypted."))
+    return " ".join(sentences)
+
+
+def source_words(account: object | None) -> str:
+    return str(account) if account else gettext("Imported files")
+
+
+def _with_detail(sentence: str, detail: str) -> str:
+    return f"{sentence} ({detail})" if detail else sentence
