@@ -1,0 +1,134 @@
+"""Read one folder. Its cursor moves only in the transaction that stores the mails it passes."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.utils import timezone
+
+from assistant_site.core.history import exclusive
+from mail_app.files import FiledMail
+from mail_app.imap.client import Mailbox
+from mail_app.imap.login import MailboxError, Problem
+from mail_app.models import Account, Cursor, Mail
+from mail_app.storing import Arrival, read_arrival, set_flags, store
+
+FIRST_REACH = timedelta(days=30)
+MAILS_PER_VISIT = 200  # Then other work gets its turn, and the account is due again at once.
+MAILS_PER_TRANSACTION = 20
+_WATCHED_MAILS = 500  # The newest of each folder, whose flags are read again.
+
+
+@dataclass
+class Check:
+    """What one visit to a server brought."""
+
+    added: int = 0
+    has_more: bool = False
+    error: MailboxError | None = None
+
+
+def read_folder(
+    account: Account, mailbox: Mailbox, name: str, check: Check, *, is_junk: bool
+) -> None:
+    cursor = _open(account, mailbox, name, is_junk)
+    uids = _new_uids(mailbox, cursor)
+    for start in range(0, min(len(uids), MAILS_PER_VISIT), MAILS_PER_TRANSACTION):
+        _fetch(mailbox, cursor, uids[start : start + MAILS_PER_TRANSACTION], check)
+    check.has_more |= len(uids) > MAILS_PER_VISIT
+    _refresh_flags(mailbox, cursor)
+
+
+def retry_unreadable(account: Account, mailbox: Mailbox, check: Check) -> None:
+    for cursor in account.cursors.all():
+        if cursor.unreadable_uids and mailbox.open(cursor.folder) == cursor.uid_validity:
+            _fetch(mailbox, cursor, cursor.unreadable_uids[:MAILS_PER_TRANSACTION], check)
+
+
+def _open(account: Account, mailbox: Mailbox, name: str, is_junk: bool) -> Cursor:
+    uid_validity = mailbox.open(name)
+    old = account.cursors.filter(folder=name, mailbox=account.mailbox).first()
+    if old and old.uid_validity == uid_validity:
+        if old.is_junk != is_junk:
+            old.is_junk = is_junk
+            old.save(update_fields=["is_junk"])
+        return old
+    # Any UIDs from before mean nothing now. What is found again keeps its judgement and lessons.
+    since = timezone.now() - FIRST_REACH
+    fresh_after = account.checked_at - timedelta(days=1) if old and account.checked_at else None
+    values = {
+        "is_junk": is_junk,
+        "mailbox": account.mailbox,
+        "uid_validity": uid_validity,
+        "last_uid": 0,
+        "backlog_since": min(since, fresh_after or since).date(),
+        "backlog_until_uid": mailbox.last_uid(),
+        "fresh_after": fresh_after,
+        "unreadable_uids": [],
+    }
+    with exclusive():
+        Mail.objects.filter(account=account, folder=name).update(uid=None)
+        return account.cursors.update_or_create(folder=name, defaults=values)[0]
+
+
+def _new_uids(mailbox: Mailbox, cursor: Cursor) -> list[int]:
+    later = mailbox.uids(after=max(cursor.last_uid, cursor.backlog_until_uid))
+    if cursor.last_uid >= cursor.backlog_until_uid:
+        return later
+    recent = mailbox.uids(after=cursor.last_uid, since=cursor.backlog_since)
+    return [uid for uid in recent if uid <= cursor.backlog_until_uid] + later
+
+
+def _fetch(mailbox: Mailbox, cursor: Cursor, uids: list[int], check: Check) -> None:
+    """A mail that cannot be had, even one that breaks the connection, is put by to try again."""
+    arrivals: list[Arrival] = []
+    unreadable = list(cursor.unreadable_uids)
+    dropped = None
+    for uid in uids:
+        cursor.last_uid = max(cursor.last_uid, uid)
+        unreadable = [other for other in unreadable if other != uid]
+        try:
+            arrivals += _read(mailbox, cursor, uid)
+        except MailboxError as error:
+            unreadable.append(uid)
+            if error.problem != Problem.REFUSED:
+                dropped = error
+                break
+    cursor.unreadable_uids = unreadable
+    with exclusive():
+        check.added += store(cursor.account.owner, arrivals)
+        cursor.save(update_fields=["last_uid", "unreadable_uids"])
+    if dropped:
+        raise dropped
+
+
+def _read(mailbox: Mailbox, cursor: Cursor, uid: int) -> list[Arrival]:
+    if (filed := mailbox.fetch(uid)) is None:
+        return []
+    arrival = read_arrival(
+        cursor.account.owner,
+        filed,
+        account=cursor.account,
+        uid=uid,
+        in_junk_folder=cursor.is_junk,
+        is_backlog=_is_backlog(cursor, uid, filed),
+    )
+    if not isinstance(arrival, Arrival):
+        raise MailboxError(Problem.REFUSED)
+    return [arrival]
+
+
+def _is_backlog(cursor: Cursor, uid: int, filed: FiledMail) -> bool:
+    arrived_at = filed.filed_at or timezone.now()
+    if uid > cursor.backlog_until_uid:
+        return arrived_at < timezone.now() - FIRST_REACH  # Old mail that was moved here.
+    return cursor.fresh_after is None or arrived_at < cursor.fresh_after
+
+
+def _refresh_flags(mailbox: Mailbox, cursor: Cursor) -> None:
+    """Some mail programs mark junk with a flag, and leave the mail where it is."""
+    here = Mail.objects.filter(account=cursor.account, folder=cursor.folder, uid__isnull=False)
+    watched = here.order_by("-uid").only("folder", "uid", "flags", "is_junk")[:_WATCHED_MAILS]
+    by_uid = {mail.uid: mail for mail in watched if mail.uid}
+    for uid, flags in mailbox.flags(list(by_uid)).items():
+        if (mail := by_uid.get(uid)) and (changed := set_flags(mail, flags, cursor.is_junk)):
+            mail.save(update_fields=changed)

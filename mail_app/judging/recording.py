@@ -1,0 +1,79 @@
+"""Store a batch's judgements in one short transaction, whichever judge gave them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from django.utils import timezone
+
+from assistant_site.core.history import acting, exclusive
+from assistant_site.core.models import User
+from assistant_site.core.text.clipping import one_line
+from mail_app.candidates import keep_candidate_in_step
+from mail_app.grouping import Groups
+from mail_app.judge import Mark
+from mail_app.models import Batch, Lesson, Mail
+from mail_app.queries import standing_lessons
+
+_WRITTEN = (
+    *("judge_at", "failures", "judged_at", "judged_by", "judged_mark", "judged_group"),
+    *("judged_due_on", "judged_why", "summary", "task_title", "search_text"),
+    *("mark", "group", "due_on", "is_corrected"),
+)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    mark: Mark
+    why: str
+    summary: str = ""
+    group: str = ""
+    group_key: str = ""
+    due_on: date | None = None
+    task_title: str = ""
+
+
+def record(
+    user: User, mails: Sequence[Mail], judgements: Mapping[int, Judgement], *, judge: str
+) -> int:
+    """End the mails' wait. One that was judged, or put back to wait, meanwhile is left alone."""
+    judge = one_line(judge, 200)
+    waited = {mail.pk: mail.judge_at for mail in mails}
+    with exclusive(), acting(via=judge):
+        current = Mail.objects.filter(pk__in=waited).order_by("sent_at", "pk")
+        still = [mail for mail in current if mail.judge_at == waited[mail.pk]]
+        before = [(mail.mark, mail.due_on) for mail in still]
+        groups, lessons = Groups(user), _lessons_by_mail(user, still)
+        for mail in still:
+            mail.judge_at, mail.failures = None, 0
+            if judgement := judgements.get(mail.pk):
+                _note(mail, judgement, judge, groups)
+                mail.settle(lessons[mail.pk])
+        # One statement for all; `bulk_update` takes several times as long.
+        Mail.objects.bulk_create(
+            still, update_conflicts=True, unique_fields=["id"], update_fields=_WRITTEN
+        )
+        for mail, was in zip(still, before, strict=True):
+            if (mail.mark, mail.due_on) != was:
+                keep_candidate_in_step(user, mail)
+        if judged := sum(mail.pk in judgements for mail in still):
+            Batch.objects.create(owner=user, judge=judge, size=judged, outcome=Batch.Outcome.JUDGED)
+    return judged
+
+
+def _note(mail: Mail, judgement: Judgement, judge: str, groups: Groups) -> None:
+    mail.judged_at, mail.judged_by = timezone.now(), judge
+    mail.judged_mark = judgement.mark.value
+    mail.judged_group = groups.named(judgement.group, judgement.group_key)
+    mail.judged_due_on = judgement.due_on
+    mail.judged_why = one_line(judgement.why, 400)
+    mail.summary = one_line(judgement.summary or mail.subject, 160)
+    mail.task_title = one_line(judgement.task_title, 160)
+
+
+def _lessons_by_mail(user: User, mails: Sequence[Mail]) -> defaultdict[int | None, list[Lesson]]:
+    lessons = defaultdict(list)
+    for lesson in standing_lessons(user).filter(mail__in=mails):
+        lessons[lesson.mail_id].append(lesson)
+    return lessons
