@@ -4,6 +4,7 @@ from uuid import uuid4
 import pytest
 
 from tests.support import mail_servers
+from tests.support.model_server import ModelServer
 
 
 @pytest.fixture(scope="session")
@@ -33,3 +34,11 @@ def dovecot(running_dovecot):
 def server(request):
     """An empty mailbox on each of the two servers in turn."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def model_server(settings):
+    """The server's language model, which no account has opted in to yet."""
+    with ModelServer() as server:
+        settings.LANGUAGE_MODEL = server.model(context_tokens=32_000)
+        yield server

@@ -1,9 +1,14 @@
-"""Invented mails for the tests."""
+"""Invented mails, and the shortest ways to bring them in."""
 
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from email.utils import format_datetime
 from hashlib import sha256
+
+from mail_app.files import FiledMail
+from mail_app.importing import import_mails
+from mail_app.judging import judge_all
+from mail_app.models import Mail
 
 
 def letter(subject="Hello", text="Hi.", *, sender="Ana Ruiz <ana@home.example>", **headers):
@@ -52,3 +57,22 @@ def scam(subject="Your account has been suspended", **headers):
         Authentication_Results="mx.home.example; spf=fail; dkim=fail; dmarc=fail",
         **headers,
     )
+
+
+def imported(user, *raws, **options):
+    """Stored as by an import, and left waiting."""
+    mails = [FiledMail(raw, len(raw), f"#{number}") for number, raw in enumerate(raws)]
+    return import_mails(user=user, mails=mails, **options)
+
+
+def judged(user, *raws, **options):
+    """The newly stored mails, in the order given, after judging."""
+    known = list(Mail.objects.values_list("pk", flat=True))
+    imported(user, *raws, **options)
+    judge_all(user)
+    return list(Mail.objects.exclude(pk__in=known).order_by("pk"))
+
+
+def again(row):
+    """The row as the database has it now."""
+    return type(row).objects.get(pk=row.pk)

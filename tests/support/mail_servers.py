@@ -15,7 +15,9 @@ from pathlib import Path
 
 from imapclient import IMAPClient
 
+from mail_app.actions import save_account
 from mail_app.imap.login import Login, Security
+from mail_app.models import Account
 from tests.support.outside import free_port, program
 
 PASSWORD = "tin-whistle-42"
@@ -82,6 +84,14 @@ class MailServer:
     @property
     def login(self):
         return Login("127.0.0.1", self.port, Security.NONE, self.username, PASSWORD)
+
+    def add_to(self, user, **fields):
+        account = Account(
+            name="Home", host="127.0.0.1", port=self.port, security="none", username=self.username
+        )
+        for name, value in fields.items():
+            setattr(account, name, value)
+        return save_account(user=user, account=account, password=PASSWORD).subject
 
     @contextmanager
     def client(self, folder="INBOX"):

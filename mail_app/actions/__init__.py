@@ -1,0 +1,41 @@
+"""Every change that a person makes to their mail. Fetching and judging are not among them."""
+
+from mail_app.actions.accounts import (
+    check_soon,
+    remove_account,
+    save_account,
+    set_consent,
+    try_account,
+    wipe_texts,
+)
+from mail_app.actions.corrections import correct_mail, judge_again, judge_sender_again, undo_lesson
+from mail_app.actions.entering import enter_mail
+from mail_app.actions.groups import merge_group, rename_group
+from mail_app.actions.handling import (
+    delete_mails,
+    handle_all,
+    handle_mail,
+    make_task,
+    remember_mail,
+)
+
+__all__ = [
+    "check_soon",
+    "correct_mail",
+    "delete_mails",
+    "enter_mail",
+    "handle_all",
+    "handle_mail",
+    "judge_again",
+    "judge_sender_again",
+    "make_task",
+    "merge_group",
+    "remember_mail",
+    "remove_account",
+    "rename_group",
+    "save_account",
+    "set_consent",
+    "try_account",
+    "undo_lesson",
+    "wipe_texts",
+]

@@ -1,0 +1,170 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.admin import OwnedAdmin, ReadOnlyAdmin
+from assistant_site.core.errors import Refused
+from assistant_site.core.models import User
+from mail_app import actions, queries
+from mail_app.forms import AccountForm, CorrectionForm, EntryForm
+from mail_app.models import Account, Batch, Consent, Cursor, Group, KeptText, Lesson, Mail
+
+
+@admin.register(Account)
+class AccountAdmin(OwnedAdmin[Account]):
+    form = AccountForm
+    list_display = ("name", "username", "host", "checked_at", "is_paused", "trouble")
+    list_filter = ("is_paused", "host")
+    search_fields = ("name", "username", "host")
+    actions = ("test",)
+
+    def visible(self, user: User) -> QuerySet[Account]:
+        return queries.visible_accounts(user)
+
+    def get_fieldsets(self, request: HttpRequest, obj: Account | None = None) -> Any:
+        reading = ["folders", "junk_folder", "is_paused"] if obj else []
+        reading += ["uses_model"] if settings.LANGUAGE_MODEL else []
+        fieldsets = [
+            (None, {"fields": ("provider", "username", "password", "name")}),
+            (_("Another server"), {"fields": ("host", "port", "security")}),
+        ]
+        return [*fieldsets, (_("Reading"), {"fields": reading})] if reading else fieldsets
+
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        return super().get_form(request, *args, **{**kwargs, "fields": AccountForm.Meta.fields})
+
+    def store(self, user: User, row: Account, form: Any) -> None:
+        password, uses_model = form.cleaned_data["password"], form.cleaned_data.get("uses_model")
+        actions.save_account(user=user, account=row, password=password, uses_model=uses_model)
+
+    def remove(self, user: User, rows: Sequence[Account]) -> None:
+        for account in rows:
+            actions.remove_account(user=user, account_id=account.pk)
+
+    @admin.display(description=_("problem"))
+    def trouble(self, account: Account) -> str:
+        return account.trouble
+
+    @admin.action(description=_("Test connection"))
+    def test(self, request: HttpRequest, accounts: QuerySet[Account]) -> None:
+        for account in accounts:
+            try:
+                words, level = actions.try_account(account=account).message, messages.SUCCESS
+            except Refused as error:
+                words, level = str(error), messages.ERROR
+            self.message_user(request, f"{account}: {words}", level)
+
+
+@admin.register(Mail)
+class MailAdmin(OwnedAdmin[Mail]):
+    """Adding one pastes it in for the built-in judge. Changing one is a correction."""
+
+    list_display = ("__str__", "sender", "sent_at", "mark", "due_on")
+    list_filter = ("mark", "is_corrected", "is_junk", "sent_at", "account", "group")
+    search_fields = ("search_text",)
+    actions = ("handle", "judge_again")
+    readonly_fields = ("summary", "judged_why", "judged_by", "task", "sent_at", "account", "folder")
+
+    def visible(self, user: User) -> QuerySet[Mail]:
+        return queries.visible_mails(user)
+
+    def get_fieldsets(self, request: HttpRequest, obj: Mail | None = None) -> Any:
+        if obj is None:
+            return [(None, {"fields": ("sender", "subject", "text")})]
+        return [
+            (_("Correction"), {"fields": ("mark", "group_label", "due_on")}),
+            (_("Judgement"), {"fields": ("summary", "judged_why", "judged_by", "task")}),
+            (_("Where it is"), {"fields": ("sent_at", "account", "folder")}),
+        ]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, *args: Any, **kwargs: Any) -> Any:
+        kwargs["form"] = CorrectionForm if obj else EntryForm
+        return super().get_form(request, obj, *args, **kwargs)
+
+    def store(self, user: User, row: Mail, form: Any) -> None:
+        if isinstance(form, EntryForm):
+            row.pk = actions.enter_mail(user=user, **form.cleaned_data).pk
+        elif corrections := form.corrections():
+            actions.correct_mail(user=user, mail_id=row.pk, **corrections)
+
+    def remove(self, user: User, rows: Sequence[Mail]) -> None:
+        actions.delete_mails(user=user, mails=rows)
+
+    @admin.action(description=_("Mark the selected mails handled"))
+    def handle(self, request: HttpRequest, mails: QuerySet[Mail]) -> None:
+        self.offer_undo(request, actions.handle_all(user=self.person(request), mails=mails))
+
+    @admin.action(description=_("Judge the selected mails again"))
+    def judge_again(self, request: HttpRequest, mails: QuerySet[Mail]) -> None:
+        self.offer_undo(request, actions.judge_again(mails=mails))
+
+
+@admin.register(Group)
+class GroupAdmin(OwnedAdmin[Group]):
+    list_display = ("label", "merged_into")
+    list_filter = ("merged_into",)
+    list_select_related = ("merged_into",)
+    search_fields = ("label",)
+    fields = ("label",)
+
+    def visible(self, user: User) -> QuerySet[Group]:
+        return queries.visible_groups(user)
+
+
+@admin.register(Lesson)
+class LessonAdmin(ReadOnlyAdmin[Lesson]):
+    list_display = ("subject", "sender", "mark", "group", "due_on", "made_at", "undone_at")
+    list_filter = ("mark", "group", "made_at")
+    search_fields = ("sender", "subject")
+    fields = (*list_display, "old_mark", "account", "folder")
+
+    def visible(self, user: User) -> QuerySet[Lesson]:
+        return queries.visible_lessons(user)
+
+
+@admin.register(Batch)
+class BatchAdmin(ReadOnlyAdmin[Batch]):
+    list_display = fields = ("ended_at", "judge", "size", "outcome", "reason")
+    list_filter = ("outcome", "ended_at")
+    search_fields = ("judge", "reason")
+
+    def visible(self, user: User) -> QuerySet[Batch]:
+        return queries.visible_batches(user)
+
+
+@admin.register(Cursor)
+class CursorAdmin(ReadOnlyAdmin[Cursor]):
+    list_display = ("folder", "account", "is_junk", "last_uid")
+    list_filter = ("account", "is_junk")
+    search_fields = ("folder",)
+    fields = (*list_display, "uid_validity", "unreadable_uids")
+
+    def visible(self, user: User) -> QuerySet[Cursor]:
+        return queries.visible_cursors(user)
+
+
+@admin.register(Consent)
+class ConsentAdmin(ReadOnlyAdmin[Consent]):
+    list_display = fields = ("host", "account")
+    list_filter = ("account",)
+    list_select_related = ("account",)
+    search_fields = ("host",)
+
+    def visible(self, user: User) -> QuerySet[Consent]:
+        return queries.visible_consents(user)
+
+
+@admin.register(KeptText)
+class KeptTextAdmin(ReadOnlyAdmin[KeptText]):
+    list_display = ("mail",)
+    list_filter = ("mail__mark",)
+    search_fields = ("mail__subject", "text")
+    fields = ("mail", "text")
+
+    def visible(self, user: User) -> QuerySet[KeptText]:
+        return queries.visible_texts(user)

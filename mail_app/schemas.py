@@ -1,0 +1,73 @@
+"""Mail as programs get it: the same from `--json`, the API and MCP."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Self
+
+from mail_app.models import Lesson, Mail
+
+
+@dataclass(frozen=True)
+class MailOut:
+    id: int
+    message_id: str | None
+    sender: str | None
+    subject: str | None
+    mark: str | None
+    group: str | None
+    summary: str | None
+    why: str | None
+    due: date | None
+    judge: str | None
+    sender_name: str | None
+    sent_at: datetime
+    folder: str
+    junk: bool
+    attachments: tuple[str, ...]
+    handled: bool
+    task: int | None
+
+    @classmethod
+    def of(cls, mail: Mail) -> Self:
+        return cls(
+            id=mail.pk,
+            message_id=mail.message_id or None,
+            sender=mail.sender or None,
+            subject=mail.subject or None,
+            mark=mail.mark or None,
+            group=mail.group_label or None,
+            summary=mail.summary or None,
+            why=mail.why or None,
+            due=mail.due_on,
+            judge=mail.judge or None,
+            sender_name=mail.sender_name or None,
+            sent_at=mail.sent_at,
+            folder=mail.folder,
+            junk=mail.is_junk,
+            attachments=tuple(mail.attachments),
+            handled=mail.is_handled,
+            task=mail.task_id,
+        )
+
+
+@dataclass(frozen=True)
+class LessonOut:
+    id: int
+    mail: int | None
+    sender: str | None
+    subject: str | None
+    change: str
+    made_at: datetime
+    undone_at: datetime | None
+
+    @classmethod
+    def of(cls, lesson: Lesson) -> Self:
+        return cls(
+            id=lesson.pk,
+            mail=lesson.mail_id,
+            sender=lesson.sender or None,
+            subject=lesson.subject or None,
+            change=lesson.change,
+            made_at=lesson.made_at,
+            undone_at=lesson.undone_at,
+        )

@@ -1,0 +1,124 @@
+from datetime import date
+
+import pytest
+
+from assistant_site.core.errors import Stale
+from mail_app import actions
+from mail_app.queries import mails_needing
+from mail_app.reminders import Request, is_same_request
+from tasks_app.actions import confirm_task, drop_task, finish_task
+from tasks_app.models import Task
+from tests.support.mail import again, bill, in_days, judged, letter, offer, scam
+from tests.support.pages import everything, undo_last
+
+
+def test_a_bill_becomes_a_candidate_named_for_sender_and_amount(nadia):
+    (mail,) = judged(nadia, bill())
+    assert (mail.task.status, mail.task.source) == ("candidate", "mail")
+    assert mail.task.due_on == in_days(10)
+    assert "Brightwater" in mail.task.text
+    assert "£118.42" in mail.task.text
+
+
+def test_no_task_comes_of_an_old_bill_a_scam_an_offer_or_an_automatic_payment(nadia):
+    automatic = f"We will collect £74.00 by Direct Debit on {in_days(5):%d %B %Y}."
+    judged(nadia, bill(due_in=-9), scam(), offer(), letter("Your payment", automatic))
+    assert not Task.objects.exists()
+
+
+def test_a_reminder_joins_the_task_and_they_are_one_row(nadia):
+    first, reminder, other = judged(
+        nadia,
+        bill(),
+        bill("Reminder: your water bill", due_in=17),
+        bill("Your drainage bill", amount="£40.00"),
+    )
+    assert first.task == reminder.task != other.task
+    assert first.task.due_on == in_days(17)
+    assert set(mails_needing(nadia)) == {reminder, other}
+    actions.handle_mail(user=nadia, mail_id=reminder.pk)
+    assert list(mails_needing(nadia)) == [other]
+
+
+def test_a_reminder_does_not_bring_back_what_was_dropped(nadia):
+    (mail,) = judged(nadia, bill())
+    drop_task(user=nadia, task_id=mail.task_id)
+    judged(nadia, bill("Reminder: your water bill"))
+    assert Task.objects.count() == 1
+    assert not mails_needing(nadia)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "days_later", "is_pending", "expected"),
+    [
+        ("Bill £20.00", "Overdue: £20", 14, True, True),
+        ("Bill £20.00", "Overdue: £20", 14, False, False),
+        ("Bill £20.00", "Reminder: £20.00", 30, True, False),
+        ("Lesson £20.00", "Lesson £20.00", 7, True, False),
+        ("Bill £20.00", "Reminder: bill £21.00", 0, True, False),
+        ("Rechnung 88213: 20,00 €", "Mahnung 88213: 25,00 €", 10, True, True),
+        ("Invoice 88213 £20", "Invoice 88214 £20", 0, True, False),
+        ("Счёт на 1 250 руб.", "Напоминание: 1250 ₽", 5, True, True),
+        ("Your appointment", "Appointment tomorrow", 0, False, True),
+        ("Your trip form", "Your bake sale", 0, True, False),
+    ],
+)
+def test_what_counts_as_the_same_request(earlier, later, days_later, is_pending, expected):
+    requests = (
+        Request(earlier, "", date(2026, 3, 1)),
+        Request(later, "", date(2026, 3, 1 + days_later)),
+    )
+    assert is_same_request(*requests, is_pending=is_pending) == expected
+
+
+@pytest.mark.parametrize("answer", [confirm_task, drop_task, finish_task])
+def test_answering_the_task_handles_the_mail_until_that_is_undone(nadia, answer):
+    (mail,) = judged(nadia, bill())
+    answer(user=nadia, task_id=mail.task_id)
+    assert not mails_needing(nadia)
+    undo_last(nadia)
+    assert list(mails_needing(nadia)) == [mail]
+
+
+def test_a_correction_makes_moves_and_withdraws_the_candidate(nadia):
+    (mail,) = judged(nadia, offer())
+    actions.correct_mail(user=nadia, mail_id=mail.pk, mark="matters", due_on=in_days(3))
+    assert Task.objects.get().due_on == in_days(3)
+    actions.correct_mail(user=nadia, mail_id=mail.pk, due_on=in_days(4))
+    assert Task.objects.get().due_on == in_days(4)
+    before = everything(recorded_only=True)
+    actions.correct_mail(user=nadia, mail_id=mail.pk, mark="neither")
+    assert not Task.objects.exists()
+    undo_last(nadia)
+    assert everything(recorded_only=True) == before
+
+
+def test_one_click_to_matters_finds_the_day_that_the_mail_names(nadia):
+    (mail,) = judged(nadia, bill())
+    actions.correct_mail(user=nadia, mail_id=mail.pk, mark="scam warning")
+    assert (again(mail).due_on, again(mail).task) == (None, None)
+    actions.correct_mail(user=nadia, mail_id=mail.pk, mark="matters")
+    assert again(mail).candidate.due_on == in_days(10)
+
+
+def test_a_confirmed_task_is_the_owners_and_no_correction_touches_it(nadia):
+    (mail,) = judged(nadia, bill())
+    actions.make_task(user=nadia, mail_id=mail.pk)
+    actions.correct_mail(user=nadia, mail_id=mail.pk, mark="neither", due_on=in_days(1))
+    assert (Task.objects.get().status, Task.objects.get().due_on) == ("open", in_days(10))
+
+
+def test_any_mail_can_be_made_a_task_once(nadia):
+    (mail,) = judged(nadia, offer())
+    assert actions.make_task(user=nadia, mail_id=mail.pk).subject.status == "open"
+    with pytest.raises(Stale):
+        actions.make_task(user=nadia, mail_id=mail.pk)
+    undo_last(nadia)
+    assert not Task.objects.exists()
+
+
+def test_deleting_a_mail_takes_its_candidate_but_not_a_confirmed_task(nadia):
+    mails = judged(nadia, bill(), bill("Drainage", amount="£40.00"))
+    kept = actions.make_task(user=nadia, mail_id=mails[0].pk).subject
+    actions.delete_mails(user=nadia, mails=mails)
+    assert list(Task.objects.all()) == [kept]
