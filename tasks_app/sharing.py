@@ -45,7 +45,7 @@ def not_left_to_others(user: User) -> Q:
     still_shared = Membership.objects.filter(
         task_list=OuterRef("task_list"), member=OuterRef("assignee"), member__is_active=True
     )
-    lapsed = ~Q(assignee=F("owner")) & ~Exists(still_shared)
+    lapsed = ~Q(assignee=F("owner")) & Q(~Exists(still_shared))
     return Q(assignee=None) | Q(assignee=user) | lapsed
 
 

@@ -17,7 +17,7 @@ class ForenoonAdminConfig(AdminConfig):
 
 class ForenoonAdminSite(admin.AdminSite):
     site_header = site_title = "Forenoon"
-    site_url = reverse_lazy("today:index")
+    site_url = reverse_lazy("today:index")  # type: ignore[assignment]
     index_title = _("Data entry")
 
     def has_permission(self, request: HttpRequest) -> bool:

@@ -141,15 +141,16 @@ on("click", ({ target }) => {
   if (target.matches("[data-ticks]")) {
     for (const box of all(`[name="${target.dataset.ticks}"]`)) box.checked = target.checked;
   }
-  if (target.matches("[data-copy]")) copy(document.getElementById(target.dataset.copy));
+  if (target.matches("[data-copy]")) copy(target);
 });
 
-function copy(source) {
+function copy(button) {
+  const source = document.getElementById(button.dataset.copy);
   // The clipboard API is missing over plain http, as on a home network.
   source.closest("details")?.setAttribute("open", "");
   if (source.select) source.select();
   else getSelection().selectAllChildren(source);
-  document.execCommand("copy");
+  if (document.execCommand("copy") && button.dataset.copied) button.textContent = button.dataset.copied;
 }
 
 // A page that shows "today" says for how many seconds that holds, and is read again after them.

@@ -80,7 +80,7 @@ class ReadOnlyAdmin(_ScopedAdmin[AnyRow]):
 class OwnedAdmin(_ScopedAdmin[Row]):
     """For a table that people type into. Its form is an OwnedForm, and `store` writes it."""
 
-    form = OwnedForm
+    form: type[OwnedForm[Any]] = OwnedForm
     formfield_overrides = {
         models.DateField: {"widget": DateInput},
         models.TimeField: {"widget": TimeInput},

@@ -52,7 +52,7 @@ def reach_of_deleting(rows: Sequence[Recorded]) -> Iterator[tuple[type[Recorded]
     """The recorded rows that deleting these would delete or change, themselves included."""
     collector = Collector(using=DEFAULT_DB_ALIAS)
     collector.collect(rows)
-    reached: list[tuple[type[Model], Iterable[Model]]] = [
+    reached: list[tuple[type[Model], Any]] = [
         *collector.data.items(),
         *((queryset.model, queryset) for queryset in collector.fast_deletes),
         *(

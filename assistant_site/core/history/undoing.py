@@ -78,7 +78,8 @@ def _put_back(changes: _Changes, *, were_deleted: bool) -> list[Recorded]:
         }
         stored = model._base_manager.in_bulk(list(earlier))
         for pk, values in earlier.items():
-            row = stored.get(pk) or model(pk=pk)
+            row = stored.get(pk) or model()
+            row.pk = pk
             for column, field in recorded_fields(model).items():
                 if column in values:
                     setattr(row, column, field.to_python(values[column]))

@@ -49,7 +49,7 @@ class OwnedForm(forms.ModelForm[Row]):
         seen, current = self.cleaned_data.pop("version", ""), self.initial.get("version")
         if seen and seen != current:
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data[self.add_prefix("version")] = current  # type: ignore[index]
+            self.data[self.add_prefix("version")] = current
             raise forms.ValidationError(
                 _("This changed while you were editing. Save again to overwrite that change.")
             )
