@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, date
 from enum import StrEnum
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from assistant_site.core.models import User
@@ -23,6 +23,7 @@ class View(StrEnum):
     CANDIDATE = "candidate"
     DONE = "done"
     DROPPED = "dropped"
+    ALL = "all"
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,12 @@ def in_view(user: User, view: View) -> QuerySet[Task]:
             return ranked(user, tasks.filter(showing, status=Status.CANDIDATE))
         case View.DONE | View.DROPPED:
             return tasks.filter(status=view).order_by("-closed_at", "-pk")
+        case View.ALL:
+            return tasks.order_by(F("closed_at").desc(nulls_first=True), "-pk")
+
+
+def search_tasks(user: User, words: str) -> QuerySet[Task]:
+    return narrowed(in_view(user, View.ALL), Narrowing(words=words))
 
 
 def ranked(user: User, tasks: QuerySet[Task]) -> QuerySet[Task]:

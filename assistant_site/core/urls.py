@@ -2,9 +2,14 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
 from assistant_site.core import views
+from assistant_site.core.models import User
+
+login = LoginView.as_view(
+    template_name="core/login.html", extra_context={"has_accounts": User.objects.exists}
+)
 
 urlpatterns = [
-    path("login/", LoginView.as_view(template_name="core/login.html"), name="login"),
+    path("login/", login, name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("settings/", views.preferences, name="settings"),
     path("settings/password/", views.password, name="password"),

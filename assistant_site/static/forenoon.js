@@ -120,8 +120,8 @@ on("htmx:afterSettle", ({ target }) => {
 function tellOfFailure({ detail }) {
   const { elt, verb, path, formData } = detail.requestConfig;
   const status = detail.xhr.status;
-  const kind = status === 403 ? "403" : status ? "error" : "lost";
   const message = document.getElementById("failure").content.cloneNode(true);
+  const kind = message.querySelector(`[data-when="${status}"]`) ? `${status}` : "error";
   for (const words of all("[data-when]", message)) words.hidden = words.dataset.when !== kind;
   message.querySelector("[data-retry]").addEventListener("click", () => {
     toast.replaceChildren();

@@ -1,10 +1,15 @@
 from django.urls import path
 
-from assistant_site.today.views import dashboard, history
+from assistant_site.today.views import calendar, capturing, dashboard, history, search
 
 app_name = "today"
 urlpatterns = [
     path("", dashboard.index, name="index"),
+    path("add/", capturing.add, name="add"),
+    path("add/preview/", capturing.preview, name="preview"),
+    path("upcoming/", calendar.weeks, name="upcoming"),
+    path("upcoming/day/", calendar.day, name="day"),
+    path("search/", search.index, name="search"),
     path("history/", history.index, name="history"),
     path("history/<int:entry_id>/undo/", history.undo, name="undo"),
 ]

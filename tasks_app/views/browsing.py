@@ -19,6 +19,7 @@ _TABS = {
     View.HIDDEN: gettext_lazy("Hidden"),
     View.DONE: gettext_lazy("Done"),
     View.DROPPED: gettext_lazy("Dropped"),
+    View.ALL: gettext_lazy("All"),
 }
 
 

@@ -52,6 +52,7 @@ class Log:
         self._before = before
         self._words: StrOrPromise = ""
         self._details: dict[str, Any] = {}
+        self._has_spoken = False
         self._entry: HistoryEntry | None = None
 
     def watch(self, model: type[Recorded], ids: Iterable[int]) -> None:
@@ -84,7 +85,7 @@ class Log:
 
     def say(self, words: StrOrPromise, /, **details: Any) -> None:
         """Describe the action. The words and details are lazy, to be read in every language."""
-        self._words = words
+        self._words, self._has_spoken = words, True
         self._details = {
             name: one_line(value, _LONGEST_QUOTE) if isinstance(value, str) else value
             for name, value in details.items()
@@ -136,18 +137,21 @@ def exclusive() -> Iterator[None]:
 
 @contextmanager
 def recording(actor: User) -> Iterator[Log]:
-    """One action. An action inside another joins its entry, and the outer one's words stand."""
-    if outer := _outer.get():
-        with transaction.atomic():
-            yield Log(outer._before)
-        return
-    log, origin = Log(defaultdict(dict)), _origin.get() or _Origin()
+    """One action. An action inside another joins its entry, and speaks for it if it is silent."""
+    outer, origin = _outer.get(), _origin.get() or _Origin()
+    log = Log(outer._before if outer else defaultdict(dict))
     token = _outer.set(log)
     try:
-        with exclusive():
-            _refuse_repeat(actor, origin.request_key)
-            yield log
-            log._write(actor, origin)
+        if outer:
+            with transaction.atomic():
+                yield log
+            if not outer._has_spoken:
+                outer._words, outer._details = log._words, log._details
+        else:
+            with exclusive():
+                _refuse_repeat(actor, origin.request_key)
+                yield log
+                log._write(actor, origin)
     finally:
         _outer.reset(token)
 

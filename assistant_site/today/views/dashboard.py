@@ -1,13 +1,81 @@
 """Today: what needs me?"""
 
-from django.http import HttpResponse
-from django.views.decorators.http import require_safe
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from typing import Any
 
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+from django_stubs_ext import StrOrPromise
+
+import mail_app.panel
+import memory_app.panel
+import series_app.panel
+import tasks_app.panel
+from assistant_site.core.models import User
 from assistant_site.core.web import Request, render_page
-from tasks_app import panel
+from assistant_site.today.headline import headline
+
+logger = logging.getLogger(__name__)
+
+_Reader = Callable[[Request], dict[str, Any]]
+_SECTIONS: dict[str, tuple[StrOrPromise, _Reader]] = {
+    "tasks": (_("Tasks"), tasks_app.panel.context),
+    "series": (_("Series due"), series_app.panel.context),
+    "mail": (_("Mail"), mail_app.panel.context),
+    "memory": (_("Memory"), memory_app.panel.context),
+}
+
+
+@dataclass(frozen=True)
+class _Section:
+    html: str
+    values: dict[str, Any]
 
 
 @require_safe
 def index(request: Request) -> HttpResponse:
-    context = {"today": request.user.today(), **panel.context(request)}
+    sections = {name: _section(request, name) for name in _SECTIONS}
+    context: dict[str, Any] = {
+        **{name: section.html for name, section in sections.items()},
+        "today": request.user.today(),
+        "seconds_left": _seconds_until_tomorrow(request.user),
+    }
+    # With a section missing, the sentence could say that nothing needs you when something does.
+    if all(section.values for section in sections.values()):
+        tasks = sections["tasks"].values
+        context["headline"] = headline(
+            late=tasks["late"],
+            due_today=tasks["due_today"],
+            series=sections["series"].values["count"],
+            mails=sections["mail"].values["count"],
+        )
     return render_page(request, "today/index.html", context)
+
+
+def _section(request: Request, name: str) -> _Section:
+    """One that fails says so, and leaves the others working."""
+    title, read = _SECTIONS[name]
+    try:
+        values = read(request)
+        shown = {**values, "typed": _shared_text(request)}
+        return _Section(render_to_string(f"{name}/_panel.html", shown, request), values)
+    except Exception:
+        logger.exception("The %s section of Today failed", name)
+        return _Section(render_to_string("today/_failed.html", {"title": title}), {})
+
+
+def _shared_text(request: Request) -> str:
+    """What a phone's share sheet sent. It only fills the box."""
+    parts = (request.GET.get(name, "") for name in ("title", "text", "url"))
+    return " ".join(" ".join(dict.fromkeys(parts)).split())
+
+
+def _seconds_until_tomorrow(user: User) -> int:
+    midnight = datetime.combine(user.today() + timedelta(1), time(), user.zone)
+    return round(midnight.timestamp() - timezone.now().timestamp()) + 1

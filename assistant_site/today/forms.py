@@ -1,0 +1,23 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.models import User
+from assistant_site.today.understanding import Understood, lines_of, understand
+from tasks_app import sharing
+
+
+class CaptureForm(forms.Form):
+    text = forms.CharField(error_messages={"required": _("Type something to add first.")})
+    list = forms.ModelChoiceField(None, required=False)  # type: ignore[var-annotated]
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+        self.fields["list"].queryset = sharing.visible_lists(user)  # type: ignore[attr-defined]
+
+    def clean_text(self) -> tuple[Understood, ...]:
+        as_text = self.data.getlist("as_text")  # type: ignore[attr-defined]
+        lines = lines_of(self.cleaned_data["text"])
+        return tuple(understand(self.user, line, as_text=as_text) for line in lines)

@@ -1,0 +1,40 @@
+from argparse import ArgumentParser, Namespace
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from assistant_site.core.commands import PersonCommand, Reply, iso_date
+from assistant_site.core.models import User
+from assistant_site.today import actions
+from assistant_site.today.capture import Part
+from assistant_site.today.preview import summary
+from assistant_site.today.schemas import CapturedOut
+from assistant_site.today.understanding import overridden, understand
+from tasks_app.models import Source, Weight
+
+
+class Command(PersonCommand):
+    help = 'Add a task, a series or a memory from one line, such as "pay rent friday !! #home".'
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("text", nargs="+", metavar="TEXT")
+        parser.add_argument("--due", type=iso_date, metavar="DATE", help="YYYY-MM-DD")
+        parser.add_argument("--weight", type=int, choices=Weight.values, help="3 is urgent")
+        parser.add_argument("--candidate", action="store_true", help="wait to be confirmed")
+        parser.add_argument("--literal", action="store_true", help="read nothing into the text")
+        parser.add_argument("--dry-run", action="store_true", help="say what would be added")
+        self.handled_by(parser, _add)
+
+
+def _add(user: User, options: Namespace) -> Reply:
+    read = understand(user, " ".join(options.text), as_text=list(Part) if options.literal else ())
+    capture = overridden(read.capture, due_on=options.due, weight=options.weight)
+    source = Source.PROGRAM if options.candidate else Source.TYPED
+    with transaction.atomic():  # A dry run meets the same checks, and is then taken back.
+        outcome = actions.store_capture(
+            user=user, capture=capture, candidate=options.candidate, source=source
+        )
+        transaction.set_rollback(options.dry_run)
+    said = _("Would add “%(text)s”") % {"text": capture.text} if options.dry_run else outcome.message
+    row_id = None if options.dry_run else outcome.subject.pk
+    return Reply(CapturedOut.of(capture, row_id), " · ".join([said, *summary(user, capture)]))

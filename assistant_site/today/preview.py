@@ -1,0 +1,61 @@
+"""What was understood of a line, in words."""
+
+from dataclasses import dataclass
+
+from django.utils.dateformat import format as format_date
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+
+from assistant_site.core.models import User
+from assistant_site.core.web.dates import day_words
+from assistant_site.today.capture import Capture, Kind, Part
+from assistant_site.today.understanding import Understood, reading_key
+from series_app import rules
+from tasks_app import sharing
+from tasks_app.models import Weight
+
+
+@dataclass(frozen=True)
+class Chip:
+    """A reading, as a switch. One with no `meaning` has been turned back into its `words`."""
+
+    key: str
+    words: str
+    meaning: str
+
+
+def chips(user: User, line: Understood) -> list[Chip]:
+    return [
+        Chip(
+            reading_key(reading),
+            reading.words,
+            _meaning(user, line.capture, reading.part) if reading in line.capture.readings else "",
+        )
+        for reading in line.readings
+    ]
+
+
+def summary(user: User, capture: Capture) -> list[str]:
+    return [_meaning(user, capture, reading.part) for reading in capture.readings]
+
+
+def _meaning(user: User, capture: Capture, part: Part) -> str:
+    day = f"{format_date(capture.due_on, 'D')} {day_words(capture.due_on)}" if capture.due_on else ""
+    match part:
+        case Part.DATE:
+            return day
+        case Part.TIME:
+            return f"{capture.due_time:%H:%M}" if capture.due_time is not None else ""
+        case Part.REPEAT:
+            rule = rules.parse(capture.rule, capture.due_on or user.today())
+            words = rules.describe(rule, user.language, from_completion=capture.from_completion)
+            return _("%(rule)s, first on %(day)s") % {"rule": capfirst(words), "day": day}
+        case Part.WEIGHT:
+            return str(Weight(capture.weight).label)
+        case Part.LIST:
+            known = sharing.list_called(user, capture.list_name)
+            return f"#{known}" if known else _("New list #%(name)s") % {"name": capture.list_name}
+        case Part.TAG:
+            return " ".join(f"@{tag}" for tag in capture.tags)
+        case Part.MEMORY:
+            return _("A note to remember") if capture.kind is Kind.NOTE else _("A jotted episode")

@@ -1,0 +1,60 @@
+"""What typed lines would become. The preview, a dry run and the real thing all start here."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import date
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from assistant_site.core.models import User
+from assistant_site.today.capture import Capture, Kind, Part, Reading, read
+
+MOST_LINES = 200
+_BULLET = re.compile(r"^\s*(?:(?:[-*•]|\d{1,3}[.)])\s+)?(?:\[ \]\s+)?")
+
+
+@dataclass(frozen=True)
+class Understood:
+    """One line as it will be stored, and everything that could have been read in it."""
+
+    capture: Capture
+    readings: tuple[Reading, ...]
+
+
+def reading_key(reading: Reading) -> str:
+    """Names a reading by its words, so that it stays turned off while the line is edited."""
+    return f"{reading.part}:{reading.words}"
+
+
+def understand(user: User, line: str, *, as_text: Collection[str] = ()) -> Understood:
+    """Read a line, leaving alone the readings that `as_text` names by key or by part."""
+    today = user.today()
+    whole = read(line, today=today, date_order=user.date_order)
+    literal = {each.part for each in whole.readings if reading_key(each) in as_text}
+    literal |= {part for part in Part if part in as_text}
+    if not literal:
+        return Understood(whole, whole.readings)
+    capture = read(line, today=today, date_order=user.date_order, literal=literal)
+    return Understood(capture, tuple(dict.fromkeys(whole.readings + capture.readings)))
+
+
+def lines_of(text: str) -> list[str]:
+    """A pasted list loses its empty lines and its bullets; a single line is left as it is."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    if len(lines) > MOST_LINES:
+        message = _("Add at most %(count)d lines at a time. For more, import a file.")
+        raise ValidationError(message, params={"count": MOST_LINES})
+    return lines if len(lines) == 1 else [_BULLET.sub("", line) for line in lines]
+
+
+def overridden(capture: Capture, *, due_on: date | None, weight: int | None) -> Capture:
+    """What a caller states outright wins over what was read. A series starts from that date."""
+    if capture.kind in (Kind.NOTE, Kind.EPISODE) and (due_on or weight):
+        raise ValidationError(_("A memory has no due date or weight."))
+    return replace(
+        capture,
+        due_on=due_on or capture.due_on,
+        weight=capture.weight if weight is None else weight,
+    )

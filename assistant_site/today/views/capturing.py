@@ -1,0 +1,43 @@
+"""The one box that takes a task, a series or a memory."""
+
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from assistant_site.core.web import Request, render_form, respond
+from assistant_site.today import actions
+from assistant_site.today.forms import CaptureForm
+from assistant_site.today.preview import chips
+
+_LINES_PREVIEWED = 12
+
+
+@require_POST
+def add(request: Request) -> HttpResponse:
+    user = request.user
+    form = CaptureForm(request.POST, user=user)
+    if form.is_valid():
+        captures = [line.capture for line in form.cleaned_data["text"]]
+        try:
+            outcome = actions.store_captures(
+                user=user, captures=captures, default_list=form.cleaned_data["list"]
+            )
+        except ValidationError as error:
+            form.add_error("text", error)
+        else:
+            return respond(request, outcome)
+    typed, list_id = request.POST.get("text", ""), request.POST.get("list")
+    return render_form(
+        request, "today/_capture.html", form, title=_("Add"), typed=typed, list_id=list_id
+    )
+
+
+@require_POST
+def preview(request: Request) -> HttpResponse:
+    """Changes nothing. It is a POST because a pasted list does not fit in an address."""
+    form = CaptureForm(request.POST, user=request.user)
+    lines = form.cleaned_data["text"] if form.is_valid() else ()
+    shown = [(line.capture.text, chips(request.user, line)) for line in lines[:_LINES_PREVIEWED]]
+    return render(request, "today/_preview.html", {"lines": shown, "count": len(lines)})
