@@ -81,8 +81,11 @@ class PersonCommand(BaseCommand):
         parser = verbs.add_parser(name, help=handler.__doc__, description=handler.__doc__)
         return self.handled_by(parser, handler)
 
+    def person(self, options: dict[str, Any]) -> User:
+        return person_named(options["user"])
+
     def handle(self, *args: Any, **options: Any) -> None:
-        user = person_named(options["user"])
+        user = self.person(options)
         with user.localised():
             try:
                 reply = options["handler"](user, Namespace(**options))

@@ -40,7 +40,9 @@ def summary(user: User, capture: Capture) -> list[str]:
 
 
 def _meaning(user: User, capture: Capture, part: Part) -> str:
-    day = f"{format_date(capture.due_on, 'D')} {day_words(capture.due_on)}" if capture.due_on else ""
+    day = (
+        f"{format_date(capture.due_on, 'D')} {day_words(capture.due_on)}" if capture.due_on else ""
+    )
     match part:
         case Part.DATE:
             return day

@@ -11,6 +11,7 @@ import series_app.queries
 import tasks_app.queries
 from assistant_site.core.models import User
 from assistant_site.core.web import Request, render_page
+from series_app.standing import standings
 from tasks_app.rows import as_rows
 
 _SHOWN_OF_EACH = 6
@@ -29,7 +30,7 @@ def _found(user: User, words: str) -> dict[str, Any]:
     tasks = tasks_app.queries.search_tasks(user, words)
     found = {
         "rows": as_rows(user, tasks[:_SHOWN_OF_EACH]),
-        "series": list(series_app.queries.search_series(user, words)[:_SHOWN_OF_EACH]),
+        "series": standings(series_app.queries.search_series(user, words)[:_SHOWN_OF_EACH]),
         "hits": memory_app.queries.search(user, words, limit=_SHOWN_OF_EACH, typing=True),
         "mails": list(mail_app.queries.listed_mails(user, words=words)[:_SHOWN_OF_EACH]),
     }

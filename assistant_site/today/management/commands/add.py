@@ -35,6 +35,8 @@ def _add(user: User, options: Namespace) -> Reply:
             user=user, capture=capture, candidate=options.candidate, source=source
         )
         transaction.set_rollback(options.dry_run)
-    said = _("Would add “%(text)s”") % {"text": capture.text} if options.dry_run else outcome.message
+    said = (
+        _("Would add “%(text)s”") % {"text": capture.text} if options.dry_run else outcome.message
+    )
     row_id = None if options.dry_run else outcome.subject.pk
     return Reply(CapturedOut.of(capture, row_id), " · ".join([said, *summary(user, capture)]))

@@ -1,0 +1,114 @@
+from datetime import UTC, date, datetime, time
+
+import pytest
+import time_machine
+from django.core.management import CommandError
+from django.urls import reverse
+from pytest_django.asserts import assertContains
+
+from memory_app.models import Memory
+from series_app.models import Series
+from tasks_app import actions
+from tasks_app.models import Task
+from tests.support.pages import HTMX, everything, run, run_json, toast, undo_last
+
+ADD, PREVIEW = reverse("today:add"), reverse("today:preview")
+
+
+@pytest.fixture(autouse=True)
+def _on_a_wednesday():
+    with time_machine.travel(datetime(2026, 3, 4, 9, tzinfo=UTC)):
+        yield
+
+
+def test_one_line_becomes_a_task_and_its_new_list_with_one_undo(as_nadia, nadia):
+    before = everything(recorded_only=True)
+    said = toast(as_nadia.post(ADD, {"text": "pay rent friday at 9am !! #home @bank"}))
+    assert said == "Added “pay rent”"
+    fields = ("text", "due_on", "due_time", "weight", "task_list__name", "tags")
+    assert Task.objects.values_list(*fields).get() == (
+        ("pay rent", date(2026, 3, 6), time(9), 2, "home", ["bank"])
+    )
+    undo_last(nadia)
+    assert everything(recorded_only=True) == before
+
+
+def test_a_pasted_list_adds_each_line_where_it_belongs(as_nadia):
+    pasted = (
+        "- milk\r\n\r\n2. pills every day at 8am\r\n* [ ] remember: Sam is on 0117\r\njot: rain"
+    )
+    assert toast(as_nadia.post(ADD, {"text": pasted})) == "Added 4 lines"
+    assert Task.objects.get().text == "milk"
+    assert Series.objects.values_list("name", "due_time").get() == ("pills", time(8))
+    assert set(Memory.objects.values_list("text", "kind")) == {
+        ("Sam is on 0117", "note"),
+        ("rain", "episode"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("  ", "Type something"),
+        ("fine #new\n" + "x" * 1001, "at most 1000"),
+        ("line\n" * 201, "at most 200 lines"),
+    ],
+    ids=["empty", "too long", "too many"],
+)
+@pytest.mark.parametrize("headers", [{}, HTMX])
+def test_a_bad_line_adds_nothing_and_what_was_typed_is_kept(as_nadia, typed, said, headers):
+    before = everything()
+    response = as_nadia.post(ADD, {"text": typed}, headers=headers)
+    assertContains(response, said, status_code=422)
+    assertContains(response, f"{typed}</textarea>", status_code=422)
+    assert everything() == before
+
+
+def test_the_preview_shows_each_reading_and_changes_nothing(as_nadia):
+    before = everything()
+    response = as_nadia.post(PREVIEW, {"text": "bins every monday !!! #home"})
+    for words in ("first on Mon 9 March", "Urgent", "New list #home"):
+        assertContains(response, words)
+    assert everything() == before
+
+
+def test_a_reading_that_is_switched_off_stays_text(as_nadia):
+    data = {"text": "play ruby tuesday !\nrest friday", "as_text": "date:tuesday"}
+    assertContains(as_nadia.post(PREVIEW, data), "“tuesday” stays text")
+    as_nadia.post(ADD, data)
+    assert set(Task.objects.values_list("text", "due_on", "weight")) == {
+        ("play ruby tuesday", None, 1),
+        ("rest", date(2026, 3, 6), 0),
+    }
+
+
+def test_the_box_on_a_list_adds_to_that_list_if_it_can_be_seen(as_nadia, as_tom, nadia):
+    data = {"text": "milk", "list": actions.list_named(user=nadia, name="Shop").pk}
+    assert as_tom.post(ADD, data).status_code == 422
+    as_nadia.post(ADD, data)
+    assert Task.objects.get().task_list.name == "Shop"
+
+
+def test_the_command_says_what_a_line_became(nadia):
+    added = run_json("add", "bins every monday #home")
+    expected = {"kind": "series", "text": "bins", "due": "2026-03-09", "list": "home", "weight": 0}
+    assert added.items() >= {**expected, "id": Series.objects.get().pk}.items()
+    assert added["rule"] == "FREQ=WEEKLY;BYDAY=MO"
+    assert run_json("add", "remember that tea is in the tin")["kind"] == "memory"
+
+
+def test_flags_win_over_what_is_read(nadia):
+    run("add", "call friday !", "--due", "2026-05-01", "--weight", "0", "--candidate")
+    run("add", 'remember: "all" of it every day !', "--literal")
+    assert list(Task.objects.order_by("pk").values_list("text", "due_on", "weight", "status")) == [
+        ("call", date(2026, 5, 1), 0, "candidate"),
+        ('remember: "all" of it every day !', None, 0, "open"),
+    ]
+
+
+def test_a_dry_run_checks_the_line_and_writes_nothing(nadia):
+    before = everything()
+    assert run_json("add", "milk tomorrow #shop", "--dry-run")["id"] is None
+    with pytest.raises(CommandError, match="at most 1000"):
+        run("add", "x" * 1001, "--dry-run")
+    assert everything() == before
