@@ -65,7 +65,7 @@ class MailAdmin(OwnedAdmin[Mail]):
     """Adding one pastes it in for the built-in judge. Changing one is a correction."""
 
     list_display = ("__str__", "sender", "sent_at", "mark", "due_on")
-    list_filter = ("mark", "is_corrected", "is_junk", "sent_at", "account", "group")
+    list_filter = ("mark", "is_corrected", "is_junk", "sent_at", "group")
     search_fields = ("search_text",)
     actions = ("handle", "judge_again")
     readonly_fields = ("summary", "judged_why", "judged_by", "task", "sent_at", "account", "folder")

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant_site.core.history import Log, recording
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
-from mail_app.judge.verdict import Mark
+from mail_app.judge import Mark
 from mail_app.models import Mail
 from mail_app.reminders import MOST_DAYS_APART, Request, is_same_request
 from tasks_app.actions import add_task

@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from assistant_site.core.web import Request
 from mail_app import queries
-from mail_app.judge.verdict import Mark
+from mail_app.judge import Mark
 
 FIRST_ROWS = 3
-MOST_FOLDED_ROWS = 30
+MOST_FOLDED_ROWS = 30  # The fold lists the candidates, which no other section shows.
 RECENT = timedelta(weeks=1)
 
 
@@ -25,7 +25,9 @@ def context(request: Request) -> dict[str, Any]:
     else:
         counts["backlog"] = 0  # So few are no flood, and are shown like any others.
     in_order = needing.order_by(F("task__due_on").asc(nulls_last=True), "-sent_at", "-pk")
-    rows = list(in_order[: FIRST_ROWS + MOST_FOLDED_ROWS])
+    rows = list(in_order[:FIRST_ROWS]) if counts["count"] else []
+    if counts["count"] > FIRST_ROWS and rows and rows[-1].task:
+        rows += in_order.exclude(task=None)[FIRST_ROWS : FIRST_ROWS + MOST_FOLDED_ROWS]
     mails = queries.visible_mails(user)
     recent = mails.filter(sent_at__gte=timezone.now() - RECENT)
     accounts = list(queries.visible_accounts(user))
@@ -33,7 +35,7 @@ def context(request: Request) -> dict[str, Any]:
         **counts,
         "mails": rows[:FIRST_ROWS],
         "folded": rows[FIRST_ROWS:],
-        "more": counts["count"] - FIRST_ROWS,
+        "more": max(counts["count"] - FIRST_ROWS, 0),
         "has_unlisted": counts["count"] > len(rows),
         "quiet": recent.filter(mark=Mark.NEITHER).count(),
         "junked": recent.filter(mark=Mark.SCAM, is_junk=True).count(),

@@ -12,7 +12,7 @@ from django.utils import timezone
 from assistant_site.core import llm
 from assistant_site.core.models import User
 from assistant_site.core.queries import matching
-from mail_app.judge.verdict import Mark
+from mail_app.judge import Mark
 from mail_app.models import Account, Batch, Consent, Cursor, Group, KeptText, Lesson, Mail
 from tasks_app.models import Status
 
@@ -34,6 +34,7 @@ class Offer(NamedTuple):
     size: int
 
 
+_SHOWN_WITH_A_MAIL = ("group__merged_into", "task")
 _OFFER_STANDS = timedelta(minutes=5)
 _MARK_SHOWN = {
     Shown.MATTERS: Mark.MATTERS,
@@ -44,7 +45,7 @@ _MARK_SHOWN = {
 
 
 def visible_mails(user: User) -> QuerySet[Mail]:
-    return Mail.objects.filter(owner=user).select_related("group__merged_into", "task")
+    return Mail.objects.filter(owner=user).select_related(*_SHOWN_WITH_A_MAIL)
 
 
 def visible_accounts(user: User) -> QuerySet[Account]:
@@ -77,12 +78,14 @@ def visible_texts(user: User) -> QuerySet[KeptText]:
 
 def unanswered_mails(user: User) -> QuerySet[Mail]:
     """Those that matter or warn and are not handled, but for scams that are already in junk."""
-    return visible_mails(user).filter(
+    unanswered = visible_mails(user).filter(
         Q(task=None) | Q(task__status=Status.CANDIDATE),
         Q(mark=Mark.MATTERS) | Q(is_junk=False),
         mark__in=[Mark.MATTERS, Mark.SCAM],
         handled_at=None,
     )
+    # Found first and sorted after, or SQLite would walk through all mail in the order of its dates.
+    return Mail.objects.filter(pk__in=unanswered).select_related(*_SHOWN_WITH_A_MAIL)
 
 
 def mails_needing(user: User) -> QuerySet[Mail]:

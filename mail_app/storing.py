@@ -10,7 +10,6 @@ from assistant_site.core.history import exclusive
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from mail_app.files import Fault, FiledMail, Unreadable
-from mail_app.judge import features_of
 from mail_app.models import Account, KeptText, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.parsing import Message, is_junk, parse
@@ -37,7 +36,6 @@ def read_arrival(
     """Do the slow part, outside any transaction. Only a mail without an account keeps its text."""
     try:
         message = parse(filed.raw, received_at=filed.filed_at, size=filed.size)
-        features = features_of(message)
     except Exception as error:  # noqa: BLE001  One odd mail must never hold up the rest.
         return Unreadable(filed.where, Fault.NOT_UNDERSTOOD, type(error).__name__)
     mail = Mail(
@@ -49,7 +47,6 @@ def read_arrival(
         subject=message.subject,
         sent_at=_believable_date(message, filed),
         attachments=list(message.attachments),
-        features=features,
         account=account,
         folder=one_line(filed.folder, LONGEST_FOLDER) if account is None else filed.folder,
         uid=uid,

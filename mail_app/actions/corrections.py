@@ -15,9 +15,10 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from mail_app.candidates import keep_candidate_in_step
 from mail_app.grouping import Groups
-from mail_app.judge.verdict import Mark
+from mail_app.judge import Mark, features_of
 from mail_app.models import MARKS, Lesson, Mail
 from mail_app.queries import judged_without, standing_lessons, visible_lessons, visible_mails
+from mail_app.texts import NoText, envelope, read_message
 from tasks_app.models import validate_day
 
 
@@ -40,9 +41,10 @@ def correct_mail(
         raise Refused(gettext("Give a mark, a group or a due date."))
     if isinstance(due_on, date):
         validate_day(due_on)
+    features = _features(find(visible_mails(user), mail_id))
     with recording(user) as log:
         mail = find(visible_mails(user), mail_id)
-        lesson = _lesson_about(mail)
+        lesson = _lesson_about(mail, features)
         lesson.mark = mark or ""
         if group is not None:
             lesson.sets_group, lesson.group = True, Groups(user).named(group)
@@ -89,7 +91,17 @@ def judge_again(*, mails: QuerySet[Mail]) -> Outcome[int]:
     return Outcome(count, words % {"count": count})
 
 
-def _lesson_about(mail: Mail) -> Lesson:
+def _features(mail: Mail) -> bytes:
+    """What the learner needs. A judge leaves it on the mail, but this one may still be waiting."""
+    if mail.judged_at:
+        return bytes(mail.features)
+    try:
+        return features_of(read_message(mail))
+    except NoText:
+        return features_of(envelope(mail))
+
+
+def _lesson_about(mail: Mail, features: bytes) -> Lesson:
     return Lesson(
         owner_id=mail.owner_id,
         mail=mail,
@@ -97,7 +109,7 @@ def _lesson_about(mail: Mail) -> Lesson:
         subject=mail.subject,
         account=mail.account.name if mail.account else "",
         folder=mail.folder,
-        features=mail.features,
+        features=features,
         old_mark=mail.mark,
         group=mail.group,
     )

@@ -89,7 +89,7 @@ def delete_mails(*, user: User, mails: Sequence[Mail]) -> None:
 
 def _handle(user: User, mails: QuerySet[Mail], log: Log) -> int:
     candidates = mails.filter(task__status=Status.CANDIDATE).values("task")
-    with_reminders = Mail.objects.filter(Q(pk__in=mails) | Q(task__in=candidates), owner=user)
+    with_reminders = Mail.objects.filter(Q(pk__in=mails) | Q(task__in=candidates))
     ids = list(with_reminders.values_list("pk", flat=True))
     for task in Task.objects.filter(pk__in=candidates):
         drop_task(user=user, task_id=task.pk)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from mail_app.judge.verdict import Mark
+from mail_app.judge import Mark
 
 MAX_LINE_LENGTH = 160
 MAX_GROUP_LENGTH = 60

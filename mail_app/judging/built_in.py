@@ -62,6 +62,7 @@ def _judge(mail: Mail, message: Message | None, context: judge.Context) -> Judge
         group_key=verdict.group_key,
         due_on=verdict.due_if_it_matters,
         task_title=verdict.task_title,
+        features=verdict.features,
     )
 
 

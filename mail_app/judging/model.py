@@ -12,7 +12,7 @@ from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from mail_app.asking.answer import Answer, OutOfShape, answer_schema, read_answer
 from mail_app.asking.question import MAX_MAILS
-from mail_app.judge import needs_no_task, task_title
+from mail_app.judge import features_of, needs_no_task, task_title
 from mail_app.judging.built_in import judge_built_in
 from mail_app.judging.questions import answer_tokens, question_about, with_text
 from mail_app.judging.recording import Judgement, record
@@ -122,4 +122,5 @@ def _judgement(user: User, answer: Answer, message: Message) -> Judgement:
         group=answer.group,
         due_on=answer.due_on,
         task_title="" if needs_no_task(message) else task_title(message, user.language),
+        features=features_of(message),
     )

@@ -18,7 +18,7 @@ from mail_app.queries import standing_lessons
 
 _WRITTEN = (
     *("judge_at", "failures", "judged_at", "judged_by", "judged_mark", "judged_group"),
-    *("judged_due_on", "judged_why", "summary", "task_title", "search_text"),
+    *("judged_due_on", "judged_why", "summary", "task_title", "features", "search_text"),
     *("mark", "group", "due_on", "is_corrected"),
 )
 
@@ -32,6 +32,7 @@ class Judgement:
     group_key: str = ""
     due_on: date | None = None
     task_title: str = ""
+    features: bytes = b""
 
 
 def record(
@@ -70,6 +71,7 @@ def _note(mail: Mail, judgement: Judgement, judge: str, groups: Groups) -> None:
     mail.judged_why = one_line(judgement.why, 400)
     mail.summary = one_line(judgement.summary or mail.subject, 160)
     mail.task_title = one_line(judgement.task_title, 160)
+    mail.features = judgement.features
 
 
 def _lessons_by_mail(user: User, mails: Sequence[Mail]) -> defaultdict[int | None, list[Lesson]]:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import Owned, SearchField
-from mail_app.judge.verdict import Mark
+from mail_app.judge import Mark
 from mail_app.models.accounts import LONGEST_FOLDER, Account
 from mail_app.models.groups import Group
 from tasks_app.models import Status, Task, validate_day

@@ -58,8 +58,8 @@ def test_a_missing_or_future_date_does_not_lift_a_mail_to_the_top(nadia):
 
 
 def test_every_skip_is_listed_and_the_rest_is_stored(nadia, monkeypatch):
-    features_of = storing.features_of
-    monkeypatch.setattr(storing, "features_of", lambda m: features_of(m.subject != "Odd" and m))
+    parse = storing.parse
+    monkeypatch.setattr(storing, "parse", lambda raw, **known: parse(b"Odd" not in raw and raw))
     files = {"a.eml": letter("Odd"), "b.txt": b"A note.", "c.eml": bill()}
     mails = (mail for name, raw in files.items() for mail in read_mails(io.BytesIO(raw), name))
     report = import_mails(user=nadia, mails=mails)

@@ -21,6 +21,13 @@ from mail_app.models import Account
 from tests.support.outside import free_port, program
 
 PASSWORD = "tin-whistle-42"
+# Left to itself, it would spend most of each test hashing the password.
+_PYMAP = """
+from functools import partial
+from pymap import config, main
+config.BuiltinHash = partial(config.BuiltinHash, rounds=1)
+main.main()
+"""
 _DOVECOT = """
 base_dir = {folder}/run
 state_dir = {folder}/state
@@ -137,7 +144,7 @@ class MailServer:
 @contextmanager
 def pymap():
     port = free_port()
-    command = [sys.executable, "-c", "from pymap.main import main; main()"]
+    command = [sys.executable, "-c", _PYMAP]
     command += ["--host", "127.0.0.1", "--port", str(port), "--no-tls"]
     for service in ("admin", "managesieve", "swim"):
         command += ["--no-service", service]
