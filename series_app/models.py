@@ -26,7 +26,7 @@ STATES = {
 
 
 class Series(Plan):
-    """The fields of Plan, with `text`, are the template for its tasks."""
+    """The fields of Plan, with `text` and `due_time`, are the template for its tasks."""
 
     name = models.CharField(_("name"), max_length=LONGEST_TEXT)
     text = models.CharField(
@@ -35,6 +35,7 @@ class Series(Plan):
         blank=True,
         help_text=_("Leave empty to use the name."),
     )
+    due_time = models.TimeField(_("time"), null=True, blank=True)
     rule = models.CharField(_("rule"), max_length=rules.MAX_TEXT_LENGTH)
     start_on = models.DateField(_("start date"), validators=[validate_day])
     from_completion = models.BooleanField(

@@ -1,5 +1,6 @@
 """Reads of one person's series."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -13,6 +14,8 @@ from series_app.detection import Detection, Key, State
 from series_app.models import Occurrence, OccurrenceStatus, Series
 from series_app.standing import Standing, detect, standings
 from tasks_app import sharing
+from tasks_app.models import Status, Task
+from tasks_app.queries import visible_tasks
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,13 @@ def search_series(user: User, words: str = "") -> QuerySet[Series]:
     return visible_series(user).filter(matching(words)).order_by("state", "search_text", "pk")
 
 
+def standings_asking(user: User) -> list[Standing]:
+    return standings(series_asking(user).defer("notes", "search_text"))
+
+
 def detect_due(user: User) -> Detection:
     """What `detection.detect` says of this person's series, today."""
-    return detect(standings(series_asking(user).defer("notes", "search_text")), user.today())
+    return detect(standings_asking(user), user.today())
 
 
 def standing_of(user: User, series_id: int) -> Standing:
@@ -87,6 +94,23 @@ def coming_between(user: User, first: date, last: date) -> list[Coming]:
         for day in one.coming(first, last)
     ]
     return sorted(coming, key=lambda one: (one.day, one.series.pk))
+
+
+def open_tasks_for(user: User, keys: Collection[Key]) -> dict[Key, Task]:
+    """The task that answering each key made, while it is open. Catching up gave it a later date."""
+    if not keys:
+        return {}
+    made = Occurrence.objects.filter(
+        series__in={key.series_id for key in keys},
+        due_on__gte=min(key.day for key in keys),
+        task__in=visible_tasks(user).filter(status=Status.OPEN),
+    )
+    tasks, in_order = {}, sorted(keys, reverse=True)
+    for occurrence in made.select_related("task").order_by("-due_on"):
+        earlier = (key for key in in_order if key.series_id == occurrence.series_id)
+        if occurrence.task and (key := next((k for k in earlier if k <= occurrence.key), None)):
+            tasks[key] = occurrence.task
+    return tasks
 
 
 def _ignored_on(series: Series) -> date | None:

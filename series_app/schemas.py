@@ -1,7 +1,7 @@
 """Series as programs get them: the same from `--json`, the API and MCP."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from typing import Self
 
 from series_app.detection import Answer, Detection, Fault, NoteKind, State
@@ -22,6 +22,7 @@ class SeriesOut:
     from_completion: bool
     lead_days: int
     text: str | None
+    due_time: time | None
     notes: str | None
     weight: int
     list: str | None
@@ -44,6 +45,7 @@ class SeriesOut:
             from_completion=series.from_completion,
             lead_days=series.lead_days,
             text=series.text or None,
+            due_time=series.due_time,
             notes=series.notes or None,
             weight=series.weight,
             list=series.task_list.name if series.task_list else None,

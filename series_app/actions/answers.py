@@ -127,6 +127,7 @@ def _make_task(user: User, series: Series, due_on: date, moved_from: date | None
         tags=series.tags,
         assignee=series.assignee if series.assignee_can_see() else None,
         due_on=due_on,
+        due_time=series.due_time,
         moved_from=moved_from,
     ).subject
 

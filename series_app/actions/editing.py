@@ -1,6 +1,6 @@
 """Add, change and delete series. A change to the schedule says where it has put the cursor."""
 
-from datetime import date
+from datetime import date, time
 from typing import TypedDict, Unpack
 
 from django.utils.translation import gettext_lazy as _
@@ -24,6 +24,7 @@ class SeriesFields(TypedDict, total=False):
     from_completion: bool
     lead_days: int
     text: str
+    due_time: time | None
     notes: str
     weight: int
     task_list: TaskList | None

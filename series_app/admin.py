@@ -1,0 +1,104 @@
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
+
+from assistant_site.core.admin import OwnedAdmin, ReadOnlyAdmin
+from assistant_site.core.errors import Stale
+from assistant_site.core.history import recording
+from assistant_site.core.models import User
+from series_app import actions, queries
+from series_app.forms import SeriesForm
+from series_app.models import Occurrence, Series
+from series_app.standing import Standing
+
+
+@admin.register(Series)
+class SeriesAdmin(OwnedAdmin[Series]):
+    form = SeriesForm
+    list_display = ("name", "rule_in_words", "start_on", "state", "task_list", "assignee")
+    list_filter = ("state", "from_completion", "weight", "task_list")
+    list_select_related = ("task_list", "assignee")
+    search_fields = ("search_text",)
+    ordering = ("-pk",)
+    readonly_fields = ("moved_from", "deferred_until", "created_at")
+    actions = ("pause", "resume", "end")
+    fieldsets = (
+        (None, {"fields": ("name", "state")}),
+        (
+            _("Repeat"),
+            {
+                "fields": (
+                    *("start_on", "interval", "frequency", "from_completion", "weekdays"),
+                    *("month", "falls_on", "month_day", "nth", "weekday", "until", "count"),
+                    *("rule", "lead_days"),
+                ),
+                "classes": ("schedule",),
+            },
+        ),
+        (
+            _("Its tasks"),
+            {"fields": ("text", "due_time", "weight", "task_list", "assignee", "tags", "notes")},
+        ),
+        (_("Record"), {"fields": ("cursor", *readonly_fields), "classes": ("collapse",)}),
+    )
+
+    class Media:
+        css = {"all": ("series/schedule.css",)}
+        js = ("django_htmx/htmx-2.min.js",)
+
+    def visible(self, user: User) -> QuerySet[Series]:
+        return queries.visible_series(user)
+
+    def save_model(self, request: HttpRequest, obj: Series, form: Any, change: bool) -> None:
+        """The action's own words, because they say where the cursor now is."""
+        self.offer_undo(request, actions.store_series(user=self.person(request), series=obj))
+
+    @admin.display(description=_("rule"))
+    def rule_in_words(self, series: Series) -> str:
+        return Standing(series, series.facts(), frozenset()).words
+
+    @admin.action(description=_("Pause the selected series"))
+    def pause(self, request: HttpRequest, selected: QuerySet[Series]) -> None:
+        self._apply(actions.pause_series, request, selected)
+
+    @admin.action(description=_("Resume the selected series"))
+    def resume(self, request: HttpRequest, selected: QuerySet[Series]) -> None:
+        self._apply(actions.resume_series, request, selected)
+
+    @admin.action(description=_("End the selected series"))
+    def end(self, request: HttpRequest, selected: QuerySet[Series]) -> None:
+        self._apply(actions.end_series, request, selected)
+
+    def _apply(
+        self, action: Callable[..., object], request: HttpRequest, selected: QuerySet[Series]
+    ) -> None:
+        user, changed = self.person(request), []
+        with recording(user) as log:
+            for series in selected:
+                with suppress(Stale):
+                    changed.append(action(user=user, series_id=series.pk))
+            if not changed:
+                raise Stale
+            words = ngettext_lazy("Changed %(count)d series", "Changed %(count)d series", "count")
+            log.say(words, count=len(changed))
+        self.offer_undo(request, log.outcome(changed))
+
+
+@admin.register(Occurrence)
+class OccurrenceAdmin(ReadOnlyAdmin[Occurrence]):
+    """The task is left out: it may have moved to a list that the reader does not share."""
+
+    fields = list_display = ("series", "due_on", "status", "answered_by", "answered_at")
+    list_filter = ("status", "due_on", "series")
+    list_select_related = ("series", "answered_by")
+    search_fields = ("series__search_text",)
+    ordering = ("-due_on", "-pk")
+
+    def visible(self, user: User) -> QuerySet[Occurrence]:
+        return queries.visible_occurrences(user)

@@ -1,0 +1,107 @@
+"""The form of a series, for the pages and the admin alike."""
+
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.web.forms import DateInput, TimeInput
+from series_app import queries, rules
+from series_app.forms.choices import RepeatFields, choices_for, repeat_from
+from series_app.models import Series
+from series_app.standing import Standing
+from tasks_app.forms import PlanForm
+
+SCHEDULE_FIELDS = ("start_on", "from_completion", "rule", *RepeatFields.base_fields)
+
+
+class _ScheduleForm(RepeatFields, PlanForm[Series]):
+    """Leaves RRULE text in `cleaned_data["rule"]`: as it was typed, or made from the choices."""
+
+    rule = forms.CharField(
+        label=_("RRULE text"),
+        required=False,
+        widget=forms.TextInput({"placeholder": "FREQ=MONTHLY;BYDAY=2TU", "spellcheck": "false"}),
+        help_text=_("For a rule that the choices cannot make. It replaces them."),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance._state.adding:
+            self.initial["start_on"] = self.initial.get("start_on") or self.user.today()
+            return
+        with suppress(rules.RuleError):  # A faulty rule is shown as text, to be put right.
+            rule = rules.parse(self.instance.rule, self.instance.start_on)
+            if choices := choices_for(rule, from_completion=self.instance.from_completion):
+                self.initial.update(choices, rule="")
+
+    @cached_property
+    def preview(self) -> Standing | None:
+        """Where the series would stand if it were saved; None while its schedule has an error."""
+        if not self.is_bound:
+            return PreviewForm(self._as_shown(), instance=self._stored(), user=self.user).preview
+        if self.errors.keys() & {*SCHEDULE_FIELDS, "cursor"} or not self.cleaned_data.get("rule"):
+            return None
+        return queries.standing_if_saved(self.user, self.instance)
+
+    @property
+    def schedule_fields(self) -> str:
+        return ",".join(SCHEDULE_FIELDS)
+
+    def clean(self) -> dict[str, Any]:
+        values = super().clean()
+        if values.get("rule") or self.errors.keys() & set(SCHEDULE_FIELDS):
+            return values
+        if not values["frequency"]:
+            raise forms.ValidationError({"frequency": _("Say how often it repeats.")})
+        if self.instance._state.adding or set(self.changed_data) & set(SCHEDULE_FIELDS):
+            return {**values, "rule": self._made_rule(values)}
+        return {**values, "rule": self.instance.rule}
+
+    def _made_rule(self, values: dict[str, Any]) -> str:
+        text = repeat_from(values).text(values["start_on"])
+        try:
+            rules.validate(text, values["start_on"])
+        except rules.RuleError as error:
+            if error.part == "UNTIL":
+                message = _("This comes before the first date.")
+                raise forms.ValidationError({"until": message}) from error
+            raise forms.ValidationError({"frequency": error.message(get_language())}) from error
+        return text
+
+    def _as_shown(self) -> dict[str, Any]:
+        return {name: self[name].value() for name in SCHEDULE_FIELDS}
+
+    def _stored(self) -> Series | None:
+        """A copy, because validating a form changes its instance."""
+        return Series.objects.get(pk=self.instance.pk) if self.instance.pk else None
+
+
+class PreviewForm(_ScheduleForm):
+    """The schedule alone, as it is being typed."""
+
+    class Meta:
+        model = Series
+        fields = ("start_on", "from_completion", "rule")
+
+
+class SeriesForm(_ScheduleForm):
+    class Meta:
+        model = Series
+        fields = (
+            *("name", "start_on", "from_completion", "rule", "lead_days"),
+            *("text", "due_time", "weight", "task_list", "assignee", "tags", "notes"),
+        )
+        widgets = {
+            "name": forms.TextInput({"autofocus": True}),
+            "start_on": DateInput,
+            "due_time": TimeInput,
+            "notes": forms.Textarea({"rows": 3}),
+        }
+
+    @property
+    def series_values(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.Meta.fields}

@@ -1,0 +1,34 @@
+"""The Series section of Today, which also heads the Series page."""
+
+from typing import Any
+
+from assistant_site.core.web import Request
+from series_app import queries
+from series_app.detection import NoteKind
+from series_app.rows import CLOSED, due_rows, keys_in
+from series_app.standing import Standing, detect
+
+FIRST_ROWS = 3
+
+
+def context(request: Request, most: int = FIRST_ROWS) -> dict[str, Any]:
+    user, address = request.user, request.get_full_path()
+    found = queries.standings_asking(user)
+    detected, closed = detect(found, user.today()), set(keys_in(address, CLOSED))
+    warnings = [warning for warning in detected.warnings if warning.key not in closed]
+    stuck = [note for note in detected.notes if note.kind is NoteKind.TAKEN]
+    return {
+        "count": len(warnings),
+        "rows": due_rows(user, found, warnings[:most], address),
+        "more": len(warnings[most:]),
+        "keys": ",".join(str(warning.key) for warning in warnings),
+        "closed_count": len(detected.warnings) - len(warnings),
+        "stuck_ids": [one.series_id for one in (*stuck, *detected.diagnostics)],
+        "following": None if detected.warnings else _following(found),
+        "is_new": not found and not queries.visible_series(user).exists(),
+    }
+
+
+def _following(found: list[Standing]) -> Standing | None:
+    coming = {(one.key.day, one.key.series_id): one for one in found if one.key}
+    return coming[min(coming)] if coming else None

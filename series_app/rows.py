@@ -1,0 +1,125 @@
+"""The due series as one view shows them.
+
+Two things last only as long as that view, and so travel in its address and are never stored: the
+warnings that were closed, and the ones whose row has just turned into a task.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from assistant_site.core.models import User
+from series_app import placement, queries, rules
+from series_app.detection import DueWarning, Key
+from series_app.standing import Standing
+from series_app.wording import due_words
+from tasks_app.models import Task
+
+CLOSED, GENERATED = "closed", "generated"
+_MOST_KEYS = 100  # Of each kind, which keeps an address below what proxies accept.
+_DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class DeferChoice:
+    label: str
+    day: date
+    passed: int
+
+
+@dataclass(frozen=True)
+class Question:
+    """A series' candidate, with all that helps to answer it."""
+
+    standing: Standing
+    rule: rules.Rule
+    key: Key
+    today: date
+
+    @property
+    def due_words(self) -> str:
+        return due_words(self.key.day, self.today)
+
+    @property
+    def is_due(self) -> bool:
+        return self.key.day <= self.today
+
+    @cached_property
+    def missed(self) -> int:
+        return self._passed(self.today + _DAY)
+
+    @cached_property
+    def rules_next_date(self) -> date | None:
+        if self.standing.facts.from_completion:
+            return None
+        return rules.next_after(self.rule, max(self.key.day, self.today))
+
+    @property
+    def earliest_deferral(self) -> date:
+        return self.today + _DAY
+
+    @property
+    def defer_choices(self) -> list[DeferChoice]:
+        """Where two fall on one day, the first stands for both."""
+        choices: dict[date, DeferChoice] = {}
+        for label, day in (
+            (_("Tomorrow"), self.today + _DAY),
+            (_("In a week"), self.today + 7 * _DAY),
+            (_("Its next date"), self.rules_next_date),
+        ):
+            if day and day not in choices:
+                choices[day] = DeferChoice(label, day, self._passed(day))
+        return list(choices.values())
+
+    def _passed(self, until: date) -> int:
+        return placement.count_passed(self.standing.facts, self.rule, self.key.day, until)
+
+
+@dataclass(frozen=True)
+class Row:
+    """A warning, or the task that has taken its place."""
+
+    key: Key
+    question: Question | None = None
+    close_url: str = ""
+    task: Task | None = None
+
+
+def question_of(standing: Standing, today: date) -> Question | None:
+    if standing.rule is None or standing.key is None:
+        return None
+    return Question(standing, standing.rule, standing.key, today)
+
+
+def due_rows(
+    user: User, found: list[Standing], warnings: list[DueWarning], address: str
+) -> list[Row]:
+    """The warnings given, and among them the open tasks that this view has generated."""
+    by_id, today = {one.facts.id: one for one in found}, user.today()
+    rows = [
+        Row(key, question_of(by_id[key.series_id], today), with_key(address, CLOSED, key))
+        for key in (warning.key for warning in warnings)
+    ]
+    generated = set(keys_in(address, GENERATED)) - {row.key for row in rows}
+    rows += [Row(key, task=task) for key, task in queries.open_tasks_for(user, generated).items()]
+    return sorted(rows, key=lambda row: (row.key.day, row.key.series_id))
+
+
+def keys_in(address: str, name: str) -> list[Key]:
+    keys = []
+    for text in QueryDict(urlsplit(address).query).get(name, "").split(",")[-_MOST_KEYS:]:
+        with suppress(ValueError):  # A mangled address closes nothing.
+            keys.append(Key.parse(text))
+    return keys
+
+
+def with_key(address: str, name: str, key: Key) -> str:
+    parts = urlsplit(address)
+    query = QueryDict(parts.query, mutable=True)
+    query[name] = ",".join(map(str, dict.fromkeys([*keys_in(address, name), key])))
+    return parts._replace(query=query.urlencode(safe=":,")).geturl()
