@@ -4,7 +4,6 @@ from django.db.models import Q
 
 from assistant_site.core.models import User
 from memory_app.models import Kind, Memory
-from memory_app.queries.scoring import best_scores
 from memory_app.queries.searching import Hit
 from memory_app.queries.wording import exact_terms
 from memory_app.rules.bearing import bears_on, topics
@@ -26,10 +25,9 @@ def related(user: User, text: str, *, limit: int = 3) -> list[Hit]:
     few = max(_RARE_COUNT, _RARE_PART * sought.collection.memories)
     if not (rare := {term for term, found in sought.frequencies.items() if found <= few}):
         return []
-    scores = best_scores(user, sought, _CONTENDERS, Q())
     hits = [
-        Hit(memory, scores[memory.pk] / sought.most, sought)
-        for memory in _fetch(scores)
+        Hit(memory, score / sought.most, sought)
+        for memory, score in sought.best(_CONTENDERS, Q()).items()
         if bears_on(memory.text[:_OPENING], memory.tags, text, rare)
     ]
     return [hit for hit in hits[:limit] if hit.score >= _PART_OF_BEST * hits[0].score]
@@ -39,7 +37,7 @@ def overlapping_note(user: User, text: str, *, project: str = "", but: int = 0) 
     """The active note of the same scope that `text` most nearly repeats or revises, if any."""
     text = text[:_OPENING]
     sought = exact_terms(user, read_query(text).words)
-    notes = _fetch(best_scores(user, sought, _CONTENDERS, Q(kind=Kind.NOTE, project=project)))
+    notes = sought.best(_CONTENDERS, Q(kind=Kind.NOTE, project=project))
     overlaps = {note: same_subject(note.text[:_OPENING], text) for note in notes if note.pk != but}
     closest = max(overlaps, key=overlaps.__getitem__, default=None)
     return closest if closest and overlaps[closest] >= OVERLAPPING else None
@@ -51,8 +49,3 @@ def older_overlap(user: User, memory: Memory) -> Memory | None:
         return None
     note = overlapping_note(user, memory.text, project=memory.project, but=memory.pk)
     return note if note and note.created_at <= memory.created_at else None
-
-
-def _fetch(scores: dict[int, int]) -> list[Memory]:
-    memories = Memory.objects.in_bulk(list(scores))
-    return [memories[pk] for pk in scores if pk in memories]

@@ -1,17 +1,14 @@
-"""Which memories a person has, and how they stand when nothing is asked."""
+"""Which memories a person has, and how they are narrowed."""
 
-import heapq
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.folding import fold
 from memory_app.meaning import model
-from memory_app.models import ACTIVE, Category, Memory, Options
-from memory_app.rules.retention import standing
+from memory_app.models import ACTIVE, Memory, Options
 
 
 @dataclass(frozen=True)
@@ -86,20 +83,3 @@ def predecessors(memory: Memory) -> list[Memory]:
     while level := list(Memory.objects.filter(replaced_by__in=level).order_by("-created_at")):
         found += level
     return found
-
-
-def foremost(user: User, limit: int, filters: Filters = NO_FILTERS) -> list[Memory]:
-    """The list with no query.
-
-    Among memories of one category that were never recalled the later always stands higher, so
-    only the latest of each and the recalled ones need be compared.
-    """
-    rows = active_memories(user).filter(filters.condition(user))
-    columns = rows.values_list("pk", "category", "recall_count", "updated_at")
-    contenders = set(columns.filter(recalled_at__isnull=False, recall_count__gt=0))
-    for category in [filters.category] if filters.category else Category.values:
-        contenders.update(columns.filter(category=category).order_by("-updated_at", "pk")[:limit])
-    now = timezone.now()
-    best = heapq.nlargest(limit, contenders, key=lambda c: (standing(*c[1:], now), c[3], -c[0]))
-    memories = Memory.objects.in_bulk([pk for pk, *_ in best])
-    return [memories[pk] for pk, *_ in best if pk in memories]

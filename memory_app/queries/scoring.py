@@ -1,56 +1,69 @@
-"""Score a person's postings in one SQL aggregate."""
+"""Read a person's postings: how common terms are, and BM25 as one SQL aggregate.
 
-from itertools import pairwise
-from typing import TypeVar
+The SQL is the same for both databases. It is written out because the ORM cannot group a union,
+and its nearest equivalent, a CASE over every posting, took twice as long.
+"""
 
-from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, Sum
+from collections.abc import Iterable, Mapping
+
+from django.db import connection
+from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
-from assistant_site.core.history.snapshots import in_batches
 from assistant_site.core.models import User
-from memory_app.models import Memory, Posting
-from memory_app.queries.wording import Sought
+from memory_app.models import Memory
+from memory_app.rules.bm25 import PRECISION, Collection
 
-Score = TypeVar("Score", int, float)
-
-_ROOM_FOR_TIES = 50
-
-
-def best_scores(user: User, sought: Sought, limit: int, among: Q) -> dict[int, int]:
-    """The scores of the best memories by id, in order: score, then latest, then id."""
-    if not sought.weights or limit <= 0:
-        return {}
-    postings = Posting.objects.filter(owner=user, term__in=list(sought.weights))
-    if among:
-        postings = postings.filter(Exists(Memory.objects.filter(among, pk=OuterRef("memory"))))
-    earned, out_of = sought.collection.saturation(F("count"), F("length"))
-    scores = postings.values_list("memory").annotate(score=Sum(_weight(sought) * earned / out_of))
-    # Looking up every match's date would double the cost, and dates matter only between equals.
-    rows = list(scores.order_by("-score")[: limit + _ROOM_FOR_TIES])
-    if len(rows) == limit + _ROOM_FOR_TIES and rows[-1][1] == rows[limit - 1][1]:
-        return dict(scores.order_by("-score", "-memory__updated_at", "memory")[:limit])
-    return in_order({memory: int(score) for memory, score in rows}, limit)
+_POSTINGS = "FROM memory_app_posting WHERE owner_id = %s AND term = %s"
+_EARNED = f"""
+    SELECT memory_id, %s * count * {PRECISION} / (count * {PRECISION} + %s + %s * length) AS earned
+    {_POSTINGS}
+"""
+# Dates are looked up only for the few that reach the cut, where they settle ties.
+_BEST = """
+    WITH scored AS (
+        SELECT memory_id, SUM(earned) AS score FROM ({each_term}) AS hit
+        GROUP BY memory_id {having}
+    )
+    SELECT memory.*, score FROM scored CROSS JOIN memory_app_memory AS memory
+    WHERE memory.id = memory_id AND score >= (
+        SELECT MIN(score) FROM (SELECT score FROM scored ORDER BY score DESC LIMIT %s) AS best
+    )
+    ORDER BY score DESC, updated_at DESC, id LIMIT %s
+"""
 
 
-def in_order(scores: dict[int, Score], limit: int) -> dict[int, Score]:
-    """The best of the scores, with ties going to the latest and then to the lowest id."""
-    ranked = sorted(scores, key=lambda memory: (-scores[memory], memory))
-    if ranked[limit:]:
-        ranked = [memory for memory in ranked if scores[memory] >= scores[ranked[limit - 1]]]
-    tied = {m for pair in pairwise(ranked) if scores[pair[0]] == scores[pair[1]] for m in pair}
-    updated = {
-        memory: updated_at.timestamp()
-        for batch in in_batches(tied)
-        for memory, updated_at in Memory.objects.filter(pk__in=batch).values_list(
-            "pk", "updated_at"
+def census(user: User, terms: Iterable[str]) -> tuple[Collection, dict[str, int]]:
+    """The size of the index, and how many memories hold each of the terms that any holds."""
+    terms = list(terms)
+    counts = f", (SELECT COUNT(*) {_POSTINGS})" * len(terms)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT memories, length{counts} FROM memory_app_index WHERE owner_id = %s",
+            [*(value for term in terms for value in (user.pk, term)), user.pk],
         )
-    }
-    ranked.sort(key=lambda memory: (-scores[memory], -updated.get(memory, 0)))
-    return {memory: scores[memory] for memory in ranked[:limit]}
+        memories, length, *found = cursor.fetchone() or (0, 0)
+    return Collection(memories, length), {t: n for t, n in zip(terms, found, strict=False) if n}
 
 
-def _weight(sought: Sought) -> RawSQL:
-    """The weight of a posting's term. Django's own Case takes longer to build than to run."""
-    cases = " WHEN %s THEN %s" * len(sought.weights)
-    pairs = [value for pair in sought.weights.items() for value in pair]
-    return RawSQL(f"CASE term{cases} END", pairs, BigIntegerField())
+def best_scores(
+    user: User, collection: Collection, weights: Mapping[str, int], limit: int, among: Q
+) -> dict[Memory, int]:
+    """The best memories with their scores, in order: score, then latest, then id."""
+    if not weights:
+        return {}
+    each_term = " UNION ALL ".join([_EARNED] * len(weights))
+    having, filter_values = _having(among)
+    values = [v for t, weight in weights.items() for v in (weight, *collection.damping, user.pk, t)]
+    best = Memory.objects.raw(
+        _BEST.format(each_term=each_term, having=having), [*values, *filter_values, limit, limit]
+    )
+    return {memory: int(vars(memory).pop("score")) for memory in best}
+
+
+def _having(among: Q) -> tuple[str, Iterable[object]]:
+    if not among:
+        return "", ()
+    allowed = Memory.objects.filter(among, pk=RawSQL("hit.memory_id", ())).values("pk")
+    sql, values = allowed.query.sql_with_params()
+    return f"HAVING EXISTS ({sql})", values

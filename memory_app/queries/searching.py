@@ -1,5 +1,6 @@
 """Search: by words, and by meaning too for those who have switched that on."""
 
+import heapq
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,8 +11,8 @@ from assistant_site.core.models import User
 from assistant_site.core.text.analyser import terms
 from memory_app.meaning import model
 from memory_app.models import Memory, Options, Vector
-from memory_app.queries.rows import NO_FILTERS, Filters, foremost
-from memory_app.queries.scoring import best_scores, in_order
+from memory_app.queries.foremost import foremost
+from memory_app.queries.rows import NO_FILTERS, Filters
 from memory_app.queries.wording import Sought, sought_by
 from memory_app.rules.block import DEFAULT_BUDGET, block, entry
 from memory_app.rules.bm25 import MAX_COUNT
@@ -20,6 +21,8 @@ from memory_app.rules.query import Query, read_query
 
 MAX_LIMIT = 1_000_000
 _FUSED_BY_WORDS = 200  # Further down, words add too little to lift a memory into view.
+# Every keystroke asks this, and building it in the ORM would add a tenth to a search.
+_BY_MEANING = "SELECT owner_id FROM memory_app_options WHERE owner_id = %s AND by_meaning"
 
 
 @dataclass(frozen=True)
@@ -82,18 +85,10 @@ def search(
         return [Hit(memory) for memory in foremost(user, limit, filters)]
     query, among = read_query(text, typing=typing), filters.condition(user)
     sought = sought_by(user, query)
-    direction = _direction(user, query)
-    by_words = best_scores(user, sought, max(limit, _FUSED_BY_WORDS) if direction else limit, among)
-    if direction:
-        scores = in_order(_fused(user, by_words, direction, among), limit)
-    else:
-        scores = {memory: min(1.0, score / sought.most) for memory, score in by_words.items()}
-    memories = Memory.objects.in_bulk(list(scores))
-    return [
-        Hit(memories[pk], score, sought, pk not in by_words and _is_wordless(memories[pk], sought))
-        for pk, score in scores.items()
-        if pk in memories
-    ]
+    if direction := _direction(user, query):
+        return _by_both(sought, direction, limit, among)
+    best = sought.best(limit, among)
+    return [Hit(memory, min(1.0, score / sought.most), sought) for memory, score in best.items()]
 
 
 def hit_for(user: User, memory: Memory, text: str, *, typing: bool = False) -> Hit:
@@ -114,7 +109,7 @@ def _is_wordless(memory: Memory, sought: Sought) -> bool:
 
 
 def _direction(user: User, query: Query) -> bytes:
-    if not query.words or not Options.objects.filter(owner=user, by_meaning=True).exists():
+    if not (query.words and model.is_installed() and Options.objects.raw(_BY_MEANING, [user.pk])):
         return b""
     try:
         return model.load().embed(query.text)
@@ -122,11 +117,23 @@ def _direction(user: User, query: Query) -> bytes:
         return b""
 
 
-def _fused(user: User, by_words: dict[int, int], direction: bytes, among: Q) -> dict[int, float]:
+def _by_both(sought: Sought, direction: bytes, limit: int, among: Q) -> list[Hit]:
     from memory_app.meaning.fusion import fuse
 
-    vectors = Vector.objects.filter(owner=user, model=model.identity())
+    vectors = Vector.objects.filter(owner=sought.user, model=model.identity()).order_by("pk")
     if among:
-        vectors = vectors.filter(memory__in=Memory.objects.filter(among, owner=user))
-    rows = vectors.order_by("pk").values_list("pk", "direction")
-    return fuse(by_words, direction, [row for row in rows if len(row[1]) == len(direction)])
+        vectors = vectors.filter(memory__in=Memory.objects.filter(among, owner=sought.user))
+    readable = [
+        row for row in vectors.values_list("pk", "direction") if len(row[1]) == len(direction)
+    ]
+    by_words = {m.pk: score for m, score in sought.best(max(limit, _FUSED_BY_WORDS), among).items()}
+    scores = fuse(by_words, direction, readable)
+    cut = min(heapq.nlargest(limit, scores.values()), default=0)
+    memories = Memory.objects.in_bulk([pk for pk, score in scores.items() if score >= cut])
+    best = sorted(
+        memories.values(), key=lambda m: (scores[m.pk], m.updated_at, -m.pk), reverse=True
+    )
+    return [
+        Hit(m, scores[m.pk], sought, by_meaning=m.pk not in by_words and _is_wordless(m, sought))
+        for m in best[:limit]
+    ]

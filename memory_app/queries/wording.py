@@ -3,18 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.db.models.functions import Length
 
 from assistant_site.core.models import User
 from assistant_site.core.text.analyser import Token, is_unspaced
-from memory_app.models import Index, Posting, Word
+from memory_app.models import Memory, Word
+from memory_app.queries.scoring import best_scores, census
 from memory_app.rules import spelling
 from memory_app.rules.bm25 import Collection
 from memory_app.rules.query import Query, read_query
 
 _GUESS_SHARE = 0.5  # "Catalonia" must not outrank the cat that was asked for.
-_MOST_GUESSES = 40  # For one word; the commonest are kept.
+_MOST_GUESSES = 40  # For one word. In all, terms stay under SQLite's 500 parts of a union.
 _MOST_WORDS_GUESSED = 8  # Each one reads the whole vocabulary.
 _SHORTEST_PART = 3
 _LONGEST_ENDING = 3
@@ -24,10 +25,11 @@ _LONGEST_ENDING = 3
 class Sought:
     """The terms to look for, each with the most that it can score and the word that led to it."""
 
+    user: User
     collection: Collection
+    frequencies: dict[str, int]
     weights: dict[str, int] = field(default_factory=dict)
     asked_as: dict[str, str] = field(default_factory=dict)
-    frequencies: dict[str, int] = field(default_factory=dict)
     most: int = 0
 
     def add(self, word: str, weights: dict[str, int]) -> None:
@@ -36,40 +38,37 @@ class Sought:
         self.asked_as |= dict.fromkeys(weights, word)
         self.most += max(weights.values(), default=0)
 
+    def best(self, limit: int, among: Q) -> dict[Memory, int]:
+        return best_scores(self.user, self.collection, self.weights, limit, among)
+
 
 def exact_terms(user: User, words: Iterable[Token]) -> Sought:
     """Those of the words' own terms that some memory holds."""
-    totals = Index.objects.filter(owner=user).values_list("memories", "length")[:1]
-    sought = Sought(Collection(*next(iter(totals), (0, 0))))
-    if sought.collection.length > 0:
-        asked = {word.term: word.word for word in words}
-        sought.frequencies = _frequencies(user, asked)
-        for term, word in asked.items():
-            if found := sought.frequencies.get(term):
-                sought.add(word, {term: sought.collection.weight(found)})
+    asked = {word.term: word.word for word in words}
+    sought = Sought(user, *census(user, asked))
+    for term, found in sought.frequencies.items():
+        sought.add(asked[term], {term: sought.collection.weight(found)})
     return sought
 
 
 def sought_by(user: User, query: Query) -> Sought:
     """The query's terms, the ways to finish its last word, and compounds that hold the unknown."""
     sought = exact_terms(user, query.words)
-    if sought.collection.length <= 0:
-        return sought
     unknown = [word for word in query.words if word.term not in sought.weights]
-    if (last := query.unfinished) and (endings := _completions(user, last, sought)):
+    if (last := query.unfinished) and (endings := _completions(sought, last)):
         if last.term in sought.weights:
             most = sought.most
-            _guess(user, sought, last, endings, _GUESS_SHARE)
+            _guess(sought, last, endings, _GUESS_SHARE)
             sought.most = most  # Other endings are other ways to earn this word's weight.
         else:
-            _guess(user, sought, last, endings, 1 if last in unknown else _GUESS_SHARE)
+            _guess(sought, last, endings, 1 if last in unknown else _GUESS_SHARE)
         unknown = [word for word in unknown if word.term != last.term]
     for word in [word for word in unknown if _may_be_part(word)][:_MOST_WORDS_GUESSED]:
         is_root = len(word.term) > _SHORTEST_PART and word.word.startswith(word.term)
         terms = _terms_of_words(user, Q(word__contains=word.term if is_root else word.word))
         if not terms and word == last:
             terms = _shorter_stem(user, word)
-        _guess(user, sought, word, terms, _GUESS_SHARE)
+        _guess(sought, word, terms, _GUESS_SHARE)
     return sought
 
 
@@ -86,31 +85,28 @@ def nearest_spelling(user: User, text: str) -> str | None:
     return mended + query.text[done:] if done else None
 
 
-def _frequencies(user: User, terms: Iterable[str]) -> dict[str, int]:
-    postings = Posting.objects.filter(owner=user, term__in=list(terms))
-    return dict(postings.values_list("term").annotate(found=Count("*")))
-
-
-def _guess(user: User, sought: Sought, word: Token, terms: list[str], share: float) -> None:
+def _guess(sought: Sought, word: Token, terms: list[str], share: float) -> None:
     """Guesses count as one term between them, so that a rare one is worth no more than the rest."""
-    if frequencies := _frequencies(user, terms):
-        sought.frequencies |= frequencies
-        together = sum(frequencies.values()) + sought.frequencies.get(word.term, 0)
+    _collection, found = census(sought.user, terms)
+    if found:
+        sought.frequencies |= found
+        together = sum(found.values()) + sought.frequencies.get(word.term, 0)
         weight = max(1, round(share * sought.collection.weight(together)))
-        sought.add(word.word, dict.fromkeys(sorted(frequencies), weight))
+        sought.add(word.word, dict.fromkeys(sorted(found), weight))
 
 
-def _completions(user: User, word: Token, sought: Sought) -> list[str]:
+def _completions(sought: Sought, word: Token) -> list[str]:
     if len(word.word) == 1 and sought.weights:
         return []  # One letter begins a twentieth of all words, and would drown the other terms.
-    terms = _terms_of_words(user, Q(word__gte=word.word, word__startswith=word.word))
+    # The lower bound lets the index skip all that sorts earlier.
+    terms = _terms_of_words(sought.user, Q(word__gte=word.word, word__startswith=word.word))
     return [term for term in terms if term != word.term]
 
 
 def _shorter_stem(user: User, word: Token) -> list[str]:
     """ "run" for "runni", when no memory says "running" but one says "runs"."""
     shortest = max(_SHORTEST_PART, len(word.word) - _LONGEST_ENDING)
-    stems = _frequencies(user, (word.word[:end] for end in range(shortest, len(word.word))))
+    _collection, stems = census(user, (word.word[:end] for end in range(shortest, len(word.word))))
     return sorted(stems, key=len)[-1:]
 
 

@@ -6,14 +6,13 @@ database, so equal memories tie exactly and the same query always gives the same
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 K1 = 1.2
 B = 0.75
 MAX_COUNT = 12  # A word pasted a hundred times must not outweigh the rest of the query.
 MAX_QUERY_TERMS = 64
 POINT = 1_000_000
-_PRECISION = 1_000_000_000  # As fine as 64 bits allow beside POINT and MAX_COUNT.
+PRECISION = 1_000_000_000  # As fine as 64 bits allow beside POINT and MAX_COUNT.
 
 
 @dataclass(frozen=True)
@@ -29,16 +28,13 @@ class Collection:
         idf = math.log(1 + (self.memories - found + 0.5) / (found + 0.5))
         return max(1, round(idf * (K1 + 1) * POINT))
 
-    def saturation(self, count: Any, length: Any) -> tuple[Any, Any]:
-        """The numerator and denominator of the share of its weight that a term earns.
-
-        `count` and `length` are numbers or database columns, so one formula serves both.
-        """
-        fixed = round(K1 * (1 - B) * _PRECISION)
-        per_term = round(K1 * B * self.memories / self.length * _PRECISION)
-        return count * _PRECISION, count * _PRECISION + length * per_term + fixed
+    @property
+    def damping(self) -> tuple[int, int]:
+        """k1 × (1 − b + b × length / mean length), as a fixed part and a part for each term."""
+        per_term = K1 * B * self.memories / self.length
+        return round(K1 * (1 - B) * PRECISION), round(per_term * PRECISION)
 
     def score(self, weight: int, count: int, length: int) -> int:
         """What one term earns in a memory of `length` terms that holds it `count` times."""
-        earned, out_of = self.saturation(count, length)
-        return int(weight * earned // out_of)
+        fixed, per_term = self.damping
+        return weight * count * PRECISION // (count * PRECISION + length * per_term + fixed)

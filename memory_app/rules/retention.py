@@ -63,7 +63,11 @@ def retention(
 
 def standing(category: str, recalls: int, updated_at: datetime, now: datetime) -> float:
     """The order of the list with no query: recent, often recalled and corrective come first."""
-    return 100 / (1 + _days(updated_at, now)) + 10 * math.sqrt(recalls) + CATEGORY_BONUS[category]
+    return 100 / (1 + _days(updated_at, now)) + recall_bonus(recalls) + CATEGORY_BONUS[category]
+
+
+def recall_bonus(recalls: int) -> float:
+    return 10 * math.sqrt(recalls)
 
 
 def _days(since: datetime, now: datetime) -> float:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from assistant_site.core.text.analyser import composed, terms
 from memory_app.rules.block import WARNING, block
-from memory_app.rules.bm25 import POINT, Collection
+from memory_app.rules.bm25 import POINT, PRECISION, Collection
 from memory_app.rules.passages import passage
 from memory_app.rules.query import read_query
 from memory_app.rules.retention import retention, standing
@@ -40,7 +40,7 @@ def test_whole_number_scores_are_bm25(memories, count, length, mean_length):
     expected = idf * count * 2.2 / (count + 1.2 * (0.25 + 0.75 * length / mean_length))
     weight = collection.weight(1)
     assert collection.score(weight, count, length) / POINT == pytest.approx(expected, abs=1e-5)
-    assert weight * collection.saturation(count, length)[0] < 2**63
+    assert weight * count * PRECISION < 2**63
 
 
 def test_a_query_keeps_its_first_64_distinct_terms():
