@@ -105,3 +105,17 @@ def test_the_web_process_loads_no_heavy_library_for_today(server):
     loaded = Path(f"/proc/{server.process.pid}/maps").read_text()
     assert "python" in loaded
     assert re.findall(r"/(numpy|lxml|cryptography|onnxruntime|tokenizers)/", loaded) == []
+
+
+def test_a_proxy_may_cut_the_sub_path_off_and_send_no_header_of_its_own(site):
+    site.env["FORENOON_URL"] = "https://home.example/forenoon"
+    proxy = site.start().visitor(headers={"Host": "home.example"})
+    for prefix in ("", "/forenoon"):
+        assert proxy.get(f"{prefix}/tasks/").headers["Location"].endswith("next=/forenoon/tasks/")
+        assert proxy.get(f"{prefix}/healthz").status_code == 200
+        login = proxy.get(f"{prefix}/login/")
+        assert "Secure" in login.headers["Set-Cookie"]
+        assert "max-age" in login.headers["Strict-Transport-Security"]
+        assert proxy.get(prefix + stylesheets(login)[0].removeprefix("/forenoon")).is_success
+    bypassing = site.visitor(headers={"Origin": site.url}).submit("/login/")
+    assert "Open https://home.example/forenoon." in bypassing.text
