@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from assistant_site.server.digest import actions as digest
+from mail_app import jobs as mail
+from memory_app import jobs as memory
 
 
 @dataclass(frozen=True)
@@ -14,5 +16,10 @@ class Job:
 
 
 JOBS = [
+    Job("fetch mail", mail.fetch_is_due, mail.fetch),
+    Job("judge mail", mail.judge_is_due, mail.judge),
+    Job("reindex memories", memory.reindex_is_due, memory.reindex),
+    Job("consolidate memories", memory.consolidate_is_due, memory.consolidate),
+    Job("embed memories", memory.embed_is_due, memory.embed),
     Job("send digests", digest.digest_is_due, digest.send_digest),
 ]

@@ -68,7 +68,6 @@ def test_a_worker_that_is_asked_to_stop_finishes_the_piece_in_hand():
     assert done == ["long"]
 
 
-@pytest.mark.skip(reason="needs the other apps")
 def test_every_job_that_an_app_offers_is_on_the_list():
     offered = set()
     for app in apps.get_app_configs():
