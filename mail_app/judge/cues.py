@@ -9,6 +9,7 @@ class Cue(StrEnum):
     DISAVOWAL = auto()  # "We will never ask for", which cancels the rest of its sentence.
     CONDITION = auto()
     PAST = auto()
+    SMALL_PRINT = auto()  # Legal notes, opening hours and menus, whose other cues are void.
 
     # What a date is for.
     BY = auto()
@@ -39,6 +40,7 @@ class Cue(StrEnum):
     PAID = auto()
     AUTOPAY = auto()
     NO_ACTION = auto()
+    IF_IT_WAS_YOU = auto()  # A security notice that needs nothing of whoever caused it.
     OFFER = auto()
     PITCH = auto()  # The stock phrases of unsolicited advertising.
     COLD_SALES = auto()
@@ -54,6 +56,7 @@ class Cue(StrEnum):
     AUTO_REPLY = auto()
     COURTESY = auto()  # Shaped like a request or a question, but asking nothing.
     GREETING = auto()
+    YOU = auto()
 
     # What a scam asks for.
     ASKS_SECRET = auto()
@@ -63,6 +66,8 @@ class Cue(StrEnum):
     ASKS_FEE = auto()
     ASKS_UNTRACEABLE = auto()
     ASKS_MONEY = auto()
+    MONEY = auto()  # Any word of paying or sending it.
+    SENSITIVE = auto()  # Any mention of what only a card's or an account's holder knows.
     ASKS_TO_CALL = auto()
     ASKS_TO_RUN = auto()
     NEW_BANK_DETAILS = auto()
@@ -81,12 +86,14 @@ class Cue(StrEnum):
     EASY_MONEY = auto()
     ROMANCE = auto()
     ABSENT_LANDLORD = auto()
+    FAKE_BUYER = auto()
     INFECTED = auto()
     LEGAL_THREAT = auto()
     SHARED_FILE = auto()
 
     # The pressure it applies, and what honest senders say instead.
     URGENCY = auto()
+    ULTIMATUM = auto()
     SECRECY = auto()
     UNREACHABLE = auto()
     NAMELESS = auto()

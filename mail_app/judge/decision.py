@@ -9,7 +9,7 @@ from mail_app.judge.groups import Group, choose_group
 from mail_app.judge.lessons import Experience, Precedent, train
 from mail_app.judge.needs import MATTERS_POINTS, is_receipt, need_findings
 from mail_app.judge.origin import Authentication
-from mail_app.judge.scams import WARNING_POINTS, scam_findings
+from mail_app.judge.scams import DOUBTFUL_POINTS, WARNING_POINTS, scam_findings
 from mail_app.judge.summary import name_task, shorten, summarise
 from mail_app.judge.verdict import Lesson, Mark, Verdict
 from mail_app.judge.wording import phrase, sentence_of
@@ -19,8 +19,6 @@ _MOST_REASONS = 3
 _QUOTED_SUBJECT_LENGTH = 60
 # Signals this far from the line outrank a lesson on a different kind of mail from the sender.
 _CLEAR_MARGIN = 1.5
-# A mail this close to a warning is never put forward as one that matters.
-_DOUBTFUL_POINTS = 4.5
 
 
 @dataclass(frozen=True)
@@ -99,16 +97,14 @@ def needs_no_task(message: Message) -> bool:
 
 def _weigh(evidence: Evidence) -> _Opinion:
     suspicions = scam_findings(evidence)
-    if total(suspicions) >= WARNING_POINTS:
-        against = sorted((f for f in suspicions if f.points > 0), key=lambda f: -f.points)
-        return _Opinion(Mark.SCAM, against, is_clear=True)
     findings = need_findings(evidence)
     margin = total(findings) - MATTERS_POINTS
+    if total(suspicions) >= (WARNING_POINTS if margin < 0 else DOUBTFUL_POINTS):
+        against = sorted((f for f in suspicions if f.points > 0), key=lambda f: -f.points)
+        return _Opinion(Mark.SCAM, against, is_clear=True)
     if margin < 0:
         quiet = [finding for finding in findings if finding.points < 0]
         return _Opinion(Mark.NEITHER, quiet, total(quiet) <= -2 * _CLEAR_MARGIN)
-    if total(suspicions) >= _DOUBTFUL_POINTS:
-        return _Opinion(Mark.NEITHER, [Finding("doubtful", 0)], is_clear=False)
     return _Opinion(Mark.MATTERS, [f for f in findings if f.points > 0], margin >= _CLEAR_MARGIN)
 
 

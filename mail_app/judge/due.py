@@ -69,7 +69,7 @@ def _candidates(reading: Reading, calendar: Calendar) -> Iterator[tuple[Due, For
     for sentence in reading.sentences:
         previous = reading.sentences[max(sentence.position - 1, 0)]
         since = 0
-        for mention in mentions(sentence.folded, calendar):
+        for mention in mentions(sentence.folded, sentence.words, calendar):
             start = len(tokens(sentence.folded[: mention.start]))
             end = len(tokens(sentence.folded[: mention.end]))
             before = _cues_ending(sentence, max(since, start - _REACH), start + 1)
@@ -77,6 +77,7 @@ def _candidates(reading: Reading, calendar: Calendar) -> Iterator[tuple[Due, For
                 before |= previous.cues  # A label on the line above its value.
             after = {m.cue for m in sentence.matches if end <= m.start <= end + _REACH}
             is_limit = Cue.BY in before or Cue.BY_AFTER in after or mention.form is Form.PERIOD
+            before |= after & {Cue.SUPERSEDED} if Cue.CHANGED in sentence.cues else set()
             points = _purpose(sentence, before, mention, is_limit=is_limit)
             points += _doubts(sentence, before, mention, is_limit=is_limit)
             points += 1 if is_about_attending else 0

@@ -51,7 +51,7 @@ class Evidence:
             or origin.is_discussion(message)
             or origin.has_role_address(message)
             or len(message.links) > _MOST_PERSONAL_LINKS
-            or self.reading.says(Cue.NAMELESS)
+            or self.reading.says(Cue.NAMELESS, Cue.IF_IT_WAS_YOU)
         )
 
     @cached_property

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Self
 from zlib import crc32
 
-from mail_app.judge import origin
+from mail_app.judge import disguises, origin
 from mail_app.judge.evidence import Evidence
 
 VERSION = 1
@@ -87,10 +87,10 @@ def _traits(evidence: Evidence) -> list[str]:
         f"proof:{evidence.authentication.name}",
         f"named:{any(each.name for each in message.recipients)}",
         f"recipients:{min(len(message.recipients), 3)}",
-        f"reply elsewhere:{origin.replies_go_elsewhere(message)}",
+        f"reply elsewhere:{disguises.replies_go_elsewhere(message)}",
         f"numbered sender:{any(map(str.isdigit, message.sender.address))}",
         f"free mail:{origin.is_free_mail(message.sender.domain)}",
-        f"obscure link:{origin.has_obscure_link(message)}",
+        f"obscure link:{disguises.has_obscure_link(message)}",
         f"exclaims:{'!' in message.subject}",
         f"capitals:{letters.isupper()}",
         f"quotes:{chr(10) + '>' in message.text}",

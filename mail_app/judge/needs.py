@@ -9,7 +9,8 @@ MATTERS_POINTS = 2
 # The needs in one mail mostly restate each other, so after the strongest they count for less.
 _FURTHER_NEED_SHARE = 0.5
 # No wording can make up for this much evidence of a mailing, so its dates need not be read.
-_HOPELESS_POINTS = -5
+_HOPELESS_POINTS = -7
+_FIRM_DAY_POINTS = 3
 
 
 def _said(cue: Cue, weight: float) -> Signal:
@@ -53,6 +54,14 @@ def _sets_a_deadline(evidence: Evidence) -> bool:
     return bool(due.sentence.cues & {Cue.PAY, Cue.REQUEST, Cue.OBLIGATION, Cue.PAPERWORK, Cue.BILL})
 
 
+def _names_a_day(evidence: Evidence) -> float:
+    """Whatever its words, a mail to one reader that names a limit or an hour is rarely idle."""
+    due = evidence.due
+    if not due or due.sentence.cues & {Cue.OFFER, Cue.SHIPPED} or origin.is_bulk(evidence.message):
+        return 0
+    return 1 if due.points >= _FIRM_DAY_POINTS or evidence.is_personal else 0.5
+
+
 def _person_asks(evidence: Evidence) -> bool:
     if not evidence.is_personal:
         return False
@@ -86,6 +95,18 @@ def _is_paid_automatically(evidence: Evidence) -> float:
     return reading.strength(Cue.AUTOPAY)
 
 
+def _advertises(evidence: Evidence) -> float:
+    """A shop's discount is the point of its mailing; a garage's is a detail of its reminder."""
+    is_direct = not evidence.is_mailing and evidence.authentication is Authentication.PASSED
+    return evidence.reading.strength(Cue.OFFER) * (0.5 if is_direct else 1)
+
+
+def _pitches(evidence: Evidence) -> int:
+    """Friends say "free" and "amazing" too, so a proven sender is forgiven two such words."""
+    forgiven = 2 if evidence.authentication is Authentication.PASSED else 0
+    return min(max(evidence.reading.variety(Cue.PITCH) - forgiven, 0), 4)
+
+
 def _shouts(evidence: Evidence) -> bool:
     subject = evidence.message.subject
     return "!!" in subject or "$$" in subject or (len(subject) > 15 and subject.isupper())
@@ -108,7 +129,7 @@ NEEDS = (
     Signal("calendar_invitation", 4.5, _is_calendar_invitation),
     Signal("deadline", 4, _sets_a_deadline),
     Signal("person_asks", 3.5, _person_asks),
-    Signal("person_names_a_day", 2.5, lambda e: e.is_personal and e.due is not None),
+    Signal("names_a_day", 2.75, _names_a_day),
     _dated(Cue.APPOINTMENT, 3.5),
     _dated(Cue.EXPIRY, 3.5),
     _dated(Cue.TRAVEL, 3),
@@ -136,8 +157,9 @@ QUIET = (
     Signal(Cue.AUTOPAY, -4.5, _is_paid_automatically),
     Signal(Cue.PAID, -2.5, _is_settled),
     _said(Cue.NO_ACTION, -2.5),
-    _said(Cue.OFFER, -2),
-    _varied(Cue.PITCH, -0.9),
+    _said(Cue.IF_IT_WAS_YOU, -2),
+    Signal(Cue.OFFER, -2, _advertises),
+    Signal(Cue.PITCH, -0.9, _pitches),
     _varied(Cue.COLD_SALES, -1.25),
     _said(Cue.SURVEY, -2.5),
     _said(Cue.SOCIAL, -2.5),
@@ -152,7 +174,7 @@ QUIET = (
     Signal("mailing", -0.75, lambda evidence: evidence.is_mailing),
     Signal("junk", -0.75, lambda evidence: evidence.junk),
     Signal("shouts", -1, _shouts),
-    Signal("stranger", -0.75, _is_from_a_stranger),
+    Signal("stranger", -1, _is_from_a_stranger),
 )
 
 

@@ -28,6 +28,13 @@ _START = "^"
 _GAP = ".."
 _GAP_WORDS = 4
 _SHORTEST_AFFIX = 3
+# People in a hurry leave the apostrophe out.
+_CONTRACTIONS = {
+    word.replace("'", ""): word
+    for word in re.findall(
+        r"\S+", "don't can't won't isn't didn't doesn't haven't couldn't i'm i've you're friend's"
+    )
+}
 
 
 class Match(NamedTuple):
@@ -118,4 +125,5 @@ class Phrasebook:
         """The spellings in the tables that this word satisfies."""
         lengths = range(_SHORTEST_AFFIX, min(len(word), 20) + 1)
         spellings = [word, *(word[:n] + "*" for n in lengths), *("*" + word[-n:] for n in lengths)]
+        spellings.append(_CONTRACTIONS.get(word, ""))
         return tuple(spelling for spelling in spellings if spelling in self._symbols)

@@ -1,14 +1,21 @@
 """What a mail says: its sentences, each with the cues that stand once grammar is allowed for."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 from assistant_site.core.text.folding import fold
 from mail_app.judge.cues import Cue
+from mail_app.judge.origin import is_discussion
 from mail_app.judge.phrases import Match, tokens
 from mail_app.judge.sentences import split_sentences
 from mail_app.judge.vocabulary import phrasebook
 from mail_app.parsing import Message
 
+# A request comes early; what follows this much is articles. List members ask each other.
+_READ_CHARACTERS = 4000
+_DISCUSSION_CHARACTERS = 1200
+_FEWEST_OWN_WORDS = 12
+_FOOTER_SHARE = 0.4
 # A mail says what it is for within this many words; footers advertise and warn whatever it is for.
 _OPENING_WORDS = 90
 _LATE_STRENGTH = 0.5
@@ -21,24 +28,30 @@ _CLAUSE_MARKS = frozenset(",;:?")
 _NEVER_NEGATED = frozenset(
     {Cue.NEGATION, Cue.DISAVOWAL, Cue.CONDITION, Cue.BY, Cue.COURTESY, Cue.BACKING_OUT}
     | {Cue.OFFER, Cue.PITCH, Cue.FOOTER, Cue.OWN_CHANNEL, Cue.SCAM_ADVICE, Cue.NO_ACTION}
+    | {Cue.SMALL_PRINT, Cue.IF_IT_WAS_YOU, Cue.YOU, Cue.SUPERSEDED, Cue.SECRECY, Cue.NEW_NUMBER}
 )
 # After "if", these state nothing: "if you have already paid".
 _NEED_TO_BE_FACTS = frozenset(
     {Cue.PAID, Cue.AUTOPAY, Cue.NO_ACTION, Cue.OVERDUE, Cue.PAYMENT_FAILED, Cue.CHANGED}
     | {Cue.APPOINTMENT, Cue.SECURITY_CHANGE, Cue.DISRUPTION, Cue.SHIPPED}
 )
+_SAID_IN_SMALL_PRINT = frozenset({Cue.FOOTER, Cue.PITCH, Cue.SMALL_PRINT, Cue.IF_IT_WAS_YOU})
+# A scam cannot hide its demand by wrapping it in a disclaimer.
+_NEVER_SMALL_PRINT = frozenset(
+    {Cue.TO_ASSISTANT, Cue.ASKS_SECRET, Cue.ASKS_GIFT_CARDS, Cue.NEW_BANK_DETAILS, Cue.FORTUNE}
+)
 _ASKING = frozenset({Cue.REQUEST, Cue.OBLIGATION, Cue.INVITATION})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Sentence:
     text: str
     folded: str
     words: list[str]
     matches: list[Match]
     cues: frozenset[Cue]
-    position: int  # The subject is 0.
-    is_opening: bool
+    position: int = 0  # The subject is 0.
+    is_opening: bool = True
 
     @property
     def is_question(self) -> bool:
@@ -47,15 +60,23 @@ class Sentence:
 
 class Reading:
     def __init__(self, message: Message) -> None:
+        room = _DISCUSSION_CHARACTERS if is_discussion(message) else _READ_CHARACTERS
+        body = [
+            read_sentence(text) for text in split_sentences(message.text, message.subject, room)
+        ]
+        own, small_print = _part_small_print(body)
         self.sentences = [read_sentence(message.subject)]
-        words_before = 0
-        for position, text in enumerate(split_sentences(message.text, message.subject), 1):
-            sentence = read_sentence(text, position, is_opening=words_before < _OPENING_WORDS)
+        self.length = 0
+        for sentence in own:
+            sentence.position = len(self.sentences)
+            sentence.is_opening = self.length < _OPENING_WORDS
             self.sentences.append(sentence)
-            words_before += len(sentence.words) // (2 if text[-1] >= "\u3000" else 1)
-        self.length = words_before
+            self.length += len(sentence.words) // (2 if sentence.text[-1] >= "\u3000" else 1)
+        for sentence in small_print:
+            sentence.cues &= _SAID_IN_SMALL_PRINT
+            sentence.is_opening = False
         self._by_cue: dict[Cue, list[Sentence]] = {}
-        for sentence in self.sentences:
+        for sentence in self.sentences + small_print:
             for cue in sentence.cues:
                 self._by_cue.setdefault(cue, []).append(sentence)
 
@@ -85,12 +106,36 @@ class Reading:
         )
 
 
-def read_sentence(text: str, position: int = 0, *, is_opening: bool = True) -> Sentence:
+def read_sentence(text: str) -> Sentence:
     folded = fold(text)
     words = tokens(folded)
     matches = _standing(phrasebook().find(words), words)
     cues = frozenset(match.cue for match in matches)
-    return Sentence(text, folded, words, matches, cues, position, is_opening)
+    return Sentence(text, folded, words, matches, cues)
+
+
+def _part_small_print(body: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    """Small print is each sentence that reads so, and the whole of an ending made mostly of such."""
+    flags = [Cue.SMALL_PRINT in each.cues and not each.cues & _NEVER_SMALL_PRINT for each in body]
+    said = 0
+    footer_start = len(body)
+    for index, sentence in enumerate(body):
+        if flags[index] and said >= _FEWEST_OWN_WORDS and _is_footer(body[index:], flags[index:]):
+            footer_start = index
+            break
+        said += 0 if flags[index] else len(sentence.words)
+    own: list[Sentence] = []
+    small_print: list[Sentence] = []
+    for index, sentence in enumerate(body):
+        (small_print if flags[index] or index >= footer_start else own).append(sentence)
+    return own, small_print
+
+
+def _is_footer(ending: list[Sentence], flags: list[bool]) -> bool:
+    if any(sentence.cues & _NEVER_SMALL_PRINT for sentence in ending):
+        return False
+    lengths = [len(sentence.words) for sentence in ending]
+    return sum(compress(lengths, flags)) >= _FOOTER_SHARE * sum(lengths)
 
 
 def _standing(matches: list[Match], words: list[str]) -> list[Match]:

@@ -4,14 +4,26 @@ Honest mail shows each of these now and then, so it takes several to reach `WARN
 a doubtful origin counts only beside a request or a story.
 """
 
-from mail_app.judge import origin
+from mail_app.judge import disguises, origin
 from mail_app.judge.cues import Cue
 from mail_app.judge.evidence import Evidence, Finding, Signal, shown, weigh
 from mail_app.judge.origin import Authentication
 
 WARNING_POINTS = 5
+# Less will do for a mail that would otherwise be put before the reader as something to act on.
+DOUBTFUL_POINTS = 4.25
 # Beyond this many words, a phrase is likelier to be part of an article than a demand.
 _LONG_READ_WORDS = 450
+_PERSONAL_STORIES = (
+    Cue.NEW_NUMBER,
+    Cue.SECRECY,
+    Cue.UNREACHABLE,
+    Cue.ABSENT_LANDLORD,
+    Cue.FAKE_BUYER,
+    Cue.ROMANCE,
+    Cue.FORTUNE,
+    Cue.EASY_MONEY,
+)
 
 
 def _said(cue: Cue, weight: float) -> Signal:
@@ -27,6 +39,24 @@ def _demands_payment(evidence: Evidence) -> bool:
     return evidence.reading.says(Cue.PAY, Cue.OVERDUE, Cue.PAYMENT_FAILED)
 
 
+def _names_a_secret(evidence: Evidence) -> bool:
+    """The same as asking for one, where the verb was not recognised."""
+    reading = evidence.reading
+    return reading.says(Cue.SENSITIVE) and not reading.says(Cue.ASKS_SECRET, Cue.ASKS_DETAILS)
+
+
+def _person_wants_money(evidence: Evidence) -> bool:
+    """Somebody, not a billing system, brings up money along with a story or a hurry."""
+    reading = evidence.reading
+    return evidence.is_personal and reading.says(Cue.MONEY) and reading.says(*_PERSONAL_STORIES)
+
+
+def _is_nameless(evidence: Evidence) -> bool:
+    """Greets "Dear customer", or uses the reader's address for want of a name."""
+    greetings = evidence.reading.saying(Cue.GREETING)[:1]
+    return evidence.reading.says(Cue.NAMELESS) or any("@" in line.text for line in greetings)
+
+
 def _is_from_the_reader(evidence: Evidence) -> bool:
     message = evidence.message
     to_self = any(each.address == message.sender.address for each in message.recipients)
@@ -34,21 +64,28 @@ def _is_from_the_reader(evidence: Evidence) -> bool:
 
 
 def _is_proven_mailing(evidence: Evidence) -> bool:
-    has_header = "list-unsubscribe" in evidence.message.headers
-    return has_header and evidence.authentication is Authentication.PASSED
+    return "list-unsubscribe" in evidence.message.headers and _is_who_it_says(evidence)
 
 
 def _stays_at_home(evidence: Evidence) -> bool:
-    """A proven sender with an ordinary domain, whose links and replies lead back to it."""
+    """A proven organisation whose links and replies lead back to it."""
     message = evidence.message
-    return (
-        evidence.authentication is Authentication.PASSED
-        and not evidence.is_personal
-        and not origin.is_free_mail(message.sender.domain)
-        and not origin.links_lead_elsewhere(message)
-        and not origin.replies_go_elsewhere(message)
-        and not origin.has_bait_domain(message)
-        and not origin.borrows_a_name(message)
+    return _is_who_it_says(evidence) and not (
+        evidence.is_personal
+        or evidence.reading.says(Cue.ASKS_SECRET)
+        or disguises.links_lead_elsewhere(message)
+        or disguises.replies_go_elsewhere(message)
+    )
+
+
+def _is_who_it_says(evidence: Evidence) -> bool:
+    """Anyone can pass authentication for a domain of their own, so the name must fit it too."""
+    message = evidence.message
+    return evidence.authentication is Authentication.PASSED and not (
+        origin.is_free_mail(message.sender.domain)
+        or disguises.has_bait_domain(message)
+        or disguises.borrows_a_name(message)
+        or disguises.name_is_unlike_domain(message)
     )
 
 
@@ -61,7 +98,7 @@ BAIT = (
     _said(Cue.NEW_BANK_DETAILS, 3.5),
     _said(Cue.ASKS_UNTRACEABLE, 3),
     _said(Cue.ASKS_TO_RUN, 3),
-    shown(origin.has_risky_file, 2.5),
+    shown(disguises.has_risky_file, 2.5),
     # Real banks, couriers and relatives do these too.
     _said(Cue.ASKS_DETAILS, 2),
     _said(Cue.ASKS_TO_VERIFY, 2),
@@ -69,6 +106,9 @@ BAIT = (
     _said(Cue.ASKS_TO_CALL, 2),
     _said(Cue.ASKS_MONEY, 1.5),
     Signal("demands_payment", 1, _demands_payment),
+    Signal(Cue.SENSITIVE, 1.5, _names_a_secret),
+    Signal("person_wants_money", 1.5, _person_wants_money),
+    _told(Cue.FAKE_BUYER, 1.25),
     _told(Cue.EXTORTION, 1.75),
     _told(Cue.NEW_NUMBER, 1.5),
     _told(Cue.FORTUNE, 1.5),
@@ -89,15 +129,17 @@ BAIT = (
 
 CIRCUMSTANCES = (
     _said(Cue.URGENCY, 1),
-    _said(Cue.NAMELESS, 0.75),
-    shown(origin.borrows_a_name, 3),
-    shown(origin.mixes_alphabets, 2),
-    shown(origin.is_company_on_free_mail, 2),
-    shown(origin.has_bait_domain, 1.5),
-    shown(origin.replies_go_elsewhere, 1.25),
-    shown(origin.has_disguised_link, 1.5),
-    shown(origin.has_obscure_link, 1.25),
-    shown(origin.links_lead_elsewhere, 0.75),
+    _said(Cue.ULTIMATUM, 0.75),
+    Signal(Cue.NAMELESS, 0.75, _is_nameless),
+    shown(disguises.name_is_unlike_domain, 1),
+    shown(disguises.borrows_a_name, 3),
+    shown(disguises.mixes_alphabets, 2),
+    shown(disguises.is_company_on_free_mail, 2),
+    shown(disguises.has_bait_domain, 1.5),
+    shown(disguises.replies_go_elsewhere, 1.25),
+    shown(disguises.has_disguised_link, 2.5),
+    shown(disguises.has_obscure_link, 1.25),
+    shown(disguises.links_lead_elsewhere, 0.75),
     # Small clubs and forwarded mail fail too, and real bills land in junk.
     Signal("failed_authentication", 2, lambda e: e.authentication is Authentication.FAILED),
     Signal("unproven_sender", 0.75, lambda e: e.authentication is Authentication.ABSENT),
@@ -106,7 +148,7 @@ CIRCUMSTANCES = (
     # Reassurance.
     shown(origin.is_discussion, -3),
     shown(origin.is_reply, -1),
-    Signal("proven_mailing", -2, _is_proven_mailing),
+    Signal("proven_mailing", -2.5, _is_proven_mailing),
     Signal("stays_at_home", -1.5, _stays_at_home),
     Signal("long_read", -2, lambda e: e.is_mailing and e.reading.length > _LONG_READ_WORDS),
     Signal("names_the_reader", -0.5, lambda evidence: evidence.names_the_reader),

@@ -2,8 +2,6 @@
 
 import re
 
-# A request comes early; what follows this much is articles and small print.
-READ_CHARACTERS = 5000
 _LONGEST_SENTENCE = 500
 # A line this long that stops mid-sentence was broken by a mail program, not by its writer.
 _WRAPPED_LENGTH = 58
@@ -20,21 +18,22 @@ _FORWARDED_HEADER = re.compile(
 )
 _FORWARD = re.compile(r"\W*(?:fwd?|wg|пересл|转发)\b", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(r"[<(\[]?https?://[!-~]*[\w/=>)\]]", re.ASCII)
-_END = re.compile(r"(?<=[.!?…])[\"”»)]? +|(?<=[。！？；])")
+_SENTENCE = re.compile(r"(?:[^.!?…。！？；]+|[.!?…](?![\"”»)]? ))*+[.!?…。！？；]?[\"”»)]?")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:mrs?|ms|dr|prof|st|no|nr|ref|approx|ca|bzw|inkl|incl|str|apt|med|vs"
+    r"(?:\b(?:mrs?|ms|dr|prof|st|no|nr|ref|approx|ca|bzw|inkl|zzgl|incl|str|apt|med|vs"
     r"|ул|кв|каб|тел|им"
-    r"|mon|tues?|wed|thu|thurs?|fri|mo|di|mi|fr|sa|jan|feb|apr|aug|sept?|oct|okt|nov|dec|dez"
+    r"|mon|tues?|wed|thu|thurs?|fri|mo|di|mi|fr|sa|jan|feb|mar|apr|jun|jul|aug|sept?|oct|okt|nov|dec|dez"
     r"|(?<!['’])[^\W\d])|\b(?:am|zum|den|dem|bis|vom|ab|der|tag,|woch,) \d\d?)\.$",
     re.IGNORECASE,
 )
 _DAY_NUMBER = re.compile(r"(?<![\d:.,])\d\d?\.(?:\d\d?\.)?$")
+_SHORT_DATE = re.compile(r"(?:zum|am|bis) \d\d?\.\d\d?\.$")
 _MONTH_START = re.compile(r"(?:Jan|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez)")
 
 
-def split_sentences(text: str, subject: str) -> list[str]:
-    """Sentences, list items and table rows, each on one line, without web addresses."""
-    lines = _own_lines(text, is_forward=bool(_FORWARD.match(subject)))
+def split_sentences(text: str, subject: str, room: int) -> list[str]:
+    """The sentences, list items and table rows in the first `room` characters, less addresses."""
+    lines = _own_lines(text, room, is_forward=bool(_FORWARD.match(subject)))
     return [
         sentence[start : start + _LONGEST_SENTENCE]
         for passage in _unwrap(lines)
@@ -43,16 +42,19 @@ def split_sentences(text: str, subject: str) -> list[str]:
     ]
 
 
-def _own_lines(text: str, *, is_forward: bool) -> list[str]:
-    text = text[: 8 * READ_CHARACTERS]
-    if not is_forward and (history := _HISTORY.search(text, 0, READ_CHARACTERS)):
+def _own_lines(text: str, room: int, *, is_forward: bool) -> list[str]:
+    text = text[: 8 * room]  # Quoted lines and addresses take up no room.
+    if not is_forward and (history := _HISTORY.search(text, 0, room)):
         text = text[: history.start()]
-    lines, room = [], READ_CHARACTERS
+    lines = []
     for line in text.split("\n"):
         if line.startswith(">") and not is_forward:
             continue
-        line = " ".join(_WEB_ADDRESS.sub("", line).lstrip("> ").split())[:room]
-        if _ATTRIBUTION.search(line[-100:]) or (is_forward and _FORWARDED_HEADER.match(line)):
+        line = _WEB_ADDRESS.sub("", line) if "://" in line else line
+        line = " ".join(line.lstrip("> ").split())[:room]
+        if line.endswith((":", "：")) and _ATTRIBUTION.search(line[-100:]):
+            continue
+        if is_forward and _FORWARDED_HEADER.match(line):
             continue
         lines.append(line)
         room -= len(line)
@@ -83,16 +85,19 @@ def _continues(previous: str, line: str) -> bool:
 
 def _sentences(passage: str) -> list[str]:
     sentences: list[str] = []
-    for piece in filter(None, _END.split(passage)):
+    for piece in filter(None, map(str.strip, _SENTENCE.findall(passage))):
         if sentences and _stops_short(sentences[-1][-12:], piece):
             sentences[-1] += " " + piece
         else:
-            sentences.append(piece.strip())
+            sentences.append(piece)
     return [sentence for sentence in sentences if any(map(str.isalnum, sentence))]
 
 
 def _stops_short(ending: str, following: str) -> bool:
     """Whether a full stop belongs to "Dr." or to the German "12. März", and ends nothing."""
+    if not ending.endswith("."):
+        return False
     if ending.endswith("руб.") or _DAY_NUMBER.search(ending):
-        return following[0].islower() or bool(_MONTH_START.match(following))
+        is_date = bool(_SHORT_DATE.search(ending))
+        return is_date or following[0].islower() or bool(_MONTH_START.match(following))
     return bool(_ABBREVIATION.search(ending))

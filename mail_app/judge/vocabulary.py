@@ -38,3 +38,9 @@ def date_phrases(role: str) -> frozenset[str]:
     """The folded words that play one part in a date, such as "within" or "weeks"."""
     listings = (table(language)["dates"].get(role, "") for language in LANGUAGES)
     return frozenset(fold(entry) for listing in listings for entry in entries(listing))
+
+
+@cache
+def known(name: str) -> tuple[str, ...]:
+    """One of the lists about senders and hosts."""
+    return tuple(entries(table("senders")[name]))

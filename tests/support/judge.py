@@ -31,8 +31,8 @@ def raw_mail(row):
         built.set_content(row.get("text") or "")
         if row.get("html"):
             built.add_alternative(row["html"], subtype="html")
-    if row.get("calendar"):
-        built.add_attachment(row["calendar"], subtype="calendar", filename="invite.ics")
+    if row.get("ics"):
+        built.add_attachment(row["ics"], subtype="calendar", filename="invite.ics")
     for name in row.get("attachments", []):
         built.add_attachment(b"-", "application", "octet-stream", filename=name)
     return built.as_bytes()

@@ -1,0 +1,128 @@
+"""Ways in which a sender's name, domain, links or files are not what they seem."""
+
+import re
+from functools import cache
+
+from assistant_site.core.text.folding import fold
+from mail_app.judge.cues import Cue
+from mail_app.judge.origin import has_role_address, is_discussion, is_free_mail, site
+from mail_app.judge.reading import read_sentence
+from mail_app.judge.vocabulary import entries, known, table
+from mail_app.parsing import Message
+
+_AUTHORITY = re.compile(r"https?://([^/?#\\]*)", re.IGNORECASE)
+_SHOWN_HOST = re.compile(r"(?:https?://|(?=www\.))([\w.-]+\.[a-z]{2,})", re.IGNORECASE)
+_NAMED_ADDRESS = re.compile(r"@([\w.-]+\.[a-z]{2,})")
+_DIGITS_AS_LETTERS = str.maketrans("0135", "oles")
+# A digit or a capital I standing in for a letter, a name in another alphabet, or a serial number.
+_ODD_SPELLING = re.compile(r"[a-z]{2}[01I][a-z]{2}|[a-z]{3}[01][a-z]?-|xn--|-\d{3}")
+_MIXED_ALPHABETS = re.compile(r"[a-z][аеорсухі][a-z]")
+_LINKS_CHECKED = 3
+
+
+def replies_go_elsewhere(message: Message) -> bool:
+    sender, reply_to = message.sender, message.reply_to
+    if not reply_to.address or is_discussion(message):
+        return False
+    if is_free_mail(sender.domain):
+        return reply_to.address.lower() != sender.address.lower()
+    return site(reply_to.domain) != site(sender.domain)
+
+
+def borrows_a_name(message: Message) -> bool:
+    """The name or domain claims a well-known company, or an address, that the domain is not."""
+    name, own = fold(message.sender.name), site(message.sender.domain)
+    if (named := _NAMED_ADDRESS.search(name)) and site(named[1]) != own:
+        return " via " not in name
+    label = own.partition(".")[0]
+    brands = table("senders")["brands"]
+    spelled = label.translate(_DIGITS_AS_LETTERS).replace("rn", "m").split("-")
+    claimed = [word for word in spelled if word in brands and not is_free_mail(own)]
+    # "Amazon Support" claims to be Amazon; "Apple Tree Nursery" does not claim to be Apple.
+    rest = _brand_names().sub(" ", name).split()
+    if all(Cue.ORGANISATION in read_sentence(word).cues or len(word) < 4 for word in rest):
+        claimed += _brand_names().findall(name)
+    return any(label not in entries(brands[brand]) for brand in claimed)
+
+
+def name_is_unlike_domain(message: Message) -> bool:
+    """An organisation's name shares no word, and not its initials, with the domain it uses."""
+    name, owner = fold(message.sender.name), site(message.sender.domain).partition(".")[0]
+    words = re.findall(r"[a-z]+", name)
+    if not words or not name.isascii() or not (has_role_address(message) or _is_company(message)):
+        return False
+    initials = "".join(word[0] for word in words)
+    return not (initials[:2] in owner[:3] or any(w[:5] in owner for w in words if len(w) > 2))
+
+
+def is_company_on_free_mail(message: Message) -> bool:
+    return is_free_mail(message.sender.domain) and _is_company(message)
+
+
+def has_bait_domain(message: Message) -> bool:
+    """The sender, or a link, is at a domain like bank-verify.example or examp1e.example."""
+    written = message.sender.address.partition("@")[2]
+    return bool(_ODD_SPELLING.search(written)) or any(
+        _is_bait(site(host)) for host in [written, *_hosts(message)[:_LINKS_CHECKED]]
+    )
+
+
+def mixes_alphabets(message: Message) -> bool:
+    return bool(_MIXED_ALPHABETS.search(f"{message.sender.name} {message.subject}".lower()))
+
+
+def has_disguised_link(message: Message) -> bool:
+    """A link shows somebody else's site and leads to another.
+
+    Showing one's own site over a click counter is what honest mailings do all the time.
+    """
+    shown = ((_SHOWN_HOST.match(link.text), _host(link.target)) for link in message.links)
+    own = site(message.sender.domain)
+    return any(text and site(text[1]) not in (own, site(target)) for text, target in shown)
+
+
+def has_obscure_link(message: Message) -> bool:
+    """A link hides its owner behind a bare number, a shortener or a user name."""
+    owners = {_authority(link.target) for link in message.links}
+    return any(
+        "@" in owner or owner in known("shorteners") or not owner.strip("0123456789.:")
+        for owner in owners
+    )
+
+
+def links_lead_elsewhere(message: Message) -> bool:
+    sites = {site(host) for host in _hosts(message)}
+    return bool(sites) and site(message.sender.domain) not in sites
+
+
+def has_risky_file(message: Message) -> bool:
+    endings = (name.lower().rpartition(".")[2] for name in message.attachments)
+    return any(ending in known("risky_files") for ending in endings)
+
+
+def _is_company(message: Message) -> bool:
+    return Cue.ORGANISATION in read_sentence(message.sender.name).cues
+
+
+def _is_bait(domain: str) -> bool:
+    label, _, ending = domain.partition(".")
+    sounds_official = "-" in label and any(word in label for word in known("bait"))
+    return sounds_official or ending in known("cheap_endings") or bool(_ODD_SPELLING.search(label))
+
+
+def _authority(target: str) -> str:
+    found = _AUTHORITY.match(target)
+    return found[1].lower() if found else ""
+
+
+def _host(target: str) -> str:
+    return _authority(target).rpartition("@")[2].partition(":")[0]
+
+
+def _hosts(message: Message) -> list[str]:
+    return list(dict.fromkeys(_host(link.target) for link in message.links))
+
+
+@cache
+def _brand_names() -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(table('senders')['brands'])})(?![a-z])")
