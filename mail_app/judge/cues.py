@@ -24,6 +24,7 @@ class Cue(StrEnum):
     OVERDUE = auto()
     PAYMENT_FAILED = auto()
     REQUEST = auto()
+    QUESTION = auto()  # Even with its question mark left off.
     OBLIGATION = auto()
     PAPERWORK = auto()
     APPOINTMENT = auto()
@@ -56,7 +57,6 @@ class Cue(StrEnum):
     AUTO_REPLY = auto()
     COURTESY = auto()  # Shaped like a request or a question, but asking nothing.
     GREETING = auto()
-    YOU = auto()
 
     # What a scam asks for.
     ASKS_SECRET = auto()
@@ -103,6 +103,7 @@ class Cue(StrEnum):
     # Topics, for groups.
     BILL = auto()
     SCHOOL = auto()
+    CLUB = auto()
     HEALTH = auto()
     OFFICIAL = auto()
     HOME = auto()

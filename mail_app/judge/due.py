@@ -59,7 +59,7 @@ def find_due(message: Message, reading: Reading, date_order: str) -> Due | None:
             return Due(day, reading.sentences[0], is_deadline=False, points=_ENOUGH)
     if best and best.is_deadline:
         # Of two things to be done, the earlier is the one that could be missed.
-        rivals = (due for due in candidates if due.is_deadline and due.points >= best.points - 0.5)
+        rivals = (due for due in candidates if due.is_deadline and due.points >= best.points - 1)
         return min(rivals, key=lambda due: (due.day, -due.points))
     return best
 
@@ -81,6 +81,7 @@ def _candidates(reading: Reading, calendar: Calendar) -> Iterator[tuple[Due, For
             points = _purpose(sentence, before, mention, is_limit=is_limit)
             points += _doubts(sentence, before, mention, is_limit=is_limit)
             points += 1 if is_about_attending else 0
+            points += 1 if not sentence.position and reading.says(*_TO_DO) else 0
             points += 0.5 if previous.cues & (_TO_DO | _TO_ATTEND) else 0
             yield Due(mention.day, sentence, is_limit, points), mention.form
             since = end

@@ -16,6 +16,7 @@ class Group(StrEnum):
     ORDERS = auto()
     TRAVEL = auto()
     SCHOOL = auto()
+    CLUBS = auto()
     HEALTH = auto()
     OFFICIAL = auto()
     HOME = auto()
@@ -60,6 +61,7 @@ _BY_SIGNAL: dict[str, Group] = {
 }
 _BY_TOPIC = {
     Cue.SCHOOL: Group.SCHOOL,
+    Cue.CLUB: Group.CLUBS,
     Cue.HEALTH: Group.HEALTH,
     Cue.OFFICIAL: Group.OFFICIAL,
     Cue.HOME: Group.HOME,

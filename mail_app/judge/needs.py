@@ -12,6 +12,16 @@ _FURTHER_NEED_SHARE = 0.5
 _HOPELESS_POINTS = -7
 _FIRM_DAY_POINTS = 3
 
+_ANSWERED_BY_PAYMENT = frozenset({Cue.PAY, Cue.OVERDUE, Cue.EXPIRY, "names_a_day"})
+_SAID_TO_ANYONE = frozenset(
+    {"deadline", "names_a_day", "calendar_invitation", Cue.REQUEST, Cue.OBLIGATION, Cue.INVITATION}
+)
+_SELLING = (Cue.OFFER, Cue.PROMOTED_EVENT, Cue.SURVEY, Cue.APPEAL, Cue.SOCIAL)
+_OWN_AFFAIRS = (
+    *(Cue.SCHOOL, Cue.CLUB, Cue.HEALTH, Cue.HOME, Cue.OFFICIAL, Cue.PAPERWORK),
+    *(Cue.PAY, Cue.APPOINTMENT, Cue.EXPIRY, Cue.COLLECT, Cue.TRAVEL, Cue.CHANGED),
+)
+
 
 def _said(cue: Cue, weight: float) -> Signal:
     return Signal(cue, weight, lambda evidence: evidence.reading.strength(cue))
@@ -51,6 +61,8 @@ def _sets_a_deadline(evidence: Evidence) -> bool:
     due = evidence.due
     if not due or not due.is_deadline or Cue.OFFER in due.sentence.cues:
         return False
+    if due.sentence.cues & {Cue.PAY, Cue.BILL} and is_receipt(evidence):
+        return False
     return bool(due.sentence.cues & {Cue.PAY, Cue.REQUEST, Cue.OBLIGATION, Cue.PAPERWORK, Cue.BILL})
 
 
@@ -68,8 +80,9 @@ def _person_asks(evidence: Evidence) -> bool:
     return any(
         sentence.is_question
         or Cue.INVITATION in sentence.cues
-        or (Cue.REQUEST in sentence.cues and Cue.CONDITION not in sentence.cues)
+        or (sentence.cues & {Cue.REQUEST, Cue.OBLIGATION} and Cue.CONDITION not in sentence.cues)
         for sentence in evidence.reading.sentences
+        if Cue.SCAM_ADVICE not in sentence.cues or sentence.is_question
     )
 
 
@@ -83,8 +96,10 @@ def _is_settled(evidence: Evidence) -> float:
     reading = evidence.reading
     if reading.says(Cue.PAYMENT_FAILED):
         return 0
-    in_subject = Cue.PAID in reading.sentences[0].cues
-    still_asks = not in_subject and reading.says(Cue.PAY, Cue.OVERDUE, Cue.APPOINTMENT, Cue.TRAVEL)
+    subject, *body = reading.sentences
+    still_asks = Cue.PAID not in subject.cues and any(
+        sentence.cues & {Cue.PAY, Cue.OVERDUE, Cue.APPOINTMENT, Cue.TRAVEL} for sentence in body
+    )
     return reading.strength(Cue.PAID) * (0.25 if still_asks else 1)
 
 
@@ -154,7 +169,7 @@ QUIET = (
     ),
     Signal("away", -6, lambda evidence: Cue.AUTO_REPLY in evidence.reading.sentences[0].cues),
     shown(origin.is_discussion, -4),
-    Signal(Cue.AUTOPAY, -4.5, _is_paid_automatically),
+    Signal(Cue.AUTOPAY, -3, _is_paid_automatically),
     Signal(Cue.PAID, -2.5, _is_settled),
     _said(Cue.NO_ACTION, -2.5),
     _said(Cue.IF_IT_WAS_YOU, -2),
@@ -168,8 +183,14 @@ QUIET = (
     _said(Cue.PROMOTED_EVENT, -2.5),
     _said(Cue.NEWSLETTER, -1),
     _said(Cue.SHIPPED, -1),
-    _said(Cue.ROUTINE_NOTICE, -1),
+    _said(Cue.ROUTINE_NOTICE, -1.5),
+    _varied(Cue.SCAM_ADVICE, -1.5),
     # Schools and insurers send real deadlines through mailing services, so these stay small.
+    Signal(
+        "promotional_address",
+        -2,
+        lambda e: e.is_mailing and origin.has_promotional_address(e.message),
+    ),
     shown(origin.is_bulk, -1),
     Signal("mailing", -0.75, lambda evidence: evidence.is_mailing),
     Signal("junk", -0.75, lambda evidence: evidence.junk),
@@ -182,9 +203,27 @@ def need_findings(evidence: Evidence) -> list[Finding]:
     quiet = weigh(QUIET, evidence)
     if total(quiet) <= _HOPELESS_POINTS:
         return quiet
-    needs = weigh(NEEDS, evidence)
+    needs = weigh(_needs_that_apply(evidence), evidence)
     further = [Finding(name, points * _FURTHER_NEED_SHARE) for name, points in needs[1:]]
     return needs[:1] + further + quiet
+
+
+def _needs_that_apply(evidence: Evidence) -> list[Signal]:
+    if is_receipt(evidence):
+        return [signal for signal in NEEDS if signal.name not in _ANSWERED_BY_PAYMENT]
+    if _is_broadcast(evidence):
+        return [
+            signal._replace(weight=signal.weight / 2) if signal.name in _SAID_TO_ANYONE else signal
+            for signal in NEEDS
+        ]
+    return list(NEEDS)
+
+
+def _is_broadcast(evidence: Evidence) -> bool:
+    """A mailing with no sign of coming from the reader's school, club, doctor, home or creditor."""
+    reading = evidence.reading
+    is_selling = any(reading.strength(cue) >= 1 for cue in _SELLING)
+    return evidence.is_mailing and (is_selling or not reading.says(*_OWN_AFFAIRS))
 
 
 def is_receipt(evidence: Evidence) -> bool:

@@ -78,5 +78,16 @@ def is_reply(message: Message) -> bool:
 
 
 def has_role_address(message: Message) -> bool:
-    parts = re.split(r"[^a-z]+", message.sender.address.lower().partition("@")[0])
-    return any(part.startswith(known("roles")) for part in parts)
+    return any(part.startswith(known("roles")) for part in _mailbox_words(message))
+
+
+def has_promotional_address(message: Message) -> bool:
+    """Written from offers@ or news@, or from a host such as news.example.org."""
+    subdomains = message.sender.domain.removesuffix(site(message.sender.domain)).split(".")
+    return any(
+        part.startswith(known("promotional")) for part in _mailbox_words(message) + subdomains
+    )
+
+
+def _mailbox_words(message: Message) -> list[str]:
+    return re.split(r"[^a-z]+", message.sender.address.lower().partition("@")[0])

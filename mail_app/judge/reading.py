@@ -1,5 +1,6 @@
 """What a mail says: its sentences, each with the cues that stand once grammar is allowed for."""
 
+import re
 from dataclasses import dataclass
 from itertools import compress
 
@@ -21,6 +22,7 @@ _OPENING_WORDS = 90
 _LATE_STRENGTH = 0.5
 _REPEAT_STRENGTH = 0.25
 _MAX_STRENGTH = 1.75
+_ZERO_SUM = re.compile(r"[ £€$¥]0[.,]00\b")
 _NEGATION_REACH = 3
 _CLAUSE_MARKS = frozenset(",;:?")
 
@@ -28,7 +30,7 @@ _CLAUSE_MARKS = frozenset(",;:?")
 _NEVER_NEGATED = frozenset(
     {Cue.NEGATION, Cue.DISAVOWAL, Cue.CONDITION, Cue.BY, Cue.COURTESY, Cue.BACKING_OUT}
     | {Cue.OFFER, Cue.PITCH, Cue.FOOTER, Cue.OWN_CHANNEL, Cue.SCAM_ADVICE, Cue.NO_ACTION}
-    | {Cue.SMALL_PRINT, Cue.IF_IT_WAS_YOU, Cue.YOU, Cue.SUPERSEDED, Cue.SECRECY, Cue.NEW_NUMBER}
+    | {Cue.SMALL_PRINT, Cue.IF_IT_WAS_YOU, Cue.SUPERSEDED, Cue.SECRECY, Cue.NEW_NUMBER}
 )
 # After "if", these state nothing: "if you have already paid".
 _NEED_TO_BE_FACTS = frozenset(
@@ -40,6 +42,7 @@ _SAID_IN_SMALL_PRINT = frozenset({Cue.FOOTER, Cue.PITCH, Cue.SMALL_PRINT, Cue.IF
 _NEVER_SMALL_PRINT = frozenset(
     {Cue.TO_ASSISTANT, Cue.ASKS_SECRET, Cue.ASKS_GIFT_CARDS, Cue.NEW_BANK_DETAILS, Cue.FORTUNE}
 )
+_OWING = frozenset({Cue.PAY, Cue.OVERDUE, Cue.OBLIGATION, Cue.BY, Cue.BY_AFTER})
 _ASKING = frozenset({Cue.REQUEST, Cue.OBLIGATION, Cue.INVITATION})
 
 
@@ -55,7 +58,8 @@ class Sentence:
 
     @property
     def is_question(self) -> bool:
-        return "?" in self.words[-2:] and Cue.COURTESY not in self.cues
+        asks = "?" in self.words[-2:] or Cue.QUESTION in self.cues
+        return asks and Cue.COURTESY not in self.cues
 
 
 class Reading:
@@ -110,12 +114,14 @@ def read_sentence(text: str) -> Sentence:
     folded = fold(text)
     words = tokens(folded)
     matches = _standing(phrasebook().find(words), words)
+    if _ZERO_SUM.search(folded):
+        matches = [match for match in matches if match.cue not in _OWING]
     cues = frozenset(match.cue for match in matches)
     return Sentence(text, folded, words, matches, cues)
 
 
 def _part_small_print(body: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
-    """Small print is each sentence that reads so, and the whole of an ending made mostly of such."""
+    """Small print is each sentence that reads so, and all of an ending made largely of such."""
     flags = [Cue.SMALL_PRINT in each.cues and not each.cues & _NEVER_SMALL_PRINT for each in body]
     said = 0
     footer_start = len(body)
@@ -139,10 +145,12 @@ def _is_footer(ending: list[Sentence], flags: list[bool]) -> bool:
 
 
 def _standing(matches: list[Match], words: list[str]) -> list[Match]:
-    """Drop the matches that are denied, only supposed, or mere politeness."""
+    """Drop the matches that are denied, only supposed, already settled, or mere politeness."""
     cues = {match.cue for match in matches}
     if Cue.COURTESY in cues and Cue.BY not in cues:
         matches = [match for match in matches if match.cue not in _ASKING]
+    if Cue.PAID in cues and not cues & {Cue.CONDITION, Cue.NEGATION, Cue.REQUEST}:
+        matches = [match for match in matches if match.cue not in _OWING]
     if Cue.CONDITION in cues:
         supposing = min(match.start for match in matches if match.cue is Cue.CONDITION)
         matches = [m for m in matches if m.start < supposing or m.cue not in _NEED_TO_BE_FACTS]

@@ -4,16 +4,20 @@ Honest mail shows each of these now and then, so it takes several to reach `WARN
 a doubtful origin counts only beside a request or a story.
 """
 
+import re
+
 from mail_app.judge import disguises, origin
 from mail_app.judge.cues import Cue
 from mail_app.judge.evidence import Evidence, Finding, Signal, shown, weigh
 from mail_app.judge.origin import Authentication
+from mail_app.judge.reading import Sentence
 
 WARNING_POINTS = 5
 # Less will do for a mail that would otherwise be put before the reader as something to act on.
 DOUBTFUL_POINTS = 4.25
 # Beyond this many words, a phrase is likelier to be part of an article than a demand.
 _LONG_READ_WORDS = 450
+_TRIFLE = re.compile(r"[£€$] ?[1-9][.,]\d\d\b|(?<![\d.,])[1-9],\d\d ?(?:€|EUR)")
 _PERSONAL_STORIES = (
     Cue.NEW_NUMBER,
     Cue.SECRECY,
@@ -27,12 +31,40 @@ _PERSONAL_STORIES = (
 
 
 def _said(cue: Cue, weight: float) -> Signal:
-    return Signal(cue, weight, lambda evidence: min(evidence.reading.strength(cue), 1))
+    def test(evidence: Evidence) -> float:
+        if all(_is_reported(sentence) for sentence in evidence.reading.saying(cue)):
+            return 0
+        return min(evidence.reading.strength(cue), 1)
+
+    return Signal(cue, weight, test)
 
 
 def _told(cue: Cue, weight: float) -> Signal:
     """A story whose words are innocent alone, and damning in company."""
     return Signal(cue, weight, lambda evidence: min(evidence.reading.variety(cue), 3))
+
+
+def _is_reported(sentence: Sentence) -> bool:
+    """Quotes or describes a scam. An order to an assistant is one in any wrapping."""
+    is_quotation = sentence.text[0] in '"“«„' and sentence.text[-1] in '"”»“'
+    return (is_quotation or Cue.SCAM_ADVICE in sentence.cues) and (
+        Cue.TO_ASSISTANT not in sentence.cues
+    )
+
+
+def _demands_a_trifle(evidence: Evidence) -> bool:
+    """Nobody bills 1.99 for its own sake: the card's number is the prize."""
+    reading = evidence.reading
+    wants_it = reading.says(Cue.ASKS_FEE, Cue.PARCEL_PROBLEM, Cue.PRIZE, Cue.LEGAL_THREAT)
+    return wants_it and any(_TRIFLE.search(sentence.text) for sentence in reading.sentences[:8])
+
+
+def _gives_no_time(evidence: Evidence) -> bool:
+    """Real creditors allow more than a day or two."""
+    sent_at, wants = evidence.message.sent_at, (Cue.PAY, Cue.ASKS_MONEY, Cue.ASKS_TO_VERIFY)
+    if not (sent_at and evidence.reading.says(*wants) and evidence.due):
+        return False
+    return evidence.due.is_deadline and (evidence.due.day - sent_at.date()).days <= 2
 
 
 def _demands_payment(evidence: Evidence) -> bool:
@@ -121,7 +153,7 @@ BAIT = (
     _said(Cue.ACCOUNT_THREAT, 1.5),
     _said(Cue.PARCEL_PROBLEM, 1.5),
     _said(Cue.REFUND, 1.5),
-    _said(Cue.LEGAL_THREAT, 1),
+    _told(Cue.LEGAL_THREAT, 0.75),
     _said(Cue.SHARED_FILE, 1),
     _said(Cue.SECRECY, 1.5),
     _said(Cue.UNREACHABLE, 1.5),
@@ -129,6 +161,8 @@ BAIT = (
 
 CIRCUMSTANCES = (
     _said(Cue.URGENCY, 1),
+    Signal("gives_no_time", 0.75, _gives_no_time),
+    Signal("trifle", 1, _demands_a_trifle),
     _said(Cue.ULTIMATUM, 0.75),
     Signal(Cue.NAMELESS, 0.75, _is_nameless),
     shown(disguises.name_is_unlike_domain, 1),
@@ -148,7 +182,7 @@ CIRCUMSTANCES = (
     # Reassurance.
     shown(origin.is_discussion, -3),
     shown(origin.is_reply, -1),
-    Signal("proven_mailing", -2.5, _is_proven_mailing),
+    Signal("proven_mailing", -3, _is_proven_mailing),
     Signal("stays_at_home", -1.5, _stays_at_home),
     Signal("long_read", -2, lambda e: e.is_mailing and e.reading.length > _LONG_READ_WORDS),
     Signal("names_the_reader", -0.5, lambda evidence: evidence.names_the_reader),

@@ -20,7 +20,7 @@ _FORWARD = re.compile(r"\W*(?:fwd?|wg|пересл|转发)\b", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(r"[<(\[]?https?://[!-~]*[\w/=>)\]]", re.ASCII)
 _SENTENCE = re.compile(r"(?:[^.!?…。！？；]+|[.!?…](?![\"”»)]? ))*+[.!?…。！？；]?[\"”»)]?")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:mrs?|ms|dr|prof|st|no|nr|ref|approx|ca|bzw|inkl|zzgl|incl|str|apt|med|vs"
+    r"(?:\b(?:mrs?|ms|dr|prof|st|no|nr|ref|approx|ca|bzw|rs|inkl|zzgl|incl|str|apt|med|vs"
     r"|ул|кв|каб|тел|им"
     r"|mon|tues?|wed|thu|thurs?|fri|mo|di|mi|fr|sa|jan|feb|mar|apr|jun|jul|aug|sept?|oct|okt|nov|dec|dez"
     r"|(?<!['’])[^\W\d])|\b(?:am|zum|den|dem|bis|vom|ab|der|tag,|woch,) \d\d?)\.$",
