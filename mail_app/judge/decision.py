@@ -134,7 +134,9 @@ def _learned(
         return None
     if mark is not Mark.SCAM and _trusts_a_forgery(mark, opinion, evidence):
         return None
-    return mark
+    # Hiding a mail, or doubting a plain need, takes more than a general resemblance.
+    is_grave = mark is Mark.NEITHER or (opinion.mark is not Mark.NEITHER and opinion.is_clear)
+    return None if is_grave and not experience.learner.has_seen_the_like(features, mark) else mark
 
 
 def _group(

@@ -1,40 +1,54 @@
 """The hashes kept for each mail, from which lessons and the learner work once its text is gone.
 
-They are a sorted set, so order and repeats are lost and no sentence can be rebuilt. Change
+They are sorted sets, so order and repeats are lost and no sentence can be rebuilt. Change
 `VERSION` with what is hashed: features of another version are ignored, never misread.
 """
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
+from math import sqrt
 from typing import Self
 from zlib import crc32
 
+from assistant_site.core.text.folding import fold
 from mail_app.judge import disguises, origin
 from mail_app.judge.evidence import Evidence
+from mail_app.judge.phrases import tokens
+from mail_app.parsing import Message
 
 VERSION = 1
 _HASH_BYTES = 3
 _HASH_MASK = 2 ** (8 * _HASH_BYTES) - 1
-_MOST_SUBJECT_WORDS = 20
-_MOST_WORDS = 200
-_MOST_TRAITS = 80
+_HEAD_BYTES = 7
+# Together these keep a mail's features within a kilobyte.
+_MOST_SUBJECT_WORDS, _MOST_WORDS, _MOST_MANNER, _MOST_TRAITS = 15, 170, 80, 70
+_ENDING_CHARACTERS = 400
 # Cutting words short joins most of their inflections, at a fraction of a stemmer's cost.
 _STEM_LETTERS = 6
-_HEAD_BYTES = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Features:
     subject: frozenset[int] = frozenset()
-    traits: frozenset[int] = frozenset()  # Of the headers, the links and the cues.
     words: frozenset[int] = frozenset()
+    manner: frozenset[int] = frozenset()  # Its cues, and the words that it signs off with.
+    traits: frozenset[int] = frozenset()  # Of its headers and links.
     is_authenticated: bool = False
+    standing: int = 0  # In how many ways the sender stands behind the mail, from 0 to 4.
+
+    def likeness(self, other: Self) -> float:
+        """From 0 to 1. A sender's two bills are about 0.7 alike; its bill and its offer 0.2."""
+        subject = _overlap(self.subject, other.subject)
+        if not (self.words and other.words):
+            return subject
+        words = _overlap(self.words, other.words)
+        return max((subject + words) / 2, words - 0.15)
 
     def pack(self) -> bytes:
-        head = bytes([VERSION, self.is_authenticated, len(self.subject), len(self.traits)])
-        hashes = [*sorted(self.subject), *sorted(self.traits), *sorted(self.words)]
-        return head + b"".join(value.to_bytes(_HASH_BYTES) for value in hashes)
+        sets = (self.subject, self.words, self.manner, self.traits)
+        head = bytes([VERSION, self.is_authenticated, self.standing, *map(len, sets)])
+        return head + b"".join([n.to_bytes(_HASH_BYTES) for each in sets for n in sorted(each)])
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
@@ -43,23 +57,26 @@ class Features:
         if len(packed) < _HEAD_BYTES or packed[0] != VERSION:
             return cls()
         starts = range(_HEAD_BYTES, len(packed), _HASH_BYTES)
-        hashes = [int.from_bytes(packed[start : start + _HASH_BYTES]) for start in starts]
-        traits_start, words_start = packed[2], packed[2] + packed[3]
-        return cls(
-            frozenset(hashes[:traits_start]),
-            frozenset(hashes[traits_start:words_start]),
-            frozenset(hashes[words_start:]),
-            bool(packed[1]),
+        hashes = (int.from_bytes(packed[start : start + _HASH_BYTES]) for start in starts)
+        subject, words, manner, traits = (
+            frozenset(islice(hashes, count)) for count in packed[3:_HEAD_BYTES]
         )
+        return cls(subject, words, manner, traits, bool(packed[1]), packed[2])
 
 
 def extract(evidence: Evidence) -> Features:
-    subject, *sentences = evidence.reading.sentences
+    message, reading = evidence.message, evidence.reading
+    subject, *sentences = reading.sentences
+    cues = [f"cue:{cue}" for cue in sorted(reading.cues)]
+    ending = _stems(tokens(fold(message.text[-_ENDING_CHARACTERS:])))
+    body = [word for sentence in sentences for word in sentence.words]
     return Features(
-        _hashed(_stems(subject.words), _MOST_SUBJECT_WORDS),
-        _hashed(_traits(evidence), _MOST_TRAITS),
-        _hashed(_stems([word for sentence in sentences for word in sentence.words]), _MOST_WORDS),
-        evidence.authentication is origin.Authentication.PASSED,
+        subject=_hashed(_stems(subject.words), _MOST_SUBJECT_WORDS),
+        words=_hashed(_stems(body[: 3 * _MOST_WORDS]), _MOST_WORDS),
+        manner=_hashed(cues + ending, _MOST_MANNER),
+        traits=_hashed(_traits(evidence), _MOST_TRAITS),
+        is_authenticated=evidence.authentication is origin.Authentication.PASSED,
+        standing=0 if origin.is_free_mail(message.sender.domain) else sum(_ties(message)),
     )
 
 
@@ -68,39 +85,57 @@ def _stems(words: list[str]) -> list[str]:
     return [
         word + following if word >= "\u3400" else word[:_STEM_LETTERS]
         for word, following in zip(words, [*words[1:], ""], strict=False)
-        if word[0].isalpha()
+        if word >= "a"
     ]
 
 
+def _ties(message: Message) -> tuple[bool, ...]:
+    """Whether its id, bounces and links belong to the sender's site, and it offers a way out."""
+    own = origin.site(message.sender.domain)
+    return (
+        origin.site(message.message_id.strip("<>").partition("@")[2]) == own,
+        own in message.headers.get("return-path", "").lower(),
+        bool(message.links) and not disguises.links_lead_elsewhere(message),
+        "list-unsubscribe" in message.headers,
+    )
+
+
 def _traits(evidence: Evidence) -> list[str]:
-    message, headers = evidence.message, evidence.message.headers
+    message, headers, sender = evidence.message, evidence.message.headers, evidence.message.sender
     mailer = headers.get("x-mailer") or headers.get("user-agent", "")
-    letters = re.sub(r"[\W\d]", "", message.subject)
-    cues = sorted({cue for sentence in evidence.reading.sentences for cue in sentence.cues})
     return [
-        f"from:{message.sender.address.lower()}",
-        f"site:{origin.site(message.sender.domain)}",
+        f"from:{sender.address.lower()}",
+        f"site:{origin.site(sender.domain)}",
+        f"ending:{sender.domain.rpartition('.')[2]}",
+        f"has name:{bool(sender.name)}",
+        f"numbered:{any(map(str.isdigit, sender.address))}",
+        f"role:{origin.has_role_address(message)}",
+        f"free mail:{origin.is_free_mail(sender.domain)}",
+        f"proof:{evidence.authentication.name}",
         f"list:{headers.get('list-id', '')}",
         f"mailer:{mailer[:12].lower()}",
         f"type:{headers.get('content-type', '').partition(';')[0].lower()}",
         f"html:{message.is_html}",
-        f"proof:{evidence.authentication.name}",
+        f"zone:{message.sent_at and message.sent_at.utcoffset()}",
         f"named:{any(each.name for each in message.recipients)}",
         f"recipients:{min(len(message.recipients), 3)}",
         f"reply elsewhere:{disguises.replies_go_elsewhere(message)}",
-        f"numbered sender:{any(map(str.isdigit, message.sender.address))}",
-        f"free mail:{origin.is_free_mail(message.sender.domain)}",
+        f"links:{len(message.links).bit_length()}",
         f"obscure link:{disguises.has_obscure_link(message)}",
         f"exclaims:{'!' in message.subject}",
-        f"capitals:{letters.isupper()}",
+        f"capitals:{message.subject.isupper()}",
         f"quotes:{chr(10) + '>' in message.text}",
-        *(f"header:{name}" for name in headers),
+        *(f"tie {number}:{holds}" for number, holds in enumerate(_ties(message))),
+        *(f"to:{each.address.lower()}" for each in message.recipients[:1]),
         *(f"file:{name.rpartition('.')[2].lower()}" for name in message.attachments[:3]),
-        *(f"cue:{cue}" for cue in cues),
+        *(f"header:{name}" for name in message.header_names),
     ]
 
 
 def _hashed(names: Iterable[str], limit: int) -> frozenset[int]:
-    return frozenset(
-        crc32(name.encode()) & _HASH_MASK for name in list(dict.fromkeys(names))[:limit]
-    )
+    first = islice(dict.fromkeys(names), limit)
+    return frozenset([crc32(name.encode()) & _HASH_MASK for name in first])
+
+
+def _overlap(one: frozenset[int], other: frozenset[int]) -> float:
+    return len(one & other) / sqrt(len(one) * len(other)) if one and other else 0

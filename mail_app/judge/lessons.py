@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from math import sqrt
+from functools import lru_cache
 from typing import NamedTuple
 
 from mail_app.judge import origin
 from mail_app.judge.features import Features
-from mail_app.judge.learner import Learner
+from mail_app.judge.learner import Example, Learner
 from mail_app.judge.verdict import Lesson, Mark
 from mail_app.parsing import Address
 
-# A sender's two bills are about 0.7 alike; its bill and its offer about 0.2.
 _SIMILAR = 0.35
 # Another address of the same organisation must be sending much the same mail.
 _NEARLY_THE_SAME = 0.6
 _MOST_PER_SITE = 200
-_MOST_EXAMPLES = 1000
+# The newest of each mark; more would slow every batch and add little.
+_MOST_EXAMPLES_PER_MARK = 150
 
 
 class Precedent(NamedTuple):
@@ -38,7 +38,7 @@ class Experience:
 
     def _bearing(self, sender: Address, features: Features) -> Iterator[Precedent]:
         for lesson, taught in self.by_site.get(_site(sender.address), [])[:_MOST_PER_SITE]:
-            likeness = _likeness(features, taught)
+            likeness = features.likeness(taught)
             if lesson.sender.lower() == sender.address.lower():
                 yield Precedent(lesson, likeness >= _SIMILAR, taught.is_authenticated)
             elif likeness >= _NEARLY_THE_SAME:
@@ -48,29 +48,26 @@ class Experience:
 def train(lessons: Iterable[Lesson]) -> Experience:
     """Prepare lessons, given newest first and none undone, for a batch of judging."""
     by_site: dict[str, list[tuple[Lesson, Features]]] = {}
-    examples: dict[Features, Mark] = {}
+    marks: dict[Features, Mark] = {}
     for lesson in lessons:
         features = Features.unpack(lesson.features)
         if lesson.sender:
             by_site.setdefault(_site(lesson.sender), []).append((lesson, features))
-        if lesson.mark and features.traits and len(examples) < _MOST_EXAMPLES:
-            examples.setdefault(features, Mark(lesson.mark))  # A mail's latest mark stands.
-    return Experience(by_site, Learner(list(examples.items())))
+        if lesson.mark and features.traits:
+            marks.setdefault(features, Mark(lesson.mark))  # A mail's latest mark stands.
+    examples: list[Example] = []
+    for mark in Mark:
+        examples += [each for each in marks.items() if each[1] is mark][:_MOST_EXAMPLES_PER_MARK]
+    return Experience(by_site, _learner(tuple(examples)))
+
+
+@lru_cache(maxsize=4)
+def _learner(examples: tuple[Example, ...]) -> Learner:
+    """Lessons seldom change between one batch and the next."""
+    return Learner(examples)
 
 
 def _site(address: str) -> str:
     """Who stands behind an address: its organisation, or on free mail only itself."""
     domain = address.partition("@")[2]
     return address.lower() if origin.is_free_mail(domain) else origin.site(domain)
-
-
-def _likeness(one: Features, other: Features) -> float:
-    subject = _overlap(one.subject, other.subject)
-    if not (one.words and other.words):
-        return subject
-    words = _overlap(one.words, other.words)
-    return max((subject + words) / 2, words - 0.15)
-
-
-def _overlap(one: frozenset[int], other: frozenset[int]) -> float:
-    return len(one & other) / sqrt(len(one) * len(other)) if one and other else 0

@@ -1,6 +1,7 @@
 """What a mail says: its sentences, each with the cues that stand once grammar is allowed for."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress
 
@@ -83,6 +84,10 @@ class Reading:
         for sentence in self.sentences + small_print:
             for cue in sentence.cues:
                 self._by_cue.setdefault(cue, []).append(sentence)
+
+    @property
+    def cues(self) -> Iterable[Cue]:
+        return self._by_cue.keys()
 
     def saying(self, cue: Cue) -> list[Sentence]:
         return self._by_cue.get(cue, [])

@@ -56,6 +56,7 @@ class Message:
     reply_to: Address = field(default_factory=Address)
     recipients: tuple[Address, ...] = ()
     headers: Mapping[str, str] = field(default_factory=dict)
+    header_names: tuple[str, ...] = ()
     attachments: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     invitation: Invitation | None = None
@@ -73,6 +74,7 @@ class Message:
             "reply_to": self.reply_to,
             "recipients": self.recipients,
             "headers": dict(self.headers),
+            "header_names": self.header_names,
             "attachments": self.attachments,
             "links": self.links,
             "invitation": self.invitation,
@@ -92,6 +94,7 @@ class Message:
             reply_to=Address(*record["reply_to"]),
             recipients=tuple(Address(*each) for each in record["recipients"]),
             headers=record["headers"],
+            header_names=tuple(record["header_names"]),
             attachments=tuple(record["attachments"]),
             links=tuple(Link(*each) for each in record["links"]),
             invitation=record["invitation"] and Invitation(*record["invitation"]),

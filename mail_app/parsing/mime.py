@@ -18,6 +18,7 @@ _MAX_HEAD_BYTES = 256 * 1024
 # The standard library takes quadratic time over the parameters of a very long header.
 _MAX_HEADER_LENGTH = 4000
 _MAX_KEPT_LENGTH = 500
+_MAX_NAMES, _MAX_NAME_LENGTH = 50, 40
 
 # What the judge weighs besides the addresses.
 _KEPT_HEADERS = (
@@ -105,6 +106,7 @@ def parse(raw: bytes, *, received_at: datetime | None = None, size: int | None =
         reply_to=next(iter(addresses(first("reply-to"), body.charset)), Address()),
         recipients=tuple(each for each in addresses(first("to"), body.charset) if each.address),
         headers=_kept_headers(values),
+        header_names=tuple(name[:_MAX_NAME_LENGTH] for name in values)[:_MAX_NAMES],
         attachments=tuple(body.attachments),
         links=body.distinct_links,
         invitation=body.invitation,
