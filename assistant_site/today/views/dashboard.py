@@ -15,6 +15,7 @@ from django_stubs_ext import StrOrPromise
 
 import mail_app.panel
 import memory_app.panel
+import series_app.panel
 import tasks_app.panel
 from assistant_site.core.models import User
 from assistant_site.core.web import Request, render_page
@@ -25,6 +26,7 @@ logger = logging.getLogger(__name__)
 _Reader = Callable[[Request], dict[str, Any]]
 _SECTIONS: dict[str, tuple[StrOrPromise, _Reader]] = {
     "tasks": (_("Tasks"), tasks_app.panel.context),
+    "series": (_("Series due"), series_app.panel.context),
     "mail": (_("Mail"), mail_app.panel.context),
     "memory": (_("Memory"), memory_app.panel.context),
 }
@@ -50,7 +52,7 @@ def index(request: Request) -> HttpResponse:
         context["headline"] = headline(
             late=tasks["late"],
             due_today=tasks["due_today"],
-            series=0,
+            series=sections["series"].values["count"],
             mails=sections["mail"].values["count"],
         )
     return render_page(request, "today/index.html", context)
