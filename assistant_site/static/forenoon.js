@@ -147,10 +147,13 @@ on("click", ({ target }) => {
 function copy(button) {
   const source = document.getElementById(button.dataset.copy);
   // The clipboard API is missing over plain http, as on a home network.
-  source.closest("details")?.setAttribute("open", "");
-  if (source.select) source.select();
-  else getSelection().selectAllChildren(source);
+  const box = document.body.appendChild(document.createElement("textarea"));
+  Object.assign(box, { className: "unseen", readOnly: true, value: source.value ?? source.textContent });
+  box.focus({ preventScroll: true });
+  box.select();
   if (document.execCommand("copy") && button.dataset.copied) button.textContent = button.dataset.copied;
+  box.remove();
+  button.focus();
 }
 
 // A page that shows "today" says for how many seconds that holds, and is read again after them.
@@ -169,6 +172,11 @@ function refreshIfOutdated() {
 on("visibilitychange", refreshIfOutdated);
 addEventListener("focus", refreshIfOutdated);
 setInterval(refreshIfOutdated, 60_000);
+
+// On a phone, a row of tabs may be wider than the screen.
+for (const tab of all(".tabs [aria-current]")) {
+  tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2;
+}
 
 for (const select of all("select[data-browser-zone]")) {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
