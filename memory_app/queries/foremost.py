@@ -37,12 +37,10 @@ def foremost(user: User, limit: int, filters: Filters) -> list[Memory]:
             consider(row)
         if len(latest) == limit:
             ceiling = max(ceiling, standing(category, 0, latest[-1][3], now))
-    if ceiling > -math.inf:
-        recalled = rows.filter(recalled_at__isnull=False).order_by("-recall_count")
-        for row in recalled.iterator(_CHUNK):
-            if ceiling + recall_bonus(row[2]) < best[0][0]:
-                break
-            consider(row)
+    for row in rows.filter(recalled_at__isnull=False).order_by("-recall_count").iterator(_CHUNK):
+        if best and ceiling + recall_bonus(row[2]) < best[0][0]:
+            break
+        consider(row)
     ids = [-negated for *_, negated in sorted(best, reverse=True)]
     found = Memory.objects.in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]
