@@ -9,10 +9,12 @@ from itertools import islice
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.folding import fold
+from assistant_site.transfer.families import depths
 from assistant_site.transfer.readers.shape import Entry, Repeat, Skipped
-from assistant_site.transfer.readers.values import one_line
 from series_app import rules
+from tasks_app.models.task import DEEPEST_NESTING
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,21 +80,19 @@ def _with_keys(entries: list[Entry]) -> list[Entry]:
 
 
 def _settle_parents(entries: dict[str, Entry]) -> None:
-    """Only a task can be a subtask or have one, and none can be its own ancestor."""
+    """A subtask is a task under a task, on the same list, not too deep and never in a ring."""
     named = {entry.uid: entry for entry in entries.values() if entry.uid} | entries
-    for entry in entries.values():
-        parent = named.get(entry.parent)
-        if parent and (parent.repeat or entry.repeat):
+    parents = {key: named.get(entry.parent) for key, entry in entries.items()}
+    depth = depths({key: parent.identity if parent else None for key, parent in parents.items()})
+    for key, level in depth.items():  # Parents come before their subtasks.
+        entry, parent = entries[key], parents[key]
+        entry.parent = ""
+        if parent and 0 < level < DEEPEST_NESTING and not (parent.repeat or entry.repeat):
+            if entry.list_name != parent.list_name:
+                entry.keep(_("List"), entry.list_name)
+            entry.parent, entry.list_name = parent.identity, parent.list_name
+        elif parent:
             entry.keep(_("Part of"), parent.text)
-            parent = None
-        entry.parent = parent.identity if parent else ""
-    reached_from: dict[str, str] = {}
-    for first in entries:
-        key = first
-        while key and key not in reached_from:
-            reached_from[key], key = first, entries[key].parent
-        if key and reached_from[key] == first:
-            entries[key].parent = ""
 
 
 def _plan_series(
@@ -127,7 +127,7 @@ def _plan_series(
 def _rule_text(repeat: Repeat, start: date) -> str:
     rule = rules.parse(repeat.rule, start)
     if not repeat.is_from_words or rule.names_days:
-        return repeat.rule
+        return "".join(repeat.rule.upper().split()).removeprefix("RRULE:").strip(";")
     said = rules.Repeat(rule.frequency, rule.interval, until=rule.until)
     return replace(said, from_completion=repeat.from_completion).text(start)
 

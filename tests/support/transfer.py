@@ -33,3 +33,7 @@ def write_zip(path, files):
         for name, content in files.items():
             archive.writestr(name, content)
     return path
+
+
+def mbox(*raws):
+    return b"".join(b"From a@mail.example Mon Mar  2 09:00:00 2026\n%b\n" % raw for raw in raws)

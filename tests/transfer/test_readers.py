@@ -119,7 +119,7 @@ def test_to_dos_in_files_of_their_own_find_their_parents_but_never_form_a_ring(t
     for uid, parent in ["ab", "bc", "ca"]:
         todo = f"BEGIN:VTODO\nUID:{uid}\nSUMMARY:{uid}\nRELATED-TO:{parent}\nEND:VTODO\n"
         (tmp_path / f"{uid}.ics").write_text(todo)
-    assert [bool(task.parent) for task in understand(tmp_path).tasks] == [False, True, True]
+    assert [bool(task.parent) for task in understand(tmp_path).tasks] == [True, True, False]
 
 
 def test_a_line_folded_inside_a_character_is_read_whole(tmp_path):

@@ -10,7 +10,7 @@ from assistant_site.transfer.readers.records import Record
 from assistant_site.transfer.readers.shape import Skipped
 
 _JSON_START = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
-_COPY_NUMBER = re.compile(r" ?\(\d{1,3}\)$")
+_COPY_NUMBER = re.compile(r" ?\(\d+\)$")
 _ROWS_TO_TELL_BY = 20
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from assistant_site.transfer.errors import Unreadable
 from assistant_site.transfer.readers import (
@@ -45,20 +44,6 @@ _TEXT_READERS: dict[str, Reader] = {
     "text": markdown,
 }
 READERS = _JSON_READERS | _TEXT_READERS
-
-LABELS = {
-    "forenoon": gettext_lazy("Forenoon export"),
-    "google-tasks": "Google Tasks",
-    "taskwarrior": "Taskwarrior",
-    "json-lines": "JSON Lines",
-    "vikunja": "Vikunja",
-    "icalendar": "iCalendar",
-    "todoist": "Todoist",
-    "csv": gettext_lazy("Table of tasks"),
-    "todo.txt": "todo.txt",
-    "text": gettext_lazy("Markdown or text"),
-    "mail": gettext_lazy("Mail"),
-}
 
 
 def detect(document: Document) -> str:

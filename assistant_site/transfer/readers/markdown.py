@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.document import Document, without_copy_number
 from assistant_site.transfer.readers.memory_lines import note
 from assistant_site.transfer.readers.records import Record
 from assistant_site.transfer.readers.shape import Found, Habits, Remark, Skipped
@@ -64,5 +64,7 @@ def _read_yaml(text: str) -> Record | None:
 def _title(document: Document, about: Record, body: str) -> str:
     """In a vault a note's title is its file's name, and recall should find it by that."""
     is_vault_note = document.suffix in SUFFIXES and not document.is_alone
-    title = about.text("title") or (document.path.stem if is_vault_note else "")
+    title = about.text("title") or (
+        without_copy_number(document.path.stem) if is_vault_note else ""
+    )
     return "" if keyword(body[: 2 * len(title) + 10]).startswith(keyword(title)) else title

@@ -16,11 +16,17 @@ from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.repeats import set_repeat, set_schedule
 from assistant_site.transfer.readers.shape import Entry, Found, Habits, Skipped
 from assistant_site.transfer.readers.tables import Table, find_table
-from assistant_site.transfer.readers.values import is_nothing, keyword, split_tags, whole_number
+from assistant_site.transfer.readers.values import (
+    FORMULA_STARTS,
+    is_nothing,
+    keyword,
+    split_tags,
+    whole_number,
+)
 
 _SUFFIXES = {".csv", ".tsv"}
 _DATES = ("due", "created", "closed", "hidden_until")
-_GUARDED = ("'=", "'+", "'-", "'@", "''")  # An apostrophe keeps a spreadsheet from computing.
+_GUARDED = tuple(f"'{start}" for start in FORMULA_STARTS)
 
 Row = dict[str, str]
 

@@ -4,10 +4,13 @@ import math
 import re
 import unicodedata
 
+from assistant_site.core.text.clipping import printable
 from assistant_site.core.text.folding import fold
 
+# What a spreadsheet would compute, and the apostrophe that is put in front to stop it.
+FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
+
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
-_UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _MARKUP = re.compile(r"</?(?:p|br|ul|ol|li|div|h\d|a|b|i|em|strong|pre|table)[\s/>]", re.IGNORECASE)
 _NOTHING = {"", "na", "none", "null", "nan", "never", "nodate", "нет"}
@@ -15,12 +18,8 @@ _NOTHING = {"", "na", "none", "null", "nan", "never", "nodate", "нет"}
 
 def clean(text: str) -> str:
     """Text that any database stores and any terminal shows as it is."""
-    text = _COLOUR_CODE.sub("", text).replace("\r\n", "\n").replace("\xa0", " ")
-    return unicodedata.normalize("NFC", _UNSTORABLE.sub("", text)).strip()
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
+    text = _COLOUR_CODE.sub("", text).replace("\ufeff", "").replace("\xa0", " ")
+    return unicodedata.normalize("NFC", printable(text)).strip()
 
 
 def keyword(text: str) -> str:

@@ -1,0 +1,75 @@
+"""Dated tasks and coming series dates as events, since phones show no to-dos of a subscription."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, timedelta
+from itertools import islice
+
+from assistant_site.core.models import User
+from assistant_site.core.text.clipping import printable
+from series_app.detection import State
+from series_app.models import Series
+from series_app.queries import series_asking
+from series_app.standing import standings
+from tasks_app.models import Task
+from tasks_app.queries import due_between
+
+_SERIES_AHEAD = timedelta(days=366)
+_MOST_DATES_OF_A_SERIES = 31
+_LONGEST_NOTES = 1_000
+
+Lines = Iterator[str]
+
+
+def calendar(user: User, *, site: str) -> bytes:
+    from icalendar.parser import Contentline
+
+    return b"".join(Contentline(line).to_ical() + b"\r\n" for line in _lines(user, site))
+
+
+def _lines(user: User, site: str) -> Lines:
+    yield from ("BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//Forenoon//Calendar feed//EN")
+    yield from ("X-WR-CALNAME:Forenoon", "REFRESH-INTERVAL;VALUE=DURATION:PT1H")
+    for task in due_between(user, date.min, date.max).defer("search_text"):
+        if task.due_on:
+            yield from _event(f"task-{task.pk}", _about(task, site), _when(task, task.due_on, user))
+    today = user.today()
+    for one in standings(series_asking(user).filter(state=State.ACTIVE)):
+        about = _about(one.series, site)
+        for day in islice(one.coming(today, today + _SERIES_AHEAD), _MOST_DATES_OF_A_SERIES):
+            yield from _event(f"series-{one.series.pk}-{day}", about, _when(one.series, day, user))
+    yield "END:VCALENDAR"
+
+
+def _event(name: str, about: list[str], when: Lines) -> Lines:
+    yield from ("BEGIN:VEVENT", f"UID:{name}@forenoon", *about, *when, "END:VEVENT")
+
+
+def _about(row: Task | Series, site: str) -> list[str]:
+    return [
+        f"DTSTAMP:{_utc(row.created_at)}",
+        f"SUMMARY:{_text(str(row))}",
+        *([f"DESCRIPTION:{_text(row.notes[:_LONGEST_NOTES])}"] if row.notes else []),
+        f"URL:{site}{row.get_absolute_url()}",
+        "TRANSP:TRANSPARENT",  # It does not make its owner look busy.
+    ]
+
+
+def _when(row: Task | Series, day: date, user: User) -> Lines:
+    if row.due_time is None:
+        yield f"DTSTART;VALUE=DATE:{day:%Y%m%d}"
+        yield f"DTEND;VALUE=DATE:{day + timedelta(days=1):%Y%m%d}"
+        return
+    start = datetime.combine(day, row.due_time, user.zone).astimezone(UTC)
+    yield from (f"DTSTART:{_utc(start)}", f"DTEND:{_utc(start + timedelta(minutes=15))}")
+    yield from ("BEGIN:VALARM", "ACTION:DISPLAY", f"DESCRIPTION:{_text(str(row))}")
+    yield from ("TRIGGER:PT0S", "END:VALARM")
+
+
+def _utc(instant: datetime) -> str:
+    return f"{instant.astimezone(UTC):%Y%m%dT%H%M%SZ}"
+
+
+def _text(text: str) -> str:
+    from icalendar import vText
+
+    return vText(printable(text)).to_ical().decode()

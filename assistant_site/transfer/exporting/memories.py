@@ -1,0 +1,41 @@
+"""Memories as a zip of Markdown files with front matter, which Obsidian opens as a vault."""
+
+import re
+import zipfile
+from typing import IO
+
+from assistant_site.core.models import User
+from memory_app.models import Memory
+from memory_app.queries.rows import visible_memories
+
+_WORD = re.compile(r"[^\W_]+")
+_LONGEST_TITLE = 50
+
+
+def write(user: User, file: IO[bytes]) -> None:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for memory in visible_memories(user).order_by("pk").iterator(200):
+            archive.writestr(_path(memory), _markdown(memory))
+
+
+def _path(memory: Memory) -> str:
+    """Only letters and digits come from the text, so a name is safe on any system."""
+    title = " ".join(_WORD.findall(memory.text[:200]))[:_LONGEST_TITLE].strip()
+    folder = "" if memory.is_active else "Archive/"
+    return f"Forenoon/{folder}{title or 'Memory'} ({memory.pk}).md"
+
+
+def _markdown(memory: Memory) -> str:
+    import yaml
+
+    about = {
+        "kind": memory.kind,
+        "category": memory.category,
+        "project": memory.project,
+        "tags": memory.tags,
+        "source": memory.source,
+        "created": memory.created_at.isoformat(),
+        "updated": memory.updated_at.isoformat(),
+    }
+    said = {key: value for key, value in about.items() if value}
+    return f"---\n{yaml.safe_dump(said, allow_unicode=True, sort_keys=False)}---\n{memory.text}\n"

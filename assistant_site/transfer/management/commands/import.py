@@ -1,0 +1,80 @@
+# ruff: noqa: N999 - the file names the command.
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.utils.translation import gettext as _
+
+from assistant_site.core.commands import PersonCommand, Reply
+from assistant_site.core.models import User
+from assistant_site.core.text.clipping import one_line
+from assistant_site.transfer.importing import import_files
+from assistant_site.transfer.readers.formats import READERS
+from assistant_site.transfer.report import Progress, Report, Stage
+from assistant_site.transfer.schemas import report_data
+from assistant_site.transfer.wording import KIND_LABELS
+
+
+class Command(PersonCommand):
+    help = "Bring in tasks, series, memories and mail. Each file's format is told from its content."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "paths", nargs="+", type=Path, metavar="PATH", help="file, folder or zip"
+        )
+        parser.add_argument("--dry-run", action="store_true", help="say what would be imported")
+        parser.add_argument("--folder", default="", metavar="NAME", help="where the mail was filed")
+        parser.add_argument("--format", choices=READERS, help="read the files as this format")
+        self.handled_by(parser, _import)
+
+
+def _import(user: User, options: Namespace) -> Reply:
+    with _progress_bar() as progress:
+        report = import_files(
+            user=user,
+            paths=options.paths,
+            dry_run=options.dry_run,
+            folder=options.folder,
+            format_name=options.format or "",
+            progress=progress,
+        )
+    lines = _describe(report, dry_run=options.dry_run)
+    return Reply(report_data(report), "\n".join(map(one_line, lines)))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    """On standard error, and only where that is a terminal."""
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    console = Console(stderr=True)
+    with Bar(console=console, transient=True, disable=not console.is_terminal) as bar:
+        line = bar.add_task(str(Stage.FILES.label), total=None)
+        yield lambda stage, done, total: bar.update(
+            line, description=str(stage.label), completed=done, total=total
+        )
+
+
+def _describe(report: Report, *, dry_run: bool) -> Iterator[str]:
+    for skipped in report.skipped:
+        yield _("Skipped %(where)s: %(why)s") % {"where": skipped.where, "why": skipped.why}
+    for remark in report.remarks:
+        yield f"{remark.where}: {remark.what}"
+    for series in report.guessed:
+        yield _("Guessed that “%(name)s” (%(rule)s) is next due on %(day)s.") % {
+            "name": series.text,
+            "rule": series.detail,
+            "day": series.due,
+        }
+    kinds = report_data(report)["kinds"]
+    for kind, counts in kinds.items():
+        sentence = _("%(kind)s: %(added)d new, %(updated)d updated, %(unchanged)d already here")
+        yield sentence % {"kind": KIND_LABELS[kind], **counts}
+    if not kinds:
+        yield _("There was nothing to import.")
+    elif dry_run:
+        yield _("This was a dry run. Nothing was stored.")
+    elif report.added["mails"]:
+        yield _("The mail waits for the background worker, or for `forenoon mail judge`.")

@@ -1,0 +1,56 @@
+"""What an import did, or would do: the same for the preview, the result and the command."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+
+from django.db.models import TextChoices
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.transfer.readers.shape import Remark, Skipped
+
+
+class Stage(TextChoices):
+    FILES = "files", _("Reading files")
+    TASKS = "tasks", _("Tasks and series")
+    MEMORIES = "memories", _("Memories")
+    MAIL = "mail", _("Mail")
+    EXPORT = "export", _("Forenoon export")
+
+
+Progress = Callable[[Stage, int, int], None]
+"""Told the stage, how much of it is done, and how much there is. Never inside a transaction."""
+
+MOST_EXAMPLES = 8
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    due: date | None = None
+    detail: str = ""
+
+
+@dataclass
+class Report:
+    """The counts are by kind: tasks, series, memories and mails."""
+
+    added: Counter[str] = field(default_factory=Counter)
+    updated: Counter[str] = field(default_factory=Counter)
+    unchanged: Counter[str] = field(default_factory=Counter)
+    formats: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    guessed: list[Example] = field(default_factory=list)  # Series whose date the file left open.
+    examples: list[Example] = field(default_factory=list)
+    history_entry: int | None = None
+
+    def count(self, kind: str, *, added: int, unchanged: int, updated: int = 0) -> None:
+        self.added[kind] += added
+        self.updated[kind] += updated
+        self.unchanged[kind] += unchanged
+
+    def show(self, example: Example) -> None:
+        if len(self.examples) < MOST_EXAMPLES:
+            self.examples.append(example)

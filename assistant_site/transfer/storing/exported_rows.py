@@ -1,0 +1,84 @@
+"""One row of an export as an unsaved model, trusting nothing in it."""
+
+import base64
+import json
+import math
+from datetime import date, datetime
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext as _
+
+from assistant_site.core.models import Owned, User
+from assistant_site.transfer.tables import Table
+
+_YEARS = range(1900, 2201)
+
+
+def read_row(
+    table: Table, values: object, user: User
+) -> tuple[int, models.Model, dict[str, int | None]]:
+    """Its id in the file, the row, and by column the file's ids of the rows that it names."""
+    if not isinstance(values, dict) or not _is_id(values.get("id")):
+        raise ValidationError(_("It has no id."))
+    fields, links = {}, {}
+    for name, field in table.fields.items():
+        try:
+            if field.is_relation:
+                links[field.attname] = _link(values.get(name))
+            else:
+                fields[name] = _value(
+                    field, values[name] if name in values else field.get_default()
+                )
+        except ValidationError as error:
+            raise ValidationError({name: error.messages}) from error
+        except (ValueError, TypeError, OverflowError, AttributeError) as error:
+            raise ValidationError({name: _("This value cannot be stored.")}) from error
+    if issubclass(table.model, Owned):
+        fields["owner_id"] = user.pk
+    return values["id"], table.model(**fields), links
+
+
+def _is_id(value: object) -> bool:
+    return type(value) is int and value > 0
+
+
+def _link(value: Any) -> int | None:
+    if value is not None and not _is_id(value):
+        raise ValueError
+    return int(value) if value else None
+
+
+def _value(field: "models.Field[Any, Any]", given: Any) -> Any:
+    if given is None:
+        if not field.null:
+            raise ValueError
+        return None
+    if isinstance(field, models.BinaryField):
+        return base64.b64decode(given, validate=True)
+    _require_storable(field, given)
+    value = field.to_python(given)
+    if isinstance(value, date) and value.year not in _YEARS:
+        raise ValueError
+    if isinstance(value, datetime) and value.tzinfo is None:
+        raise ValueError
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError
+    if field.choices and not (field.blank and value == "") and value not in dict(field.flatchoices):
+        raise ValueError
+    field.run_validators(value)
+    return value
+
+
+def _require_storable(field: "models.Field[Any, Any]", given: Any) -> None:
+    if isinstance(field, models.JSONField):
+        is_names = isinstance(given, list) and all(isinstance(item, str) for item in given)
+        if not (is_names if field.default is list else isinstance(given, dict)):
+            raise ValueError
+        text = json.dumps(given, ensure_ascii=False, allow_nan=False).replace("\\\\", "")
+        given = text.replace("\\u0000", "\0")
+    elif isinstance(field, models.CharField | models.TextField) and not isinstance(given, str):
+        raise ValueError
+    if isinstance(given, str) and b"\0" in given.encode():
+        raise ValueError

@@ -1,0 +1,65 @@
+"""Store memories a few at a time. After an interruption, the same import adds the rest."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from assistant_site.core.models.fields import LONGEST_TAG, MOST_TAGS, clean_tags
+from assistant_site.core.text.clipping import one_line
+from assistant_site.transfer.planning import import_key
+from assistant_site.transfer.readers.shape import Note, Skipped
+from assistant_site.transfer.report import Example, Stage
+from assistant_site.transfer.storing.job import ImportJob
+from memory_app.actions.importing import Imported, import_memories
+from memory_app.models import MAX_TEXT_LENGTH, Kind
+
+_MOST_AT_ONCE = 500
+_MOST_CHARACTERS_AT_ONCE = 200_000
+
+
+def store(job: ImportJob, notes: list[Note]) -> None:
+    too_long = _("It is longer than %(count)d characters.") % {"count": MAX_TEXT_LENGTH}
+    job.report.skipped += [Skipped(n.where, too_long) for n in notes if not _fits(n)]
+    fitting = list(filter(_fits, notes))
+    distinct = list({note.identity: note for note in fitting}.values())
+    job.report.unchanged["memories"] += len(fitting) - len(distinct)
+    done = 0
+    for some in _in_portions(distinct):
+        job.progress(Stage.MEMORIES, done, len(distinct))
+        items = list(map(_as_memory, some))
+        with job.taking_turns():
+            tally = import_memories(user=job.user, items=items, dry_run=job.dry_run)
+        job.report.count("memories", **vars(tally))
+        done += len(some)
+    for note in distinct[:3]:
+        job.report.show(Example(one_line(note.text[:500], 120), detail=note.where))
+
+
+def _fits(note: Note) -> bool:
+    return len(note.text) <= MAX_TEXT_LENGTH
+
+
+def _in_portions(notes: list[Note]) -> Iterator[list[Note]]:
+    portion, characters = [], 0
+    for note in notes:
+        portion.append(note)
+        characters += len(note.text)
+        if len(portion) == _MOST_AT_ONCE or characters >= _MOST_CHARACTERS_AT_ONCE:
+            yield portion
+            portion, characters = [], 0
+    if portion:
+        yield portion
+
+
+def _as_memory(note: Note) -> Imported:
+    return Imported(
+        key=import_key(note.identity),
+        text=note.text,
+        kind=Kind.EPISODE if note.is_episode else Kind.NOTE,
+        category=note.category,
+        project=one_line(note.project, 100),
+        tags=[tag[:LONGEST_TAG] for tag in clean_tags(note.tags)[:MOST_TAGS]],
+        source=one_line(note.source, 500),
+        created_at=note.created_at,
+        updated_at=note.updated_at,
+    )

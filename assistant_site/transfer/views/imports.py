@@ -1,0 +1,80 @@
+"""Drop a file, see what was understood, confirm."""
+
+from datetime import date
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from assistant_site.core.errors import Refused
+from assistant_site.core.queries import find
+from assistant_site.core.web import Request, go_back, paged, posted, render_page, respond
+from assistant_site.today.queries import visible_history
+from assistant_site.transfer import uploads
+from assistant_site.transfer.forms import UploadForm
+from assistant_site.transfer.queries import visible_uploads
+from assistant_site.transfer.wording import FORMAT_LABELS, KIND_LABELS
+
+_RECENT = 10
+
+
+@require_http_methods(["GET", "POST"])
+def start(request: Request) -> HttpResponse:
+    form = UploadForm(posted(request), request.FILES or None, label_suffix="")
+    if form.is_valid():
+        try:
+            upload = uploads.receive(user=request.user, **form.cleaned_data)
+            return go_back(request, upload.get_absolute_url())
+        except Refused as error:
+            form.add_error("files", str(error))
+    context = {"form": form, "uploads": visible_uploads(request.user).defer("report")[:_RECENT]}
+    status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
+    return render_page(request, "transfer/import.html", context, status=status)
+
+
+@require_safe
+def detail(request: Request, upload_id: int) -> HttpResponse:
+    upload = find(visible_uploads(request.user), upload_id)
+    if upload.is_busy or upload.error:
+        fragments = {"progress": "transfer/_progress.html"} if upload.is_busy else None
+        return render_page(request, "transfer/upload.html", {"upload": upload}, fragments=fragments)
+    report = upload.report
+    context = {
+        "upload": upload,
+        "formats": [FORMAT_LABELS[name] for name in report["formats"]],
+        "kinds": [
+            (label, report["kinds"][kind])
+            for kind, label in KIND_LABELS.items()
+            if kind in report["kinds"]
+        ],
+        "examples": [one | {"due": _day(one["due"])} for one in report["examples"]],
+        "page": paged(request, _to_check(report)),
+        "entry": visible_history(request.user).filter(pk=report["history_entry"]).first(),
+    }
+    return render_page(request, "transfer/upload.html", context)
+
+
+@require_POST
+def confirm(request: Request, upload_id: int) -> HttpResponse:
+    upload = uploads.confirm(user=request.user, upload_id=upload_id)
+    return go_back(request, upload.get_absolute_url())
+
+
+@require_POST
+def cancel(request: Request, upload_id: int) -> HttpResponse:
+    outcome = uploads.cancel(user=request.user, upload_id=upload_id)
+    return respond(request, outcome, reverse("transfer:import"))
+
+
+def _to_check(report: dict[str, Any]) -> list[dict[str, Any]]:
+    return [
+        *(one | {"sort": "guessed", "next": _day(one["next"])} for one in report["guessed"]),
+        *(one | {"sort": "remark"} for one in report["remarks"]),
+        *(one | {"sort": "skipped"} for one in report["skipped"]),
+    ]
+
+
+def _day(text: str | None) -> date | None:
+    return date.fromisoformat(text) if text else None

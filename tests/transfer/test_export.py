@@ -1,0 +1,261 @@
+import csv
+import io
+import json
+import zipfile
+from datetime import UTC, date, datetime
+
+import pytest
+from django.apps import apps
+from django.core.management import CommandError
+from django.db import transaction
+from django.urls import reverse
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from assistant_site.core.models import User
+from assistant_site.transfer.tables import PREFERENCES, TABLES
+from mail_app import demo as mail_demo
+from mail_app.models import Account, Lesson, Mail
+from memory_app import demo as memory_demo
+from memory_app.models import Memory, Proposal, ProposalSource
+from memory_app.queries import search
+from series_app.models import Occurrence, Series
+from tasks_app import demo as tasks_demo
+from tasks_app.models import Task, TaskList
+from tests.support.pages import everything, run, run_json
+from tests.support.transfer import SAMPLES
+
+EXPORTED_APPS = {"tasks_app", "series_app", "memory_app", "mail_app"}
+MODELS_LEFT_OUT = {
+    "tasks_app.Membership": "names other people",
+    "memory_app.Index": "derived",
+    "memory_app.Posting": "derived",
+    "memory_app.Word": "derived",
+    "memory_app.Vector": "derived",
+    "memory_app.Options": "a consent is given anew",
+    "mail_app.Consent": "a consent is given anew",
+    "mail_app.Cursor": "a mailbox is read anew",
+    "mail_app.Batch": "bookkeeping",
+}
+# Scripts rely on these. A change here is a change of the format, and of its page in the docs.
+FIELDS = {
+    "lists": "name",
+    "tasks": "notes weight task_list tags text status due_on due_time hidden_until "
+    "parent source moved_from import_key created_at closed_at",
+    "series": "notes weight task_list tags name text rule start_on from_completion due_time "
+    "lead_days state cursor moved_from deferred_until import_key created_at",
+    "occurrences": "series due_on status task answered_at",
+    "memories": "text kind category project tags source archived replaced_by created_at "
+    "updated_at recall_count relevance recalled_at import_key import_digest",
+    "proposals": "text category project state written_by created_at",
+    "proposal_sources": "proposal episode",
+    "mail_accounts": "name username host port security folders junk_folder is_paused",
+    "mail_groups": "label key merged_into",
+    "mails": "identity message_id sender sender_name subject sent_at attachments "
+    "features account folder uid flags is_junk judge_at failures judged_at "
+    "judged_by judged_mark judged_group judged_due_on judged_why summary "
+    "task_title mark group due_on is_corrected is_backlog handled_at task",
+    "mail_texts": "mail text record",
+    "lessons": "mail sender subject account folder features old_mark mark sets_group "
+    "group sets_due_on due_on made_at undone_at",
+}
+FIELDS_LEFT_OUT = {
+    *("id", "owner", "assignee", "answered_by", "is_claimed", "search_text", "sealed_password"),
+    *("server_folders", "checked_at", "next_check_at", "failures", "problem", "problem_detail"),
+}
+
+
+def test_every_model_and_field_is_exported_or_left_out_on_purpose():
+    models = {m._meta.label for m in apps.get_models() if m._meta.app_label in EXPORTED_APPS}
+    assert models == {table.model._meta.label for table in TABLES} | set(MODELS_LEFT_OUT)
+    assert {table.name: set(table.fields) for table in TABLES} == {
+        name: set(fields.split()) for name, fields in FIELDS.items()
+    }
+    for table in TABLES:
+        assert {field.name for field in table.model._meta.fields} - set(
+            table.fields
+        ) <= FIELDS_LEFT_OUT
+
+
+def contents(user):
+    """A person's rows, with each link replaced by the row that it names."""
+
+    def plain(row):
+        fields = next(table.fields for table in TABLES if table.model is type(row))
+        values = {name: getattr(row, name) for name in fields}
+        return {
+            name: plain(value) if fields[name].is_relation and value else value
+            for name, value in values.items()
+        }
+
+    return {table.name: sorted(repr(plain(row)) for row in table.rows_of(user)) for table in TABLES}
+
+
+@pytest.fixture
+def exported(nadia, tmp_path):
+    """An export of an account that has something in every table."""
+    for demo in (tasks_demo, memory_demo, mail_demo):
+        demo.fill(nadia)
+    run("import", SAMPLES, "--user", "nadia")
+    account = Account(owner=nadia, name="Home", host="imap.home.example", username="nadia")
+    account.set_password("the mailbox password")
+    account.save()
+    mail, episode = Mail.objects.first(), Memory.objects.filter(kind="episode").last()
+    Lesson.objects.create(owner=nadia, mail=mail, mark="matters", features=mail.features)
+    proposal = Proposal.objects.create(owner=nadia, text="A note", category="fact")
+    ProposalSource.objects.create(proposal=proposal, episode=episode)
+    run("export", tmp_path / "all.json", "--user", "nadia")
+    return tmp_path / "all.json"
+
+
+def test_an_export_read_into_an_empty_account_gives_the_same_data_and_settings(nadia, exported):
+    heir = User.objects.create_user("heir", language="ru")
+    added = run_json("import", exported, "--user", "heir")["added"]
+    assert all(contents(nadia).values())
+    assert contents(heir) == contents(nadia)
+    heir.refresh_from_db()
+    assert [getattr(heir, name) for name in PREFERENCES] == [
+        getattr(nadia, name) for name in PREFERENCES
+    ]
+    scores = [[hit.score for hit in search(who, "boiler key", limit=5)] for who in (heir, nadia)]
+    assert scores[0] == scores[1] != []
+    before = everything()
+    for who in ("heir", "nadia"):
+        again = run_json("import", exported, "--user", who)
+        assert (again["added"], again["unchanged"]) == (0, added)
+    assert everything() == before
+
+
+def test_an_export_holds_no_secret_and_nothing_of_anyone_else(nadia, exported, tmp_path):
+    assert Account.objects.get(host="imap.home.example").sealed_password not in exported.read_text(
+        "utf-8"
+    )
+    assert exported.stat().st_mode & 0o077 == 0
+    User.objects.create_user("heir")
+    run("export", tmp_path / "heir.json", "--user", "heir")
+    empty = json.loads((tmp_path / "heir.json").read_text())
+    assert [empty[table.name] for table in TABLES] == [[]] * len(TABLES)
+
+
+TEXTS = st.text(
+    st.characters(exclude_categories=["Cs"], exclude_characters="\0"), min_size=1, max_size=20
+)
+DAYS = st.dates(date(1900, 1, 1), date(2200, 12, 31))
+INSTANTS = st.sampled_from([datetime(2026, 3, 4, tzinfo=UTC)]) | st.datetimes(
+    datetime.fromisoformat("1970-01-01"),
+    datetime.fromisoformat("2100-01-01"),
+    timezones=st.just(UTC),
+)
+TAGS = st.lists(st.sampled_from(["home", "дом", "c++"]), unique=True)
+
+
+def invent(user, draw):
+    def some(model, **strategies):
+        rows = draw(st.lists(st.fixed_dictionaries(strategies), max_size=4))
+        return [model.objects.create(owner=user, **fields) for fields in rows]
+
+    def one_of(rows):
+        return st.sampled_from([None, *rows])
+
+    lists = [TaskList.objects.create(owner=user, name=n) for n in draw(st.sets(TEXTS, max_size=2))]
+    plan = {"notes": TEXTS, "tags": TAGS, "task_list": one_of(lists), "created_at": INSTANTS}
+    tasks = some(Task, **plan, text=TEXTS, due_on=st.none() | DAYS, due_time=st.none() | st.times())
+    memories = some(Memory, text=TEXTS, tags=TAGS, created_at=INSTANTS, relevance=st.floats(0, 1))
+    for rows, link in [(tasks, "parent"), (memories, "replaced_by")]:
+        for position, row in enumerate(rows):
+            setattr(row, link, draw(one_of(rows[position + 1 :])))
+            row.save()
+    for series in some(Series, **plan, name=TEXTS, rule=st.just("FREQ=DAILY"), start_on=DAYS):
+        task = tasks.pop() if tasks else None
+        Occurrence.objects.create(series=series, due_on=draw(DAYS), status="generated", task=task)
+
+
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_any_data_survives_export_and_import(nadia, tom, tmp_path, data):
+    with transaction.atomic():
+        invent(nadia, data.draw)
+        run("export", tmp_path / "all.json", "--user", "nadia")
+        run("import", tmp_path / "all.json", "--user", "tom")
+        assert contents(tom) == contents(nadia)
+        transaction.set_rollback(True)
+
+
+@settings(max_examples=60, suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_a_damaged_export_is_stored_or_refused_but_never_crashes(nadia, exported, tmp_path, data):
+    document = json.loads(exported.read_text("utf-8"))
+    document |= {table.name: document[table.name][:2] for table in TABLES}
+    row = document[data.draw(st.sampled_from(TABLES)).name][0]
+    damage = [
+        None,
+        True,
+        -1,
+        10**30,
+        1e999,
+        "",
+        "\0",
+        "\ud800",
+        "x" * 2000,
+        "0001-01-01",
+        [[]],
+        {"a": 1},
+    ]
+    row[data.draw(st.sampled_from(list(row)))] = data.draw(st.sampled_from(damage))
+    (tmp_path / "damaged.json").write_text(json.dumps(document))
+    with transaction.atomic():
+        heir = User.objects.create_user("heir")
+        try:
+            run("import", tmp_path / "damaged.json", "--user", "heir")
+        except CommandError as error:
+            assert "damaged.json" in str(error)  # noqa: PT017
+        else:
+            assert Mail.objects.filter(owner=heir).exists()
+        transaction.set_rollback(True)
+
+
+def test_a_bad_row_refuses_the_whole_export_and_is_named(nadia, tmp_path):
+    rows = {
+        "lists": [{"id": 1, "name": "Home"}],
+        "memories": [{"id": 1, "text": "A", "kind": "dream"}],
+    }
+    (tmp_path / "a.json").write_text(json.dumps({"format": "forenoon", "version": 1, **rows}))
+    with pytest.raises(CommandError, match=r"a\.json, memories, 1: kind"):
+        run("import", tmp_path / "a.json")
+    assert not TaskList.objects.exists()
+
+
+def test_the_csv_computes_nothing_in_a_spreadsheet_and_reads_back(nadia, tom, tmp_path):
+    run("import", SAMPLES / "vikunja.json", "--user", "nadia")
+    for text in ["=1+1", "+44 20 7946 0000", "-5 kg", "@home", "'tis", "Купить хлеб"]:
+        Task.objects.create(owner=nadia, text=text, notes=text, status="candidate")
+    run("export", tmp_path / "tasks.csv", "--user", "nadia")
+    rows = list(csv.reader(io.StringIO((tmp_path / "tasks.csv").read_text("utf-8-sig"))))
+    assert not [cell for row in rows for cell in row if cell.startswith(("=", "+", "-", "@"))]
+    run("import", tmp_path / "tasks.csv", "--user", "tom")
+    fields = ["text", "notes", "status", "due_on", "due_time", "weight", "tags", "closed_at"]
+    tasks = Task.objects.order_by("text").values(*fields, "task_list__name", "parent__text")
+    assert list(tasks.filter(owner=tom)) == list(tasks.filter(owner=nadia))
+
+
+def test_the_markdown_is_a_vault_that_reads_back(nadia, tom, tmp_path):
+    run("import", SAMPLES / "notes.jsonl", SAMPLES / "boiler.md", "--user", "nadia")
+    Memory.objects.create(owner=nadia, text="../../etc: a path?\n---\nx: y", source="typed")
+    run("export", tmp_path / "vault.zip", "--user", "nadia")
+    assert all(name.count("/") == 1 for name in zipfile.ZipFile(tmp_path / "vault.zip").namelist())
+    run("import", tmp_path / "vault.zip", "--user", "tom")
+    fields = ["text", "kind", "category", "project", "tags", "source", "created_at"]
+    memories = Memory.objects.order_by("text").values(*fields)
+    assert list(memories.filter(owner=tom)) == list(memories.filter(owner=nadia))
+
+
+@pytest.mark.parametrize("form", ["json", "csv", "markdown"])
+def test_each_download_is_linked_and_holds_only_ones_own(as_nadia, as_tom, nadia, client, form):
+    run("import", SAMPLES / "todo.txt", SAMPLES / "notes.jsonl", "--user", "nadia")
+    url = reverse("transfer:download", args=[form])
+    assert url in as_nadia.get(reverse("transfer:export")).text
+    mine, toms = (who.get(url).getvalue() for who in (as_nadia, as_tom))
+    assert b"spare key" in mine or b"Call the bank" in mine
+    assert b"spare key" not in toms
+    assert b"Call the bank" not in toms
+    assert client.get(url).status_code == 302
