@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from assistant_site.core.web.forms import DateInput
-from series_app.rules import MAX_NUMBER, WORKING_DAYS, Frequency, Repeat, Rule
+from series_app.rules import MAX_NUMBER, WORKING_DAYS, Frequency, Repeat, Rule, parse
 from tasks_app.models import validate_day
 
 _UNITS = {
@@ -99,8 +99,8 @@ def choices_for(rule: Rule, *, from_completion: bool) -> dict[str, Any] | None:
         "from_completion": from_completion,
         **_day_choices(repeat, rule.start),
     }
-    same = repeat_from(values).text(rule.start) == repeat.text(rule.start)
-    return values if same else None
+    made = parse(repeat_from(values).text(rule.start), rule.start)
+    return values if Repeat.of(made, from_completion=from_completion) == repeat else None
 
 
 def _days_from(values: Mapping[str, Any], frequency: Frequency) -> dict[str, Any]:

@@ -69,7 +69,8 @@ class _ScheduleForm(RepeatFields, PlanForm[Series]):
             if error.part == "UNTIL":
                 message = _("This comes before the first date.")
                 raise forms.ValidationError({"until": message}) from error
-            raise forms.ValidationError({"frequency": error.message(get_language())}) from error
+            field = "start_on" if error.part == "DTSTART" else "frequency"
+            raise forms.ValidationError({field: error.message(get_language())}) from error
         return text
 
     def _as_shown(self) -> dict[str, Any]:

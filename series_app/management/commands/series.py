@@ -40,6 +40,12 @@ class Command(PersonCommand):
         for name, handler in {"pause": _pause, "resume": _resume, "end": _end}.items():
             self.verb(verbs, name, handler).add_argument("id", type=int, metavar="ID")
 
+    def person(self, options: dict[str, Any]) -> User:
+        """A preview reads nobody's data, so with a start date it needs no account."""
+        if options["handler"] is _preview and options["start"] and not options["user"]:
+            return User()
+        return super().person(options)
+
 
 def _with_rule(parser: ArgumentParser) -> ArgumentParser:
     parser.add_argument("--rule", required=True, metavar="RRULE", help="as FREQ=WEEKLY;BYDAY=MO")
