@@ -157,6 +157,14 @@ def test_a_files_own_dates_settle_their_order_or_the_preview_says_what_did(typed
     assert "3/4/2026 could be read two ways" in unsure.remarks[0].what
 
 
+def test_a_date_with_no_year_that_has_just_passed_is_pointed_out(typed):
+    found = typed("a.csv", "TYPE,CONTENT,DATE\ntask,Late,Feb 20\ntask,Soon,Mar 20")
+    assert found.task["Late"].doubts == [
+        "The date “Feb 20” names no year, and was read as 2027-02-20."
+    ]
+    assert found.task["Soon"].doubts == []
+
+
 def test_json_lines_give_memories_and_a_bad_line_costs_only_itself(typed):
     found = typed("n.jsonl", "{oops\n" + (SAMPLES / "notes.jsonl").read_text("utf-8") + '{"a": 1}')
     key, seat, call = found.notes

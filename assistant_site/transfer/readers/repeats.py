@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 from django.utils.translation import gettext as _
 
@@ -11,6 +11,8 @@ from assistant_site.transfer.readers.dates import is_no_date, read_instant, set_
 from assistant_site.transfer.readers.shape import Entry, Habits, Repeat
 
 _LONGEST_PHRASE = 200
+_FAR = timedelta(days=183)
+_YEAR = re.compile(r"\d{4}")
 _WORKING_DAYS = "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR"
 _SECONDS_A_DAY = 24 * 60 * 60
 _UNITS = {
@@ -59,6 +61,10 @@ def set_schedule(entry: Entry, phrase: str, habits: Habits) -> None:
         entry.due_on, entry.due_time = schedule.due_on, schedule.due_time
         if schedule.rule:
             entry.repeat = _as_repeat(phrase, schedule)
+        elif entry.due_on and entry.due_on - habits.today > _FAR and not _YEAR.search(phrase):
+            # It may as well be an overdue task from a few weeks ago.
+            sentence = _("The date “%(date)s” names no year, and was read as %(day)s.")
+            entry.doubt(sentence % {"date": phrase, "day": entry.due_on})
     else:
         entry.doubt(_("The date or repeat “%(date)s” could not be read.") % {"date": phrase})
 
