@@ -26,7 +26,7 @@ class _FilesField(forms.FileField):
 
 
 class UploadForm(forms.Form):
-    files = _FilesField(
+    file = _FilesField(
         label=_("Drop files here, or choose them"),
         help_text=_("Up to 200 MB. Zip a folder first. Nothing is stored until you confirm."),
     )

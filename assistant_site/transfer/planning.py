@@ -111,7 +111,7 @@ def _plan_series(
         text = _rule_text(repeat, start)
         rule = rules.validate(text, start)
     except rules.RuleError as error:
-        entry.doubt(f"{unread} {error.message(get_language())}")
+        entry.doubt(f"{unread} {error.message(get_language() or 'en')}")
         return None
     return PlannedSeries(
         entry=entry,

@@ -36,7 +36,11 @@ _SECONDS_BETWEEN_REPORTS = 0.5
 
 
 def receive(
-    *, user: User, files: Sequence[UploadedFile], format_name: str = "", mail_folder: str = ""
+    *,
+    user: User,
+    files: Sequence["UploadedFile[bytes]"],
+    format_name: str = "",
+    mail_folder: str = "",
 ) -> Upload:
     """Keep the files and have them read. Nothing is imported until `confirm`."""
     name = one_line(", ".join(str(file.name) for file in files), 200)
@@ -148,7 +152,7 @@ def _reporter(upload: Upload) -> Progress:
     return report
 
 
-def _file_name(file: UploadedFile) -> str:
+def _file_name(file: "UploadedFile[bytes]") -> str:
     """Short enough for any file system, in any script."""
     name = PurePosixPath(one_line(str(file.name)))
     return (name.stem.lstrip(".")[:50] or "file") + name.suffix[:10]

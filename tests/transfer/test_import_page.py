@@ -20,7 +20,7 @@ TODOIST = SAMPLES / "Home [123].csv"
 
 def drop(client, *paths, **fields):
     files = [SimpleUploadedFile(path.name, path.read_bytes()) for path in paths]
-    return client.post(reverse("transfer:import"), {"files": files, **fields}, follow=True)
+    return client.post(reverse("transfer:import"), {"file": files, **fields}, follow=True)
 
 
 def press(client, action):

@@ -1,3 +1,4 @@
+import json
 from datetime import date, time
 
 import pytest
@@ -86,6 +87,15 @@ def test_vikunja_nested_projects_html_and_repeat_modes():
     assert (path.status, path.due_on, path.parent) == ("done", None, gravel.identity)
     assert found.repeating["Mow the lawn"].from_completion
     assert coming(found.repeating["Pay for the allotment"], 2) == ["2026-03-31", "2026-04-30"]
+
+
+def test_a_vikunja_description_keeps_its_ticks_and_links(typed):
+    item = (
+        '<li data-checked="true"><label><input type="checkbox"></label><div><p>Sand</p></div></li>'
+    )
+    task = {"title": "Paint", "description": f'<ul>{item}</ul><a href="https://a.example">Shop</a>'}
+    found = typed("data.json", json.dumps([{"title": "Home", "tasks": [task]}]))
+    assert found.task["Paint"].notes == ["[x] Sand\n\nShop\nhttps://a.example"]
 
 
 @pytest.mark.parametrize("zone", ["America/Los_Angeles", "Pacific/Auckland"])

@@ -23,7 +23,8 @@ Lines = Iterator[str]
 def calendar(user: User, *, site: str) -> bytes:
     from icalendar.parser import Contentline
 
-    return b"".join(Contentline(line).to_ical() + b"\r\n" for line in _lines(user, site))
+    folded = (Contentline(line).to_ical() for line in _lines(user, site))  # type: ignore[no-untyped-call]
+    return b"\r\n".join([*folded, b""])
 
 
 def _lines(user: User, site: str) -> Lines:

@@ -84,7 +84,7 @@ def _parse(line: str) -> tuple[str, Property]:
     from icalendar.parser import Contentline
 
     try:
-        name, parameters, value = Contentline(line).raw_parts()
+        name, parameters, value = Contentline(line).raw_parts()  # type: ignore[no-untyped-call]
     except ValueError:
         return "", Property()
     return name.upper(), Property(value, {key: str(item) for key, item in parameters.items()})

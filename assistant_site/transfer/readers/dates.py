@@ -27,10 +27,10 @@ _PLACEHOLDER = re.compile(r"000[01]-?0[01]-?0[01]|9999-?12")  # Other tools' "no
 _MONTHS = {
     word: month
     for words in LANGUAGES.values()
-    for word, month in (words.months | words.inflected_months | words.short_months).items()
+    for word, month in {**words.months, **words.inflected_months, **words.short_months}.items()
 }
 _FILLERS = {"st", "nd", "rd", "th", "of", "г", "года"}.union(
-    *(words.weekdays | words.short_weekdays for words in LANGUAGES.values())
+    *([*words.weekdays, *words.short_weekdays] for words in LANGUAGES.values())
 )
 
 

@@ -102,7 +102,7 @@ def _entry(where: str, row: Row, habits: Habits) -> Entry:
 
 def _set_dates(entry: Entry, row: Row, habits: Habits) -> None:
     set_schedule(entry, row["due"], habits)
-    if at := entry.due_on and row["time"] and read_instant(f"{entry.due_on} {row['time']}", habits):
+    if row["time"] and (at := read_instant(f"{entry.due_on} {row['time']}", habits)):
         entry.due_time = at.time()
     else:
         entry.keep(_("Time"), row["time"])

@@ -12,7 +12,6 @@ FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
-_MARKUP = re.compile(r"</?(?:p|br|ul|ol|li|div|h\d|a|b|i|em|strong|pre|table)[\s/>]", re.IGNORECASE)
 _NOTHING = {"", "na", "none", "null", "nan", "never", "nodate", "нет"}
 
 
@@ -44,13 +43,3 @@ def whole_number(text: str) -> int | None:
 def split_tags(text: str) -> list[str]:
     parts = re.split(r"[,;|\n]", text) if re.search(r"[,;|\n]", text) else text.split()
     return [tag for part in parts if (tag := part.strip().lstrip("#@"))]
-
-
-def without_markup(text: str) -> str:
-    """HTML as plain text that keeps its links; anything else as it is."""
-    if not _MARKUP.search(text):
-        return text
-    from inscriptis import get_text
-    from inscriptis.model.config import ParserConfig
-
-    return clean(get_text(text, ParserConfig(display_links=True)))

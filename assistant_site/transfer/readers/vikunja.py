@@ -1,5 +1,6 @@
 """data.json of a Vikunja export. Year 1 means no date, and any list may be null."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,11 +11,14 @@ from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.records import Record
 from assistant_site.transfer.readers.repeats import every
 from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat
-from assistant_site.transfer.readers.values import without_markup
+from assistant_site.transfer.readers.values import clean
+from mail_app.parsing.html import read_html
 
 _WEIGHTS = {1: 1, 2: 1, 3: 2, 4: 3, 5: 3}
 _NESTED = ("child_projects", "projects", "lists")  # Before 0.21, namespaces held the projects.
 _MONTHLY, _FROM_COMPLETION = 1, 2
+_MARKUP = re.compile(r"</?(?:p|br|ul|ol|li|div|h\d|a|b|i|em|strong|pre|table)[\s/>]")
+_CHECKLIST_ITEM = re.compile(r'data-checked="(true|false)".{0,300}?<p>')
 
 
 def recognises(document: Document) -> bool:
@@ -67,7 +71,7 @@ def _entry(where: str, task: Record, habits: Habits) -> Entry:
         where=where,
         identity=_identity(task),
         text=task.text("title"),
-        notes=[without_markup(text) for text in [task.text("description"), *comments]],
+        notes=[_without_markup(text) for text in [task.text("description"), *comments]],
         status="done" if task.flag("done") else "open",
         weight=_WEIGHTS.get(task.number("priority"), 0),
         tags=[label.text("title") for label in task.records("labels")],
@@ -77,6 +81,15 @@ def _entry(where: str, task: Record, habits: Habits) -> Entry:
     set_due(entry, task.text("due_date"), habits)
     entry.repeat = _repeat(task, entry)
     return entry
+
+
+def _without_markup(text: str) -> str:
+    """Newer releases write HTML, older ones Markdown. Links and a checklist's ticks are kept."""
+    if not _MARKUP.search(text):
+        return text
+    ticked = _CHECKLIST_ITEM.sub(lambda i: i[0] + ("[x] " if i[1] == "true" else "[ ] "), text)
+    words, links = read_html(ticked)
+    return clean("\n".join([words, *(link.target for link in links if link.target != link.text)]))
 
 
 def _repeat(task: Record, entry: Entry) -> Repeat | None:

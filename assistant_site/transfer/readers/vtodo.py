@@ -88,7 +88,8 @@ def _due(todo: Component, habits: Habits) -> datetime | None:
 
     start = todo["DTSTART"].instant(habits)
     try:
-        due = start and start + vDuration.from_ical(todo["DURATION"].text)
+        length = vDuration.from_ical(todo["DURATION"].text)  # type: ignore[no-untyped-call]
+        due = start and start + length
     except (ValueError, OverflowError):
         return None
     return due if due and due.year in YEARS else None

@@ -11,9 +11,8 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from assistant_site.core.models import Owned, User
+from assistant_site.transfer.readers.dates import YEARS
 from assistant_site.transfer.tables import Table
-
-_YEARS = range(1900, 2201)
 
 
 def read_row(
@@ -28,7 +27,7 @@ def read_row(
             if field.is_relation:
                 links[field.attname] = _link(values.get(name))
             else:
-                fields[name] = _value(
+                fields[name] = read_value(
                     field, values[name] if name in values else field.get_default()
                 )
         except ValidationError as error:
@@ -50,7 +49,7 @@ def _link(value: Any) -> int | None:
     return int(value) if value else None
 
 
-def _value(field: "models.Field[Any, Any]", given: Any) -> Any:
+def read_value(field: "models.Field[Any, Any]", given: Any) -> Any:
     if given is None:
         if not field.null:
             raise ValueError
@@ -59,7 +58,7 @@ def _value(field: "models.Field[Any, Any]", given: Any) -> Any:
         return base64.b64decode(given, validate=True)
     _require_storable(field, given)
     value = field.to_python(given)
-    if isinstance(value, date) and value.year not in _YEARS:
+    if isinstance(value, date) and value.year not in YEARS:
         raise ValueError
     if isinstance(value, datetime) and value.tzinfo is None:
         raise ValueError

@@ -3,6 +3,7 @@
 Rows that are already here are left as they are, so an export can also fill a gap.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +19,7 @@ from assistant_site.transfer.readers.shape import Export, Remark
 from assistant_site.transfer.report import Stage
 from assistant_site.transfer.schemas import KINDS
 from assistant_site.transfer.storing.at_once import store_at_once
-from assistant_site.transfer.storing.exported_rows import read_row
+from assistant_site.transfer.storing.exported_rows import read_row, read_value
 from assistant_site.transfer.storing.job import ImportJob
 from assistant_site.transfer.storing.loading import Draft, Loader, Sheet, generations
 from assistant_site.transfer.tables import AT_ONCE, PREFERENCES, TABLES, Table
@@ -97,13 +98,12 @@ def _preferences(user: User, export: Export) -> dict[str, Any]:
     """Those that differ from the person's own, and that this release can follow."""
     given = export.tables.get("preferences")
     differing = {}
-    for name in PREFERENCES if isinstance(given, dict) else ():
-        try:
-            value = User._meta.get_field(name).clean(given.get(name), user)
-        except (ValidationError, TypeError):
-            continue
-        if value != getattr(user, name):
-            differing[name] = value
+    for field in User._meta.concrete_fields:
+        if field.name in PREFERENCES and isinstance(given, dict) and field.name in given:
+            with suppress(ValidationError, ValueError, TypeError):
+                value = read_value(field, given[field.name])
+                if value != getattr(user, field.name):
+                    differing[field.name] = value
     return differing
 
 

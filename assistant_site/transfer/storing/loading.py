@@ -35,9 +35,10 @@ class Sheet:
 
     def add(self, key: Hashable, row: Model, /, **links: Hashable) -> None:
         database = connections[DEFAULT_DB_ALIAS]
+        model: type[Model] = type(row)
         values = [
             column.get_db_prep_save(column.pre_save(row, True), database)
-            for column in _columns(self.stored.model).values()
+            for column in _columns(model).values()
         ]
         identity = tuple(getattr(row, column) for column in self.identity)
         self.drafts.append(Draft(key, values, {c: k for c, k in links.items() if k}, identity))

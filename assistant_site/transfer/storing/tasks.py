@@ -137,7 +137,9 @@ def _describe(job: ImportJob, plan: Plan, new: set[object]) -> None:
     series = [one for one in plan.series if one.entry.identity in new]
     tasks = [entry for entry in plan.tasks if entry.identity in new]
     for entry in tasks + [one.entry for one in series]:
-        job.report.remarks += [Remark(entry.where, one_line(doubt, 300)) for doubt in entry.doubts]
+        for doubt in entry.doubts:
+            sentence = f"{one_line(entry.text, 60)}: {one_line(doubt, 300)}"
+            job.report.remarks.append(Remark(entry.where, sentence))
     job.report.guessed += [_example(job.user, one) for one in series if one.is_guessed]
     for entry in tasks[:5]:
         job.report.show(Example(one_line(entry.text, 120), entry.due_on, one_line(entry.list_name)))

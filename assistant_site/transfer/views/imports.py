@@ -25,10 +25,11 @@ def start(request: Request) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None, label_suffix="")
     if form.is_valid():
         try:
-            upload = uploads.receive(user=request.user, **form.cleaned_data)
+            files = form.cleaned_data.pop("file")
+            upload = uploads.receive(user=request.user, files=files, **form.cleaned_data)
             return go_back(request, upload.get_absolute_url())
         except Refused as error:
-            form.add_error("files", str(error))
+            form.add_error("file", str(error))
     context = {"form": form, "uploads": visible_uploads(request.user).defer("report")[:_RECENT]}
     status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
     return render_page(request, "transfer/import.html", context, status=status)
