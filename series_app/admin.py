@@ -48,10 +48,6 @@ class SeriesAdmin(OwnedAdmin[Series]):
         (_("Record"), {"fields": ("cursor", *readonly_fields), "classes": ("collapse",)}),
     )
 
-    class Media:
-        css = {"all": ("series/schedule.css",)}
-        js = ("django_htmx/htmx-2.min.js",)
-
     def visible(self, user: User) -> QuerySet[Series]:
         return queries.visible_series(user)
 

@@ -117,7 +117,8 @@ class Series(Plan):
         stored = Series.objects.filter(pk=self.pk).values_list("cursor", flat=True).first()
         if self.cursor == stored:
             return
-        self.moved_from = self.deferred_until = None  # A date set by hand was deferred from none.
+        if not self._state.adding:  # A date that is set by hand ends any deferral.
+            self.moved_from = self.deferred_until = None
         if self.state == State.ACTIVE and (fault := contradiction(self.facts(), rule)):
             raise ValidationError({"cursor": FAULTS[fault]})
 

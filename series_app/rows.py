@@ -61,18 +61,19 @@ class Question:
 
     @property
     def earliest_deferral(self) -> date:
-        return self.today + _DAY
+        """The day after the one on which the series begins to ask."""
+        return max(self.today, self.key.day - self.standing.facts.lead_days * _DAY) + _DAY
 
     @property
     def defer_choices(self) -> list[DeferChoice]:
-        """Where two fall on one day, the first stands for both."""
+        """Those that change something. Where two fall on one day, the first stands for both."""
         choices: dict[date, DeferChoice] = {}
         for label, day in (
             (_("Tomorrow"), self.today + _DAY),
             (_("In a week"), self.today + 7 * _DAY),
             (_("Its next date"), self.rules_next_date),
         ):
-            if day and day not in choices:
+            if day and day >= self.earliest_deferral and day not in choices:
                 choices[day] = DeferChoice(label, day, self._passed(day))
         return list(choices.values())
 
