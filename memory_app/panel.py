@@ -5,7 +5,7 @@ from typing import Any
 from assistant_site.core.web import Request
 from memory_app import queries
 
-FIRST_ROWS = 3
+FIRST_ROWS = 2
 FIRST_HITS = 5
 
 
@@ -19,4 +19,4 @@ def found(request: Request, text: str) -> dict[str, Any]:
     limit = FIRST_HITS if text else FIRST_ROWS
     hits = queries.search(request.user, text or None, limit=limit, typing=True)
     spelling = queries.nearest_spelling(request.user, text) if text and not hits else None
-    return {"q": text, "hits": hits, "spelling": spelling}
+    return {"q": text, "hits": hits, "spelling": spelling, "clamped": True}

@@ -1,4 +1,4 @@
-"""Store memories in bulk, a short transaction at a time. Not in the history; safe to repeat."""
+"""Store memories in bulk, a few hundred to a transaction. Not in the history; safe to repeat."""
 
 import hashlib
 import json
@@ -9,8 +9,8 @@ from datetime import datetime
 from django.utils import timezone
 
 from assistant_site.core.history import exclusive
-from assistant_site.core.history.snapshots import in_batches
 from assistant_site.core.models import User
+from assistant_site.core.text.folding import fold
 from memory_app.actions.editing import EDITABLE
 from memory_app.models import Category, Kind, Memory, indexing
 from memory_app.queries.rows import project_named, visible_memories
@@ -30,11 +30,6 @@ class Imported:
     created_at: datetime | None = None
     updated_at: datetime | None = None
 
-    @property
-    def digest(self) -> str:
-        content = [self.text, self.kind, self.category, self.project, list(self.tags)]
-        return hashlib.sha256(json.dumps(content).encode()).hexdigest()
-
     def checked(self, user: User, now: datetime) -> Memory:
         """The memory that this would be, unsaved. Raises ValidationError if there can be none."""
         memory = Memory(
@@ -43,9 +38,9 @@ class Imported:
             created_at=self.created_at or self.updated_at or now,
             updated_at=self.updated_at or self.created_at or now,
             import_key=self.key,
-            import_digest=self.digest,
         )
         memory.clean_fields(exclude=["owner", "recalled_at"])
+        memory.import_digest = _digest(memory)
         return memory
 
 
@@ -59,17 +54,15 @@ class Tally:
 def import_memories(*, user: User, items: Sequence[Imported], dry_run: bool = False) -> Tally:
     """Add what is new, and update in place what has changed at its source since it was imported.
 
-    A memory whose source is as it was is left alone, even if its owner has edited it since. One
+    A memory whose source is as it was is left alone, even if its owner has edited it since. If
+    both have changed, the owner's version is kept as a note that the new one supersedes. One
     invalid item raises ValidationError, and nothing of this call is stored.
     """
     now = timezone.now()
     arriving = {item.key: item.checked(user, now) for item in items}
     with exclusive():
-        stored = {
-            memory.import_key: memory
-            for keys in in_batches(arriving)
-            for memory in visible_memories(user).filter(import_key__in=keys)
-        }
+        known = visible_memories(user).filter(import_key__in=arriving)
+        stored = {memory.import_key: memory for memory in known}
         names = {name: project_named(user, name) for name in {m.project for m in arriving.values()}}
         for memory in arriving.values():
             memory.project = names[memory.project]
@@ -84,7 +77,18 @@ def import_memories(*, user: User, items: Sequence[Imported], dry_run: bool = Fa
     return Tally(len(new), len(changed), len(items) - len(new) - len(changed))
 
 
+def _digest(memory: Memory) -> str:
+    content = [memory.text, memory.kind, memory.category, fold(memory.project), memory.tags]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
 def _update(stored: Memory, arriving: Memory, now: datetime) -> None:
+    if _digest(stored) != stored.import_digest:
+        Memory.objects.create(
+            owner_id=stored.owner_id,
+            replaced_by=stored,
+            **{name: getattr(stored, name) for name in (*EDITABLE, "created_at", "updated_at")},
+        )
     for name in (*EDITABLE, "import_digest"):
         setattr(stored, name, getattr(arriving, name))
     stored.updated_at = arriving.updated_at if arriving.updated_at > stored.updated_at else now

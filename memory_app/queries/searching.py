@@ -123,9 +123,8 @@ def _by_both(sought: Sought, direction: bytes, limit: int, among: Q) -> list[Hit
     vectors = Vector.objects.filter(owner=sought.user, model=model.identity()).order_by("pk")
     if among:
         vectors = vectors.filter(memory__in=Memory.objects.filter(among, owner=sought.user))
-    readable = [
-        row for row in vectors.values_list("pk", "direction") if len(row[1]) == len(direction)
-    ]
+    rows = vectors.values_list("pk", "direction")
+    readable = [(pk, bytes(vector)) for pk, vector in rows if len(vector) == len(direction)]
     by_words = {m.pk: score for m, score in sought.best(max(limit, _FUSED_BY_WORDS), among).items()}
     scores = fuse(by_words, direction, readable)
     cut = min(heapq.nlargest(limit, scores.values()), default=0)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from django.db.models import Q
-from django.db.models.functions import Length
+from django.db.models.functions import Abs, Length
 
 from assistant_site.core.models import User
 from assistant_site.core.text.analyser import Token, is_unspaced
@@ -121,10 +121,9 @@ def _may_be_part(word: Token) -> bool:
 
 def _alike(user: User, word: str) -> Iterable[tuple[str, int]]:
     """The person's words of about this length that share its first letter or the next two."""
-    slips = spelling.allowed_slips(word)
     begins_alike = Q(word__startswith=word[0]) | Q(word__contains=word[1:3])
     return (
-        Word.objects.alias(letters=Length("word"))
-        .filter(begins_alike, owner=user, letters__range=(len(word) - slips, len(word) + slips))
+        Word.objects.alias(slips=Abs(Length("word") - len(word)))
+        .filter(begins_alike, owner=user, slips__lte=spelling.allowed_slips(word))
         .values_list("word", "memories")
     )

@@ -64,12 +64,13 @@ def _results(request: Request, text: str, filters: Filters) -> dict[str, Any]:
         user, text or None, limit=number * PAGE_SIZE + 1, filters=filters, typing=True
     )
     is_narrowed = filters != Filters()
-    proposals = [] if text or is_narrowed or number > 1 else queries.waiting_proposals(user)
+    is_front = not (text or is_narrowed or number > 1)
+    proposals = queries.waiting_proposals(user)[:_PROPOSALS_SHOWN]
     return {
         "q": text,
         "filters": filters,
         "is_narrowed": is_narrowed,
         "page": paged(request, hits),
         "spelling": queries.nearest_spelling(user, text) if text and not hits else None,
-        "offers": queries.offers(user, proposals[:_PROPOSALS_SHOWN]),
+        "offers": queries.offers(user, proposals) if is_front else [],
     }

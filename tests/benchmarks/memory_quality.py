@@ -7,6 +7,7 @@ and is searched on its own. Folders that differ only in a final number are repor
 """
 
 import argparse
+import logging
 import math
 import re
 from collections import defaultdict
@@ -79,6 +80,7 @@ def main():
     folders = sorted(path.parent for path in options.folder.glob("**/queries.jsonl"))
     if not folders:
         parser.error(f"{options.folder} holds no folder with notes.jsonl and queries.jsonl")
+    logging.disable(logging.DEBUG)  # bm25s turns its own on.
     results = defaultdict(list)
     with product():
         for folder in folders:

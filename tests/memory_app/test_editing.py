@@ -113,6 +113,16 @@ def test_an_import_adds_once_keeps_edits_and_follows_its_source(nadia):
     assert found(nadia, "kettle teapot lamp") == ["teapot", "my lamp"]
 
 
+def test_an_edit_that_an_import_overtakes_stays_readable(nadia):
+    actions.import_memories(user=nadia, items=[Imported("a.md", "kettle\r\n", tags=["#Home"])])
+    actions.import_memories(user=nadia, items=[Imported("a.md", "teapot")])
+    imported = Memory.objects.get()
+    actions.edit_memory(user=nadia, memory_id=imported.pk, text="my teapot")
+    actions.import_memories(user=nadia, items=[Imported("a.md", "blue teapot")])
+    assert found(nadia, "teapot") == ["blue teapot"]
+    assert [earlier.text for earlier in queries.predecessors(imported)] == ["my teapot"]
+
+
 def test_one_invalid_item_stores_none_of_its_batch(nadia):
     with pytest.raises(ValidationError):
         actions.import_memories(user=nadia, items=[Imported("a", "kettle"), Imported("b", "")])

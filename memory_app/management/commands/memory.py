@@ -163,9 +163,11 @@ def _meaning(user: User, options: Namespace) -> Reply:
 
 def _model(user: User, options: Namespace) -> Reply:
     """allow or forbid sending episodes to the server's language model"""
-    if options.switch == "on" and not settings.LANGUAGE_MODEL:
-        raise Refused(_("No language model is set up on this server."))
-    host = llm.destination(settings.LANGUAGE_MODEL).host if options.switch == "on" else ""
+    host = ""
+    if options.switch == "on":
+        if not settings.LANGUAGE_MODEL:
+            raise Refused(_("No language model is set up on this server."))
+        host = llm.destination(settings.LANGUAGE_MODEL).host
     outcome = actions.set_options(user=user, model_host=host)
     return Reply({"host": host or None}, outcome.message)
 
