@@ -100,9 +100,9 @@ def household():
         tom = site.start().logged_in("tom")
         for label, command in {
             "idle": ["shell", "--command", "import time; time.sleep(3)"],
-            "100,000 tasks": ["import", write(site, "todo.txt", 100_000)],
+            "100,000 tasks": ["import", write(site, "todo.txt", 100_000), "--user=nadia"],
             "their undo": ["shell", "--command", undo],
-            "50,000 memories": ["import", write(site, "notes.jsonl", 50_000)],
+            "50,000 memories": ["import", write(site, "notes.jsonl", 50_000), "--user=nadia"],
         }.items():
             process, pages, waits = site.spawn(*command), [], []
             while process.poll() is None:

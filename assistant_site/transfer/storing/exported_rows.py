@@ -3,7 +3,7 @@
 import base64
 import json
 import math
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -60,8 +60,10 @@ def read_value(field: "models.Field[Any, Any]", given: Any) -> Any:
     value = field.to_python(given)
     if isinstance(value, date) and value.year not in YEARS:
         raise ValueError
-    if isinstance(value, datetime) and value.tzinfo is None:
-        raise ValueError
+    if isinstance(value, datetime):
+        if value.tzinfo is None:
+            raise ValueError
+        value = value.astimezone(UTC)  # PostgreSQL refuses offsets that Python allows.
     if isinstance(value, float) and not math.isfinite(value):
         raise ValueError
     if field.choices and not (field.blank and value == "") and value not in dict(field.flatchoices):
