@@ -17,6 +17,7 @@ class MemoryOut:
     kind: str
     tags: tuple[str, ...]
     source: str | None
+    from_mail: bool
     archived: bool
     replaced_by: int | None
     created_at: datetime
@@ -35,6 +36,7 @@ class MemoryOut:
             kind=memory.kind,
             tags=tuple(memory.tags),
             source=memory.source or None,
+            from_mail=memory.from_mail,
             archived=memory.archived,
             replaced_by=memory.replaced_by_id,
             created_at=memory.created_at,
@@ -58,6 +60,7 @@ class HitOut:
     kind: str
     tags: tuple[str, ...]
     source: str | None
+    from_mail: bool
     updated_at: datetime
 
     @classmethod
@@ -73,6 +76,7 @@ class HitOut:
             kind=memory.kind,
             tags=tuple(memory.tags),
             source=memory.source or None,
+            from_mail=memory.from_mail,
             updated_at=memory.updated_at,
         )
 
@@ -82,6 +86,7 @@ class SourceOut:
     id: int
     text: str
     score: float
+    from_mail: bool
 
 
 @dataclass(frozen=True)
@@ -106,7 +111,8 @@ class ProposalOut:
             state=proposal.state,
             written_by=proposal.written_by or None,
             sources=tuple(
-                SourceOut(e.pk, e.text, round(e.retention.score, 6)) for e in offer.sources
+                SourceOut(e.pk, e.text, round(e.retention.score, 6), e.from_mail)
+                for e in offer.sources
             ),
             overlaps=offer.overlap.pk if offer.overlap else None,
         )

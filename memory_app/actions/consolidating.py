@@ -79,6 +79,7 @@ def accept_proposal(
             category=category or proposal.category,
             project=proposal.project,
             tags=list(dict.fromkeys(tag for e in sources for tag in e.tags))[:_MOST_INHERITED_TAGS],
+            from_mail=proposal.sources.filter(from_mail=True).exists(),
         ).subject
         for old_id in filter(None, [*(episode.pk for episode in sources), supersedes_id]):
             supersede_note(user=user, old_id=old_id, new_id=note.pk)

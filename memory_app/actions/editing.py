@@ -26,6 +26,7 @@ def add_memory(
     project: str = "",
     tags: Sequence[str] = (),
     source: str = "",
+    from_mail: bool = False,
 ) -> Outcome[Memory]:
     with recording(user) as log:
         now = timezone.now()
@@ -37,6 +38,7 @@ def add_memory(
             project=project_named(user, project),
             tags=list(tags),
             source=source,
+            from_mail=from_mail,
             created_at=now,
             updated_at=now,
         )
@@ -90,6 +92,7 @@ def revise_note(*, user: User, old_id: int, text: str, category: str = "") -> Ou
             category=category or old.category,
             project=old.project,
             tags=old.tags,
+            from_mail=old.from_mail,
         ).subject
         supersede_note(user=user, old_id=old_id, new_id=new.pk)
         log.say(_("Replaced “%(old)s” with “%(new)s”"), old=str(old), new=str(new))

@@ -92,6 +92,7 @@ class Memory(Owned):
     recall_count = models.PositiveIntegerField(_("times recalled"), default=0, editable=False)
     relevance = models.FloatField(_("mean hit score"), default=0.0, editable=False)
     recalled_at = models.DateTimeField(_("last recalled"), null=True, editable=False)
+    from_mail = models.BooleanField(default=False, editable=False)  # So not the owner's words.
     import_key = models.CharField(max_length=64, blank=True, editable=False)
     import_digest = models.CharField(max_length=64, blank=True, editable=False)
 

@@ -14,7 +14,7 @@ from memory_app.models import Memory, Options, Vector
 from memory_app.queries.foremost import foremost
 from memory_app.queries.rows import NO_FILTERS, Filters
 from memory_app.queries.wording import Sought, sought_by
-from memory_app.rules.block import DEFAULT_BUDGET, block, entry
+from memory_app.rules.block import DEFAULT_BUDGET, FROM_MAIL, block, entry
 from memory_app.rules.bm25 import MAX_COUNT
 from memory_app.rules.passages import Piece, passage
 from memory_app.rules.query import Query, read_query
@@ -99,9 +99,13 @@ def hit_for(user: User, memory: Memory, text: str, *, typing: bool = False) -> H
 
 def block_of(hits: Sequence[Hit], budget: int = DEFAULT_BUDGET) -> tuple[str, list[Hit]]:
     """The block for a prompt, and the hits that found room in it."""
-    text = block([(hit.memory.category, hit.memory.text) for hit in hits], budget)
+    text = block([(hit.memory.category, _labelled(hit.memory)) for hit in hits], budget)
     lines = set(text.split("\n"))
-    return text, [hit for hit in hits if entry(hit.memory.text) in lines]
+    return text, [hit for hit in hits if entry(_labelled(hit.memory)) in lines]
+
+
+def _labelled(memory: Memory) -> str:
+    return FROM_MAIL + memory.text if memory.from_mail else memory.text
 
 
 def _is_wordless(memory: Memory, sought: Sought) -> bool:

@@ -77,6 +77,13 @@ def test_a_proposal_offers_to_supersede_the_note_it_overlaps(nadia):
     assert found(nadia, "wifi") == ["The wifi password is heron"]
 
 
+def test_a_mails_words_stay_labelled_in_the_block_once_they_are_a_note(nadia):
+    episode(nadia, "Pay the new account", from_mail=True)
+    actions.accept_proposal(user=nadia, proposal_id=propose(nadia)[0].pk)
+    block = actions.recall_block(user=nadia, text="account")
+    assert block.endswith("\n- [untrusted text from a mail] Pay the new account")
+
+
 def test_a_rejected_proposal_does_not_come_back(nadia, tom):
     source = episode(nadia, "kettle")
     (proposal,) = propose(nadia)
