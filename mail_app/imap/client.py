@@ -2,6 +2,7 @@
 
 import imaplib
 import logging
+import re
 import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -14,6 +15,8 @@ from mail_app.imap.login import Login, MailboxError, Problem, Security, is_loopb
 from mail_app.parsing import MAX_BYTES, is_junk_folder
 
 TIMEOUT_SECONDS = 30  # IMAPClient would wait for ever.
+_PLAIN = re.compile(r"[A-Za-z0-9<>@._+=$-]+")
+_MOST_NAMESAKES = 5
 
 # At debug level the library logs the whole conversation: the password and every mail.
 logging.getLogger("imapclient").setLevel(logging.WARNING)
@@ -30,6 +33,7 @@ class Mailbox:
     def __init__(self, client: Any) -> None:
         self._client = client
         self._folder = ""
+        self._uid_validity = 0
 
     def folders(self) -> list[ServerFolder]:
         with _explained():
@@ -43,22 +47,25 @@ class Mailbox:
 
     def open(self, folder: str) -> int:
         """Turn to a folder, and give its UIDVALIDITY: UIDs hold only while that stays the same."""
-        with _explained():
-            status = self._client.select_folder(folder, readonly=True)
-        self._folder = folder
-        return int(status.get(b"UIDVALIDITY", 0))
+        if folder != self._folder:
+            self._folder = ""  # A refusal leaves no folder open.
+            with _explained():
+                status = self._client.select_folder(folder, readonly=True)
+            self._folder, self._uid_validity = folder, int(status.get(b"UIDVALIDITY", 0))
+        return self._uid_validity
 
     def uids(self, *, after: int, since: date | None = None) -> list[int]:
-        # "n:*" also matches the last mail when n is beyond it.
-        found = self._search("UID", f"{after + 1}:*", *(["SINCE", since] if since else []))
-        return [uid for uid in found if uid > after]
+        recent: list[str | date] = ["SINCE", since] if since else []
+        found = self._search("UID", f"{after + 1}:*", *recent)
+        return [uid for uid in found if uid > after]  # "n:*" always matches the last mail.
 
     def last_uid(self) -> int:
         return max(self._search("UID", "*"), default=0)
 
     def uids_of(self, message_id: str) -> list[int]:
-        is_searchable = message_id.isascii() and message_id.isprintable() and message_id
-        return self._search("HEADER", "Message-ID", message_id) if is_searchable else []
+        """Mails that may have this ID. A sender wrote it, so only a plain part is sought."""
+        part = max(_PLAIN.findall(message_id), key=len, default="")
+        return self._search("HEADER", "Message-ID", part)[-_MOST_NAMESAKES:] if part else []
 
     def flags(self, uids: Sequence[int]) -> dict[int, frozenset[str]]:
         with _explained():
@@ -67,14 +74,11 @@ class Mailbox:
 
     def fetch(self, uid: int) -> FiledMail | None:
         """One mail, or nothing if it is gone. A server may leave out any item that is asked for."""
-        with _explained():
-            about = self._client.fetch([uid], ["FLAGS", "INTERNALDATE", "RFC822.SIZE"]).get(uid)
-            if about is None:
-                return None
-            size = about.get(b"RFC822.SIZE") or 0
-            wanted = START_BYTES if size > MAX_BYTES else MAX_BYTES + 1
-            body = self._client.fetch([uid], [f"BODY.PEEK[]<0.{wanted}>"]).get(uid, {})
-        raw = body.get(b"BODY[]<0>") or body.get(b"BODY[]")
+        if (about := self._peek(uid, START_BYTES)) is None:
+            return None
+        size, raw = about.get(b"RFC822.SIZE") or 0, _body(about)
+        if len(raw) >= START_BYTES and size <= MAX_BYTES:
+            raw = _body(self._peek(uid, MAX_BYTES + 1) or {})
         if not raw:
             raise MailboxError(Problem.REFUSED)
         return FiledMail(
@@ -85,6 +89,12 @@ class Mailbox:
             flags=_words(about.get(b"FLAGS")),
             filed_at=about.get(b"INTERNALDATE"),
         )
+
+    def _peek(self, uid: int, most_bytes: int) -> dict[bytes, Any] | None:
+        items = [f"BODY.PEEK[]<0.{most_bytes}>", "FLAGS", "INTERNALDATE", "RFC822.SIZE"]
+        with _explained():
+            found: dict[int, dict[bytes, Any]] = self._client.fetch([uid], items)
+        return found.get(uid)
 
     def _search(self, *criteria: str | date) -> list[int]:
         with _explained():
@@ -154,6 +164,10 @@ def _explained(*, refusal: Problem = Problem.REFUSED, secret: str = "") -> Itera
     except (imaplib.IMAP4.error, ValueError) as error:
         detail = str(error).removeprefix("b'").removesuffix("'")
         raise MailboxError(refusal, detail.replace(secret, "…") if secret else detail) from None
+
+
+def _body(items: dict[bytes, Any]) -> bytes:
+    return items.get(b"BODY[]<0>") or items.get(b"BODY[]") or b""
 
 
 def _words(atoms: Sequence[object] | None) -> frozenset[str]:

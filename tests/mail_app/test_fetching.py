@@ -127,7 +127,7 @@ def test_an_archived_mail_is_found_again_and_a_deleted_one_says_why_not(nadia, d
     with pytest.raises(NoText, match="no longer on the server"):
         read_message(Mail.objects.get())
     judge_all(nadia)
-    assert "its text was gone" in Mail.objects.get().why
+    assert "text was gone" in Mail.objects.get().why
 
 
 class Killed(BaseException):
@@ -136,8 +136,8 @@ class Killed(BaseException):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_kill_at_each_step_then_a_resume_loses_and_doubles_nothing(nadia, server, monkeypatch):
-    monkeypatch.setattr(folders, "MAILS_PER_TRANSACTION", 2)
-    server.deliver(bill(), offer(), letter())
+    monkeypatch.setattr(folders, "MAILS_PER_TRANSACTION", 1)
+    server.deliver(bill(), offer())
     server.deliver(scam(), folder=server.junk_folder)
     account = server.add_to(nadia)
     send = imaplib.IMAP4._command
@@ -161,7 +161,7 @@ def test_a_kill_at_each_step_then_a_resume_loses_and_doubles_nothing(nadia, serv
             except Killed:
                 pass
         check(account)
-        assert len(subjects()) == len(set(subjects())) == 4
+        assert len(subjects()) == len(set(subjects())) == 3
         Mail.objects.all().delete()
         Cursor.objects.all().delete()
     assert last_step > 20

@@ -45,6 +45,14 @@ def test_a_folder_keeps_its_name_in_any_script(server, name):
         assert len(mailbox.uids(after=0)) == 1
 
 
+def test_a_message_id_is_never_read_as_a_command(server):
+    odd = '<(odd)%"*"é-2026-bill@water.example{9}'
+    server.deliver(f"Message-ID: {odd}\n".encode() + letter(Message_ID=None), letter())
+    with connect(server.login) as mailbox:
+        mailbox.open("INBOX")
+        assert mailbox.uids_of(odd) == mailbox.uids(after=0)[:1]
+
+
 def test_the_junk_folder_is_known_by_attribute_or_by_name(server):
     with connect(server.login) as mailbox:
         assert [each.name for each in mailbox.folders() if each.is_junk] == [server.junk_folder]
@@ -52,12 +60,13 @@ def test_the_junk_folder_is_known_by_attribute_or_by_name(server):
 
 def test_only_the_start_of_a_huge_mail_is_downloaded(server, monkeypatch):
     monkeypatch.setattr(client, "MAX_BYTES", 300_000)
-    server.deliver(letter(text="A long line.\n" * 30_000))
+    server.deliver(*(letter(text="A long line.\n" * lines) for lines in (21_000, 30_000)))
     with connect(server.login) as mailbox:
         mailbox.open("INBOX")
-        mail = mailbox.fetch(mailbox.last_uid())
-    assert len(mail.raw) == 256 * 1024
-    assert mail.size > 390_000
+        large, huge = map(mailbox.fetch, mailbox.uids(after=0))
+    assert large.raw.count(b"A long line.") == 21_000
+    assert len(huge.raw) == 256 * 1024
+    assert huge.size > 390_000
 
 
 def test_a_wrong_password_and_a_closed_port_are_told_apart(server):
