@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Count, F, Q
 from django.utils import timezone
 
+from assistant_site.core.models import User
 from assistant_site.core.web import Request
 from mail_app import queries
 from mail_app.judge import Mark
@@ -16,7 +17,10 @@ RECENT = timedelta(weeks=1)
 
 
 def context(request: Request) -> dict[str, Any]:
-    user = request.user
+    return contents(request.user)
+
+
+def contents(user: User) -> dict[str, Any]:
     needing = queries.mails_needing(user)
     counts = needing.aggregate(count=Count("pk"), backlog=Count("pk", filter=Q(is_backlog=True)))
     if counts["backlog"] > FIRST_ROWS:

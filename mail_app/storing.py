@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from django.utils import timezone
 
@@ -12,10 +12,11 @@ from assistant_site.core.text.clipping import one_line
 from mail_app.files import Fault, FiledMail, Unreadable
 from mail_app.models import Account, KeptText, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
+from mail_app.models.mails import LONG_AGO
 from mail_app.parsing import Message, is_junk, parse
 
 MAX_KEPT_BYTES = 64 * 1024
-_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+_CLOCK_ERROR = timedelta(days=2)
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,13 @@ def read_arrival(
         sender=message.sender.address,
         sender_name=message.sender.name,
         subject=message.subject,
-        sent_at=_believable_date(message, filed),
+        sent_at=_believable_date(message, filed).astimezone(UTC),  # PostgreSQL refuses odd zones.
         attachments=list(message.attachments),
         account=account,
         folder=one_line(filed.folder, LONGEST_FOLDER) if account is None else filed.folder,
         uid=uid,
         is_backlog=is_backlog,
-        judge_at=timezone.now() if is_backlog else _LONG_AGO,  # News is judged ahead of backlog.
+        judge_at=timezone.now() if is_backlog else LONG_AGO,  # News is judged ahead of backlog.
     )
     set_flags(mail, filed.flags, in_junk_folder)
     if account:
@@ -93,10 +94,7 @@ def _note_move(known: Mail, seen: Mail) -> None:
 
 
 def _believable_date(message: Message, filed: FiledMail) -> datetime:
-    """Neither a missing date nor one in the future may lift a mail to the top of the list."""
-    if message.sent_at is None:
-        return _LONG_AGO
-    latest = timezone.now()
-    if message.sent_at > latest and filed.filed_at and _LONG_AGO < filed.filed_at <= latest:
-        return filed.filed_at
-    return max(message.sent_at, _LONG_AGO)
+    """Neither a missing date nor one far ahead may lift a mail to the top of the list."""
+    latest = timezone.now() + _CLOCK_ERROR
+    dates = filter(None, [message.sent_at, filed.filed_at])
+    return next((date for date in dates if LONG_AGO < date < latest), LONG_AGO)

@@ -48,7 +48,7 @@ def envelope(mail: Mail) -> Message:
         mail.message_id,
         Address(mail.sender_name, mail.sender),
         mail.subject,
-        mail.sent_at,
+        mail.sent_at if mail.is_dated else None,
         attachments=tuple(mail.attachments),
     )
 

@@ -8,7 +8,6 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant_site.core.models import User
@@ -43,20 +42,20 @@ def judge_built_in(user: User, mails: Sequence[Mail], messages: Mapping[int, Mes
 
 
 def _judge(mail: Mail, message: Message | None, context: judge.Context) -> Judgement:
-    context = replace(context, junk=mail.is_junk, received_on=timezone.localdate(mail.sent_at))
+    context = replace(context, junk=mail.is_junk)
     try:
         verdict = judge.judge(message or envelope(mail), context)
     except Exception as error:  # noqa: BLE001  One odd mail must never hold up the rest.
         logger.error("Mail %d could not be judged: %s", mail.pk, type(error).__name__)
-        return Judgement(judge.Mark.MATTERS, why=_("It could not be judged, so have a look"))
+        return Judgement(judge.Mark.MATTERS, why=_("It could not be judged, so have a look."))
     notes = [verdict.why]
     if message is None:
-        notes.append(_("its text was gone, so only its sender and subject were read"))
+        notes.append(_("Its text was gone, so only its sender and subject were read."))
     if mail.failures >= MOST_FAILURES:
-        notes.append(_("the language model failed three times, so the built-in judge answered"))
+        notes.append(_("The language model failed three times, so the built-in judge answered."))
     return Judgement(
         mark=verdict.mark,
-        why="; ".join(notes),
+        why=" ".join(notes),
         summary=verdict.summary,
         group=verdict.group,
         group_key=verdict.group_key,

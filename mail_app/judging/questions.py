@@ -66,7 +66,7 @@ def _as_asked(user: User, mail: Mail, message: Message) -> Asked:
         id=mail.pk,
         account=source_words(mail.account),
         folder=mail.folder,
-        sent_at=mail.sent_at,
+        sent_at=message.sent_at or mail.sent_at,
         sender=mail.sender,
         sender_name=mail.sender_name,
         subject=mail.subject,

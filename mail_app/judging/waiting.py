@@ -26,7 +26,7 @@ def read_or_postpone(user: User, mails: Sequence[Mail]) -> dict[int, Message] | 
     except MailboxError as error:
         now = timezone.now()
         with exclusive():
-            for account in Account.objects.filter(pk=mails[0].account_id):
+            for account in Account.objects.filter(mail=mails[0]):
                 until = max(account.next_check_at, now + _SHORTEST_WAIT)
                 waiting_mails(now).filter(account=account).update(judge_at=until)
                 Batch.objects.create(

@@ -40,7 +40,7 @@ class Account(Owned):
         choices=[
             (Security.TLS.value, "TLS"),
             (Security.STARTTLS.value, "STARTTLS"),
-            (Security.NONE.value, _("None, for a bridge on this machine")),
+            (Security.NONE.value, _("Plain text")),
         ],
         default=Security.TLS.value,
     )

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -67,13 +69,15 @@ class Lesson(Owned):
     def withdraw(self) -> None:
         """Put back to wait whatever was judged under this lesson.
 
-        A model's time is dear, so of its mails only those from the same sender are asked again.
+        Other senders' mail is left where that would be dear: a model's, and old mail on a server.
         """
+        now = timezone.now()
+        is_at_hand = Q(account=None) | Q(sent_at__gte=now - timedelta(days=30))
         Mail.objects.filter(
-            Q(judged_by=BUILT_IN) | Q(sender=self.sender),
+            Q(sender=self.sender) | Q(is_at_hand, judged_by=BUILT_IN),
             owner=self.owner_id,
             judged_at__gte=self.made_at,
-        ).update(judge_at=timezone.now())
+        ).update(judge_at=now)
 
     def before_unmade(self) -> None:
         self.withdraw()

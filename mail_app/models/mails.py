@@ -1,6 +1,7 @@
 """A mail with its judgement. Its text is not here: see `mail_app.texts`."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from django.db import models
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 BUILT_IN = "built-in"
 OWNER = "owner"
+LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 MARKS = {
     Mark.MATTERS.value: pgettext_lazy("mail", "Matters"),
     Mark.SCAM.value: pgettext_lazy("mail", "Scam warning"),
@@ -126,6 +128,10 @@ class Mail(Owned):
         return self.sender_name or self.sender or gettext("Unknown sender")
 
     @property
+    def is_dated(self) -> bool:
+        return self.sent_at > LONG_AGO
+
+    @property
     def group_label(self) -> str:
         return self.group.current.label if self.group else ""
 
@@ -135,7 +141,7 @@ class Mail(Owned):
 
     @property
     def why(self) -> str:
-        return self.judged_why if self.mark == self.judged_mark else gettext("You marked it so")
+        return self.judged_why if self.mark == self.judged_mark else gettext("You marked it so.")
 
     @property
     def candidate(self) -> Task | None:

@@ -38,14 +38,15 @@ def test_mails_without_message_id_or_subject_are_told_apart_by_their_text(nadia)
     assert imported(nadia, *mails).added == 2
 
 
-def test_an_odd_message_id_or_charset_stops_nothing(nadia):
+def test_an_odd_message_id_date_or_charset_stops_nothing(nadia):
     mails = [
         b"Message-ID: <[abc]>\n" + letter("One", Message_ID=None),
         b"Message-ID: <open@mail.example\n" + letter("Two", Message_ID=None),
+        b"Date: Thu, 23 May 2002 04:05:34 -1900\n" + letter("Odd zone", Date=None),
         letter("Three").replace(b"utf-8", b"unknown-8bit"),
         letter("Four", "a\0b").replace(b"utf-8", b"iso-8859-8-i"),
     ]
-    assert [mail.mark != "" for mail in judged(nadia, *mails)] == [True] * 4
+    assert [mail.mark != "" for mail in judged(nadia, *mails)] == [True] * 5
 
 
 def test_a_missing_or_future_date_does_not_lift_a_mail_to_the_top(nadia):

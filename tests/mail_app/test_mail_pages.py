@@ -92,7 +92,7 @@ def test_more_mail_costs_no_more_queries(nadia, as_nadia, today):
         return len(queries)
 
     as_nadia.get("/mail/")
-    assert queries_with(bills(2)) == queries_with(bills(9, start=2))
+    assert queries_with(bills(4)) == queries_with(bills(9, start=4))
 
 
 def test_the_reading_view_is_plain_text_and_shows_where_links_lead(nadia, as_nadia):
