@@ -15,7 +15,7 @@ from assistant_site.core.models import User
 from series_app import actions, queries
 from series_app.forms import SeriesForm
 from series_app.models import Occurrence, Series
-from series_app.standing import Standing
+from series_app.standing import Position
 
 
 @admin.register(Series)
@@ -57,7 +57,7 @@ class SeriesAdmin(OwnedAdmin[Series]):
 
     @admin.display(description=_("rule"))
     def rule_in_words(self, series: Series) -> str:
-        return Standing(series, series.facts(), frozenset()).words
+        return Position(series.facts(), frozenset()).words
 
     @admin.action(description=_("Pause the selected series"))
     def pause(self, request: HttpRequest, selected: QuerySet[Series]) -> None:

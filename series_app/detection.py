@@ -65,7 +65,7 @@ class SeriesFacts:
     id: int
     name: str
     rule: str
-    start: date
+    start_on: date
     state: State = State.ACTIVE
     lead_days: int = 0
     from_completion: bool = False
@@ -154,7 +154,7 @@ def free_day(
     """
     if day is None:
         return None
-    day = max(day, series.start)
+    day = max(day, series.start_on)
     while Key(series.id, day) in taken:
         day += timedelta(days=1)
     return day if day <= min(rule.until or rules.LAST_DAY, rules.LAST_DAY) else None
@@ -167,7 +167,7 @@ def _examine(
         return Note(series.id, NoteKind.PAUSED if series.state is State.PAUSED else NoteKind.ENDED)
     try:
         read = rules.parse if series.cursor else rules.validate
-        rule = read(series.rule, series.start)
+        rule = read(series.rule, series.start_on)
     except RuleError as error:
         return Diagnostic(series.id, Fault.INVALID_RULE, error.message(language))
     if fault := contradiction(series, rule):
@@ -188,7 +188,7 @@ def contradiction(series: SeriesFacts, rule: Rule) -> Fault | None:
     """What is impossible about where this series stands, if anything is."""
     if series.cursor is None:
         return None
-    if series.cursor < series.start:
+    if series.cursor < series.start_on:
         return Fault.CURSOR_BEFORE_START
     if series.moved_from and series.moved_from >= series.cursor:
         return Fault.MOVED_BACKWARDS

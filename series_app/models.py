@@ -23,6 +23,10 @@ STATES = {
     State.PAUSED.value: pgettext_lazy("series", "Paused"),
     State.ENDED.value: pgettext_lazy("series", "Ended"),
 }
+FACT_COLUMNS = (
+    *("id", "name", "rule", "start_on", "state", "lead_days", "from_completion"),
+    *("cursor", "moved_from", "deferred_until"),
+)
 
 
 class Series(Plan):
@@ -81,18 +85,8 @@ class Series(Plan):
 
     def facts(self) -> SeriesFacts:
         """The row as the pure modules see it. `standing.py` adds what its latest task says."""
-        return SeriesFacts(
-            id=self.pk,
-            name=self.name,
-            rule=self.rule,
-            start=self.start_on,
-            state=State(self.state),
-            lead_days=self.lead_days,
-            from_completion=self.from_completion,
-            cursor=self.cursor,
-            moved_from=self.moved_from,
-            deferred_until=self.deferred_until,
-        )
+        values = {column: getattr(self, column) for column in FACT_COLUMNS}
+        return SeriesFacts(**values | {"state": State(self.state)})
 
     def place(self, facts: SeriesFacts) -> None:
         """Take the position that `placement.py` has decided."""

@@ -4,16 +4,16 @@ from typing import Any
 
 from assistant_site.core.web import Request
 from series_app import queries
-from series_app.detection import NoteKind
+from series_app.detection import NoteKind, State
 from series_app.rows import CLOSED, due_rows, keys_in
-from series_app.standing import Standing, detect
+from series_app.standing import Position, detect, positions
 
 FIRST_ROWS = 3
 
 
 def context(request: Request, most: int = FIRST_ROWS) -> dict[str, Any]:
     user, address = request.user, request.get_full_path()
-    found = queries.standings_asking(user)
+    found = positions(queries.series_asking(user).filter(state=State.ACTIVE))
     detected, closed = detect(found, user.today()), set(keys_in(address, CLOSED))
     warnings = [warning for warning in detected.warnings if warning.key not in closed]
     stuck = [note for note in detected.notes if note.kind is NoteKind.TAKEN]
@@ -29,6 +29,6 @@ def context(request: Request, most: int = FIRST_ROWS) -> dict[str, Any]:
     }
 
 
-def _following(found: list[Standing]) -> Standing | None:
-    coming = {(one.key.day, one.key.series_id): one for one in found if one.key}
+def _following(found: list[Position]) -> Position | None:
+    coming = {(key.day, key.series_id): one for one in found if (key := one.key)}
     return coming[min(coming)] if coming else None

@@ -92,7 +92,7 @@ def after_editing(
     old = _readable_rule(before)
     if _count_is_used_up(series, rule, taken):
         return _at(series, None)
-    if before.start != series.start and not taken:
+    if before.start_on != series.start_on and not taken:
         return _unplaced(series)  # Nothing has been answered, so it begins again.
     if old and before.from_completion == series.from_completion and _same_dates(old, rule):
         return moved_on(series, rule, taken, today) if contradiction(series, rule) else series
@@ -145,6 +145,6 @@ def _same_dates(one: Rule, other: Rule) -> bool:
 
 def _readable_rule(series: SeriesFacts) -> Rule | None:
     try:
-        return rules.parse(series.rule, series.start)
+        return rules.parse(series.rule, series.start_on)
     except RuleError:
         return None

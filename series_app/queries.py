@@ -12,7 +12,7 @@ from assistant_site.core.queries import matching
 from series_app import placement, rules
 from series_app.detection import Detection, Key, State
 from series_app.models import Occurrence, OccurrenceStatus, Series
-from series_app.standing import Standing, detect, standings
+from series_app.standing import Standing, detect, positions, standings
 from tasks_app import sharing
 from tasks_app.models import Status, Task
 from tasks_app.queries import visible_tasks
@@ -48,13 +48,9 @@ def search_series(user: User, words: str = "") -> QuerySet[Series]:
     return visible_series(user).filter(matching(words)).order_by("state", "search_text", "pk")
 
 
-def standings_asking(user: User) -> list[Standing]:
-    return standings(series_asking(user).defer("notes", "search_text"))
-
-
 def detect_due(user: User) -> Detection:
     """What `detection.detect` says of this person's series, today."""
-    return detect(standings_asking(user), user.today())
+    return detect(positions(series_asking(user)), user.today())
 
 
 def standing_of(user: User, series_id: int) -> Standing:
@@ -68,7 +64,7 @@ def standing_of(user: User, series_id: int) -> Standing:
 def standing_if_saved(user: User, series: Series) -> Standing:
     """Where a new or edited series, with a valid rule, would stand. Nothing is written."""
     if series._state.adding:
-        return Standing(series, series.facts(), frozenset())
+        return Standing(series.facts(), frozenset(), series)
     stored, today = standing_of(user, series.pk), user.today()
     before, taken = stored.facts, stored.taken
     facts = replace(
@@ -82,7 +78,7 @@ def standing_if_saved(user: User, series: Series) -> Standing:
         )
         if resumed:
             facts = placement.after_resuming(facts, rule, taken, today)
-    return Standing(series, facts, taken)
+    return Standing(facts, taken, series)
 
 
 def coming_between(user: User, first: date, last: date) -> list[Coming]:

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from assistant_site.core.models import User
 from series_app import placement, queries, rules
 from series_app.detection import DueWarning, Key
-from series_app.standing import Standing
+from series_app.standing import Position
 from series_app.wording import due_words
 from tasks_app.models import Task
 
@@ -36,7 +36,7 @@ class DeferChoice:
 class Question:
     """A series' candidate, with all that helps to answer it."""
 
-    standing: Standing
+    position: Position
     rule: rules.Rule
     key: Key
     today: date
@@ -55,14 +55,14 @@ class Question:
 
     @cached_property
     def rules_next_date(self) -> date | None:
-        if self.standing.facts.from_completion:
+        if self.position.facts.from_completion:
             return None
         return rules.next_after(self.rule, max(self.key.day, self.today))
 
     @property
     def earliest_deferral(self) -> date:
         """The day after the one on which the series begins to ask."""
-        return max(self.today, self.key.day - self.standing.facts.lead_days * _DAY) + _DAY
+        return max(self.today, self.key.day - self.position.facts.lead_days * _DAY) + _DAY
 
     @property
     def defer_choices(self) -> list[DeferChoice]:
@@ -78,7 +78,7 @@ class Question:
         return list(choices.values())
 
     def _passed(self, until: date) -> int:
-        return placement.count_passed(self.standing.facts, self.rule, self.key.day, until)
+        return placement.count_passed(self.position.facts, self.rule, self.key.day, until)
 
 
 @dataclass(frozen=True)
@@ -91,14 +91,14 @@ class Row:
     task: Task | None = None
 
 
-def question_of(standing: Standing, today: date) -> Question | None:
-    if standing.rule is None or standing.key is None:
+def question_of(position: Position, today: date) -> Question | None:
+    if position.rule is None or position.key is None:
         return None
-    return Question(standing, standing.rule, standing.key, today)
+    return Question(position, position.rule, position.key, today)
 
 
 def due_rows(
-    user: User, found: list[Standing], warnings: list[DueWarning], address: str
+    user: User, found: list[Position], warnings: list[DueWarning], address: str
 ) -> list[Row]:
     """The warnings given, and among them the open tasks that this view has generated."""
     by_id, today = {one.facts.id: one for one in found}, user.today()

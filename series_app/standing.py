@@ -1,31 +1,30 @@
-"""Where each series stands: its row, its latest task and its taken keys, in two queries."""
+"""Where each series stands, from its row, its latest task and its taken keys."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from itertools import islice
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import get_language
 
 from series_app import detection, placement, rules
 from series_app.detection import Key, SeriesFacts, State
-from series_app.models import Occurrence, OccurrenceStatus, Series
+from series_app.models import FACT_COLUMNS, Occurrence, OccurrenceStatus, Series
 from tasks_app.models import UNCLOSED
 
 PREVIEW_DATES = 5
 
 
 @dataclass(frozen=True)
-class Standing:
+class Position:
     """`taken` holds at least the keys from the candidate on."""
 
-    series: Series
     facts: SeriesFacts
     taken: frozenset[Key]
 
@@ -33,7 +32,7 @@ class Standing:
     def rule(self) -> rules.Rule | None:
         """None where the stored text is no rule, which detection reports."""
         try:
-            return rules.parse(self.facts.rule, self.facts.start)
+            return rules.parse(self.facts.rule, self.facts.start_on)
         except rules.RuleError:
             return None
 
@@ -75,6 +74,13 @@ class Standing:
             since = max(since, self.key.day + timedelta(days=1))
             yield from placement.free_dates(self.facts, self.rule, self.taken, since, through)
 
+
+@dataclass(frozen=True)
+class Standing(Position):
+    """A position with its row."""
+
+    series: Series
+
     @property
     def next_dates(self) -> list[date]:
         """The first few; counted from completion, as if each task were done on its day."""
@@ -89,63 +95,64 @@ class Standing:
         return days
 
 
-def standings(series: QuerySet[Series]) -> list[Standing]:
-    """In the order of the query."""
+def positions(series: QuerySet[Series]) -> list[Position]:
+    """No model is built, since Today reads every series to show three."""
     answers = Occurrence.objects.filter(series=OuterRef("pk"))
     latest = answers.filter(status=OccurrenceStatus.GENERATED).order_by("-pk")
     # A task that has been deleted counts as closed when it was made.
     closing = latest.values(moment=Coalesce("task__closed_at", "answered_at"))
-    rows = list(
-        series.annotate(
-            zone=F("owner__time_zone"),
-            task_status=Subquery(latest.values("task__status")[:1]),
-            task_closed_at=Subquery(closing[:1]),
-            answered_through=Subquery(answers.order_by("-due_on").values("due_on")[:1]),
-        )
+    rows = series.values_list(
+        Subquery(answers.order_by("-due_on").values("due_on")[:1]),
+        Subquery(latest.values("task__status")[:1]),
+        Subquery(closing[:1]),
+        "owner__time_zone",
+        *FACT_COLUMNS,
     )
-    facts = [_with_task(row.facts(), row.task_status, row.task_closed_at, row.zone) for row in rows]
-    taken = _taken_ahead(rows, facts)
-    return [
-        Standing(row, one, frozenset(taken[row.pk])) for row, one in zip(rows, facts, strict=True)
-    ]
+    found = [(_facts(*columns), answered_through) for answered_through, *columns in rows]
+    taken = _taken_ahead(found)
+    return [Position(facts, frozenset(taken.get(facts.id, ()))) for facts, _ in found]
 
 
-def detect(found: list[Standing], today: date) -> detection.Detection:
+def standings(series: QuerySet[Series]) -> list[Standing]:
+    """In the order of the query."""
+    rows = {row.pk: row for row in series}
+    found = {one.facts.id: one for one in positions(series)}
+    return [Standing(found[pk].facts, found[pk].taken, rows[pk]) for pk in rows if pk in found]
+
+
+def detect(found: Sequence[Position], today: date) -> detection.Detection:
     taken = {key for one in found for key in one.taken}
     return detection.detect((one.facts for one in found), taken, today, get_language())
 
 
-def _with_task(
-    facts: SeriesFacts, status: str | None, closed_at: datetime | None, zone: str
-) -> SeriesFacts:
-    """The day is the owner's, so that members in other zones are asked about the same key."""
-    if closed_at is None:
-        return facts
-    if status in UNCLOSED:
-        return replace(facts, task_is_open=True)
-    return replace(facts, task_closed_on=closed_at.astimezone(ZoneInfo(zone)).date())
+def _facts(status: str | None, closed_at: datetime | None, zone: str, *own: Any) -> SeriesFacts:
+    """A task closes on the owner's day, so members in other zones are asked about the same key."""
+    is_open = status in UNCLOSED
+    closed_on = closed_at.astimezone(ZoneInfo(zone)).date() if closed_at and not is_open else None
+    values = dict(zip(FACT_COLUMNS, own, strict=True))
+    values["state"] = State(values["state"])
+    return SeriesFacts(**values, task_is_open=is_open, task_closed_on=closed_on)
 
 
-def _taken_ahead(rows: list[Any], facts: list[SeriesFacts]) -> dict[int, list[Key]]:
+def _taken_ahead(found: list[tuple[SeriesFacts, date | None]]) -> dict[int, list[Key]]:
     """Nearly every series has all its answers behind it, and their years of history stay unread."""
     earliest = {
         one.id: _earliest_candidate(one)
-        for row, one in zip(rows, facts, strict=True)
-        if one.state is State.ACTIVE
+        for one, answered_through in found
+        if answered_through
+        and answered_through >= _earliest_candidate(one)
+        and one.state is State.ACTIVE
         and not one.waits_for_task
-        and row.answered_through
-        and row.answered_through >= _earliest_candidate(one)
     }
-    ahead = Occurrence.objects.filter(
-        series__in=earliest, due_on__gte=min(earliest.values(), default=rules.LAST_DAY)
-    )
-    taken = defaultdict(list)
-    for series_id, day in ahead.values_list("series", "due_on"):
-        taken[series_id].append(Key(series_id, day))
+    taken: dict[int, list[Key]] = defaultdict(list)
+    if earliest:
+        ahead = Occurrence.objects.filter(series__in=earliest, due_on__gte=min(earliest.values()))
+        for series_id, day in ahead.values_list("series", "due_on"):
+            taken[series_id].append(Key(series_id, day))
     return taken
 
 
 def _earliest_candidate(series: SeriesFacts) -> date:
     if not series.cursor and series.from_completion and series.task_closed_on:
         return series.task_closed_on + timedelta(days=1)
-    return series.cursor or series.start
+    return series.cursor or series.start_on

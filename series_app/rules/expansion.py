@@ -20,7 +20,7 @@ from typing import NamedTuple
 from dateutil import rrule
 from dateutil.relativedelta import relativedelta
 
-from series_app.rules.rule import FIRST_DAY, LAST_DAY, Frequency, Rule, Weekday
+from series_app.rules.rule import FIRST_DAY, LAST_DAY, REMEMBERED, Frequency, Rule, Weekday
 
 _EVERY_WEEKDAY = tuple(Weekday(day) for day in range(7))
 _EVERY_MONTH = tuple(range(1, 13))
@@ -39,6 +39,7 @@ def dates(rule: Rule, since: date = FIRST_DAY, through: date = LAST_DAY) -> Iter
     return map(date.fromordinal, _ordinals(rule, since, through))
 
 
+@lru_cache(maxsize=REMEMBERED)
 def first_date(rule: Rule, since: date = FIRST_DAY) -> date | None:
     """The rule's first date on or after `since`."""
     return next(dates(rule, since), None)
@@ -57,6 +58,7 @@ def latest_date(rule: Rule, since: date, through: date) -> date | None:
     return date.fromordinal(latest) if latest else None
 
 
+@lru_cache(maxsize=REMEMBERED)
 def final_date(rule: Rule) -> date | None:
     """The day after which the rule gives nothing, if it has an end."""
     return latest_date(rule, FIRST_DAY, LAST_DAY) if rule.count else rule.until

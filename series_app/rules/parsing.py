@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 
 from series_app.rules.errors import RuleError
 from series_app.rules.expansion import first_date
@@ -10,6 +11,7 @@ from series_app.rules.rule import (
     FIRST_DAY,
     LAST_DAY,
     MAX_NUMBER,
+    REMEMBERED,
     WEEKDAY_CODES,
     Frequency,
     Rule,
@@ -28,6 +30,7 @@ _NUMBER = re.compile(r"[+-]?[0-9]+")
 _UNTIL = re.compile(r"([0-9]{4})-?([0-9]{2})-?([0-9]{2})(T[0-9:]{4,8}Z?)?")
 
 
+@lru_cache(maxsize=REMEMBERED)
 def parse(text: str, start: date) -> Rule:
     """Read a rule. Case, spaces, a leading `RRULE:` and spare semicolons do not matter."""
     parts = _split(text)

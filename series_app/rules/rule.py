@@ -8,6 +8,7 @@ from typing import NamedTuple
 FIRST_DAY = date(1900, 1, 1)
 LAST_DAY = date(2200, 12, 31)
 MAX_NUMBER = 1000  # For COUNT and INTERVAL.
+REMEMBERED = 2048  # Answers kept by each cache: Today asks the same of every rule at each visit.
 WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 
 

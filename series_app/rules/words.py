@@ -1,15 +1,17 @@
 """A rule in words. Every part that changes its dates is said, in the order people say them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from assistant_site.core.text.plurals import plural
 from series_app.rules.phrases import ENGLISH, PHRASES, Phrases
 from series_app.rules.repeats import WORKING_DAYS, shortened_days
-from series_app.rules.rule import Frequency, Rule, Weekday
+from series_app.rules.rule import REMEMBERED, Frequency, Rule, Weekday
 
 _WORKING_DAYS = tuple(map(Weekday, WORKING_DAYS))
 
 
+@lru_cache(maxsize=REMEMBERED)
 def describe(rule: Rule, language: str = "en", *, from_completion: bool = False) -> str:
     """Such as "every 3 months on the last Friday, until 31 December 2027"."""
     say = PHRASES.get(language, ENGLISH)

@@ -48,7 +48,8 @@ def one_request(text, start):
 
 
 def seconds(work, *arguments):
-    expansion._offsets.cache_clear()
+    for cached in (expansion._offsets, rules.parse, rules.first_date, rules.final_date):
+        cached.cache_clear()
     before = time.process_time()
     work(*arguments)
     return time.process_time() - before

@@ -12,7 +12,9 @@ def on(offset):
 
 
 def series(**facts):
-    return SeriesFacts(**{"id": 1, "name": "Bins", "rule": "FREQ=DAILY", "start": on(-9), **facts})
+    return SeriesFacts(
+        **{"id": 1, "name": "Bins", "rule": "FREQ=DAILY", "start_on": on(-9), **facts}
+    )
 
 
 def results(one, taken=()):
