@@ -7,14 +7,14 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from assistant_site.core.models import Recorded, SearchField
 from assistant_site.core.text.clipping import one_line
 from series_app import rules
 from series_app.detection import Key, SeriesFacts, State, contradiction
-from series_app.wording import FAULTS
+from series_app.wording import FAULTS, refusal_words
 from tasks_app.models import LONGEST_TEXT, Plan, Task, validate_day
 
 MOST_LEAD_DAYS = 365
@@ -86,7 +86,8 @@ class Series(Plan):
     def facts(self) -> SeriesFacts:
         """The row as the pure modules see it. `standing.py` adds what its latest task says."""
         values = {column: getattr(self, column) for column in FACT_COLUMNS}
-        return SeriesFacts(**values | {"state": State(self.state)})
+        values["state"] = State(self.state)
+        return SeriesFacts(**values)
 
     def place(self, facts: SeriesFacts) -> None:
         """Take the position that `placement.py` has decided."""
@@ -106,7 +107,7 @@ class Series(Plan):
         try:
             rule = rules.validate(self.rule, self.start_on)
         except rules.RuleError as error:
-            raise ValidationError({"rule": error.message(get_language())}) from error
+            raise ValidationError({"rule": refusal_words(error)}) from error
         self.rule = "".join(self.rule.upper().split()).removeprefix("RRULE:").strip(";")
         stored = Series.objects.filter(pk=self.pk).values_list("cursor", flat=True).first()
         if self.cursor == stored:

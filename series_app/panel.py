@@ -16,14 +16,14 @@ def context(request: Request, most: int = FIRST_ROWS) -> dict[str, Any]:
     found = positions(queries.series_asking(user).filter(state=State.ACTIVE))
     detected, closed = detect(found, user.today()), set(keys_in(address, CLOSED))
     warnings = [warning for warning in detected.warnings if warning.key not in closed]
-    stuck = [note for note in detected.notes if note.kind is NoteKind.TAKEN]
+    stuck = [note.series_id for note in detected.notes if note.kind is NoteKind.TAKEN]
     return {
         "count": len(warnings),
         "rows": due_rows(user, found, warnings[:most], address),
         "more": len(warnings[most:]),
         "keys": ",".join(str(warning.key) for warning in warnings),
         "closed_count": len(detected.warnings) - len(warnings),
-        "stuck_ids": [one.series_id for one in (*stuck, *detected.diagnostics)],
+        "stuck_ids": stuck + [diagnostic.series_id for diagnostic in detected.diagnostics],
         "following": None if detected.warnings else _following(found),
         "is_new": not found and not queries.visible_series(user).exists(),
     }

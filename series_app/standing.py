@@ -11,11 +11,11 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
-from django.utils.translation import get_language
 
 from series_app import detection, placement, rules
 from series_app.detection import Key, SeriesFacts, State
 from series_app.models import FACT_COLUMNS, Occurrence, OccurrenceStatus, Series
+from series_app.wording import language
 from tasks_app.models import UNCLOSED
 
 PREVIEW_DATES = 5
@@ -40,7 +40,7 @@ class Position:
     def words(self) -> str:
         if not self.rule:
             return self.facts.rule
-        return rules.describe(self.rule, get_language(), from_completion=self.facts.from_completion)
+        return rules.describe(self.rule, language(), from_completion=self.facts.from_completion)
 
     @cached_property
     def next_on(self) -> date | None:
@@ -122,7 +122,7 @@ def standings(series: QuerySet[Series]) -> list[Standing]:
 
 def detect(found: Sequence[Position], today: date) -> detection.Detection:
     taken = {key for one in found for key in one.taken}
-    return detection.detect((one.facts for one in found), taken, today, get_language())
+    return detection.detect((one.facts for one in found), taken, today, language())
 
 
 def _facts(status: str | None, closed_at: datetime | None, zone: str, *own: Any) -> SeriesFacts:

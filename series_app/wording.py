@@ -2,11 +2,13 @@
 
 from datetime import date
 
-from django.utils.translation import gettext, ngettext
+from django.conf import settings
+from django.utils.translation import get_language, gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.web.dates import day_words
 from series_app.detection import Diagnostic, Fault, NoteKind
+from series_app.rules import RuleError
 
 NOTES = {
     NoteKind.PAUSED: _("Paused. It asks nothing until you resume it."),
@@ -29,6 +31,14 @@ _DUE_SINCE = (
     _("Due since Saturday"),
     _("Due since Sunday"),
 )
+
+
+def language() -> str:
+    return get_language() or settings.LANGUAGE_CODE
+
+
+def refusal_words(error: RuleError) -> str:
+    return error.message(language())
 
 
 def diagnostic_words(diagnostic: Diagnostic) -> str:

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.web.forms import DateInput, TimeInput
@@ -13,6 +12,7 @@ from series_app import queries, rules
 from series_app.forms.choices import RepeatFields, choices_for, repeat_from
 from series_app.models import Series
 from series_app.standing import Standing
+from series_app.wording import refusal_words
 from tasks_app.forms import PlanForm
 
 SCHEDULE_FIELDS = ("start_on", "from_completion", "rule", *RepeatFields.base_fields)
@@ -70,7 +70,7 @@ class _ScheduleForm(RepeatFields, PlanForm[Series]):
                 message = _("This comes before the first date.")
                 raise forms.ValidationError({"until": message}) from error
             field = "start_on" if error.part == "DTSTART" else "frequency"
-            raise forms.ValidationError({field: error.message(get_language())}) from error
+            raise forms.ValidationError({field: refusal_words(error)}) from error
         return text
 
     def _as_shown(self) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from datetime import date
 from itertools import islice
 from typing import Any
 
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from assistant_site.core.commands import PersonCommand, Reply, count, iso_date
@@ -16,7 +15,7 @@ from series_app.detection import Key
 from series_app.models import STATES, Series
 from series_app.schemas import DueOut, SeriesOut
 from series_app.standing import PREVIEW_DATES, standings
-from series_app.wording import due_words
+from series_app.wording import due_words, refusal_words
 
 
 class Command(PersonCommand):
@@ -95,7 +94,7 @@ def _preview(user: User, options: Namespace) -> Reply:
     try:
         rule = rules.validate(options.rule, options.start or user.today())
     except rules.RuleError as error:
-        raise Refused(error.message(get_language())) from error
+        raise Refused(refusal_words(error)) from error
     days = list(islice(rules.dates(rule), options.count))
     return Reply(days, "\n".join(map(date.isoformat, days)))
 
