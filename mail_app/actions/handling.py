@@ -72,9 +72,9 @@ def remember_mail(*, user: User, mail_id: int) -> Outcome[Memory]:
     with recording(user) as log:
         if Memory.objects.filter(owner=user, source=source, text=text).exists():
             raise Stale(gettext("That is already remembered."))
-        memory = add_memory(user=user, text=text, kind=Kind.EPISODE, source=source).subject
+        added = add_memory(user=user, text=text, kind=Kind.EPISODE, source=source, from_mail=True)
         log.say(gettext_lazy("Remembered “%(name)s”"), name=str(mail))
-    return log.outcome(memory)
+    return log.outcome(added.subject)
 
 
 def delete_mails(*, user: User, mails: Sequence[Mail]) -> None:

@@ -116,7 +116,7 @@ def test_a_mail_is_remembered_once_and_its_page_shows_what_bears_on_it(nadia, as
     for _ in range(2):
         response = as_nadia.post(f"/mail/{mail.pk}/remember/")
     assert toast(response) == "That is already remembered."
-    assert "0100 555" in Memory.objects.get(kind="episode").text
+    assert "0100 555" in Memory.objects.get(kind="episode", from_mail=True).text
 
 
 @pytest.mark.parametrize("url", ["/mail/{}/correct/", "/admin/mail_app/mail/{}/change/"])
