@@ -103,8 +103,9 @@ class PersonCommand(BaseCommand):
         else:
             for row in rows:
                 self.stdout.write("\t".join(row))
-        if reply.text:
-            self.stdout.write(printable(reply.text))
+        if reply.text:  # In a pipe, a remark beside a table must not pass for one of its rows.
+            beside = reply.columns and not self.stdout.isatty()
+            (self.stderr if beside else self.stdout).write(printable(reply.text), style_func=str)
 
     def _show_table(self, columns: Sequence[str], rows: list[list[str]]) -> None:
         from rich.box import SIMPLE_HEAD
@@ -112,7 +113,9 @@ class PersonCommand(BaseCommand):
         from rich.table import Table
         from rich.text import Text
 
-        table = Table(*map(str, columns), box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for heading in columns:
+            table.add_column(str(heading), overflow="fold")
         for row in rows:
             table.add_row(*map(Text, row))  # Text, so that "[red]" in a title is not markup.
         Console().print(table)

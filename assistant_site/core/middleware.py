@@ -54,6 +54,9 @@ class ActionMiddleware:
     def __call__(self, request: Request) -> HttpResponse:
         with acting(request_key=self._request_key(request)):
             response = self.get_response(request)
+        if request.htmx.boosted:
+            # HTMX would put the address of every form and link that it follows into the history.
+            response.setdefault("HX-Push-Url", "false")
         patch_vary_headers(response, ["HX-Request", "HX-Target"])
         return response
 

@@ -79,12 +79,14 @@ let before;
 
 on("htmx:beforeSwap", ({ detail }) => {
   const sender = detail.requestConfig.elt;
+  if (!detail.shouldSwap) return;
   const active = document.activeElement === document.body ? sender : document.activeElement;
   const row = active.closest(".row[id]");
   const neighbours = row ? rows(row.parentElement) : [];
   const at = neighbours.indexOf(row);
   before = {
     active,
+    hadFocus: detail.target.contains(document.activeElement),
     undid: detail.requestConfig.triggeringEvent?.submitter?.id === "undo",
     rows: new Map(rows().map((each) => [each.id, each.textContent])),
     heirs: [...neighbours.slice(at), ...neighbours.slice(0, at).reverse()].map((each) => each.id),
@@ -110,6 +112,7 @@ on("htmx:afterSettle", ({ target }) => {
   const changed = was.undid && rows().find((row) => was.rows.get(row.id) !== row.textContent);
   if (invalid || restored || changed) return focus(invalid || restored || changed);
   if (document.activeElement !== document.body) return;
+  if (target.id !== "main" && !was.hadFocus) return;
   const heir = was.heirs.map((id) => document.getElementById(id)).find((row) => row && isShown(row));
   const heading = was.section && document.getElementById(was.section)?.querySelector("h2");
   focus(heir || heading || document.querySelector("h1"));

@@ -79,7 +79,7 @@ def test_the_first_account_from_the_command_line_manages_the_household(monkeypat
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["Nadia"], "already has that name"), (["ida", "--time-zone", "Mars"], "time_zone.*Mars")],
+    [(["Nadia"], "already has that name"), (["ida", "--time-zone", "Mars"], "Mars.*Europe.Berlin")],
 )
 def test_a_bad_account_is_refused_with_its_cause(nadia, arguments, cause):
     with pytest.raises(CommandError, match=cause):

@@ -1,5 +1,5 @@
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from getpass import getpass
 from typing import Any
 
@@ -13,6 +13,7 @@ from assistant_site.core import actions
 from assistant_site.core.commands import PersonCommand, person_named
 from assistant_site.core.errors import explain
 from assistant_site.core.models import DateOrder, User
+from assistant_site.core.models.user import time_zone_choices
 
 
 class Command(BaseCommand):
@@ -22,13 +23,15 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         verbs = parser.add_subparsers(required=True, dest="verb")
-        add = verbs.add_parser("add", help="make an account; the first one manages the household")
+        add = _verb(verbs, "add", "make an account; the first one manages the household")
         add.add_argument("name")
-        add.add_argument("--time-zone", default="UTC", metavar="ZONE", help="e.g. Europe/Berlin")
+        add.add_argument(
+            "--time-zone", default="UTC", type=_zone, metavar="ZONE", help="e.g. Europe/Berlin"
+        )
         add.add_argument("--language", default="en", choices=list(dict(settings.LANGUAGES)))
         add.add_argument("--date-order", default="dmy", choices=DateOrder.values)
         add.add_argument("--no-password", action="store_true", help="for commands and tokens only")
-        reset = verbs.add_parser("password", help="set a password, typed or piped in")
+        reset = _verb(verbs, "password", "set a password, typed or piped in")
         reset.add_argument("name")
 
     def handle(self, *args: Any, verb: str, name: str, **options: Any) -> str:
@@ -49,6 +52,16 @@ class Command(BaseCommand):
         member.save(update_fields=["password"])
         lift_lockout(username=member.username)
         return f"Changed the password of {member.username}"
+
+
+def _zone(name: str) -> str:
+    if name not in dict(time_zone_choices()):
+        raise ArgumentTypeError(f"{name!r} is not the name of a time zone, as Europe/Berlin is")
+    return name
+
+
+def _verb(verbs: Any, name: str, purpose: str) -> Any:
+    return verbs.add_parser(name, help=purpose, description=purpose)
 
 
 def _new_password(member: User) -> str:
