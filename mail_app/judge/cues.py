@@ -14,6 +14,7 @@ class Cue(StrEnum):
     # What a date is for.
     BY = auto()
     BY_AFTER = auto()  # The same, for words that follow the date.
+    BY_THEN = auto()  # Makes a limit of the day named before it.
     SUPERSEDED = auto()
     NEW_DATE = auto()
     THEIR_DATE = auto()  # The sender's own plans and bookkeeping.
@@ -26,6 +27,8 @@ class Cue(StrEnum):
     REQUEST = auto()
     QUESTION = auto()  # Even with its question mark left off.
     OBLIGATION = auto()
+    PROBLEM = auto()
+    CONSEQUENCE = auto()  # What happens if the reader does nothing.
     PAPERWORK = auto()
     APPOINTMENT = auto()
     TRAVEL = auto()
@@ -44,6 +47,7 @@ class Cue(StrEnum):
     IF_IT_WAS_YOU = auto()  # A security notice that needs nothing of whoever caused it.
     OFFER = auto()
     PITCH = auto()  # The stock phrases of unsolicited advertising.
+    SALES_TALK = auto()  # Single words that advertising is fond of.
     COLD_SALES = auto()
     FOOTER = auto()
     NEWSLETTER = auto()
@@ -53,6 +57,8 @@ class Cue(StrEnum):
     APPEAL = auto()
     PROMOTED_EVENT = auto()
     SHIPPED = auto()
+    AS_ASKED = auto()  # Confirms what the reader did.
+    CHAT = auto()
     ROUTINE_NOTICE = auto()
     AUTO_REPLY = auto()
     COURTESY = auto()  # Shaped like a request or a question, but asking nothing.
@@ -68,6 +74,10 @@ class Cue(StrEnum):
     ASKS_MONEY = auto()
     MONEY = auto()  # Any word of paying or sending it.
     SENSITIVE = auto()  # Any mention of what only a card's or an account's holder knows.
+    GIFT_CARD = auto()
+    CRYPTO = auto()
+    SIGN_IN = auto()
+    DISOWN = auto()  # "If you do not recognise this".
     ASKS_TO_CALL = auto()
     ASKS_TO_RUN = auto()
     NEW_BANK_DETAILS = auto()
@@ -86,6 +96,7 @@ class Cue(StrEnum):
     EASY_MONEY = auto()
     ROMANCE = auto()
     ABSENT_LANDLORD = auto()
+    ERRAND = auto()  # A superior's or a friend's sudden favour.
     FAKE_BUYER = auto()
     INFECTED = auto()
     LEGAL_THREAT = auto()
@@ -97,6 +108,7 @@ class Cue(StrEnum):
     SECRECY = auto()
     UNREACHABLE = auto()
     NAMELESS = auto()
+    SCAM_TALK = auto()  # Single words that scams are fond of.
     SCAM_ADVICE = auto()
     OWN_CHANNEL = auto()  # Sends the reader to a way in that they already have.
 

@@ -76,7 +76,7 @@ def _dates() -> list[_Row]:
     weekday_after = rf"(?: ?[(,]? ?(?P<weekday_after>{_any(_WEEKDAYS)})\)?)?"
     suffix = r"(?:st|nd|rd|th|-?го|-?е|\.)?"
     day = rf"(?<![\d:.,/£$€])(?P<day>\d\d?|{_BEFORE}{_any(ORDINALS)}(?= of| [а-я])){suffix}"
-    last_day = rf"(?: ?(?:-|–|to|and|по|bis) ?\d\d?{suffix})?"
+    last_day = rf"(?: ?(?:-|–|to|and|bis) ?\d\d?{suffix})?"
     year = r"(?:\.?,?[ -]?(?P<year>(?:19|20)\d\d)(?![\d:]))?"
     han = r"\d\d?|[一二三四五六七八九十]{1,3}"
     iso = r"(?<![a-z\d-])(?P<year>20\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)"
@@ -106,6 +106,7 @@ def _periods() -> list[_Row]:
         (Shape.PERIOD, _words(*_UNITS), within),
         (Shape.PERIOD, _words("inside"), rf"{count} ?{unit}{_any(_words('inside'))}"),
         (Shape.PERIOD, _words("net"), net),
+        (Shape.PERIOD, _words("to_pay"), rf"{_BEFORE}(?:{count} )?{unit} {_any(_words('to_pay'))}"),
     ]
 
 
@@ -117,8 +118,9 @@ def _days() -> list[_Row]:
     )
     month_end = rf"{_BEFORE}{_any(_words('end_of'))} (?P<month>{_any(MONTHS)}){_AFTER}"
     short, next_week = date_words.ENGLISH.short_weekdays, _any(_words("next_week"))
+    week_on = _any(_words("week_on"))
     weekday = (
-        rf"{_BEFORE}(?:(?P<week>{next_week}),? (?:on |am |во? )?)?"
+        rf"{_BEFORE}(?:(?P<week>{next_week}),? (?:on |am |во? )?|(?P<later>{week_on}) )?"
         rf"(?:(?P<which>{_any(_words('next', 'this', 'last'))}) ?)?"
         rf"(?P<weekday>{_any(_WEEKDAYS)}|(?:(?<=by )|(?<=on )|(?<=this )|(?<=next )){_any(short)})"
         rf"(?:(?<![a-zа-я])|{_AFTER})(?: morgen)?(?P<week_after>,? (?:of )?{next_week})?"
@@ -129,7 +131,7 @@ def _days() -> list[_Row]:
         (Shape.MONTH_END, MONTHS, month_end),
         (Shape.NOT_A_DAY, _words("not_a_day"), _any(_words("not_a_day"))),
         (Shape.WEEKDAY, [*_WEEKDAYS, *short], weekday),
-        (Shape.NEAR, near, rf"(?:{_BEFORE}|(?![a-zа-я])){_any(near)}(?![a-zа-я])"),
+        (Shape.NEAR, near, rf"(?:{_BEFORE}|(?![a-zа-я])){_any(near)}(?![a-zа-я])(?! (?:on )?#)"),
     ]
 
 

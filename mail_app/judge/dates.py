@@ -118,8 +118,9 @@ def _numeric(match: re.Match[str], calendar: Calendar) -> _Found:
 def _period(match: re.Match[str], calendar: Calendar) -> _Found:
     parts = match.groupdict()
     unit, today = parts.get("unit", "days"), calendar.today
-    # Only Russian leaves the number out: "в течение недели".
-    if not parts["count"] and (unit.isascii() or unit in date_phrases("days")):
+    # Only a fortnight, and Russian, do without a number: "в течение недели".
+    is_whole = unit in date_phrases("fortnights") or not unit.isascii()
+    if not parts["count"] and (not is_whole or unit in date_phrases("days")):
         return None, Form.PERIOD
     count = _number(parts["count"] or "1")
     if parts.get("working") or unit in date_phrases("working_days"):
@@ -163,7 +164,8 @@ def _weekday(match: re.Match[str], calendar: Calendar) -> _Found:
         return weekday_of_week(weekday, today, weeks_ahead=1), Form.NEAR
     if which and weekday == today.weekday():
         return today, Form.NEAR
-    return date_words.next_weekday(weekday, today), Form.NEAR
+    weeks = timedelta(weeks=1 if match["later"] else 0)  # "A week on Thursday".
+    return date_words.next_weekday(weekday, today) + weeks, Form.NEAR
 
 
 def _near(match: re.Match[str], calendar: Calendar) -> _Found:

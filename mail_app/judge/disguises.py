@@ -56,7 +56,13 @@ def name_is_unlike_domain(message: Message) -> bool:
 
 
 def is_company_on_free_mail(message: Message) -> bool:
-    return is_free_mail(message.sender.domain) and _is_company(message)
+    """An organisation's name stands before the @, on a domain that is plainly not its own."""
+    if not _is_company(message):
+        return False
+    mailbox = message.sender.address.lower().partition("@")[0]
+    words = re.findall(r"[a-z]{4,}", fold(message.sender.name))
+    is_lodger = len(mailbox) > 9 and any(word in mailbox for word in words)
+    return is_free_mail(message.sender.domain) or (is_lodger and name_is_unlike_domain(message))
 
 
 def has_bait_domain(message: Message) -> bool:
@@ -79,6 +85,16 @@ def has_disguised_link(message: Message) -> bool:
     shown = ((_SHOWN_HOST.match(link.text), _host(link.target)) for link in message.links)
     own = site(message.sender.domain)
     return any(text and site(text[1]) not in (own, site(target)) for text, target in shown)
+
+
+def link_borrows_the_name(message: Message) -> bool:
+    """The sender's name is only a prefix of a stranger's host, as in bank.pay-now.example."""
+    own = site(message.sender.domain)
+    return any(
+        len(label) > 4 and own.startswith(label) and site(host) != own and "-" in site(host)
+        for host in _hosts(message)[:_LINKS_CHECKED]
+        for label in host.removesuffix(site(host)).split(".")
+    )
 
 
 def has_obscure_link(message: Message) -> bool:

@@ -15,8 +15,8 @@ _TO_DO = frozenset(
     {Cue.PAY, Cue.REQUEST, Cue.OBLIGATION, Cue.EXPIRY, Cue.COLLECT, Cue.PAYMENT_FAILED, Cue.OVERDUE}
 )
 _TO_ATTEND = frozenset({Cue.APPOINTMENT, Cue.TRAVEL, Cue.INVITATION, Cue.DISRUPTION, Cue.CHANGED})
-_NOT_THE_READERS = frozenset({Cue.OFFER, Cue.SURVEY, Cue.AUTOPAY, Cue.PAID})
-_CLOCK_TIME = re.compile(
+_NOT_THE_READERS = frozenset({Cue.OFFER, Cue.SURVEY, Cue.AUTOPAY, Cue.PAID, Cue.AS_ASKED})
+CLOCK_TIME = re.compile(
     r"\d:\d\d|\d ?(?:[ap]\.?m\b|uhr|o'clock|[点點时])|\b(?:at|um|between|в) \d|noon|[上下]午"
 )
 # How many words may stand between "by" and its date: "by 5 pm on Friday".
@@ -24,7 +24,7 @@ _REACH = 5
 _LONGEST_LABEL_WORDS = 8
 _FURTHEST = timedelta(days=800)
 # Below this a day is merely mentioned.
-_ENOUGH = 1.5
+_ENOUGH, _ENOUGH_ALONE = 1.5, 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +45,15 @@ def find_due(message: Message, reading: Reading, date_order: str) -> Due | None:
     candidates = [
         due
         for due, form in _candidates(reading, Calendar(sent_at, order))
-        if due.points >= _ENOUGH
-        and (
+        if (
             timedelta(0) <= due.day - sent_at.date() <= _FURTHEST
             if message.sent_at
             else form is Form.FULL
         )
     ]
+    # Where a mail looks forward to just one day, little else is needed to show that it counts.
+    enough = _ENOUGH if len({due.day for due in candidates}) > 1 else _ENOUGH_ALONE
+    candidates = [due for due in candidates if due.points >= enough]
     best = max(candidates, key=lambda due: due.points, default=None)
     if invitation:
         day = invitation.day_for(message.sent_at)
@@ -68,6 +70,8 @@ def _candidates(reading: Reading, calendar: Calendar) -> Iterator[tuple[Due, For
     is_about_attending = reading.says(*_TO_ATTEND)
     for sentence in reading.sentences:
         previous = reading.sentences[max(sentence.position - 1, 0)]
+        onward = reading.sentences[sentence.position : sentence.position + 2]
+        is_pointed_at = any(Cue.BY_THEN in each.cues for each in onward)
         since = 0
         for mention in mentions(sentence.folded, sentence.words, calendar):
             start = len(tokens(sentence.folded[: mention.start]))
@@ -78,6 +82,7 @@ def _candidates(reading: Reading, calendar: Calendar) -> Iterator[tuple[Due, For
             after = {m.cue for m in sentence.matches if end <= m.start <= end + _REACH}
             is_limit = Cue.BY in before or Cue.BY_AFTER in after or mention.form is Form.PERIOD
             before |= after & {Cue.SUPERSEDED} if Cue.CHANGED in sentence.cues else set()
+            is_limit = is_limit or (is_pointed_at and Cue.PAST not in sentence.cues)
             points = _purpose(sentence, before, mention, is_limit=is_limit)
             points += _doubts(sentence, before, mention, is_limit=is_limit)
             points += 1 if is_about_attending else 0
@@ -97,13 +102,14 @@ def _purpose(sentence: Sentence, before: set[Cue], mention: Mention, *, is_limit
     points = 0.5 if sentence.is_opening else 0
     if is_limit:
         points += 0 if mention.form is Form.PERIOD and Cue.BY not in cues else 2.5
-        points += 4 if cues & _TO_DO or sentence.is_question else 0
+        points += 4 if cues & _TO_DO or sentence.is_question else 3 * (Cue.CONSEQUENCE in cues)
         # The day a cover ends is the last resort; a day to renew by comes first.
         points += 1 if cues & {Cue.PAY, Cue.REQUEST, Cue.OBLIGATION} else 0
     else:
         points += 2 if cues & _TO_ATTEND else 0
         points += 1.5 if cues & _TO_DO or sentence.is_question else 0
-        points += 1 if _CLOCK_TIME.search(sentence.folded) else 0
+        points += 1 if CLOCK_TIME.search(sentence.folded) else 0
+    points += 0.5 if Cue.CONSEQUENCE in cues else 0
     points += 2 if Cue.NEW_DATE in before and not is_limit else 0
     return points + (0.5 if mention.form in (Form.FULL, Form.DATE) else 0)
 
@@ -119,7 +125,7 @@ def _doubts(sentence: Sentence, before: set[Cue], mention: Mention, *, is_limit:
         points -= 2
     if Cue.BACKING_OUT in sentence.cues and is_limit:
         points -= 6
-    elif Cue.CONDITION in sentence.cues:
+    elif Cue.CONDITION in sentence.cues and Cue.CONSEQUENCE not in sentence.cues:
         points -= 0.75
     if mention.form in (Form.NEAR, Form.BARE) and not is_limit:
         points -= 2 if Cue.PAST in sentence.cues else 0

@@ -10,7 +10,7 @@ from mail_app.judge import origin
 from mail_app.judge.cues import Cue
 from mail_app.judge.due import Due, find_due
 from mail_app.judge.phrases import tokens
-from mail_app.judge.reading import Reading
+from mail_app.judge.reading import Reading, read_sentence
 from mail_app.parsing import Message
 
 # People's mail has a signature link or two; mailings have many.
@@ -34,6 +34,12 @@ class Evidence:
     @cached_property
     def authentication(self) -> origin.Authentication:
         return origin.authentication(self.message)
+
+    @cached_property
+    def sender_cues(self) -> frozenset[Cue]:
+        """What the sender's name and mailbox say of it: a school, a bank, a secretary."""
+        sender = self.message.sender
+        return read_sentence(f"{sender.name} {sender.address.partition('@')[0]}").cues
 
     @cached_property
     def is_mailing(self) -> bool:

@@ -5,7 +5,6 @@ from enum import StrEnum, auto
 from mail_app.judge import origin
 from mail_app.judge.cues import Cue
 from mail_app.judge.evidence import Evidence, Finding
-from mail_app.judge.reading import read_sentence
 
 
 class Group(StrEnum):
@@ -38,6 +37,7 @@ _BY_SIGNAL: dict[str, Group] = {
     Cue.AUTOPAY: Group.BILLS,
     Cue.PAID: Group.RECEIPTS,
     Cue.APPOINTMENT: Group.APPOINTMENTS,
+    "names_an_hour": Group.APPOINTMENTS,
     "calendar_invitation": Group.APPOINTMENTS,
     Cue.TRAVEL: Group.TRAVEL,
     Cue.EXPIRY: Group.RENEWALS,
@@ -47,6 +47,10 @@ _BY_SIGNAL: dict[str, Group] = {
     Cue.SECURITY_CHANGE: Group.SECURITY,
     Cue.OFFER: Group.OFFERS,
     Cue.PITCH: Group.OFFERS,
+    Cue.SALES_TALK: Group.OFFERS,
+    Cue.AS_ASKED: Group.NOTICES,
+    Cue.IF_IT_WAS_YOU: Group.SECURITY,
+    "names_a_sum": Group.BILLS,
     Cue.COLD_SALES: Group.OFFERS,
     Cue.PROMOTED_EVENT: Group.OFFERS,
     Cue.NEWSLETTER: Group.NEWSLETTERS,
@@ -77,7 +81,7 @@ def choose_group(evidence: Evidence, deciding: list[Finding]) -> Group | None:
     """`deciding` are the findings on the side that won."""
     if origin.is_discussion(evidence.message):
         return Group.LISTS
-    named = read_sentence(evidence.message.sender.name).cues
+    named = evidence.sender_cues
     if Cue.SCHOOL in named:
         return Group.SCHOOL
     for finding in deciding:

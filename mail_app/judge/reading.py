@@ -32,11 +32,12 @@ _NEVER_NEGATED = frozenset(
     {Cue.NEGATION, Cue.DISAVOWAL, Cue.CONDITION, Cue.BY, Cue.COURTESY, Cue.BACKING_OUT}
     | {Cue.OFFER, Cue.PITCH, Cue.FOOTER, Cue.OWN_CHANNEL, Cue.SCAM_ADVICE, Cue.NO_ACTION}
     | {Cue.SMALL_PRINT, Cue.IF_IT_WAS_YOU, Cue.SUPERSEDED, Cue.SECRECY, Cue.NEW_NUMBER}
+    | {Cue.PROBLEM, Cue.CONSEQUENCE, Cue.DISOWN}
 )
 # After "if", these state nothing: "if you have already paid".
 _NEED_TO_BE_FACTS = frozenset(
     {Cue.PAID, Cue.AUTOPAY, Cue.NO_ACTION, Cue.OVERDUE, Cue.PAYMENT_FAILED, Cue.CHANGED}
-    | {Cue.APPOINTMENT, Cue.SECURITY_CHANGE, Cue.DISRUPTION, Cue.SHIPPED}
+    | {Cue.APPOINTMENT, Cue.SECURITY_CHANGE, Cue.DISRUPTION, Cue.SHIPPED, Cue.PROBLEM}
 )
 _SAID_IN_SMALL_PRINT = frozenset({Cue.FOOTER, Cue.PITCH, Cue.SMALL_PRINT, Cue.IF_IT_WAS_YOU})
 # A scam cannot hide its demand by wrapping it in a disclaimer.

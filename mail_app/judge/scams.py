@@ -7,6 +7,7 @@ a doubtful origin counts only beside a request or a story.
 import re
 
 from mail_app.judge import disguises, origin
+from mail_app.judge.amounts import AMOUNT
 from mail_app.judge.cues import Cue
 from mail_app.judge.evidence import Evidence, Finding, Signal, shown, weigh
 from mail_app.judge.origin import Authentication
@@ -16,9 +17,14 @@ WARNING_POINTS = 5
 # Less will do for a mail that would otherwise be put before the reader as something to act on.
 DOUBTFUL_POINTS = 4.25
 # Beyond this many words, a phrase is likelier to be part of an article than a demand.
-_LONG_READ_WORDS = 450
-_TRIFLE = re.compile(r"[£€$] ?[1-9][.,]\d\d\b|(?<![\d.,])[1-9],\d\d ?(?:€|EUR)")
+_LONG_READ_WORDS = 350
+_WORDS_PER_SCAM_WORD = 40
+_TRIFLE = re.compile(
+    r"[£€$] ?[1-9][.,]\d\d\b|(?<![\d.,])[1-9],\d\d ?(?:€|EUR)|\b[1-9]\.\d\d ?[A-Z]{3}"
+)
+_PHONE = re.compile(r"\d{3}\)?[ .-]\d{3,4}[ .-]\d{2,4}")
 _PERSONAL_STORIES = (
+    Cue.ERRAND,
     Cue.NEW_NUMBER,
     Cue.SECRECY,
     Cue.UNREACHABLE,
@@ -80,7 +86,54 @@ def _names_a_secret(evidence: Evidence) -> bool:
 def _person_wants_money(evidence: Evidence) -> bool:
     """Somebody, not a billing system, brings up money along with a story or a hurry."""
     reading = evidence.reading
-    return evidence.is_personal and reading.says(Cue.MONEY) and reading.says(*_PERSONAL_STORIES)
+    if not (evidence.is_personal and reading.says(*_PERSONAL_STORIES)):
+        return False
+    return reading.says(Cue.MONEY) or any(AMOUNT.search(each.text) for each in reading.sentences)
+
+
+def _person_wants_gift_cards(evidence: Evidence) -> bool:
+    reading = evidence.reading
+    asks = reading.says(Cue.REQUEST, Cue.ERRAND) and not reading.says(Cue.ASKS_GIFT_CARDS)
+    return evidence.is_personal and reading.says(Cue.GIFT_CARD) and asks
+
+
+def _offers_a_number_to_object(evidence: Evidence) -> bool:
+    """A charge that the reader never made, and a number to ring about it."""
+    reading = evidence.reading
+    if not reading.says(Cue.DISOWN) or reading.says(Cue.ASKS_TO_CALL, Cue.OWN_CHANNEL):
+        return False
+    texts = [sentence.text for sentence in reading.sentences]
+    return any(map(_PHONE.search, texts)) and any(map(AMOUNT.search, texts))
+
+
+def _talks_like_a_scam(evidence: Evidence) -> int:
+    """Catches a new story by its old vocabulary. The first such word is free."""
+    extra = evidence.reading.variety(Cue.SCAM_TALK) - 1
+    return (
+        min(extra, 4)
+        if extra > 0 and extra * _WORDS_PER_SCAM_WORD >= evidence.reading.length
+        else 0
+    )
+
+
+def _wants_a_click(evidence: Evidence) -> bool:
+    """Something is wrong, and a link is the cure."""
+    reading = evidence.reading
+    has_link = bool(evidence.message.links) or reading.says(Cue.SIGN_IN)
+    return has_link and reading.says(Cue.PROBLEM, Cue.CONSEQUENCE, Cue.SECURITY_CHANGE)
+
+
+def _is_unproven_company(evidence: Evidence) -> bool:
+    """Friends and small clubs send unproven mail. A real firm that wants a click does not."""
+    reading = evidence.reading
+    is_company = (
+        origin.has_role_address(evidence.message) or Cue.ORGANISATION in evidence.sender_cues
+    )
+    is_unproven = evidence.authentication in (Authentication.FAILED, Authentication.ABSENT)
+    wants = bool(evidence.message.links) or reading.says(
+        Cue.SIGN_IN, Cue.ASKS_FEE, Cue.ASKS_TO_CALL
+    )
+    return is_company and is_unproven and wants
 
 
 def _is_nameless(evidence: Evidence) -> bool:
@@ -105,6 +158,7 @@ def _stays_at_home(evidence: Evidence) -> bool:
     return _is_who_it_says(evidence) and not (
         evidence.is_personal
         or evidence.reading.says(Cue.ASKS_SECRET)
+        or _offers_a_number_to_object(evidence)
         or disguises.links_lead_elsewhere(message)
         or disguises.replies_go_elsewhere(message)
     )
@@ -140,6 +194,13 @@ BAIT = (
     Signal("demands_payment", 1, _demands_payment),
     Signal(Cue.SENSITIVE, 1.5, _names_a_secret),
     Signal("person_wants_money", 1.5, _person_wants_money),
+    Signal(Cue.GIFT_CARD, 2.5, _person_wants_gift_cards),
+    Signal(Cue.DISOWN, 3, _offers_a_number_to_object),
+    Signal(Cue.SCAM_TALK, 0.5, _talks_like_a_scam),
+    Signal("wants_a_click", 0.75, _wants_a_click),
+    _said(Cue.SIGN_IN, 0.5),
+    _told(Cue.CRYPTO, 0.75),
+    _told(Cue.ERRAND, 0.75),
     _told(Cue.FAKE_BUYER, 1.25),
     _told(Cue.EXTORTION, 1.75),
     _told(Cue.NEW_NUMBER, 1.5),
@@ -170,8 +231,10 @@ CIRCUMSTANCES = (
     shown(disguises.mixes_alphabets, 2),
     shown(disguises.is_company_on_free_mail, 2),
     shown(disguises.has_bait_domain, 1.5),
-    shown(disguises.replies_go_elsewhere, 1.25),
+    shown(disguises.replies_go_elsewhere, 1.5),
     shown(disguises.has_disguised_link, 2.5),
+    shown(disguises.link_borrows_the_name, 1.5),
+    Signal("unproven_company", 1.25, _is_unproven_company),
     shown(disguises.has_obscure_link, 1.25),
     shown(disguises.links_lead_elsewhere, 0.75),
     # Small clubs and forwarded mail fail too, and real bills land in junk.
@@ -181,10 +244,14 @@ CIRCUMSTANCES = (
     Signal("from_the_reader", 1.5, _is_from_the_reader),
     # Reassurance.
     shown(origin.is_discussion, -3),
-    shown(origin.is_reply, -1),
+    Signal(
+        "is_reply",
+        -1,
+        lambda e: origin.is_reply(e.message) and not e.reading.says(Cue.NEW_BANK_DETAILS),
+    ),
     Signal("proven_mailing", -3, _is_proven_mailing),
     Signal("stays_at_home", -1.5, _stays_at_home),
-    Signal("long_read", -2, lambda e: e.is_mailing and e.reading.length > _LONG_READ_WORDS),
+    Signal("long_read", -2, lambda evidence: evidence.reading.length > _LONG_READ_WORDS),
     Signal("names_the_reader", -0.5, lambda evidence: evidence.names_the_reader),
     _told(Cue.SCAM_ADVICE, -1),
     _said(Cue.OWN_CHANNEL, -1),

@@ -2,6 +2,7 @@
 
 import re
 
+from mail_app.judge.amounts import amount_asked
 from mail_app.judge.cues import Cue
 from mail_app.judge.evidence import Evidence
 from mail_app.judge.reading import Sentence
@@ -11,18 +12,11 @@ MAX_LENGTH = 160
 _FEWEST_WORDS = 4
 _LONGEST_NAME = 60
 
-_CURRENCY = (
-    r"(?:[£€₽¥￥₹]|(?:US|CA|AU|NZ|HK|NT|[ACS])?\$|\b(?:USD|EUR|GBP|CHF|CAD|AUD|NZD|INR|RMB|Rs\.?))"
-)
-_UNIT = r"(?:[€₽元]|(?:руб(?:лей|ля|ль)?|Euro|EUR|USD|GBP|CHF|RUB|euros?|dollars|pounds|kr|zł)\b)"
-_NUMBER = r"\d{1,3}(?:[ ,.'’]?\d{2,3}){0,3}(?:[.,]\d\d?)?"
-_AMOUNT = re.compile(rf"{_CURRENCY} ?\d(?:[\d,.'’]{{0,14}}\d)?|(?<![\d.,]){_NUMBER} ?{_UNIT}")
 _PREFIXES = re.compile(
     r"^(?:(?:re|fwd?|aw|wg|reminder|important|action required|invitation|erinnerung|напоминание"
     r"|回复|转发) ?[:：] ?|\[[^\]]{1,30}\] ?)+",
     re.IGNORECASE,
 )
-_OWING = frozenset({Cue.PAY, Cue.OVERDUE, Cue.PAYMENT_FAILED})
 _ASKING = frozenset({Cue.REQUEST, Cue.OBLIGATION})
 _FILLER = frozenset({Cue.COURTESY, Cue.FOOTER, Cue.DISAVOWAL})
 
@@ -51,7 +45,7 @@ def name_task(evidence: Evidence, language: str) -> str:
     """Who wants what, with the amount where money is asked for."""
     message, reading = evidence.message, evidence.reading
     sender = shorten(message.sender.name or message.sender.address, _LONGEST_NAME)
-    amount = _amount(evidence)
+    amount = amount_asked(evidence)
     if sender and amount and reading.says(Cue.PAY, Cue.OVERDUE) and reading.says(Cue.BILL):
         return phrase(language, "task", "pay").format(sender=sender, amount=amount)
     request = (message.invitation and message.invitation.title) or _PREFIXES.sub(
@@ -72,18 +66,3 @@ def shorten(text: str, length: int = MAX_LENGTH) -> str:
     cut = text[: length - 1]
     whole_words = cut.rpartition(" ")[0]
     return (whole_words if len(whole_words) > length // 2 else cut).rstrip(" ,;:") + "…"
-
-
-def _amount(evidence: Evidence) -> str:
-    """The sum asked for: one beside the demand, else the first that is not already paid."""
-    reading, due = evidence.reading, evidence.due
-    owes = reading.says(*_OWING)
-    ranked = []
-    for sentence in reading.sentences:
-        is_due = due is not None and due.sentence is sentence
-        found = _AMOUNT.search(sentence.text)
-        if found and (owes or is_due) and not sentence.cues & {Cue.PAID, Cue.OFFER}:
-            points = 2 * bool(sentence.cues & _OWING) + is_due + (Cue.BILL in sentence.cues)
-            points += 2 * sentence.is_opening - 3 * (Cue.CONDITION in sentence.cues)
-            ranked.append((points, -sentence.position, found[0]))
-    return max(ranked)[2] if ranked else ""
