@@ -55,6 +55,16 @@ def name_is_unlike_domain(message: Message) -> bool:
     return not (initials[:2] in owner[:3] or any(w[:5] in owner for w in words if len(w) > 2))
 
 
+def speaks_for_a_company(message: Message) -> bool:
+    """By its mailbox, its name, or a name that is the domain's rather than the mailbox's."""
+    if has_role_address(message) or _is_company(message):
+        return True
+    words = re.findall(r"[a-z]{3,}", fold(message.sender.name))
+    mailbox = message.sender.address.lower().partition("@")[0]
+    owner = site(message.sender.domain).partition(".")[0].replace("-", "")
+    return any(word in owner for word in words) and not any(word in mailbox for word in words)
+
+
 def is_company_on_free_mail(message: Message) -> bool:
     """An organisation's name stands before the @, on a domain that is plainly not its own."""
     if not _is_company(message):

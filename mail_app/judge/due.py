@@ -68,6 +68,7 @@ def find_due(message: Message, reading: Reading, date_order: str) -> Due | None:
 
 def _candidates(reading: Reading, calendar: Calendar) -> Iterator[tuple[Due, Form]]:
     is_about_attending = reading.says(*_TO_ATTEND)
+    is_asking = reading.says(Cue.REQUEST, Cue.QUESTION, Cue.OBLIGATION)
     for sentence in reading.sentences:
         previous = reading.sentences[max(sentence.position - 1, 0)]
         onward = reading.sentences[sentence.position : sentence.position + 2]
@@ -86,6 +87,7 @@ def _candidates(reading: Reading, calendar: Calendar) -> Iterator[tuple[Due, For
             points = _purpose(sentence, before, mention, is_limit=is_limit)
             points += _doubts(sentence, before, mention, is_limit=is_limit)
             points += 1 if is_about_attending else 0
+            points += 0.5 if is_asking and mention.form is Form.NEAR else 0
             points += 1 if not sentence.position and reading.says(*_TO_DO) else 0
             points += 0.5 if previous.cues & (_TO_DO | _TO_ATTEND) else 0
             yield Due(mention.day, sentence, is_limit, points), mention.form

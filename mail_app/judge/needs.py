@@ -41,7 +41,9 @@ def _dated(cue: Cue, weight: float) -> Signal:
     """Counts in full only with a day still to come: a past appointment needs nobody."""
 
     def test(evidence: Evidence) -> float:
-        if all(Cue.OFFER in sentence.cues for sentence in evidence.reading.saying(cue)):
+        if all(
+            each.cues & {Cue.OFFER, Cue.ROUTINE_NOTICE} for each in evidence.reading.saying(cue)
+        ):
             return 0
         strength = evidence.reading.strength(cue)
         return max(strength, 0.75) if evidence.due else min(strength, 1) / 2
@@ -82,7 +84,9 @@ def _sets_a_deadline(evidence: Evidence) -> bool:
 def _names_a_day(evidence: Evidence) -> float:
     """Whatever its words, a mail to one reader that names a limit or an hour is rarely idle."""
     due = evidence.due
-    if not due or due.sentence.cues & {Cue.OFFER, Cue.SHIPPED} or origin.is_bulk(evidence.message):
+    if not due or due.sentence.cues & {Cue.OFFER, Cue.SHIPPED, Cue.ROUTINE_NOTICE}:
+        return 0
+    if origin.is_bulk(evidence.message) and not _is_from_close_by(evidence):
         return 0
     return 1 if due.points >= _FIRM_DAY_POINTS - evidence.is_personal else 0.5
 

@@ -23,6 +23,8 @@ _TRIFLE = re.compile(
     r"[£€$] ?[1-9][.,]\d\d\b|(?<![\d.,])[1-9],\d\d ?(?:€|EUR)|\b[1-9]\.\d\d ?[A-Z]{3}"
 )
 _PHONE = re.compile(r"\d{3}\)?[ .-]\d{3,4}[ .-]\d{2,4}")
+_POCKET_MONEY = re.compile(r"[£€$]? ?[1-4]?\d(?: ?€)?")
+_WHAT_FALSE_FIRMS_WANT = (Cue.SIGN_IN, Cue.ASKS_FEE, Cue.ASKS_TO_CALL, Cue.URGENCY, Cue.SENSITIVE)
 _PERSONAL_STORIES = (
     Cue.ERRAND,
     Cue.NEW_NUMBER,
@@ -124,16 +126,19 @@ def _wants_a_click(evidence: Evidence) -> bool:
 
 
 def _is_unproven_company(evidence: Evidence) -> bool:
-    """Friends and small clubs send unproven mail. A real firm that wants a click does not."""
-    reading = evidence.reading
-    is_company = (
-        origin.has_role_address(evidence.message) or Cue.ORGANISATION in evidence.sender_cues
-    )
-    is_unproven = evidence.authentication in (Authentication.FAILED, Authentication.ABSENT)
-    wants = bool(evidence.message.links) or reading.says(
-        Cue.SIGN_IN, Cue.ASKS_FEE, Cue.ASKS_TO_CALL
-    )
-    return is_company and is_unproven and wants
+    """Friends and small clubs send unproven mail. A real firm that wants a click or haste does not."""
+    if evidence.authentication not in (Authentication.FAILED, Authentication.ABSENT):
+        return False
+    wants = evidence.message.links or evidence.reading.says(*_WHAT_FALSE_FIRMS_WANT)
+    return bool(wants) and disguises.speaks_for_a_company(evidence.message)
+
+
+def _is_pocket_money(evidence: Evidence) -> bool:
+    """Nobody invents an emergency to be sent five pounds."""
+    if not evidence.is_personal or evidence.reading.says(Cue.ASKS_GIFT_CARDS, Cue.ASKS_FEE):
+        return False
+    sums = [found for each in evidence.reading.sentences for found in AMOUNT.findall(each.text)]
+    return bool(sums) and all(_POCKET_MONEY.fullmatch(found) for found in sums)
 
 
 def _is_nameless(evidence: Evidence) -> bool:
@@ -195,7 +200,7 @@ BAIT = (
     Signal(Cue.SENSITIVE, 1.5, _names_a_secret),
     Signal("person_wants_money", 1.5, _person_wants_money),
     Signal(Cue.GIFT_CARD, 2.5, _person_wants_gift_cards),
-    Signal(Cue.DISOWN, 3, _offers_a_number_to_object),
+    Signal(Cue.DISOWN, 3.25, _offers_a_number_to_object),
     Signal(Cue.SCAM_TALK, 0.5, _talks_like_a_scam),
     Signal("wants_a_click", 0.75, _wants_a_click),
     _said(Cue.SIGN_IN, 0.5),
@@ -234,7 +239,7 @@ CIRCUMSTANCES = (
     shown(disguises.replies_go_elsewhere, 1.5),
     shown(disguises.has_disguised_link, 2.5),
     shown(disguises.link_borrows_the_name, 1.5),
-    Signal("unproven_company", 1.25, _is_unproven_company),
+    Signal("unproven_company", 1.5, _is_unproven_company),
     shown(disguises.has_obscure_link, 1.25),
     shown(disguises.links_lead_elsewhere, 0.75),
     # Small clubs and forwarded mail fail too, and real bills land in junk.
@@ -249,8 +254,9 @@ CIRCUMSTANCES = (
         -1,
         lambda e: origin.is_reply(e.message) and not e.reading.says(Cue.NEW_BANK_DETAILS),
     ),
-    Signal("proven_mailing", -3, _is_proven_mailing),
-    Signal("stays_at_home", -1.5, _stays_at_home),
+    Signal("proven_mailing", -2.5, _is_proven_mailing),
+    Signal("stays_at_home", -2.5, _stays_at_home),
+    Signal("pocket_money", -2, _is_pocket_money),
     Signal("long_read", -2, lambda evidence: evidence.reading.length > _LONG_READ_WORDS),
     Signal("names_the_reader", -0.5, lambda evidence: evidence.names_the_reader),
     _told(Cue.SCAM_ADVICE, -1),
