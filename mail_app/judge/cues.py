@@ -9,6 +9,7 @@ class Cue(StrEnum):
     DISAVOWAL = auto()  # "We will never ask for", which cancels the rest of its sentence.
     CONDITION = auto()
     PAST = auto()
+    REFERS_BACK = auto()
     SMALL_PRINT = auto()  # Legal notes, opening hours and menus, whose other cues are void.
 
     # What a date is for.

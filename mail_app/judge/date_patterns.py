@@ -57,7 +57,14 @@ class Pattern(NamedTuple):
 def patterns_for(folded: str, words: list[str]) -> list[Pattern]:
     """The patterns worth running on a sentence, the most exact first. Most sentences need none."""
     present = {*words, DIGITS} if _DATE_DIGITS.search(folded) else set(words)
+    if present.isdisjoint(_all_keys()):
+        return []
     return [pattern for pattern in _patterns() if not pattern.keys.isdisjoint(present)]
+
+
+@cache
+def _all_keys() -> frozenset[str]:
+    return frozenset(key for pattern in _patterns() for key in pattern.keys)
 
 
 @cache

@@ -3,19 +3,22 @@
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time
 
-from mail_app.judge.evidence import Evidence, Finding, total
+from mail_app.judge.evidence import Evidence
 from mail_app.judge.features import Features, extract
 from mail_app.judge.groups import Group, choose_group
 from mail_app.judge.lessons import Experience, Precedent, train
-from mail_app.judge.needs import MATTERS_POINTS, is_receipt, need_findings
+from mail_app.judge.needs import MATTERS_POINTS, need_findings
 from mail_app.judge.origin import Authentication
+from mail_app.judge.payments import is_receipt
 from mail_app.judge.scams import DOUBTFUL_POINTS, WARNING_POINTS, scam_findings
+from mail_app.judge.signals import Finding, total
 from mail_app.judge.summary import name_task, shorten, summarise
 from mail_app.judge.verdict import Lesson, Mark, Verdict
 from mail_app.judge.wording import phrase, sentence_of
 from mail_app.parsing import Message
 
 _MOST_REASONS = 3
+_REASON_RANGE = 3.5
 _QUOTED_SUBJECT_LENGTH = 60
 # Signals this far from the line outrank a lesson on a different kind of mail from the sender.
 _CLEAR_MARGIN = 1.5
@@ -42,7 +45,11 @@ class _Opinion:
 
     @property
     def reasons(self) -> list[str]:
-        return [finding.name for finding in self.findings]
+        """The findings worth naming: not those far weaker than the first, nor echoes of it."""
+        least = abs(self.findings[0].points) / _REASON_RANGE if self.findings else 0
+        names = [finding.name for finding in self.findings if abs(finding.points) >= least]
+        is_dated = "deadline" in names or "names_an_hour" in names
+        return [name for name in names if not (is_dated and name == "names_a_day")]
 
 
 def judge(message: Message, context: Context) -> Verdict:
@@ -70,7 +77,7 @@ def judge(message: Message, context: Context) -> Verdict:
         mark=mark,
         group=group,
         group_key=group_key,
-        summary=summarise(evidence, opinion.reasons, matters=mark is Mark.MATTERS),
+        summary=summarise(evidence, opinion.reasons, mark),
         why=why,
         due_on=due_on if mark is Mark.MATTERS else None,
         due_if_it_matters=due_on,

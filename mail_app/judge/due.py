@@ -67,35 +67,49 @@ def find_due(message: Message, reading: Reading, date_order: str) -> Due | None:
 
 
 def _candidates(reading: Reading, calendar: Calendar) -> Iterator[tuple[Due, Form]]:
-    is_about_attending = reading.says(*_TO_ATTEND)
-    is_asking = reading.says(Cue.REQUEST, Cue.QUESTION, Cue.OBLIGATION)
     for sentence in reading.sentences:
-        previous = reading.sentences[max(sentence.position - 1, 0)]
-        onward = reading.sentences[sentence.position : sentence.position + 2]
-        is_pointed_at = any(Cue.BY_THEN in each.cues for each in onward)
         since = 0
         for mention in mentions(sentence.folded, sentence.words, calendar):
             start = len(tokens(sentence.folded[: mention.start]))
             end = len(tokens(sentence.folded[: mention.end]))
-            before = _cues_ending(sentence, max(since, start - _REACH), start + 1)
-            if start == 0 and len(previous.words) <= _LONGEST_LABEL_WORDS and previous.position:
-                before |= previous.cues  # A label on the line above its value.
+            before = _cues_before(reading, sentence, since, start)
             after = {m.cue for m in sentence.matches if end <= m.start <= end + _REACH}
+            if Cue.CHANGED in sentence.cues:
+                before |= after & {Cue.SUPERSEDED}
             is_limit = Cue.BY in before or Cue.BY_AFTER in after or mention.form is Form.PERIOD
-            before |= after & {Cue.SUPERSEDED} if Cue.CHANGED in sentence.cues else set()
-            is_limit = is_limit or (is_pointed_at and Cue.PAST not in sentence.cues)
+            is_limit = is_limit or _is_pointed_back_at(reading, sentence)
             points = _purpose(sentence, before, mention, is_limit=is_limit)
             points += _doubts(sentence, before, mention, is_limit=is_limit)
-            points += 1 if is_about_attending else 0
-            points += 0.5 if is_asking and mention.form is Form.NEAR else 0
-            points += 1 if not sentence.position and reading.says(*_TO_DO) else 0
-            points += 0.5 if previous.cues & (_TO_DO | _TO_ATTEND) else 0
+            points += _setting(reading, sentence, mention)
             yield Due(mention.day, sentence, is_limit, points), mention.form
             since = end
 
 
-def _cues_ending(sentence: Sentence, after: int, until: int) -> set[Cue]:
-    return {match.cue for match in sentence.matches if after < match.end <= until}
+def _cues_before(reading: Reading, sentence: Sentence, since: int, start: int) -> set[Cue]:
+    """The cues just before a date, or in a label on the line above it."""
+    nearest = max(since, start - _REACH)
+    cues = {match.cue for match in sentence.matches if nearest < match.end <= start + 1}
+    if start == 0 and sentence.position > 1:
+        label = reading.sentences[sentence.position - 1]
+        cues |= label.cues if len(label.words) <= _LONGEST_LABEL_WORDS else set()
+    return cues
+
+
+def _is_pointed_back_at(reading: Reading, sentence: Sentence) -> bool:
+    """As by the "before then" of the next sentence."""
+    onward = reading.sentences[sentence.position : sentence.position + 2]
+    return Cue.PAST not in sentence.cues and any(Cue.BY_THEN in each.cues for each in onward)
+
+
+def _setting(reading: Reading, sentence: Sentence, mention: Mention) -> float:
+    """Points for what the rest of the mail says, since a date often stands in a line of its own."""
+    points = 1.0 if reading.says(*_TO_ATTEND) else 0
+    if mention.form is Form.NEAR and reading.says(Cue.REQUEST, Cue.QUESTION, Cue.OBLIGATION):
+        points += 0.5
+    if not sentence.position:
+        return points + reading.says(*_TO_DO) + 0.5 * bool(sentence.cues & (_TO_DO | _TO_ATTEND))
+    previous = reading.sentences[sentence.position - 1]
+    return points + 0.5 * bool(previous.cues & (_TO_DO | _TO_ATTEND))
 
 
 def _purpose(sentence: Sentence, before: set[Cue], mention: Mention, *, is_limit: bool) -> float:

@@ -1,9 +1,7 @@
-"""Everything known about one mail, and the named signals that weigh it."""
+"""Everything known about one mail. Each fact is worked out once, when first wanted."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from assistant_site.core.text.folding import fold
 from mail_app.judge import origin
@@ -41,6 +39,11 @@ class Evidence:
         sender = self.message.sender
         return read_sentence(f"{sender.name} {sender.address.partition('@')[0]}").cues
 
+    @property
+    def is_from_close_by(self) -> bool:
+        """A school or a club writes to all its families at once, and still means each of them."""
+        return bool(self.sender_cues & {Cue.SCHOOL, Cue.CLUB})
+
     @cached_property
     def is_mailing(self) -> bool:
         """Sent to many, by its headers or its footer."""
@@ -65,33 +68,3 @@ class Evidence:
         names = {word for each in self.message.recipients for word in tokens(fold(each.name))}
         opening = {word for sentence in self.reading.sentences[1:3] for word in sentence.words}
         return any(len(name) > 2 for name in names & opening)
-
-
-class Signal(NamedTuple):
-    """One named piece of evidence. `test` gives its strength: 0 or False where it is absent."""
-
-    name: str
-    weight: float
-    test: Callable[[Evidence], float]
-
-
-class Finding(NamedTuple):
-    name: str
-    points: float
-
-
-def weigh(signals: Iterable[Signal], evidence: Evidence) -> list[Finding]:
-    """The signals that are present, the most telling first."""
-    found = (
-        Finding(s.name, s.weight * strength) for s in signals if (strength := s.test(evidence))
-    )
-    return sorted(found, key=lambda finding: -abs(finding.points))
-
-
-def total(findings: Iterable[Finding]) -> float:
-    return sum(finding.points for finding in findings)
-
-
-def shown(test: Callable[[Message], bool], weight: float) -> Signal:
-    """A signal that reads only headers and links, named after its test."""
-    return Signal(test.__name__, weight, lambda evidence: test(evidence.message))

@@ -4,7 +4,8 @@ from enum import StrEnum, auto
 
 from mail_app.judge import origin
 from mail_app.judge.cues import Cue
-from mail_app.judge.evidence import Evidence, Finding
+from mail_app.judge.evidence import Evidence
+from mail_app.judge.signals import Finding
 
 
 class Group(StrEnum):

@@ -7,15 +7,14 @@ from itertools import compress
 
 from assistant_site.core.text.folding import fold
 from mail_app.judge.cues import Cue
-from mail_app.judge.origin import is_discussion
+from mail_app.judge.origin import Authentication, authentication, is_discussion
 from mail_app.judge.phrases import Match, tokens
 from mail_app.judge.sentences import split_sentences
 from mail_app.judge.vocabulary import phrasebook
 from mail_app.parsing import Message
 
-# A request comes early; what follows this much is articles. List members ask each other.
-_READ_CHARACTERS = 4000
-_DISCUSSION_CHARACTERS = 1200
+# How much is read. A school may bury a deadline, a scam comes to its point, a list is talk.
+_PROVEN_CHARACTERS, _UNPROVEN_CHARACTERS, _DISCUSSION_CHARACTERS = 6000, 2200, 700
 _FEWEST_OWN_WORDS = 12
 _FOOTER_SHARE = 0.4
 # A mail says what it is for within this many words; footers advertise and warn whatever it is for.
@@ -66,7 +65,7 @@ class Sentence:
 
 class Reading:
     def __init__(self, message: Message) -> None:
-        room = _DISCUSSION_CHARACTERS if is_discussion(message) else _READ_CHARACTERS
+        room = _room_for(message)
         body = [
             read_sentence(text) for text in split_sentences(message.text, message.subject, room)
         ]
@@ -116,11 +115,18 @@ class Reading:
         )
 
 
+def _room_for(message: Message) -> int:
+    if is_discussion(message):
+        return _DISCUSSION_CHARACTERS
+    is_proven = authentication(message) is Authentication.PASSED
+    return _PROVEN_CHARACTERS if is_proven else _UNPROVEN_CHARACTERS
+
+
 def read_sentence(text: str) -> Sentence:
     folded = fold(text)
     words = tokens(folded)
     matches = _standing(phrasebook().find(words), words)
-    if _ZERO_SUM.search(folded):
+    if "00" in folded and _ZERO_SUM.search(folded):
         matches = [match for match in matches if match.cue not in _OWING]
     cues = frozenset(match.cue for match in matches)
     return Sentence(text, folded, words, matches, cues)

@@ -8,9 +8,9 @@ _WRAPPED_LENGTH = 58
 _LONGEST_LABEL = 40
 
 _HISTORY = re.compile(
-    r"^(?:-{2,} ?(?:original message|ursprüngliche nachricht|исходное сообщение|原始邮件)"
+    r"\n(?:-{2,} ?(?:original message|ursprüngliche nachricht|исходное сообщение|原始邮件)"
     r"|(?:from|von|от|发件人) ?[:：].*\n(?:sent|gesendet|отправлено|发送时间) ?[:：])",
-    re.IGNORECASE | re.MULTILINE,
+    re.IGNORECASE,
 )
 _ATTRIBUTION = re.compile(r"(?:wrote|writes|schrieb.{0,80}|пишет|писал\S{0,3}|写道|>) ?[:：]$")
 _FORWARDED_HEADER = re.compile(
@@ -44,7 +44,7 @@ def split_sentences(text: str, subject: str, room: int) -> list[str]:
 
 def _own_lines(text: str, room: int, *, is_forward: bool) -> list[str]:
     text = text[: 8 * room]  # Quoted lines and addresses take up no room.
-    if not is_forward and (history := _HISTORY.search(text, 0, room)):
+    if not is_forward and (history := _HISTORY.search("\n" + text[:room])):
         text = text[: history.start()]
     lines = []
     for line in text.split("\n"):

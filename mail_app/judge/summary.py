@@ -6,11 +6,14 @@ from mail_app.judge.amounts import amount_asked
 from mail_app.judge.cues import Cue
 from mail_app.judge.evidence import Evidence
 from mail_app.judge.reading import Sentence
+from mail_app.judge.verdict import Mark
 from mail_app.judge.wording import phrase
 
 MAX_LENGTH = 160
 _FEWEST_WORDS = 4
-_LONGEST_NAME = 60
+_LONGEST_NAME, _LONGEST_REQUEST = 60, 90
+_SHORT_LENGTH = 50
+_FULL_STOPS = ".!?…。！？"
 
 _PREFIXES = re.compile(
     r"^(?:(?:re|fwd?|aw|wg|reminder|important|action required|invitation|erinnerung|напоминание"
@@ -21,13 +24,16 @@ _ASKING = frozenset({Cue.REQUEST, Cue.OBLIGATION})
 _FILLER = frozenset({Cue.COURTESY, Cue.FOOTER, Cue.DISAVOWAL})
 
 
-def summarise(evidence: Evidence, deciding: list[str], *, matters: bool) -> str:
+def summarise(evidence: Evidence, deciding: list[str], mark: Mark) -> str:
     """The sender's own best sentence. `deciding` names the signals behind the mark."""
     subject, *sentences = evidence.reading.sentences
+    matters = mark is Mark.MATTERS
     due = evidence.due if matters else None
 
     def merit(sentence: Sentence) -> float:
         points = sum(2 / rank for rank, name in enumerate(deciding, 1) if name in sentence.cues)
+        if mark is Mark.NEITHER:
+            points = 0  # With no request to find, what a mail says first says most.
         if matters:
             points += 3 * (due is not None and due.sentence is sentence)
             points += bool(sentence.cues & _ASKING) - (Cue.CONDITION in sentence.cues) / 2
@@ -38,7 +44,25 @@ def summarise(evidence: Evidence, deciding: list[str], *, matters: bool) -> str:
 
     best = max(sentences, key=merit, default=subject)
     invitation = evidence.message.invitation
-    return shorten(best.text or (invitation.title if invitation else ""))
+    if best is subject:
+        return shorten(subject.text or (invitation.title if invitation else ""))
+    return shorten(_in_context(best, evidence.reading.sentences))
+
+
+def _in_context(sentence: Sentence, sentences: list[Sentence]) -> str:
+    """A table row needs the subject before it, and "It must be signed" the sentence before."""
+    text = sentence.text.rstrip(":：")
+    subject, previous = _PREFIXES.sub("", sentences[0].text), sentences[sentence.position - 1]
+    is_whole = sentence.text[-1] in _FULL_STOPS
+    if not is_whole and len(text) < _SHORT_LENGTH and subject and subject != text:
+        longer = f"{subject}: {text}"
+    elif (
+        Cue.REFERS_BACK in sentence.cues and previous.position and previous.text[-1] in _FULL_STOPS
+    ):
+        longer = f"{previous.text} {text}"
+    else:
+        return text
+    return longer if len(longer) <= MAX_LENGTH else text
 
 
 def name_task(evidence: Evidence, language: str) -> str:
@@ -54,7 +78,7 @@ def name_task(evidence: Evidence, language: str) -> str:
     if not request or (
         evidence.is_personal and len(request.split()) < 3 and not message.invitation
     ):
-        request = summarise(evidence, [], matters=True)
+        request = shorten(summarise(evidence, [], Mark.MATTERS), _LONGEST_REQUEST)
     ending = f" ({amount})" if amount and amount not in request else ""
     title = ": ".join(filter(None, [sender, request])) or phrase(language, "task", "unnamed")
     return shorten(title, MAX_LENGTH - len(ending)) + ending

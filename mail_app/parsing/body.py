@@ -37,7 +37,7 @@ class Body:
 
     @property
     def text(self) -> str:
-        return "\n\n".join(filter(None, self.texts))
+        return "\n\n".join(self.texts)
 
     @property
     def distinct_links(self) -> tuple[Link, ...]:
@@ -92,8 +92,9 @@ def _read_alternatives(part: Part, body: Body) -> None:
     full = next((text for text in wordings if len(text) > _STUB_LENGTH), None)
     first = wordings[0] if wordings else ""
     longest = max(wordings, key=len, default="")
-    before.append(full or (first if 2 * len(first) > len(longest) else longest))
+    chosen = full or (first if 2 * len(first) > len(longest) else longest)
     body.texts = before
+    body.texts += [chosen] if chosen else []
 
 
 def _read_text(text: str, kind: str, body: Body) -> None:
@@ -104,7 +105,7 @@ def _read_text(text: str, kind: str, body: Body) -> None:
         shown = {link.text for link in links}
     else:
         text, shown = clean(text).strip(), set()
-    body.texts.append(text)
+    body.texts += [text] if text else []
     written = (address.rstrip(".,;:!?)]'") for address in _WEB_ADDRESS.findall(text))
     body.links += [Link("", address) for address in written if address not in shown]
 
@@ -115,7 +116,7 @@ def _is_shown(part: Part, name: str, body: Body) -> bool:
     if kind not in ("text/plain", "text/html") and not kind.startswith("multipart/"):
         return False
     is_file = bool(name) or part.get_content_disposition() == "attachment"
-    return body.room > 0 and not (is_file and any(body.texts))
+    return body.room > 0 and not (is_file and body.texts)
 
 
 def _text(part: Part, body: Body) -> str:

@@ -35,6 +35,7 @@ _UNSHOWABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u200b\u202a-\u202e\u2060\u2066-\u2069"
     r"\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+_CONTROLS = dict.fromkeys(code for code in range(128) if _UNSHOWABLE.match(chr(code)))
 # Up to this share of bad bytes is damage to a text; more means that the charset is wrong.
 _DAMAGE_SHARE = 0.2
 
@@ -56,7 +57,8 @@ def decode(data: bytes, charset: str | None = None) -> str:
 
 def clean(text: str) -> str:
     """Make text safe for a database and a terminal: of the controls, tabs and line ends stay."""
-    return _UNSHOWABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.translate(_CONTROLS) if text.isascii() else _UNSHOWABLE.sub("", text)
 
 
 def one_line(text: str) -> str:

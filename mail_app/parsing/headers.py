@@ -25,6 +25,8 @@ _FIRST_YEAR, _LAST_YEAR = 1971, 2200
 
 def header_text(raw: bytes, charset: str | None = None) -> str:
     """Decode encoded words, and raw 8-bit text in the body's `charset` unless it is UTF-8."""
+    if b"=?" not in raw:
+        return one_line(_raw_text(raw, charset))
     pieces: list[tuple[str | None, bytes]] = []
     position = 0
     for word in _ENCODED_WORD.finditer(raw):

@@ -123,6 +123,12 @@ def _parts(raw: bytes, size: int) -> tuple[Part, Limit | None]:
     head = _SPACE_BEFORE_COLON.sub(rb"\1:", start[:length].removeprefix(b"\xef\xbb\xbf").lstrip())
     if size > MAX_BYTES:
         return _PARSER.parsebytes(head, headersonly=True), Limit.TOO_LARGE
+    if end and not any(kind in head.lower() for kind in (b"multipart/", b"message/")):
+        # Only a mail with parts needs the parser to look at every line.
+        root = _PARSER.parsebytes(head, headersonly=True)
+        if not root.defects:
+            root.set_payload(raw[end.end() :])
+            return root, None
     try:
         return _PARSER.parsebytes(head + raw[length:]), None
     except _TooDeep:

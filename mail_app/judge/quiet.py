@@ -1,0 +1,95 @@
+"""Signals that a mail wants its reader's attention at most, and nothing done."""
+
+from mail_app.judge import origin
+from mail_app.judge.cues import Cue
+from mail_app.judge.evidence import Evidence
+from mail_app.judge.origin import Authentication
+from mail_app.judge.payments import is_paid_automatically, is_settled
+from mail_app.judge.signals import Signal, said, shown, varied
+
+_WORDS_PER_SALES_WORD = 50
+
+
+def _is_auto_reply(evidence: Evidence) -> bool:
+    """A bounce has the same header, and does need its reader."""
+    return origin.is_auto_reply(evidence.message) and not origin.is_bounce(evidence.message)
+
+
+def _is_from_marketing(evidence: Evidence) -> bool:
+    return evidence.is_mailing and origin.has_promotional_address(evidence.message)
+
+
+def _says_it_is_away(evidence: Evidence) -> bool:
+    """Anyone may mention being away; an absence notice says so in its subject, or twice."""
+    reading = evidence.reading
+    return Cue.AUTO_REPLY in reading.sentences[0].cues or reading.variety(Cue.AUTO_REPLY) > 1
+
+
+def _advertises(evidence: Evidence) -> float:
+    """A shop's discount is the point of its mailing; a garage's is a detail of its reminder."""
+    is_direct = not evidence.is_mailing and evidence.authentication is Authentication.PASSED
+    return evidence.reading.strength(Cue.OFFER) * (0.5 if is_direct else 1)
+
+
+def _talks_sales(evidence: Evidence) -> float:
+    """Any mail may use one or two such words; a mailing full of them is selling."""
+    extra = evidence.reading.variety(Cue.SALES_TALK) - 1
+    is_dense = extra * _WORDS_PER_SALES_WORD >= evidence.reading.length
+    return min(extra, 4) if evidence.is_mailing and extra > 0 and is_dense else 0
+
+
+def _pitches(evidence: Evidence) -> int:
+    """Friends say "free" and "amazing" too, so a proven sender is forgiven two such words."""
+    forgiven = 2 if evidence.authentication is Authentication.PASSED else 0
+    return min(max(evidence.reading.variety(Cue.PITCH) - forgiven, 0), 4)
+
+
+def _shouts(evidence: Evidence) -> bool:
+    subject = evidence.message.subject
+    return "!!" in subject or "$$" in subject or (len(subject) > 15 and subject.isupper())
+
+
+def _is_from_a_stranger(evidence: Evidence) -> float:
+    """Nothing ties it to the reader: no proof of sender, no thread, no greeting by name.
+
+    A few plain lines may still be from a friend with an old mail program; a page of links is not.
+    """
+    message, reading = evidence.message, evidence.reading
+    is_proven = evidence.authentication is Authentication.PASSED
+    if is_proven or origin.is_reply(message) or evidence.names_the_reader:
+        return 0
+    is_dressed_up = message.links or message.is_html or reading.says(Cue.PITCH)
+    return 1 if is_dressed_up else 0.25
+
+
+QUIET = (
+    Signal("auto_reply", -8, _is_auto_reply),
+    Signal("away", -6, _says_it_is_away),
+    shown(origin.is_discussion, -4),
+    Signal(Cue.AUTOPAY, -3, is_paid_automatically),
+    Signal(Cue.PAID, -2.5, is_settled),
+    said(Cue.NO_ACTION, -2.5),
+    said(Cue.AS_ASKED, -3),
+    said(Cue.CHAT, -0.75),
+    Signal(Cue.SALES_TALK, -0.6, _talks_sales),
+    said(Cue.IF_IT_WAS_YOU, -2),
+    Signal(Cue.OFFER, -2, _advertises),
+    Signal(Cue.PITCH, -0.9, _pitches),
+    varied(Cue.COLD_SALES, -1.5),
+    said(Cue.SURVEY, -2.5),
+    said(Cue.SOCIAL, -2.5),
+    said(Cue.TERMS, -2.5),
+    said(Cue.APPEAL, -2),
+    said(Cue.PROMOTED_EVENT, -2.5),
+    said(Cue.NEWSLETTER, -1),
+    said(Cue.SHIPPED, -1),
+    said(Cue.ROUTINE_NOTICE, -1.5),
+    varied(Cue.SCAM_ADVICE, -1.5),
+    # Schools and insurers send real deadlines through mailing services, so these stay small.
+    Signal("promotional_address", -2, _is_from_marketing),
+    Signal("is_bulk", -1, lambda e: origin.is_bulk(e.message) and not e.is_from_close_by),
+    Signal("mailing", -0.75, lambda e: e.is_mailing and not e.is_from_close_by),
+    Signal("junk", -0.75, lambda evidence: evidence.junk),
+    Signal("shouts", -1, _shouts),
+    Signal("stranger", -2.25, _is_from_a_stranger),
+)
