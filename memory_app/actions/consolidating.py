@@ -142,5 +142,5 @@ def _note_attempt(user: User, error: str = "") -> None:
 
 def _report(count: int) -> str:
     if not count:
-        return gettext("No episode is waiting to become a note.")
+        return gettext("No new proposals.")
     return ngettext("%(count)d note proposed", "%(count)d notes proposed", count) % {"count": count}

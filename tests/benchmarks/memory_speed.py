@@ -40,13 +40,19 @@ def milliseconds(calls, inputs):
 
 def compare(notes, skipped_ranks):
     from memory_app import actions, queries
+    from tasks_app.actions import add_task
 
     write = writer(skipped_ranks)
     texts = [write(8 + number % 17) for number in range(notes)]
 
     def adding(user):
-        new = [write(16) for _ in range(ROUNDS)]
-        return milliseconds([lambda text: actions.add_memory(user=user, text=text)], new)[0]
+        """In units of adding a task, since the machine's load changes between the two sizes."""
+        adds = [
+            lambda text: actions.add_memory(user=user, text=text),
+            lambda text: add_task(user=user, text="A task"),
+        ]
+        note, task = milliseconds(adds, [write(16) for _ in range(ROUNDS)])
+        return note / task
 
     add_few = adding(stocked("few", texts[:FEW_NOTES]))
     user = stocked("many", texts)
@@ -61,7 +67,7 @@ def compare(notes, skipped_ranks):
     print(f"Eight words at {notes:,} notes: {ours:.1f} ms, FTS5 {fts5:.1f} ms: {ours / fts5:.2f}x")
     print(f"The same while typing: {typing:.1f} ms. The list with no query: {no_query:.1f} ms")
     print(
-        f"Adding a note: {add_many:.1f} ms, at {FEW_NOTES:,} notes {add_few:.1f} ms: "
+        f"Adding a note costs {add_many:.2f} tasks, at {FEW_NOTES:,} notes {add_few:.2f}: "
         f"{add_many / add_few:.2f}x"
     )
 

@@ -81,7 +81,13 @@ def _recall(user: User, options: Namespace) -> Reply:
     return Reply(
         [HitOut.of(hit) for hit in hits],
         text="" if hits or options.json else _nothing_found(user, options.query),
-        columns=("ID", _("Memory"), _("Category"), _("Project"), _("Score")),
+        columns=(
+            "ID",
+            _("Memory"),
+            _("Category"),
+            _("Project"),
+            _("Score") if options.query else "",
+        ),
         rows=[
             (
                 hit.memory.pk,
