@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from assistant_site.server.digest import actions as digest
+from assistant_site.transfer import jobs as transfer
 from mail_app import jobs as mail
 from memory_app import jobs as memory
 
@@ -16,10 +17,12 @@ class Job:
 
 
 JOBS = [
+    Job("import uploads", transfer.import_is_due, transfer.run_import),
     Job("fetch mail", mail.fetch_is_due, mail.fetch),
     Job("judge mail", mail.judge_is_due, mail.judge),
     Job("reindex memories", memory.reindex_is_due, memory.reindex),
     Job("consolidate memories", memory.consolidate_is_due, memory.consolidate),
     Job("embed memories", memory.embed_is_due, memory.embed),
+    Job("back up", transfer.backup_is_due, transfer.backup),
     Job("send digests", digest.digest_is_due, digest.send_digest),
 ]

@@ -9,6 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from assistant_site.core import locks
 from assistant_site.core.releases import unknown_migrations
+from assistant_site.transfer import backups
 
 
 def is_current() -> bool:
@@ -36,8 +37,14 @@ def upgrade(*, as_server: bool = False) -> None:
 
 def back_up() -> None:
     """Keep a copy of a database that is about to be migrated, unless it is new."""
-    if not _is_new():
-        sys.stderr.write("Upgrading the database.\n")
+    if _is_new():
+        return
+    try:
+        copy = backups.before_migration()
+    except backups.BackupFailed as error:
+        raise CommandError(f"The database was not upgraded. {error}") from error
+    way_back = f"The old one is in {copy}" if copy else "To roll back you will need your pg_dump."
+    sys.stderr.write(f"Upgrading the database. {way_back}\n")
 
 
 def _is_new() -> bool:

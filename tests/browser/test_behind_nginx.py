@@ -79,7 +79,8 @@ def test_a_newcomer_signs_up_works_and_never_leaves_the_sub_path(new_site, publi
     assert manifest["scope"] == manifest["share_target"]["action"] == "/forenoon/"
     page.goto(f"{public_url}/?text=Water+the+ferns")
     assert new_site.json("tasks", "list") == []
-    page.locator("main form.quick input[value='Water the ferns']").press("Enter")
+    expect(page.get_by_label("Add a task")).to_have_value("Water the ferns")
+    page.get_by_label("Add a task").press("Enter")
     page.get_by_role("button", name="Done: Water the ferns").click()
     page.get_by_role("status").filter(has_text="Completed").get_by_text("Undo").click()
     expect(page.get_by_role("button", name="Done: Water the ferns")).to_be_visible()

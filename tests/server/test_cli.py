@@ -46,7 +46,6 @@ def test_a_database_from_a_newer_release_is_refused(site):
         assert "newer Forenoon (it has core.0099_future)" in refused.stderr
 
 
-@pytest.mark.skip(reason="needs the other apps")
 def test_an_older_database_is_backed_up_and_then_upgraded(site):
     site.run("migrate", "server", "zero")
     said = site.start().log

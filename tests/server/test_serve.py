@@ -72,7 +72,6 @@ def test_a_phone_at_home_logs_in_over_plain_http_and_may_cache_the_styles(server
     assert styles.headers["Content-Encoding"] == "gzip"
 
 
-@pytest.mark.skip(reason="needs the other apps")
 def test_the_demo_has_no_password_touches_no_real_data_and_cleans_up(new_site, tmp_path):
     new_site.env["TMPDIR"] = str(tmp_path)
     visitor = new_site.start("--demo").visitor()

@@ -8,11 +8,12 @@ import json
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
 import uuid
-from contextlib import suppress
+from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 import httpx2
@@ -84,6 +85,20 @@ class Site:
     def python(self, code):
         """Run code with the models imported, and return what it prints."""
         return self.run("shell", "--verbosity=0", "--command", code).stdout.strip()
+
+    def query(self, statement):
+        """Run SQL from outside, as quickly as a test that waits for a moment needs."""
+        with closing(self._connect()) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else []
+
+    def _connect(self):
+        if not self.env["DATABASE_URL"]:
+            path = self.data_dir / "forenoon.sqlite3"
+            return sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)
+        import psycopg
+
+        return psycopg.connect(self.env["DATABASE_URL"], autocommit=True)
 
     def spawn(self, *arguments, **options):
         """Start a command in a process group of its own, with its output in `log`."""

@@ -1,0 +1,163 @@
+import json
+from datetime import UTC, datetime, time, timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import pytest
+import time_machine
+
+from assistant_site.core.models import HistoryEntry, User
+from assistant_site.server.digest import actions
+from assistant_site.server.models import Digest
+from tasks_app.actions import add_task
+from tests.support import mail
+from tests.support.pages import everything, run, toast, undo_last
+
+PAGE = "/settings/digest/"
+
+
+class Receiver(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.messages.append(
+            json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        )
+        self.send_response(self.server.status)
+        self.send_header("Location", "/elsewhere")
+        self.end_headers()
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def service():
+    """What Apprise's json:// addresses post to."""
+    with HTTPServer(("127.0.0.1", 0), Receiver) as server:
+        server.messages, server.status = [], 200
+        server.address = f"json://127.0.0.1:{server.server_port}/private-topic"
+        Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def clock():
+    """Half past six in Berlin."""
+    with time_machine.travel(datetime(2027, 1, 4, 5, 30, tzinfo=UTC), tick=False) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def at_seven(clock, nadia, service):
+    actions.set_digest(user=nadia, is_on=True, send_at=time(7), address=service.address)
+
+
+def after(clock, **delay):
+    clock.shift(timedelta(**delay))
+    while actions.digest_is_due():
+        actions.send_digest()
+
+
+def test_it_is_off_until_set_up(as_nadia):
+    assert as_nadia.get(PAGE).status_code == 200
+    assert not Digest.objects.exists()
+    assert not actions.digest_is_due()
+
+
+def test_it_comes_once_a_day_at_the_owners_hour_with_only_their_news(
+    at_seven, clock, service, nadia, tom
+):
+    add_task(user=nadia, text="Water the ferns")
+    add_task(user=tom, text="Buy her present")
+    run("series", "add", "Bins", "--rule=FREQ=WEEKLY", "--start=2027-01-04", "--user=nadia")
+    mail.judged(nadia, mail.bill(), mail.offer(), mail.scam())
+    after(clock, minutes=29)
+    assert service.messages == []
+    after(clock, minutes=1)
+    after(clock, hours=16)
+    [sent] = service.messages
+    assert sent["title"] == "Forenoon: Monday, 4 January"
+    assert all(news in sent["message"] for news in ["ferns", "• Bins", "• Brightwater: Your water"])
+    assert not any(other in sent["message"] for other in ["present", "sale", "suspended"])
+    after(clock, hours=8)
+    assert len(service.messages) == 2
+
+
+def test_a_morning_with_nothing_to_say_stays_silent_all_day(at_seven, clock, service, nadia):
+    after(clock, hours=1)
+    add_task(user=nadia, text="Water the ferns")
+    after(clock, hours=1)
+    assert service.messages == []
+
+
+@pytest.mark.parametrize("eve", ["2027-03-27", "2027-10-30"])
+def test_an_hour_that_the_clocks_skip_or_repeat_comes_once(clock, service, nadia, eve):
+    clock.move_to(datetime.fromisoformat(f"{eve}T20:00Z"))
+    add_task(user=nadia, text="Change the clocks")
+    actions.set_digest(user=nadia, is_on=True, send_at=time(2, 30), address=service.address)
+    for _ in range(20):
+        after(clock, minutes=30)
+    assert len(service.messages) == 1
+
+
+@pytest.mark.parametrize("status", [500, 307])
+def test_a_refusal_or_redirect_is_shown_and_tried_later(
+    at_seven, clock, service, as_nadia, nadia, status
+):
+    add_task(user=nadia, text="Water the ferns")
+    service.status = status
+    after(clock, hours=1)
+    after(clock, minutes=14)
+    assert len(service.messages) == 1
+    assert "could not be sent" in as_nadia.get(PAGE).text
+    service.status = 200
+    after(clock, minutes=2)
+    assert len(service.messages) == 2
+    assert "could not be sent" not in as_nadia.get(PAGE).text
+
+
+def test_a_disabled_member_gets_none(at_seven, clock):
+    User.objects.update(is_active=False)
+    clock.shift(timedelta(hours=1))
+    assert not actions.digest_is_due()
+
+
+def test_the_address_is_never_shown_or_kept_in_the_clear(as_nadia, service):
+    page = as_nadia.post(
+        PAGE, {"is_on": "on", "send_at": "07:00", "address": service.address}, follow=True
+    )
+    assert "The saved address is for JSON" in page.text
+    assert "private-topic" not in page.text + str(everything())
+    assert Digest.objects.get().sealed_address not in str(HistoryEntry.objects.values().get())
+
+
+def test_an_empty_address_keeps_the_saved_one_and_the_change_can_be_undone(
+    at_seven, as_nadia, nadia, service
+):
+    as_nadia.post(PAGE, {"send_at": "08:15"})
+    assert Digest.objects.values_list("is_on", "send_at").get() == (False, time(8, 15))
+    undo_last(nadia)
+    assert Digest.objects.values_list("is_on", "send_at").get() == (True, time(7))
+    assert toast(as_nadia.post(f"{PAGE}test/")) == "Sent it through JSON"
+    assert service.messages[0]["message"] == "Nothing needs you today."
+
+
+@pytest.mark.parametrize(
+    ("address", "said"),
+    [
+        ("", "Give an address"),
+        ("my phone", "does not understand"),
+        ("json://127.0.0.1/?%74emplate=notes.txt", "options that name a file"),
+    ],
+)
+def test_an_unusable_address_is_explained_and_not_saved(as_nadia, address, said):
+    assert said in as_nadia.post(PAGE, {"is_on": "on", "send_at": "07:00", "address": address}).text
+    assert not Digest.objects.exists()
+
+
+def test_only_its_owner_can_try_or_forget_an_address(at_seven, as_nadia, as_tom, service):
+    assert "Enter the digest’s address" in toast(as_tom.post(f"{PAGE}test/"))
+    assert "Nothing changed" in toast(as_tom.post(f"{PAGE}forget/"))
+    assert service.messages == []
+    assert toast(as_nadia.post(f"{PAGE}forget/")) == "Forgot the address"
+    assert Digest.objects.values_list("is_on", "sealed_address").get() == (False, "")
