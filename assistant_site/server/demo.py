@@ -1,6 +1,5 @@
 """`serve --demo`: an invented household, in a folder that is thrown away, with no password."""
 
-from importlib import import_module
 from pathlib import Path
 from zoneinfo import available_timezones
 
@@ -12,17 +11,22 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from assistant_site.core.actions import add_member
 
 VISITOR = "nadia"
-_APPS = ("tasks_app", "series_app", "memory_app", "mail_app")
 
 
 @transaction.atomic
 def fill() -> None:
+    # Imported late: they bring the mail parser, which a real server has no need to hold.
+    from mail_app.demo import fill as fill_mail
+    from memory_app.demo import fill as fill_memories
+    from series_app.demo import fill as fill_series
+    from tasks_app.demo import fill as fill_tasks
+
     zone = _machine_zone()
     nadia = add_member(username=VISITOR, password=None, first_name="Nadia", time_zone=zone).subject
     add_member(username="tom", password=None, first_name="Tom", time_zone=zone)
     with nadia.localised():
-        for app in _APPS:
-            import_module(f"{app}.demo").fill(nadia)
+        for fill_part in (fill_tasks, fill_series, fill_memories, fill_mail):
+            fill_part(nadia)
 
 
 def invitation(origin: str) -> str:

@@ -9,6 +9,7 @@ import time_machine
 from assistant_site.core.models import HistoryEntry, User
 from assistant_site.server.digest import actions
 from assistant_site.server.models import Digest
+from mail_app.models import Mail
 from tasks_app.actions import add_task
 from tests.support import mail
 from tests.support.pages import everything, run, toast, undo_last
@@ -71,13 +72,15 @@ def test_it_comes_once_a_day_at_the_owners_hour_with_only_their_news(
     add_task(user=tom, text="Buy her present")
     run("series", "add", "Bins", "--rule=FREQ=WEEKLY", "--start=2027-01-04", "--user=nadia")
     mail.judged(nadia, mail.bill(), mail.offer(), mail.scam())
+    Mail.objects.update(is_backlog=False)  # As if they had just arrived.
     after(clock, minutes=29)
     assert service.messages == []
     after(clock, minutes=1)
     after(clock, hours=16)
     [sent] = service.messages
     assert sent["title"] == "Forenoon: Monday, 4 January"
-    assert all(news in sent["message"] for news in ["ferns", "• Bins", "• Brightwater: Your water"])
+    for news in ["ferns", "• Bins", "• Brightwater: Your water bill"]:
+        assert news in sent["message"]
     assert not any(other in sent["message"] for other in ["present", "sale", "suspended"])
     after(clock, hours=8)
     assert len(service.messages) == 2

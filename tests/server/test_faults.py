@@ -105,7 +105,8 @@ def test_killed_during_an_import_and_again_during_judging_it_finishes_both(site,
     site.spawn("import", mbox)
     kill_midway(site, stored)
     kept = stored(site)
-    assert site.json("import", mbox) == {"added": MAILS - kept, "unchanged": kept, "skipped": []}
+    report = site.json("import", mbox)
+    assert (report["added"], report["unchanged"], report["skipped"]) == (MAILS - kept, kept, [])
     kill_midway(site.start(), judged)
     assert_each_mail_is_judged_once(site.start())
 
@@ -180,7 +181,7 @@ def test_eight_people_press_the_same_buttons_while_mail_is_imported(server, mbox
     assert_each_mail_is_judged_once(server)
     assert task_texts(server).count("Bins") == 1
     assert count(server, "tasks_app_task WHERE status = 'done'") == 5
-    assert count(server, "core_historyentry") == entries + len(buttons)
+    assert count(server, "core_historyentry") == entries + len(buttons) + BILLS
 
 
 def test_a_job_that_raises_is_reported_and_stops_no_other(site, mbox):
