@@ -9,14 +9,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from itertools import chain, dropwhile
+from itertools import chain, groupby
 from typing import IO
 
 from mail_app.files.filed import INBOX, START_BYTES, Fault, FiledMail, Unreadable
 from mail_app.parsing import MAX_BYTES
 
 _GZIP_MAGIC = b"\x1f\x8b"
-_LINE_BYTES = 64 * 1024  # A longer line is read in pieces.
+_BLOCK_BYTES = 64 * 1024
+_LINE_END = re.compile(rb"\r\n?|\n")
 _FIELD = re.compile(rb"([A-Za-z][!-9;-~]{0,80})[ \t]*:")
 _MAIL_FIELDS = frozenset(
     b"from to cc subject date received message-id return-path delivered-to mime-version "
@@ -41,10 +42,8 @@ def is_mail(start: bytes) -> bool:
             start = zlib.decompressobj(wbits=31).decompress(start, START_BYTES)
         except zlib.error:
             return False
-    lines = start.removeprefix(codecs.BOM_UTF8).lstrip().splitlines(keepends=True)
-    if lines and _SEPARATOR.match(lines[0]):
-        return _opens_a_mail(lines[0], _read_headers(iter(lines[1:])))
-    return _count_mail_fields(_read_headers(iter(lines))) >= 2
+    start = start.removeprefix(codecs.BOM_UTF8).lstrip()
+    return _opens_a_mail(start) or _count_mail_fields(start.splitlines()) >= 2
 
 
 def read_mails(
@@ -52,96 +51,103 @@ def read_mails(
 ) -> Iterator[FiledMail | Unreadable]:
     """Each mail of a file. If it breaks off, the whole ones come first, then what went wrong."""
     try:
-        lines = _read_lines(stream, unpacked_limit)
-        first = next(lines, b"").removeprefix(codecs.BOM_UTF8)
-        lines = dropwhile(bytes.isspace, chain([first], lines))
-        first = next(lines, b"")
-        if _SEPARATOR.match(first):
-            yield from _split(first, lines, name)
-            return
-        mail = _gather(chain([first], lines), name)
-        yield mail if is_mail(mail.raw[:START_BYTES]) else Unreadable(name, Fault.NOT_MAIL)
+        pieces = _pieces(_tidied(_blocks(stream, unpacked_limit)))
+        first = next(pieces)
+        pieces = chain([first], pieces)
+        if _opens_a_mail(first):
+            yield from _split(pieces, name)
+        else:
+            yield _gather(pieces, name) if is_mail(first) else Unreadable(name, Fault.NOT_MAIL)
     except _TooLarge:
         yield Unreadable(name, Fault.TOO_LARGE)
     except (OSError, EOFError, zlib.error) as error:
         yield Unreadable(name, Fault.DAMAGED, str(error))
 
 
-def _read_lines(stream: IO[bytes], limit: int | None) -> Iterator[bytes]:
+def _blocks(stream: IO[bytes], limit: int | None) -> Iterator[bytes]:
     buffered = io.BufferedReader(stream)  # type: ignore[type-var]
     try:
         is_packed = buffered.peek(2).startswith(_GZIP_MAGIC)
-        source = io.BufferedReader(gzip.GzipFile(fileobj=buffered)) if is_packed else buffered
+        source = gzip.GzipFile(fileobj=buffered) if is_packed else buffered
         read = 0
-        while line := source.readline(_LINE_BYTES):
-            read += len(line)
+        while block := source.read1(_BLOCK_BYTES):
+            read += len(block)
             if limit is not None and read > limit:
                 raise _TooLarge
-            yield line
+            yield block
     finally:
         if not buffered.closed:
             buffered.detach()  # The stream is the caller's to close.
 
 
-def _split(separator: bytes, lines: Iterator[bytes], name: str) -> Iterator[FiledMail]:
-    ahead: list[bytes] = []  # Lines that were read to tell a separator from text, last first.
-    separators = [separator]
+def _tidied(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """Without a byte-order mark or blank lines first, and with an old Mac's line ends mended."""
+    first = next(blocks, b"").removeprefix(codecs.BOM_UTF8).lstrip()
+    is_mac = b"\r" in first and b"\n" not in first
+    for block in chain([first], blocks):
+        yield block.replace(b"\r", b"\n") if is_mac else block
 
-    def remaining() -> Iterator[bytes]:
-        while line := ahead.pop() if ahead else next(lines, b""):
-            yield line
 
-    def until_the_next_mail() -> Iterator[bytes]:
-        for line in remaining():
-            if line.startswith(b"From ") and _SEPARATOR.match(line):
-                headers = _read_headers(remaining())
-                ahead.extend(reversed(headers))
-                if _opens_a_mail(line, headers):
-                    separators.append(line)
-                    return
-            yield line
+def _pieces(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same bytes, cut before each line that begins "From ", and wherever a piece grows long."""
+    held = b""
+    for block in blocks:
+        held, *others = (held + block).split(b"\nFrom ")
+        for other in others:
+            yield held + b"\n"
+            held = b"From " + other
+        if len(held) > START_BYTES:
+            # The end is held back, as a separator may begin there. It never starts with "From ".
+            cut = len(held) - len(b"\nFrom") - held.endswith(b"From ")
+            yield held[:cut]
+            held = held[cut:]
+    yield held
 
+
+def _split(pieces: Iterable[bytes], name: str) -> Iterator[FiledMail]:
     number = 0
-    while separators:
-        number += 1
-        filed_at = _delivery_time(separators.pop())
-        mail = _gather(until_the_next_mail(), f"{name} #{number}")
-        yield replace(mail, raw=_ESCAPED_FROM.sub(b"\n", mail.raw), filed_at=filed_at)
+
+    def number_of_mail(piece: bytes) -> int:
+        nonlocal number
+        number += _opens_a_mail(piece)
+        return number
+
+    for place, own in groupby(pieces, number_of_mail):
+        separator, _line_end, start = next(own).partition(b"\n")
+        mail = _gather(chain([start], own), f"{name} #{place}")  # noqa: B031
+        raw = _ESCAPED_FROM.sub(b"\n", mail.raw)
+        yield replace(mail, raw=raw, filed_at=_delivery_time(separator))
 
 
-def _gather(lines: Iterable[bytes], where: str) -> FiledMail:
+def _gather(pieces: Iterable[bytes], where: str) -> FiledMail:
     kept = bytearray()
     size = 0
-    for line in lines:
-        size += len(line)
+    for piece in pieces:
         if size <= MAX_BYTES:
-            kept += line
+            kept += piece
+        size += len(piece)
     raw = bytes(kept if size <= MAX_BYTES else kept[:START_BYTES])
     return FiledMail(raw, size, where, "Spam" if _GMAIL_SPAM.search(raw, 0, 1024) else INBOX)
 
 
-def _read_headers(lines: Iterator[bytes]) -> list[bytes]:
-    """The header lines that come next, and the one line that ends them."""
-    headers = []
-    size = 0
-    for line in lines:
-        headers.append(line)
-        size += len(line)
-        continues = line[:1] in b" \t" and not line.isspace()
-        if size > START_BYTES or not (continues or _FIELD.match(line)):
-            break
-    return headers
-
-
-def _opens_a_mail(separator: bytes, headers: list[bytes]) -> bool:
+def _opens_a_mail(piece: bytes) -> bool:
     """Text may begin with "From " too, but is not followed by a mail's headers."""
-    if _delivery_time(separator):
-        return bool(headers and _FIELD.match(headers[0]))
-    return _count_mail_fields(headers) >= 2
+    if not piece.startswith(b"From "):
+        return False
+    separator, *rest = _LINE_END.split(piece, maxsplit=1)
+    if not (rest and _SEPARATOR.match(separator) and _FIELD.match(rest[0])):
+        return False
+    return bool(_delivery_time(separator)) or _count_mail_fields(rest[0].splitlines()) >= 2
 
 
-def _count_mail_fields(headers: list[bytes]) -> int:
-    names = {field[1].lower() for line in headers if (field := _FIELD.match(line))}
+def _count_mail_fields(lines: Iterable[bytes]) -> int:
+    """Among the header lines that these begin with."""
+    names = set()
+    for line in lines:
+        if field := _FIELD.match(line):
+            names.add(field[1].lower())
+        elif not (line.strip() and line.startswith((b" ", b"\t"))):
+            break
     return len(names & _MAIL_FIELDS)
 
 

@@ -34,8 +34,10 @@ def bogofilter(scratch):
 
 
 def forenoon(scratch):
+    environment = {**os.environ, "FORENOON_DATA_DIR": str(Path(scratch, "data"))}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed copy is compiled once.
+
     def manage(*arguments):
-        environment = {**os.environ, "FORENOON_DATA_DIR": str(Path(scratch, "data"))}
         return seconds(sys.executable, ROOT / "manage.py", *arguments, env=environment)
 
     manage("migrate")

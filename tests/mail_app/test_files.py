@@ -4,12 +4,21 @@ import json
 import os
 import tracemalloc
 from datetime import UTC, datetime
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mail_app.files import Fault, count_maildir, is_mail, is_maildir, read_maildir, read_mails
+from mail_app.files import (
+    Fault,
+    count_maildir,
+    is_mail,
+    is_maildir,
+    read_maildir,
+    read_mails,
+    streams,
+)
 from mail_app.files.filed import START_BYTES
 from mail_app.parsing import MAX_BYTES
 from tests.support.outside import reference
@@ -39,6 +48,7 @@ def raws(data):
         bytes,
         gzip.compress,
         lambda data: data.replace(b"\n", b"\r\n"),
+        lambda data: data.replace(b"\n", b"\r"),
         lambda data: b"\xef\xbb\xbf" + data,
         lambda data: b"\n\n" + data,
     ],
@@ -65,8 +75,8 @@ def test_a_body_line_that_begins_with_from_does_not_split_a_mail(body):
     assert raws(mbox(mail(body=body), mail())) == [mail(body=body).strip(), mail().strip()]
 
 
-@given(st.lists(st.text("Fromab :>\n", max_size=60), min_size=1, max_size=5))
-def test_escaped_bodies_come_back_as_they_were(bodies):
+@given(st.lists(st.text("Fromab :>\n", max_size=200), min_size=1, max_size=5), st.integers(1, 99))
+def test_escaped_bodies_come_back_as_they_were_wherever_the_reads_fall(bodies, block_bytes):
     mails = [mail(body=f"From {body}.") for body in bodies]
     escaped = [
         b"\n".join(
@@ -75,7 +85,8 @@ def test_escaped_bodies_come_back_as_they_were(bodies):
         )
         for raw in mails
     ]
-    assert raws(mbox(*escaped)) == mails
+    with patch.multiple(streams, _BLOCK_BYTES=block_bytes, START_BYTES=90):
+        assert raws(mbox(*escaped)) == mails
 
 
 def test_an_eml_is_one_mail_even_if_it_quotes_an_mbox():
