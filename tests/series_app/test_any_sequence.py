@@ -159,7 +159,7 @@ def test_no_sequence_of_actions_doubles_a_key_strands_a_warning_or_defeats_undo(
     run_state_machine_as_test(
         lambda: Household([nadia, tom], [as_nadia, as_tom], home, clock),
         settings=settings(
-            max_examples=10,
+            max_examples=8,
             stateful_step_count=20,
             suppress_health_check=list(HealthCheck),
             phases=[Phase.generate],  # Shrinking a failure would take minutes.

@@ -30,7 +30,7 @@ def test_a_refused_rule_is_one_line_that_names_the_part(nadia, verb):
         run("series", *verb, "--rule", "FREQ=YEARLY;BYWEEKNO=2", "--start", "2026-01-01")
 
 
-def test_due_gives_warnings_notes_and_the_number_examined(added):
+def test_due_gives_warnings_notes_and_the_number_examined(added, capsys):
     [warning] = run_json("series", "due")["warnings"]
     assert (
         warning.items()
@@ -47,7 +47,8 @@ def test_due_gives_warnings_notes_and_the_number_examined(added):
     found = run_json("series", "due")
     assert (found["warnings"], found["diagnostics"], found["examined"]) == ([], [], 1)
     assert found["notes"][0]["kind"] == "series_paused"
-    assert "Bins: Paused." in run("series", "due")
+    assert run("series", "due") == ""  # A pipe gets only the warnings.
+    assert "Bins: Paused." in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,20 @@ def test_the_defer_choices_say_how_many_dates_they_pass_over(as_nadia, nadia):
     assert choices == [(5, 0), (11, 2), (7, 0)]
 
 
+def test_a_series_that_is_not_asking_yet_offers_only_days_that_change_something(as_nadia, nadia):
+    page = as_nadia.get(add(nadia, "FREQ=MONTHLY", "2026-04-01").get_absolute_url())
+    assert [str(choice.day) for choice in page.context["question"].defer_choices] == ["2026-05-01"]
+
+
+def test_today_shows_the_first_few_warnings_and_counts_the_rest(as_nadia, nadia):
+    for name in "ABCDE":
+        add(nadia, name=name)
+    page = as_nadia.get("/")
+    assert len(close_links(page)) == 3
+    assert "2 more are due" in page.text
+    assert "1 more is due" in as_nadia.get(close_links(page)[0]).text
+
+
 def test_a_deferred_warning_says_where_it_was_moved_from(as_nadia, nadia, clock):
     defer(nadia, add(nadia, "FREQ=MONTHLY"))
     assert "Nothing due. Next: Bins, 5 March." in as_nadia.get(INDEX).text
