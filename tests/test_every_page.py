@@ -1,0 +1,96 @@
+"""Promises that hold for every page, checked on all that can be reached in the demo household."""
+
+import re
+
+import lxml.html
+import pytest
+from django.apps import apps
+from django.db import connection, models
+from django.db.models import F, Value
+from django.db.models.functions import Concat
+from django.test.utils import CaptureQueriesContext
+
+from assistant_site.core.models import HistoryEntry, Recorded, User
+from tests.support.crawl import crawl, demo_household, every_route, targets_of_forms
+from tests.support.pages import HTMX, everything
+
+MARKUP = "<x-y z=\"'>"
+WORDS = {"text", "name", "notes", "subject", "summary", "why", "label", "sender_name", "project"}
+
+
+@pytest.fixture
+def nadia(db):
+    return demo_household()
+
+
+def append_to_all_words(suffix):
+    for model in (model for model in apps.get_models() if model._meta.app_label.endswith("_app")):
+        for field in model._meta.concrete_fields:
+            if field.name in WORDS and isinstance(field, models.CharField | models.TextField):
+                model.objects.update(**{field.name: Concat(F(field.name), Value(suffix))})
+    HistoryEntry.objects.update(summaries={"en": suffix})
+
+
+def test_loading_a_page_writes_nothing(as_nadia):
+    as_nadia.get("/")  # The day's first visit renews the login.
+    with CaptureQueriesContext(connection) as seen:
+        pages = crawl(as_nadia, of_each=2)
+        for url in pages:
+            assert as_nadia.get(url, headers=HTMX, follow=True).status_code == 200
+    assert any("closed=" in url for url in pages)
+    assert [query for query in seen if re.match("INSERT|UPDATE|DELETE", query["sql"])] == []
+
+
+def test_every_page_and_button_needs_a_login(as_nadia, client):
+    pages = crawl(as_nadia)
+    for url in pages:
+        assert client.get(url, follow=True).resolver_match.view_name == "login", url
+    for url in targets_of_forms(pages):
+        assert "/login/" in client.post(url).url, url
+
+
+def test_only_doors_with_a_key_of_their_own_skip_the_login():
+    open_doors = {name for name, view in every_route() if not getattr(view, "login_required", True)}
+    assert {name for name in open_doors if not name.startswith("api")} == {
+        *("login", "admin:login", "server:manifest"),
+        *("server:setup", "server:demo", "transfer:calendar"),
+    }
+
+
+def test_a_stranger_sees_nothing_and_changes_nothing_at_any_address(as_nadia, client_of):
+    append_to_all_words(" hushhush")
+    stranger = client_of(User.objects.create_user("ida", is_superuser=True))
+    pages, before = crawl(as_nadia, of_each=3), everything(recorded_only=True)
+    for url in (url for url in pages if "hushhush" not in url):
+        assert b"hushhush" not in stranger.get(url, follow=True).getvalue(), url
+    answer = {"when": "today", "mark": "neither", "text": "x", "name": "x", "post": "yes"}
+    about_a_row = [url for url in targets_of_forms(pages) if re.search(r"/\d", url)]
+    for url in about_a_row:
+        if "/household/" not in url:  # Whoever manages the household may disable a member.
+            assert b"hushhush" not in stranger.post(url, answer, follow=True).getvalue(), url
+    assert len(about_a_row) > 50
+    assert everything(recorded_only=True) == before
+
+
+def test_stored_markup_stays_text(as_nadia):
+    append_to_all_words(MARKUP)
+    pages = crawl(as_nadia, of_each=2)
+    assert MARKUP in pages["/"].text_content()
+    for url, page in pages.items():
+        assert not page.xpath("//x-y | //*[@z]"), url
+
+
+def test_no_page_loads_anything_from_another_host_or_repeats_an_id(as_nadia):
+    for url, page in crawl(as_nadia).items():
+        loaded, ids = page.xpath("//@src | //link/@href"), page.xpath("//@id")
+        assert all(re.match("/[^/]", source) for source in loaded), url
+        assert len(ids) == len(set(ids)), url
+
+
+def test_the_admin_has_every_model_of_a_persons_data(as_nadia):
+    index = lxml.html.fromstring(as_nadia.get("/admin/").content).xpath("//a/@href")
+    for model in apps.get_models():
+        if issubclass(model, Recorded):
+            url = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
+            assert url in index
+            assert as_nadia.get(url, {"q": "a"}).status_code == 200
