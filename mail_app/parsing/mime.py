@@ -116,11 +116,12 @@ def parse(raw: bytes, *, received_at: datetime | None = None, size: int | None =
 
 
 def _parts(raw: bytes, size: int) -> tuple[Part, Limit | None]:
+    # The standard parser takes a byte-order mark, a blank line or "From :" for the body's start.
+    raw = raw.removeprefix(b"\xef\xbb\xbf").lstrip()
     start = raw[:_MAX_HEAD_BYTES]
     end = _END_OF_HEAD.search(start)
     length = end.start() if end else len(start)
-    # The standard parser takes a byte-order mark, a blank line or "From :" for the body's start.
-    head = _SPACE_BEFORE_COLON.sub(rb"\1:", start[:length].removeprefix(b"\xef\xbb\xbf").lstrip())
+    head = _SPACE_BEFORE_COLON.sub(rb"\1:", start[:length])
     if size > MAX_BYTES:
         return _PARSER.parsebytes(head, headersonly=True), Limit.TOO_LARGE
     if end and not any(kind in head.lower() for kind in (b"multipart/", b"message/")):

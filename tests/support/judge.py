@@ -9,7 +9,9 @@ from email.policy import SMTPUTF8
 
 from mail_app.judge import Context, Lesson, Mark, features_of, judge, train
 from mail_app.parsing import is_junk, parse
+from tests.support.outside import ROOT
 
+LABELLED = ROOT / "tests" / "data" / "mail"
 PASSED = {"Authentication-Results": "mx.home.example; spf=pass; dkim=pass; dmarc=pass"}
 FAILED = {"Authentication-Results": "mx.home.example; spf=fail; dkim=none; dmarc=fail"}
 MAILING = {"List-Unsubscribe": "<https://lists.example/leave>", "Precedence": "bulk"}
@@ -42,6 +44,12 @@ def mail(text="", *, sender="Larch Services <info@larch.example>", headers=PASSE
     """A parsed mail to Nadia, sent on Monday 2 March 2026 unless it says otherwise."""
     usual = {"to": "Nadia Okafor <nadia@home.example>", "subject": "A note", "date": MONDAY}
     return parse(raw_mail(usual | {"from": sender, "text": text, "headers": headers} | fields))
+
+
+def calendar_event(start, method="REQUEST"):
+    """`start` is what follows DTSTART, such as ":20260310T100000Z"."""
+    event = f"BEGIN:VEVENT\nSUMMARY:Planning\nDTSTART{start}\nEND:VEVENT"
+    return f"BEGIN:VCALENDAR\nMETHOD:{method}\n{event}\nEND:VCALENDAR\n"
 
 
 def lesson_on(message, number=1, **changes):
@@ -94,9 +102,9 @@ def share(messages, mark, context):
     return sum(judge(message, context).mark is mark for message in messages) / len(messages)
 
 
-def teach(spam, ham, seed, marks=(Mark.SCAM, Mark.NEITHER)):
+def teach(spam, ham, seed):
     """Correct 50 of each, drawn at random. Gives the taught context and the mails left over."""
     spam, ham = (random.Random(seed).sample(mails, len(mails)) for mails in (spam, ham))
-    lessons = [lesson_on(message, mark=marks[0]) for message in spam[:50]]
-    lessons += [lesson_on(message, mark=marks[1]) for message in ham[:50]]
+    lessons = [lesson_on(message, mark=Mark.SCAM) for message in spam[:50]]
+    lessons += [lesson_on(message, mark=Mark.NEITHER) for message in ham[:50]]
     return Context(experience=train(lessons)), spam[50:], ham[50:]

@@ -1,0 +1,78 @@
+"""How well and how fast the built-in judge works: `python -m tests.benchmarks.judging [DRAWS]`."""
+
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from statistics import median
+
+from mail_app.judge import Context, Mark, judge
+from mail_app.parsing import parse
+from tests.support.judge import LABELLED, corpus_mails, score, share, teach
+from tests.support.outside import REFERENCE_DATA, read_jsonl
+
+CORPUS = REFERENCE_DATA / "mail" / "corpus"
+
+
+def report_labelled_sets():
+    for name in ("household", "varied", "held-out"):
+        result = score(read_jsonl(LABELLED / f"{name}.jsonl"))
+        print(
+            f"{name}: marks {result.right_marks}/{result.mails},"
+            f" due dates {result.right_dates}/{result.dated},"
+            f" scams caught {result.scams_caught}/{result.scams},"
+            f" scams that matter {len(result.scams_that_matter)},"
+            f" false warnings {result.false_warnings}"
+        )
+
+
+def bogofilter_seconds(raw_spam, raw_ham):
+    """CPU time to classify all the mails, after training on them."""
+
+    def mbox(mails):
+        return b"".join(b"From -\n" + raw.replace(b"\nFrom ", b"\n>From ") for raw in mails)
+
+    def spent():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    with tempfile.TemporaryDirectory() as folder:
+        for option, mails in (("-s", raw_spam), ("-n", raw_ham), ("-T", raw_spam + raw_ham)):
+            before, command = spent(), ["bogofilter", "-d", folder, "-M", option]
+            subprocess.run(command, input=mbox(mails), capture_output=True, check=False)
+    return spent() - before
+
+
+def report_corpus(draws):
+    raw_spam, raw_ham = (corpus_mails(CORPUS / f"{kind}.mbox.gz") for kind in ("spam", "ham"))
+    started, context = time.process_time(), Context()
+    spam_marks = [judge(parse(raw), context).mark for raw in raw_spam]
+    ham_marks = [judge(parse(raw), context).mark for raw in raw_ham]
+    seconds = time.process_time() - started
+    print(f"untaught: ham warned of {ham_marks.count(Mark.SCAM)}/{len(ham_marks)},", end=" ")
+    print(f"spam that matters {spam_marks.count(Mark.MATTERS)}/{len(spam_marks)}")
+    print(f"parsing and judging: {seconds:.1f} s of CPU")
+    if shutil.which("bogofilter"):
+        print(f"  {seconds / bogofilter_seconds(raw_spam, raw_ham):.1f} times bogofilter's time")
+    report_learner([parse(raw) for raw in raw_spam], [parse(raw) for raw in raw_ham], draws)
+
+
+def report_learner(spam, ham, draws):
+    results = []
+    for seed in range(draws):
+        context, other_spam, other_ham = teach(spam, ham, seed)
+        results.append([share(mails, Mark.SCAM, context) for mails in (other_spam, other_ham)])
+    print(f"after 50 + 50 corrections, over {draws} draws:")
+    for kind, shares in zip(("spam", "ham"), zip(*results, strict=True), strict=True):
+        print(
+            f"  {kind} flagged: median {median(shares):.1%}, {min(shares):.1%} to {max(shares):.1%}"
+        )
+
+
+if __name__ == "__main__":
+    report_labelled_sets()
+    if CORPUS.exists():
+        report_corpus(draws=int(sys.argv[1]) if sys.argv[1:] else 5)
+    else:
+        print("The corpus is not in the folder that FORENOON_REFERENCE_DATA names.")

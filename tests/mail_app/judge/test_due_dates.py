@@ -1,0 +1,127 @@
+"""Unless a test says otherwise, the mail was sent on Monday 2 March 2026."""
+
+from datetime import date
+
+import pytest
+
+from mail_app.judge import Context, judge
+from tests.support.judge import calendar_event, mail
+
+
+def due(text, order="dmy", **fields):
+    day = judge(mail(text, **fields), Context(date_order=order)).due_if_it_matters
+    return day and day.isoformat().removeprefix("2026-")
+
+
+@pytest.mark.parametrize(
+    ("written", "day"),
+    [
+        ("by 20 March 2026", "03-20"),
+        ("by March 20th, 2026", "03-20"),
+        ("by Fri, 20 Mar", "03-20"),
+        ("by 20-Mar-2026", "03-20"),
+        ("by 2026-03-20", "03-20"),
+        ("by 20.03.26", "03-20"),
+        ("by the first of May", "05-01"),
+        ("by the 15th", "03-15"),
+        ("by the 1st", "04-01"),
+        ("by 5pm on Friday", "03-06"),
+        ("by Thurs", "03-05"),
+        ("by Monday", "03-09"),
+        ("by next Friday", "03-13"),
+        ("by a week on Thursday", "03-12"),
+        ("by tomorrow", "03-03"),
+        ("by close of play Wednesday", "03-04"),
+        ("by the end of the week", "03-06"),
+        ("by the end of the month", "03-31"),
+        ("by the end of April", "04-30"),
+        ("within 14 days", "03-16"),
+        ("within two weeks", "03-16"),
+        ("within 5 working days", "03-09"),
+        ("within 48 hours", "03-04"),
+        ("within a month", "04-02"),
+        ("net 30", "04-01"),
+    ],
+)
+def test_english_ways_of_writing_a_limit(written, day):
+    assert due(f"Please pay {written}.") == day
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("Просим оплатить до 25 марта.", "03-25"),
+        ("Оплатите до 25.03, пожалуйста.", "03-25"),
+        ("Передайте показания до 20 числа.", "03-20"),
+        ("Ответь до пятницы.", "03-06"),
+        ("Оплатите в течение недели.", "03-09"),
+        ("Вы записаны на послезавтра, 10:30.", "03-04"),
+        ("Bitte überweisen Sie bis zum 12. März.", "03-12"),
+        ("Bitte zahlen Sie binnen zehn Tagen.", "03-12"),
+        ("Guten Morgen, Ihr Termin ist am Donnerstag um 9 Uhr.", "03-05"),
+        ("Bitte antworten Sie bis Monatsende.", "03-31"),
+        ("请于2026年3月20日前缴费。", "03-20"),
+        ("请在三月二十五日前缴费。", "03-25"),
+        ("请下周三之前回复。", "03-11"),
+        ("请在7天内取件。", "03-09"),
+        ("请月底前缴费。", "03-31"),
+    ],
+)
+def test_russian_german_and_chinese_ways(text, day):
+    assert due(text) == day
+
+
+@pytest.mark.parametrize(
+    ("text", "order", "day"),
+    [
+        ("Please pay by 03/04/2026.", "dmy", "04-03"),
+        ("Please pay by 03/04/2026.", "mdy", "03-04"),
+        ("Please pay by 25/03/2026.", "mdy", "03-25"),
+        ("Please pay by Friday 03/04.", "mdy", "04-03"),
+        ("Issued 02/27/2026. Please pay by 03/04/2026.", "dmy", "03-04"),
+        ("Please pay by 03.04.2026.", "mdy", "04-03"),
+    ],
+)
+def test_a_weekday_or_another_date_settles_the_order_before_the_owners_does(text, order, day):
+    assert due(text, order) == day
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("The trip is on 25 March at 9am. Please return the slip by 13 March.", "03-13"),
+        ("Your appointment has moved from 10 March to 17 March.", "03-17"),
+        ("Your appointment is on 12 March. If you need to cancel, ring by 10 March.", "03-12"),
+        ("Please pay by 20 March. Your next bill is on 1 June.", "03-20"),
+        ("Your permit ends on 30 April. Please reapply before then.", "04-30"),
+        ("Instalment 1 is due 30 June.\nInstalment 2 is due 30 September.", "06-30"),
+        ("Payment due\n8 April", "04-08"),
+        ("Please book a visit. Your last was on 9 February.", None),
+        ("Please pay by 31 February.", None),
+        ("Please call. We will reply within 5 days.", None),
+    ],
+)
+def test_the_day_chosen_is_the_one_that_binds_the_reader(text, day):
+    assert due(text) == day
+
+
+def test_days_count_from_the_mails_own_zone():
+    assert due("Please pay by tomorrow.", date="Mon, 02 Mar 2026 23:30:00 -0800") == "03-03"
+
+
+def test_a_date_with_no_year_can_fall_in_the_next():
+    assert due("Please pay by 5 January.", date="Mon, 21 Dec 2026 09:00:00 +0000") == "2027-01-05"
+
+
+def test_an_undated_mail_counts_from_its_arrival_or_needs_a_full_date():
+    assert due("Please pay by Friday.", date="") is None
+    assert due("Please pay by 20 March 2026.", date="") == "03-20"
+    arrived = Context(received_on=date(2026, 3, 2))
+    assert judge(mail("Please pay by Friday.", date=""), arrived).due_on == date(2026, 3, 6)
+
+
+def test_an_invitation_is_due_on_its_day_unless_cancelled_or_answered_earlier():
+    start = ":20260310T100000Z"
+    assert due("", ics=calendar_event(start)) == "03-10"
+    assert due("Please reply by Friday.", ics=calendar_event(start)) == "03-06"
+    assert due("", ics=calendar_event(start, method="CANCEL")) is None
