@@ -59,7 +59,8 @@ def _is_from_a_stranger(evidence: Evidence) -> float:
     if is_proven or origin.is_reply(message) or evidence.names_the_reader:
         return 0
     is_dressed_up = message.links or message.is_html or reading.says(Cue.PITCH)
-    return 1 if is_dressed_up else 0.25
+    is_addressed = any(each.name for each in message.recipients)
+    return 1 if is_dressed_up and not is_addressed else 0.25
 
 
 QUIET = (
@@ -72,7 +73,7 @@ QUIET = (
     said(Cue.AS_ASKED, -3),
     said(Cue.CHAT, -0.75),
     Signal(Cue.SALES_TALK, -0.6, _talks_sales),
-    said(Cue.IF_IT_WAS_YOU, -2),
+    said(Cue.IF_IT_WAS_YOU, -2.5),
     Signal(Cue.OFFER, -2, _advertises),
     Signal(Cue.PITCH, -0.9, _pitches),
     varied(Cue.COLD_SALES, -1.5),

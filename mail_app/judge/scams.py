@@ -127,7 +127,7 @@ CIRCUMSTANCES = (
     ),
     Signal("proven_mailing", -2.5, _is_proven_mailing),
     Signal("stays_at_home", -3, _stays_at_home),
-    Signal("pocket_money", -2, _is_pocket_money),
+    Signal("pocket_money", -2.5, _is_pocket_money),
     Signal("long_read", -3, lambda evidence: len(evidence.message.text) > _LONG_READ),
     Signal("names_the_reader", -0.5, lambda evidence: evidence.names_the_reader),
     varied(Cue.SCAM_ADVICE, -1),
