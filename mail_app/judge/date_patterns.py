@@ -108,10 +108,13 @@ def _periods() -> list[_Row]:
     kind = rf"(?:\(\w+\) )?(?:(?P<working>{_any(_words('working'))}) |{_any(_words('calendar'))} )?"
     unit = rf"(?P<unit>{_any(_words(*_UNITS))})"
     within = rf"{_BEFORE}{_any(_words('within'))}:? (?:{count}[ -])?{kind}{unit}{_AFTER}"
+    within += rf"(?: {_any(_words('from_now'))})?"
+    from_now = rf"{_BEFORE}{count} {kind}{unit} {_any(_words('from_now'))}"
     net = rf"{_BEFORE}{_any(_words('net'))} (?P<count>\d\d?)(?![.,]?\d)"
     return [
         (Shape.PERIOD, _words(*_UNITS), within),
         (Shape.PERIOD, _words("inside"), rf"{count} ?{unit}{_any(_words('inside'))}"),
+        (Shape.PERIOD, _words(*_UNITS), from_now),
         (Shape.PERIOD, _words("net"), net),
         (Shape.PERIOD, _words("to_pay"), rf"{_BEFORE}(?:{count} )?{unit} {_any(_words('to_pay'))}"),
     ]

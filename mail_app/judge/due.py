@@ -106,6 +106,8 @@ def _setting(reading: Reading, sentence: Sentence, mention: Mention) -> float:
     points = 1.0 if reading.says(*_TO_ATTEND) else 0
     if mention.form is Form.NEAR and reading.says(Cue.REQUEST, Cue.QUESTION, Cue.OBLIGATION):
         points += 0.5
+    if Cue.CHANGED in sentence.cues and Cue.NEW_DATE not in sentence.cues:
+        points -= 3 * reading.says(Cue.NEW_DATE)  # The day called off, where another is given.
     if not sentence.position:
         return points + reading.says(*_TO_DO) + 0.5 * bool(sentence.cues & (_TO_DO | _TO_ATTEND))
     previous = reading.sentences[sentence.position - 1]

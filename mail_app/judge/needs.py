@@ -32,6 +32,7 @@ _SELLING = (Cue.OFFER, Cue.PROMOTED_EVENT, Cue.SURVEY, Cue.APPEAL, Cue.SOCIAL)
 _OWN_AFFAIRS = (
     *(Cue.SCHOOL, Cue.CLUB, Cue.HEALTH, Cue.HOME, Cue.OFFICIAL, Cue.PAPERWORK),
     *(Cue.BILL, Cue.PAY, Cue.APPOINTMENT, Cue.EXPIRY, Cue.COLLECT, Cue.TRAVEL, Cue.CHANGED),
+    Cue.INVITATION,
 )
 
 
@@ -102,7 +103,9 @@ def _names_a_sum(evidence: Evidence) -> bool:
 
 def _person_asks(evidence: Evidence) -> bool:
     if not evidence.is_personal:
-        return False
+        # Somebody at a help desk writes from its address.
+        requests = evidence.reading.saying(Cue.REQUEST)
+        return not evidence.is_mailing and any(e.is_question and e.position for e in requests)
     return any(
         sentence.is_question
         or Cue.INVITATION in sentence.cues

@@ -44,6 +44,12 @@ def _pitches(evidence: Evidence) -> int:
     return min(max(evidence.reading.variety(Cue.PITCH) - forgiven, 0), 4)
 
 
+def _wants_an_opinion(evidence: Evidence) -> float:
+    """In a conversation, a survey is of a house."""
+    is_conversation = evidence.is_personal and origin.is_reply(evidence.message)
+    return 0 if is_conversation else evidence.reading.strength(Cue.SURVEY)
+
+
 def _shouts(evidence: Evidence) -> bool:
     subject = evidence.message.subject
     return "!!" in subject or "$$" in subject or (len(subject) > 15 and subject.isupper())
@@ -77,7 +83,7 @@ QUIET = (
     Signal(Cue.OFFER, -2, _advertises),
     Signal(Cue.PITCH, -0.9, _pitches),
     varied(Cue.COLD_SALES, -1.5),
-    said(Cue.SURVEY, -2.5),
+    Signal(Cue.SURVEY, -2.5, _wants_an_opinion),
     said(Cue.SOCIAL, -2.5),
     said(Cue.TERMS, -2.5),
     said(Cue.APPEAL, -2),

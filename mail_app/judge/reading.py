@@ -7,7 +7,7 @@ from itertools import compress
 
 from assistant_site.core.text.folding import fold
 from mail_app.judge.cues import Cue
-from mail_app.judge.origin import Authentication, authentication, is_discussion
+from mail_app.judge.origin import Authentication, authentication, is_discussion, is_reply
 from mail_app.judge.phrases import Match, tokens
 from mail_app.judge.sentences import split_sentences
 from mail_app.judge.vocabulary import phrasebook
@@ -22,6 +22,7 @@ _OPENING_WORDS = 90
 _LATE_STRENGTH = 0.5
 _REPEAT_STRENGTH = 0.25
 _MAX_STRENGTH = 1.75
+_REPLY_PREFIX = re.compile(r"(?:re|aw|отв|回复) ?[:：]", re.IGNORECASE)
 _ZERO_SUM = re.compile(r"[ £€$¥]0[.,]00\b")
 _NEGATION_REACH = 3
 _CLAUSE_MARKS = frozenset(",;:?")
@@ -71,6 +72,9 @@ class Reading:
         ]
         own, small_print = _part_small_print(body)
         self.sentences = [read_sentence(message.subject)]
+        if is_reply(message) and _REPLY_PREFIX.match(message.subject):
+            # The subject of a reply is somebody else's words, often the reader's own.
+            self.sentences[0].cues = frozenset({Cue.COURTESY})
         self.length = 0
         for sentence in own:
             sentence.position = len(self.sentences)
@@ -134,7 +138,7 @@ def read_sentence(text: str) -> Sentence:
 
 def _part_small_print(body: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
     """Small print is each sentence that reads so, and all of an ending made largely of such."""
-    flags = [Cue.SMALL_PRINT in each.cues and not each.cues & _NEVER_SMALL_PRINT for each in body]
+    flags = [_reads_as_small_print(sentence) for sentence in body]
     said = 0
     footer_start = len(body)
     for index, sentence in enumerate(body):
@@ -147,6 +151,11 @@ def _part_small_print(body: list[Sentence]) -> tuple[list[Sentence], list[Senten
     for index, sentence in enumerate(body):
         (small_print if flags[index] or index >= footer_start else own).append(sentence)
     return own, small_print
+
+
+def _reads_as_small_print(sentence: Sentence) -> bool:
+    is_menu = sentence.text.count(" | ") > 1 and not any(map(str.isdigit, sentence.text))
+    return (is_menu or Cue.SMALL_PRINT in sentence.cues) and not sentence.cues & _NEVER_SMALL_PRINT
 
 
 def _is_footer(ending: list[Sentence], flags: list[bool]) -> bool:

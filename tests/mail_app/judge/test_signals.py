@@ -165,6 +165,7 @@ def test_every_reason_and_group_has_words_in_the_owners_language(language):
         ("autopay", {"text": "Your policy will not renew automatically."}),
         ("autopay", {"text": "If you pay that way, it will be collected by Direct Debit."}),
         ("paid", {"text": "If your payment was received, all is well."}),
+        ("overdue", {"subject": "Re: overdue", "headers": {"In-Reply-To": "<1@home.example>"}}),
         ("pay", {"text": "Amount due £0.00"}),
         ("pay", {"text": "We received your payment for the bill that was due on Friday."}),
         ("request", {"text": "Please call us with any questions."}),

@@ -13,7 +13,7 @@ BILL = "Dear Nadia,\n\nYour bill comes to £118.42. We read the meter. Please pa
 SCAM = "Dear customer, your account is locked. Enter your password: http://203.0.113.9/"
 
 
-@pytest.mark.parametrize("name", ["household.jsonl", "varied.jsonl"])
+@pytest.mark.parametrize("name", ["household.jsonl", "varied.jsonl", "held-out.jsonl"])
 def test_the_labelled_mails_are_judged_well_and_no_scam_matters(name):
     result = score(read_jsonl(LABELLED / name))
     assert result.right_marks >= 0.9 * result.mails
