@@ -31,9 +31,10 @@ class PersonMiddleware:
         # Saving the session moves its expiry. Once a day is enough, and keeps pages from writing.
         if request.session.get("renewed_on") != (today := request.user.today().isoformat()):
             request.session["renewed_on"] = today
+        language = request.user.language  # The view may log them out.
         with request.user.localised():
             response = self.get_response(request)
-        response.setdefault("Content-Language", request.user.language)
+        response.setdefault("Content-Language", language)
         if not response.has_header("Cache-Control"):
             patch_cache_control(response, private=True, no_store=True)
         return response

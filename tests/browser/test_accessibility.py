@@ -2,6 +2,11 @@ from axe_playwright_python.base import AXE_SCRIPT
 
 from tests.support.crawl import crawl, demo_household
 
+# The admin's pages are all made from a few templates, and each of those is here.
+_OTHERS = [
+    *("/login/", "/nowhere/", "/tasks/?select=1", "/admin/", "/admin/tasks_app/task/"),
+    *("/admin/tasks_app/task/add/", "/admin/series_app/series/add/"),
+]
 _VIOLATIONS = """async (rules) => {
     const found = await axe.run({ resultTypes: ["violations"], ...(rules && { runOnly: rules }) });
     return found.violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id} ${node.target}`));
@@ -27,7 +32,8 @@ def faults_of(page):
 def test_axe_finds_nothing_on_any_page_in_either_theme_at_either_width(page_of, client_of):
     nadia = demo_household()
     page, faults = page_of(nadia, reduced_motion="reduce"), {}
-    for url in ["/login/", "/nowhere/", *crawl(client_of(nadia))]:
+    own = [url for url in crawl(client_of(nadia), by_query=False) if not url.startswith("/admin/")]
+    for url in [*own, *_OTHERS]:
         page.goto(url)
         if found := list(faults_of(page)):
             faults[url] = found

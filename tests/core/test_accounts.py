@@ -29,6 +29,11 @@ def test_a_login_lasts_as_long_as_it_is_used(as_nadia, settings):
             assert as_nadia.get(reverse("settings")).status_code == status
 
 
+def test_logging_out_ends_the_login(as_nadia):
+    assert as_nadia.post(reverse("logout")).url == reverse("login")
+    assert as_nadia.get("/").status_code == 302
+
+
 def test_settings_are_saved_and_can_be_undone_without_the_password_being_kept(as_nadia, nadia):
     as_nadia.post(reverse("settings"), {**NEW_MEMBER, "is_superuser": ""})
     assert User.objects.values_list("username", "time_zone", "is_superuser").get() == (

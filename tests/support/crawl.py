@@ -17,14 +17,14 @@ def demo_household():
     return User.objects.get(username=demo.VISITOR)
 
 
-def crawl(client, *, of_each=1):
+def crawl(client, *, of_each=1, by_query=True):
     """Each HTML page by its address: a few of each view, for each set of query names."""
     pages, seen, waiting = {}, Counter(), ["/", *_UNLINKED]
     for url in waiting:
         parts = urlsplit(url)
         view = resolve(parts.path).view_name
-        is_admin = view.startswith("admin:")
-        kind = (view, *([] if is_admin else sorted(parse_qs(parts.query).keys() - {"next"})))
+        names = parse_qs(parts.query).keys() - {"next"}
+        kind = (view, *(sorted(names) if by_query and not view.startswith("admin:") else ()))
         if url in pages or seen[kind] >= of_each:
             continue
         seen[kind] += 1
