@@ -2,6 +2,7 @@
 
 import os
 import sys
+from argparse import PARSER, ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -15,7 +16,7 @@ from django.core.management import (
     get_commands,
     load_command_class,
 )
-from django.db import DatabaseError
+from django.db import DatabaseError, connections
 
 from assistant_site.core.locks import Busy
 from assistant_site.server.environment import BadSetting
@@ -65,12 +66,36 @@ def _run(program: str, arguments: list[str]) -> None:
             sys.stdout.write(f"Forenoon {_release()} on Django {django.get_version()}\n")
         case ["help", *_]:
             execute_from_command_line([program, *arguments])
+        case [name, *rest] if name in _own_commands():
+            _run_own(program, name, rest)
         case [name, *rest]:
             _refuse_unknown(program, name)
-            _refuse_bad_arguments(program, name, rest)
             if not {"--help", "-h"} & set(rest):
                 _prepare_database(name)
             execute_from_command_line([program, *arguments])
+
+
+def _run_own(program: str, name: str, arguments: list[str]) -> None:
+    """Arguments are read before the database is touched, and a mistake gets no page of usage."""
+    command = load_command_class(_own_commands()[name], name)
+    parser = command.create_parser(program, name)
+    try:
+        options = parser.parse_args(arguments)
+    except CommandError as error:
+        raise CommandError(_mistake(parser, arguments, error)) from None
+    _prepare_database(name)
+    command.execute(**vars(options))
+    connections.close_all()
+
+
+def _mistake(parser: ArgumentParser, arguments: list[str], error: CommandError) -> str:
+    verbs = [
+        verb for each in parser._actions if each.nargs == PARSER for verb in each.choices or ()
+    ]
+    if verbs and not (arguments and arguments[0] in verbs):
+        return f"`{parser.prog}` takes one of: {', '.join(verbs)}."
+    topic = f"{parser.prog} {arguments[0]}" if verbs else parser.prog
+    return f"{str(error).removeprefix('Error: ').rstrip('.')}. See `{topic} --help`."
 
 
 def _own_commands() -> dict[str, str]:
@@ -109,16 +134,6 @@ def _refuse_unknown(program: str, name: str) -> None:
         similar = get_close_matches(name, get_commands(), n=1)
         advice = f"Did you mean {similar[0]}?" if similar else f"See `{program} --help`."
         raise CommandError(f"There is no command {name!r}. {advice}")
-
-
-def _refuse_bad_arguments(program: str, name: str, arguments: list[str]) -> None:
-    """Before the database is touched, and in one line where argparse would print its usage."""
-    if app := _own_commands().get(name):
-        try:
-            load_command_class(app, name).create_parser(program, name).parse_args(arguments)
-        except CommandError as error:
-            problem = str(error).removeprefix("Error: ")
-            raise CommandError(f"{problem}. See `{program} {name} --help`.") from None
 
 
 def _prepare_database(name: str) -> None:

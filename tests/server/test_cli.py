@@ -17,7 +17,8 @@ def test_help_leads_with_forenoons_own_commands(new_site):
         (["serv"], {}, "Did you mean serve?"),
         (["serve", "--bind", "everywhere"], {}, "is not HOST:PORT"),
         (["serve", "--dem"], {}, "forenoon serve --demo"),
-        (["user", "add"], {}, "required"),
+        (["user", "add"], {}, "See `manage.py user add --help`"),
+        (["tasks"], {}, "takes one of: list, "),
         (["serve"], {"FORENOON_URL": "home.example"}, "FORENOON_URL must be"),
     ],
 )

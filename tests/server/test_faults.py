@@ -136,7 +136,6 @@ def test_a_worker_does_not_outlive_a_killed_server(site, mbox):
 def test_on_a_full_disk_pages_are_read_changes_say_why_and_it_recovers(site):
     if site.env["DATABASE_URL"]:
         pytest.skip("the disk is the PostgreSQL server's")
-    site.env["FORENOON_BACKUPS_KEPT"] = "0"
     visitor, returning = site.start().logged_in(), site.logged_in()
     assert add(visitor, "Before") == 303
 

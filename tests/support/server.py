@@ -57,6 +57,7 @@ class Site:
             "DJANGO_SETTINGS_MODULE": "assistant_site.settings",
             "FORENOON_DATA_DIR": str(self.data_dir),
             "DATABASE_URL": database_url,
+            "FORENOON_BACKUPS_KEPT": "0",  # Or each server would begin by starting a worker.
         }
         self.process = None
         self._folder = folder
