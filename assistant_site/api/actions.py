@@ -1,0 +1,94 @@
+"""The writes that the scope "suggest" allows in part. Every other write needs "full".
+
+Under "suggest" a task is a candidate, a memory is an episode, and nothing else is made.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from assistant_site.api.callers import Caller, Forbidden
+from assistant_site.api.models import Scope
+from assistant_site.api.schemas import Done, done
+from assistant_site.core.history import Outcome
+from assistant_site.today.actions import store_capture
+from assistant_site.today.capture import Capture, Kind, Part
+from assistant_site.today.schemas import CapturedOut
+from assistant_site.today.understanding import overridden, understand
+from memory_app import models as memory
+from memory_app.actions import add_memory
+from tasks_app.actions import list_named
+from tasks_app.models import Source, TaskList
+from tasks_app.sharing import list_called
+
+
+def capture(
+    *,
+    caller: Caller,
+    line: str,
+    due_on: date | None = None,
+    weight: int | None = None,
+    candidate: bool = False,
+    literal: bool = False,
+    dry_run: bool = False,
+) -> Done[CapturedOut]:
+    read = understand(caller.user, line, as_text=list(Part) if literal else ()).capture
+    read = overridden(read, due_on=due_on, weight=weight)
+    with transaction.atomic():  # A dry run meets the same checks, and is then taken back.
+        if not caller.may(Scope.FULL):
+            read = _as_suggestion(caller, read)
+            candidate = read.kind is Kind.TASK
+        outcome = store_capture(
+            user=caller.user, capture=read, candidate=candidate, source=Source.PROGRAM
+        )
+        transaction.set_rollback(dry_run)
+    if dry_run:
+        said = _("Would add “%(text)s”") % {"text": read.text}
+        return Done(CapturedOut.of(read, None), said, undo=None)
+    return done(outcome, CapturedOut.of(read, outcome.subject.pk))
+
+
+def remember(
+    *,
+    caller: Caller,
+    text: str,
+    kind: str | None = None,
+    category: str = memory.Category.FACT,
+    project: str = "",
+    tags: Sequence[str] = (),
+    source: str = "",
+) -> Outcome[memory.Memory]:
+    """With no `kind`, the most durable one that the caller may make."""
+    kind = kind or (memory.Kind.NOTE if caller.may(Scope.FULL) else memory.Kind.EPISODE)
+    caller.require(Scope.FULL if kind == memory.Kind.NOTE else Scope.SUGGEST)
+    return add_memory(
+        user=caller.user,
+        text=text,
+        kind=kind,
+        category=category,
+        project=project,
+        tags=tags,
+        source=source or caller.name,
+    )
+
+
+def list_for(caller: Caller, name: str) -> TaskList:
+    """The list of that name, which only the scope "full" may make if there is none."""
+    if caller.may(Scope.FULL):
+        return list_named(user=caller.user, name=name)
+    if found := list_called(caller.user, name):
+        return found
+    words = _("There is no list called “%(name)s”, and making one needs the scope “full”.")
+    raise Forbidden(words % {"name": name})
+
+
+def _as_suggestion(caller: Caller, read: Capture) -> Capture:
+    caller.require(Scope.SUGGEST)
+    if read.kind is Kind.SERIES:
+        raise Forbidden(_("That line repeats, and adding a series needs the scope “full”."))
+    if read.list_name:
+        list_for(caller, read.list_name)
+    return replace(read, kind=Kind.EPISODE) if read.kind is Kind.NOTE else read

@@ -1,0 +1,106 @@
+"""The two views that take a token. Neither looks at a cookie, so neither needs a CSRF check."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from functools import wraps
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, ValidationError
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve, reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+
+from assistant_site.api.callers import Call, Caller
+from assistant_site.api.models import Scope
+from assistant_site.api.problems import Code, as_response, problem_of, refusal
+from assistant_site.api.tokens import use_token
+from assistant_site.core.errors import Refused
+
+logger = logging.getLogger(__name__)
+
+_View = Callable[..., HttpResponse]
+
+
+def token_required(view: _View) -> _View:
+    """Run a view for the bearer of a token, and answer whatever goes wrong as a Problem."""
+
+    @wraps(view)
+    def guarded(request: Call, **arguments: str) -> HttpResponse:
+        scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
+        token = use_token(secret.strip()) if scheme.lower() == "bearer" else None
+        if token is None:
+            return _unauthorised(was_sent=scheme.lower() == "bearer")
+        request.caller = Caller(token.owner, Scope(token.scope), token.name)
+        with request.caller.at_work(_request_key(request, token.pk)):
+            try:
+                response = view(request, **arguments)
+            except Exception as error:  # noqa: BLE001
+                response = _failure(error)
+        response["Content-Language"] = token.owner.language
+        return response
+
+    return login_not_required(csrf_exempt(never_cache(guarded)))
+
+
+@token_required
+def json_api(request: Call, route: str) -> HttpResponse:
+    """The routes have a URLconf of their own, since Django imports an included one at start."""
+    try:
+        match = resolve(f"/{route.removesuffix('/')}", "assistant_site.api.v1.urls")
+    except Resolver404:
+        words = _("There is no such route. They are listed at %(address)s.")
+        return refusal(Code.MISSING, words % {"address": reverse("api:reference")})
+    response: HttpResponse = match.func(request, **match.kwargs)
+    return _wrong_method(response["Allow"]) if response.has_header("Allow") else response
+
+
+@token_required
+def mcp(request: Call) -> HttpResponse:
+    if request.method != "POST":
+        return _wrong_method("POST")
+    if request.headers.get("Origin") not in (None, f"{request.scheme}://{request.get_host()}"):
+        return refusal(Code.FORBIDDEN, _("A page on another site may not call this."))
+    from assistant_site.api.mcp.transports import answer_request
+
+    return answer_request(request)
+
+
+def _request_key(request: HttpRequest, token_id: int) -> str:
+    key = request.headers.get("Idempotency-Key")
+    return hashlib.sha256(f"{token_id} {key}".encode()).hexdigest() if key else ""
+
+
+def _unauthorised(*, was_sent: bool) -> HttpResponse:
+    if was_sent:
+        words = _("That token is unknown or revoked, or its owner is disabled.")
+    else:
+        words = _("Send the header “Authorization: Bearer TOKEN”. Make a token under Settings.")
+    return refusal(Code.UNAUTHORISED, words, **{"WWW-Authenticate": "Bearer"})
+
+
+def _wrong_method(allowed: str) -> HttpResponse:
+    words = _("This route takes only %(methods)s.") % {"methods": allowed}
+    return refusal(Code.WRONG_METHOD, words, Allow=allowed)
+
+
+def _failure(error: Exception) -> HttpResponse:
+    match error:
+        case Refused() | ValidationError():
+            return as_response(problem_of(error))
+        case RequestDataTooBig() | TooManyFieldsSent():
+            words = _("A request may hold at most %(size)d bytes and %(count)d parameters.")
+            limits = {
+                "size": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+                "count": settings.DATA_UPLOAD_MAX_NUMBER_FIELDS,
+            }
+            return refusal(Code.TOO_LARGE, words % limits)
+    logger.error("A program's request failed", exc_info=error)
+    if isinstance(error, OperationalError):
+        words = _("The database is busy or unreachable, or its disk is full. Try again later.")
+        return refusal(Code.UNAVAILABLE, words)
+    return refusal(Code.FAILED, _("That failed on the server."))

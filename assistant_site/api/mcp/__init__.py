@@ -1,0 +1,1 @@
+"""The MCP tools, and the two transports that serve them."""

@@ -1,0 +1,107 @@
+"""The reads that the API and MCP share, each made from the queries behind the pages."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, TypeVar
+
+from django.db.models import Model, QuerySet
+from django.utils.translation import gettext as _
+
+import mail_app.panel
+import memory_app.panel
+import memory_app.queries
+import tasks_app.panel
+import tasks_app.queries
+from assistant_site.api.schemas import CountsOut, Item, Page, TodayOut
+from assistant_site.core.errors import Missing
+from assistant_site.core.models import User
+from assistant_site.today.headline import headline
+from mail_app.schemas import MailOut
+from memory_app.schemas import HitOut
+from series_app.queries import detect_due, standing_of
+from series_app.schemas import DueOut, SeriesOut
+from tasks_app.models import Task, TaskList
+from tasks_app.queries import Narrowing, View
+from tasks_app.rows import as_rows
+from tasks_app.schemas import TaskOut
+from tasks_app.sharing import list_called
+
+Row = TypeVar("Row", bound=Model)
+TasksShown = Literal["needs-you", "open", "hidden", "candidate", "done", "dropped", "all"]
+
+
+def page_of(
+    rows: QuerySet[Row], convert: Callable[[QuerySet[Row]], Iterable[Item]], limit: int, offset: int
+) -> Page[Item]:
+    count, end = rows.count(), offset + limit
+    return Page(list(convert(rows[offset:end])), count, end if end < count else None)
+
+
+def today(user: User) -> TodayOut:
+    tasks, mail = tasks_app.panel.contents(user), mail_app.panel.contents(user)
+    due = series_due(user)
+    hits = memory_app.queries.search(user, None, limit=memory_app.panel.FIRST_ROWS)
+    return TodayOut(
+        date=user.today(),
+        counts=_counts(user, tasks, mail, due),
+        spoken=tasks_app.queries.spoken_list(user),
+        tasks=[TaskOut.of(row) for row in tasks["rows"]],
+        candidates=[TaskOut.of(row) for row in tasks["candidates"]],
+        series=due,
+        mails=[MailOut.of(each) for each in (*mail["mails"], *mail["folded"])],
+        memories=[HitOut.of(hit) for hit in hits],
+    )
+
+
+def counts(user: User) -> CountsOut:
+    tasks, mail = tasks_app.panel.contents(user), mail_app.panel.contents(user)
+    return _counts(user, tasks, mail, series_due(user))
+
+
+def series_due(user: User) -> DueOut:
+    return DueOut.of(detect_due(user))
+
+
+def series_out(user: User, series_id: int) -> SeriesOut:
+    return SeriesOut.of(standing_of(user, series_id))
+
+
+def tasks_out(user: User, tasks: Iterable[Task]) -> list[TaskOut]:
+    return [TaskOut.of(row) for row in as_rows(user, tasks)]
+
+
+def task_out(user: User, task: Task) -> TaskOut:
+    return tasks_out(user, [task])[0]
+
+
+def listed_tasks(
+    user: User, shown: TasksShown, *, list_name: str = "", tag: str = "", words: str = ""
+) -> QuerySet[Task]:
+    if shown == "needs-you":
+        tasks = tasks_app.queries.ranked(user, tasks_app.queries.live_tasks(user))
+    elif shown == "all":
+        tasks = tasks_app.queries.visible_tasks(user).order_by("pk")
+    else:
+        tasks = tasks_app.queries.in_view(user, View(shown))
+    list_id = _existing_list(user, list_name).pk if list_name else None
+    return tasks_app.queries.narrowed(tasks, Narrowing(list_id, tag, words))
+
+
+def _existing_list(user: User, name: str) -> TaskList:
+    if found := list_called(user, name):
+        return found
+    raise Missing(_("You have no list called “%(name)s”.") % {"name": name})
+
+
+def _counts(user: User, tasks: dict[str, Any], mail: dict[str, Any], due: DueOut) -> CountsOut:
+    late, due_today, series = tasks["late"], tasks["due_today"], len(due.warnings)
+    return CountsOut(
+        headline=headline(late=late, due_today=due_today, series=series, mails=mail["count"]),
+        tasks=tasks["count"],
+        late=late,
+        due_today=due_today,
+        candidates=tasks["candidate_count"],
+        series_due=series,
+        mails=mail["count"],
+        mail_backlog=mail["backlog"],
+        proposals=memory_app.queries.waiting_proposals(user).count(),
+    )

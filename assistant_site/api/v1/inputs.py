@@ -1,0 +1,63 @@
+"""What the bodies and query strings of several routes have in common."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, ConfigDict, Field
+
+from assistant_site.api import actions
+from assistant_site.api.callers import Caller
+from assistant_site.api.values import Clock, Limit, Offset, Text, Weight, Words
+from assistant_site.core.models import User
+from tasks_app.sharing import possible_assignees
+
+
+class Input(BaseModel):
+    """A misspelt field is an error, since passing over it would lose what was meant."""
+
+    model_config = ConfigDict(extra="forbid", use_enum_values=True)
+
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(exclude_unset=True)
+
+
+def no_default(schema: dict[str, Any]) -> None:
+    """For a field of a change that is simply kept if it is left out."""
+    schema.pop("default", None)
+
+
+class Window(BaseModel):
+    limit: Limit = 50
+    offset: Offset = 0
+
+
+class PlanIn(Input):
+    """The fields that a task and a series share."""
+
+    notes: Text | None = Field(None, description="Markdown.")
+    due_time: Clock | None = None
+    weight: Weight = 0
+    task_list: Words | None = Field(None, alias="list", description="A name. Made if it is new.")
+    tags: list[Words] = Field([], max_length=1000)
+    assignee: Words | None = Field(None, description="A user name, from those who share the list.")
+
+    def for_action(self, caller: Caller) -> dict[str, Any]:
+        """The fields that were given, with rows in the place of names. It may make a list."""
+        fields = self.given()
+        if "notes" in fields:
+            fields["notes"] = self.notes or ""
+        if "task_list" in fields:
+            fields["task_list"] = (
+                actions.list_for(caller, self.task_list) if self.task_list else None
+            )
+        if "assignee" in fields:
+            fields["assignee"] = _member(caller.user, self.assignee) if self.assignee else None
+        return fields
+
+
+def _member(user: User, name: str) -> User:
+    for member in (user, *possible_assignees(user)):
+        if member.username.casefold() == name.casefold():
+            return member
+    raise ValidationError({"assignee": _("First put it on a list that they share.")})

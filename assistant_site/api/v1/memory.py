@@ -1,0 +1,115 @@
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ninja import Query, Router
+from pydantic import Field
+
+from assistant_site.api.actions import remember
+from assistant_site.api.callers import Call
+from assistant_site.api.queries import page_of
+from assistant_site.api.schemas import Done, Page, done
+from assistant_site.api.v1.access import READ, SUGGEST
+from assistant_site.api.v1.inputs import Input, Window, no_default
+from assistant_site.api.values import Text, Words
+from assistant_site.core.history import Outcome
+from assistant_site.core.queries import find
+from memory_app import actions, queries
+from memory_app.models import Category, Kind, Memory
+from memory_app.schemas import MemoryOut
+
+router = Router(tags=["Memory"])
+
+
+class Narrowed(Input):
+    category: Category | None = None
+    project: Words = Field("", description="This project, and the memories that have none.")
+    tag: Words = ""
+    kind: Kind | None = None
+
+    def filters(self) -> queries.Filters:
+        return queries.Filters(self.category or "", self.project, self.tag, self.kind or "")
+
+
+class MemoriesWanted(Narrowed, Window):
+    put_away: bool = Field(False, description="List the archived and superseded ones instead.")
+
+
+class MemoryChange(Input):
+    text: Text = Field("", json_schema_extra=no_default)
+    kind: Kind = Field(Kind.NOTE, json_schema_extra=no_default)
+    category: Category = Category.FACT
+    project: Words | None = None
+    tags: list[Words] = Field([], max_length=1000)
+    source: Words | None = None
+
+    def for_action(self) -> dict[str, Any]:
+        return {name: "" if value is None else value for name, value in self.given().items()}
+
+
+class MemoryIn(MemoryChange):
+    text: Text
+
+
+class RevisionIn(Input):
+    text: Text
+
+
+@router.get("/memories", response=Page[MemoryOut], auth=READ)
+def list_memories(request: Call, wanted: Query[MemoriesWanted]) -> Page[MemoryOut]:
+    """The memories that are in recall, newest first."""
+    user = request.caller.user
+    found = queries.put_away_memories(user) if wanted.put_away else queries.active_memories(user)
+    found = found.filter(wanted.filters().condition(user)).order_by("-pk")
+    return page_of(found, partial(map, MemoryOut.of), wanted.limit, wanted.offset)
+
+
+@router.post("/memories", response={201: Done[MemoryOut]}, auth=SUGGEST)
+def add_memory(request: Call, body: MemoryIn) -> Done[MemoryOut]:
+    """Keep a note, or under "suggest" an episode. Its source is the token's name unless given."""
+    outcome = remember(caller=request.caller, **body.for_action())
+    return done(outcome, MemoryOut.of(outcome.subject))
+
+
+@router.get("/memories/{int:memory_id}", response=MemoryOut, auth=READ)
+def get_memory(request: Call, memory_id: int) -> MemoryOut:
+    """One memory."""
+    return MemoryOut.of(find(queries.visible_memories(request.caller.user), memory_id))
+
+
+@router.patch("/memories/{int:memory_id}", response=Done[MemoryOut])
+def edit_memory(request: Call, memory_id: int, body: MemoryChange) -> Done[MemoryOut]:
+    """Change the fields that are given, and no others. Null clears one."""
+    return _apply(partial(actions.edit_memory, **body.for_action()), request, memory_id)
+
+
+@router.delete("/memories/{int:memory_id}", response=Done[None])
+def delete_memory(request: Call, memory_id: int) -> Done[None]:
+    """Delete a memory. What it superseded returns to recall."""
+    return done(actions.delete_memory(user=request.caller.user, memory_id=memory_id), None)
+
+
+@router.post("/memories/{int:memory_id}/archive", response=Done[MemoryOut])
+def archive_memory(request: Call, memory_id: int) -> Done[MemoryOut]:
+    """Keep a memory, but leave it out of recall."""
+    return _apply(actions.archive_memory, request, memory_id)
+
+
+@router.post("/memories/{int:memory_id}/restore", response=Done[MemoryOut])
+def restore_memory(request: Call, memory_id: int) -> Done[MemoryOut]:
+    """Put an archived or superseded memory back in recall."""
+    return _apply(actions.restore_memory, request, memory_id)
+
+
+@router.post("/memories/{int:memory_id}/supersede", response={201: Done[MemoryOut]})
+def supersede_memory(request: Call, memory_id: int, body: RevisionIn) -> Done[MemoryOut]:
+    """Write the note that recall returns in the place of this one."""
+    outcome = actions.revise_note(user=request.caller.user, old_id=memory_id, text=body.text)
+    return done(outcome, MemoryOut.of(outcome.subject))
+
+
+def _apply(
+    action: Callable[..., Outcome[Memory]], request: Call, memory_id: int
+) -> Done[MemoryOut]:
+    outcome = action(user=request.caller.user, memory_id=memory_id)
+    return done(outcome, MemoryOut.of(outcome.subject))

@@ -1,0 +1,171 @@
+from datetime import date
+from itertools import islice
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from assistant_site.api.callers import Call, Caller
+from assistant_site.api.queries import page_of, series_due, series_out, task_out
+from assistant_site.api.schemas import Done, Page, done
+from assistant_site.api.v1.access import READ
+from assistant_site.api.v1.inputs import Input, PlanIn, Window, no_default
+from assistant_site.api.values import Day, Limit, Text, Words, series_key
+from assistant_site.core.history import Outcome, recording
+from series_app import actions, queries, rules
+from series_app.models import Series
+from series_app.schemas import DueOut, SeriesOut
+from series_app.standing import PREVIEW_DATES, standings
+from tasks_app.schemas import TaskOut
+
+router = Router(tags=["Series"])
+
+_RULE = "An RRULE, such as FREQ=WEEKLY;BYDAY=MO."
+
+
+class SeriesWanted(Window):
+    q: Words = Field("", description="Words in the name, task text, notes or tags.")
+
+
+class PreviewWanted(BaseModel):
+    rule: Words = Field(description=_RULE)
+    start: Day | None = Field(None, description="Today if left out.")
+    count: Limit = PREVIEW_DATES
+
+
+class SeriesChange(PlanIn):
+    name: Text = Field("", json_schema_extra=no_default)
+    rule: Words = Field("", description=_RULE, json_schema_extra=no_default)
+    start_on: Day = Field(date.min, alias="start", json_schema_extra=no_default)
+    from_completion: bool = Field(False, description="Count from when each task is done.")
+    lead_days: int = Field(0, description="How many days ahead to ask.")
+    text: Text | None = Field(None, description="The text of its tasks, if not its name.")
+
+    def for_action(self, caller: Caller) -> dict[str, Any]:
+        fields = super().for_action(caller)
+        return {**fields, "text": self.text or ""} if "text" in fields else fields
+
+
+class SeriesIn(SeriesChange):
+    name: Text
+    rule: Words = Field(description=_RULE)
+
+
+class AnswerIn(Input):
+    catch_up: bool = Field(False, description="Answer for every missed date at once.")
+
+
+class DeferIn(Input):
+    until: Day | None = Field(None, description="Tomorrow if left out.")
+
+
+_ONE_DATE, _TOMORROW = AnswerIn(), DeferIn()
+
+
+@router.get("/series", response=Page[SeriesOut], auth=READ)
+def list_series(request: Call, wanted: Query[SeriesWanted]) -> Page[SeriesOut]:
+    """Every series with its next date, the active ones first."""
+    found = queries.search_series(request.caller.user, wanted.q)
+    return page_of(found.select_related("task_list", "assignee"), _out, wanted.limit, wanted.offset)
+
+
+@router.post("/series", response={201: Done[SeriesOut]})
+def add_series(request: Call, body: SeriesIn) -> Done[SeriesOut]:
+    """Add a series. It starts today unless `start` is given."""
+    caller = request.caller
+    with recording(caller.user) as log:
+        added = actions.add_series(user=caller.user, **body.for_action(caller))
+    return _done(request, log.outcome(added.subject))
+
+
+@router.get("/series/preview", response=list[date], auth=READ)
+def preview_rule(request: Call, wanted: Query[PreviewWanted]) -> list[date]:
+    """The first dates of a rule."""
+    user = request.caller.user
+    try:
+        rule = rules.validate(wanted.rule, wanted.start or user.today())
+    except rules.RuleError as error:
+        raise ValidationError({"rule": error.message(user.language)}) from error
+    return list(islice(rules.dates(rule), wanted.count))
+
+
+@router.get("/series/due", response=DueOut, auth=READ)
+def get_series_due(request: Call) -> DueOut:
+    """The series that ask for an answer, each with its key, and why the others are silent."""
+    return series_due(request.caller.user)
+
+
+@router.post("/series/due/{key}/generate", response=Done[TaskOut])
+def generate_occurrence(request: Call, key: str, body: AnswerIn = _ONE_DATE) -> Done[TaskOut]:
+    """Make the task for a warning. A key that was already answered is 409."""
+    user = request.caller.user
+    outcome = actions.generate_occurrence(user=user, key=series_key(key), catch_up=body.catch_up)
+    return done(outcome, task_out(user, outcome.subject))
+
+
+@router.post("/series/due/{key}/ignore", response=Done[SeriesOut])
+def ignore_occurrence(request: Call, key: str, body: AnswerIn = _ONE_DATE) -> Done[SeriesOut]:
+    """Skip that date."""
+    user = request.caller.user
+    outcome = actions.ignore_occurrence(user=user, key=series_key(key), catch_up=body.catch_up)
+    return _done(request, outcome)
+
+
+@router.post("/series/due/{key}/defer", response=Done[SeriesOut])
+def defer_occurrence(request: Call, key: str, body: DeferIn = _TOMORROW) -> Done[SeriesOut]:
+    """Ask again on a later day."""
+    user = request.caller.user
+    return _done(
+        request, actions.defer_occurrence(user=user, key=series_key(key), until=body.until)
+    )
+
+
+@router.get("/series/{int:series_id}", response=SeriesOut, auth=READ)
+def get_series(request: Call, series_id: int) -> SeriesOut:
+    """One series."""
+    return series_out(request.caller.user, series_id)
+
+
+@router.patch("/series/{int:series_id}", response=Done[SeriesOut])
+def edit_series(request: Call, series_id: int, body: SeriesChange) -> Done[SeriesOut]:
+    """Change the fields that are given, and no others. Null clears one."""
+    caller = request.caller
+    with recording(caller.user) as log:
+        saved = actions.edit_series(
+            user=caller.user, series_id=series_id, **body.for_action(caller)
+        )
+    return _done(request, log.outcome(saved.subject))
+
+
+@router.delete("/series/{int:series_id}", response=Done[None])
+def delete_series(request: Call, series_id: int) -> Done[None]:
+    """Delete a series. Its tasks are kept."""
+    return done(actions.delete_series(user=request.caller.user, series_id=series_id), None)
+
+
+@router.post("/series/{int:series_id}/pause", response=Done[SeriesOut])
+def pause_series(request: Call, series_id: int) -> Done[SeriesOut]:
+    """Stop asking for now."""
+    return _done(request, actions.pause_series(user=request.caller.user, series_id=series_id))
+
+
+@router.post("/series/{int:series_id}/resume", response=Done[SeriesOut])
+def resume_series(request: Call, series_id: int) -> Done[SeriesOut]:
+    """Ask again, from today."""
+    return _done(request, actions.resume_series(user=request.caller.user, series_id=series_id))
+
+
+@router.post("/series/{int:series_id}/end", response=Done[SeriesOut])
+def end_series(request: Call, series_id: int) -> Done[SeriesOut]:
+    """Stop asking, and keep the history."""
+    return _done(request, actions.end_series(user=request.caller.user, series_id=series_id))
+
+
+def _out(found: QuerySet[Series]) -> list[SeriesOut]:
+    return [SeriesOut.of(standing) for standing in standings(found)]
+
+
+def _done(request: Call, outcome: Outcome[Series]) -> Done[SeriesOut]:
+    return done(outcome, series_out(request.caller.user, outcome.subject.pk))

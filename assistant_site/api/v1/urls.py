@@ -1,0 +1,56 @@
+"""The URLconf that `doors.json_api` resolves against. Errors go up to it, to be given one shape."""
+
+import json
+from typing import Any, NoReturn
+
+from django.core.exceptions import ValidationError
+from django.core.serializers.json import DjangoJSONEncoder
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from ninja import NinjaAPI, errors
+from ninja.renderers import BaseRenderer
+
+from assistant_site.api.problems import Code, refusal
+from assistant_site.api.v1 import history, mail, memory, proposals, recall, series, tasks, today
+from assistant_site.api.v1.access import FULL
+from assistant_site.core.text.clipping import one_line
+
+_MOST_ERRORS = 20
+
+
+class _Renderer(BaseRenderer):
+    media_type = "application/json"
+
+    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> str:
+        return json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False)
+
+
+api = NinjaAPI(title="Forenoon", version="1", auth=FULL, renderer=_Renderer(), openapi_url=None)
+for module in (today, tasks, series, memory, recall, proposals, mail, history):
+    api.add_router("", module.router)
+
+
+@api.exception_handler(Exception)
+def _pass_on(request: HttpRequest, error: Exception) -> NoReturn:
+    raise error
+
+
+@api.exception_handler(errors.HttpError)
+def _malformed(request: HttpRequest, error: errors.HttpError) -> HttpResponse:
+    words = _("The body is not JSON in UTF-8: %(reason)s") % {"reason": error.__cause__}
+    return refusal(Code.MALFORMED, words)
+
+
+@api.exception_handler(errors.ValidationError)
+def _invalid(request: HttpRequest, error: errors.ValidationError) -> NoReturn:
+    fields: dict[str, list[str]] = {}
+    for each in error.errors[:_MOST_ERRORS]:
+        source, *place = each["loc"]
+        place = place[1:] if source == "body" else place  # The first is the view's own name for it.
+        message = each["msg"].removeprefix("Value error, ").removesuffix(".") + "."
+        fields.setdefault(one_line(".".join(map(str, place)), 100) or source, []).append(message)
+    raise ValidationError(fields)
+
+
+# Without ninja's last route, which is there only for `reverse` to find the root by.
+urlpatterns = [route for route in api.urls[0] if getattr(route, "name", "") != "api-root"]

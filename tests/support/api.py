@@ -1,0 +1,106 @@
+"""A program with a token, and a person who has one of everything."""
+
+import json
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import count
+
+from django.test import Client
+
+from assistant_site.api.tokens import add_token
+from assistant_site.today.queries import visible_history
+from mail_app.actions import correct_mail
+from mail_app.models import Lesson
+from memory_app.actions import add_memory, consolidate
+from series_app.actions import add_series
+from tasks_app.actions import add_task, list_named
+from tests.support.mail import bill, judged, offer
+from tests.support.pages import everything
+
+_numbers = count(1)
+
+
+class Program:
+    """Calls the API and MCP through Django's test client, with CSRF checks on as in real use."""
+
+    def __init__(self, secret=None):
+        headers = {"Authorization": f"Bearer {secret}"} if secret else {}
+        self.client = Client(enforce_csrf_checks=True, headers=headers)
+
+    @classmethod
+    def of(cls, user, scope="full", name=None):
+        name = name or f"Program {next(_numbers)}"
+        return cls(add_token(user=user, name=name, scope=scope)[1])
+
+    def send(self, method, route, body=None, **options):
+        data = "" if body is None else json.dumps(body)
+        return self.client.generic(method, f"/api/v1{route}", data, "application/json", **options)
+
+    def get(self, route, **query):
+        return _successful(self.send("GET", route, query_params=query))
+
+    def post(self, route, **body):
+        return _successful(self.send("POST", route, body or None))
+
+    def patch(self, route, **body):
+        return _successful(self.send("PATCH", route, body))
+
+    def rpc(self, method, params=None, **headers):
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params or {}}
+        headers = {"Accept": "application/json, text/event-stream", **headers}
+        return self.client.post("/mcp", message, "application/json", headers=headers)
+
+    def try_tool(self, name, **arguments):
+        return _successful(self.rpc("tools/call", {"name": name, "arguments": arguments}))["result"]
+
+    def tool(self, name, **arguments):
+        result = self.try_tool(name, **arguments)
+        assert not result.get("isError"), result["content"]
+        return result["structuredContent"]
+
+
+def _successful(response):
+    assert response.status_code in (200, 201), response.text
+    return response.json()
+
+
+@dataclass(frozen=True)
+class Belongings:
+    """The ids that routes and tools take, under the names that they give them."""
+
+    task_id: int
+    series_id: int
+    key: str
+    memory_id: int
+    proposal_id: int
+    mail_id: int
+    lesson_id: int
+    entry_id: int
+
+
+def furnish(user, word):
+    """Give a person one of everything, each with the word in its text."""
+    place = {"task_list": list_named(user=user, name=f"{word} list"), "tags": [word]}
+    late = user.today() - timedelta(2)
+    task = add_task(user=user, text=f"Post the {word} form", due_on=late, **place).subject
+    series = add_series(user=user, name=f"Water the {word}", rule="FREQ=WEEKLY", **place).subject
+    note = add_memory(user=user, text=f"The boiler code is {word}", project=word).subject
+    add_memory(user=user, text=f"The plumber mentioned {word}", kind="episode")
+    [proposal] = consolidate(user=user).subject
+    mail, advert = judged(user, bill(f"Your {word} bill"), offer(f"Sale of {word}"))
+    correct_mail(user=user, mail_id=advert.pk, group=f"{word} offers")
+    return Belongings(
+        task_id=task.pk,
+        series_id=series.pk,
+        key=f"{series.pk}:{user.today()}",
+        memory_id=note.pk,
+        proposal_id=proposal.pk,
+        mail_id=mail.pk,
+        lesson_id=Lesson.objects.get(owner=user).pk,
+        entry_id=visible_history(user).first().pk,
+    )
+
+
+def stored_data():
+    """Every row but the tokens, whose last use is bookkeeping."""
+    return {label: rows for label, rows in everything().items() if label != "api.Token"}
