@@ -68,8 +68,14 @@ def test_the_headline_and_the_spoken_list_are_the_same(as_nadia, reader):
     assert counts == reader.get("/today")["counts"] == reader.tool("today")["counts"]
     assert counts.pop("headline") in words_of(as_nadia.get(reverse("today:index")))
     assert counts == {
-        "tasks": 5, "late": 1, "due_today": 1, "candidates": 1, "series_due": 2,
-        "mails": 1, "mail_backlog": 0, "proposals": 1,
+        "tasks": 5,
+        "late": 1,
+        "due_today": 1,
+        "candidates": 1,
+        "series_due": 2,
+        "mails": 1,
+        "mail_backlog": 0,
+        "proposals": 1,
     }
     assert reader.get("/today/spoken")["text"] == run("tasks", "say").strip()
 

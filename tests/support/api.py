@@ -96,7 +96,7 @@ def furnish(user, word):
         memory_id=note.pk,
         proposal_id=proposal.pk,
         mail_id=mail.pk,
-        lesson_id=Lesson.objects.get(owner=user).pk,
+        lesson_id=Lesson.objects.get(mail=advert).pk,
         entry_id=visible_history(user).first().pk,
     )
 
