@@ -72,6 +72,7 @@ def test_a_warning_is_answered_once(nadia, full, hers, answer, days):
     [
         ("capture", {"text": " "}, "text:"),
         ("capture", {"text": "rent", "due": "friday"}, "YYYY-MM-DD"),
+        ("capture", {"text": "rent", "due_date": "2031-03-04"}, "takes text, due,"),
         ("remember", {"text": "a\0"}, "not text"),
         ("list_tasks", {"list_name": "Boat"}, "no list called “Boat”"),
         ("answer_warning", {"key": "7", "answer": "ignore"}, "ID:YYYY-MM-DD"),

@@ -145,13 +145,13 @@ def remember(
 
 @tool("Recall", Scope.READ, writes=True, repeatable=False)
 def recall(
-    caller: Caller, query: _Question | None = None, limit: Limit = 10, project: _Project = ""
+    caller: Caller, query: _Question = "", limit: Limit = 10, project: _Project = ""
 ) -> results.Hits:
     """Search the person's memories, best first. With no query: what is recent and often recalled.
     Its one effect is to count the hits as recalled, and not even that with read-only access."""
     record, filters = caller.may(Scope.SUGGEST), Filters(project=project)
     found = memory_app.actions.recall(
-        user=caller.user, text=query, limit=limit, filters=filters, record=record
+        user=caller.user, text=query or None, limit=limit, filters=filters, record=record
     )
     hits = [labelled_hit(HitOut.of(hit)) for hit in found]
     return results.Hits(notice_for(hits), hits)

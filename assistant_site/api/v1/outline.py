@@ -110,10 +110,16 @@ def _content(message: _Json) -> _Json:
 
 
 def _name(schema: _Json) -> str:
-    """Of the schema that this one refers to. Ninja wraps a reference that has a default."""
-    return str(schema.get("allOf", [schema])[0].get("$ref", "")).rpartition("/")[2]
+    """Of the schema that this one refers to, if it refers to one."""
+    return str(_unwrapped(schema).get("$ref", "")).rpartition("/")[2]
+
+
+def _unwrapped(schema: _Json) -> _Json:
+    """Ninja wraps a schema that has a default."""
+    inner: _Json = schema.get("allOf", [schema])[0]
+    return inner
 
 
 def _followed(schema: _Json, schemas: _Json) -> _Json:
-    followed: _Json = schemas.get(_name(schema), schema)
+    followed: _Json = schemas.get(_name(schema), _unwrapped(schema))
     return followed
