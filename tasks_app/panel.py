@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import Count, Q
 
+from assistant_site.core.models import User
 from assistant_site.core.web import Request
 from tasks_app import queries
 from tasks_app.models import Source, Status
@@ -14,7 +15,12 @@ FIRST_CANDIDATES = 3
 
 
 def context(request: Request) -> dict[str, Any]:
-    user, today = request.user, request.user.today()
+    return contents(request.user)
+
+
+def contents(user: User) -> dict[str, Any]:
+    """The API and MCP give these same rows and counts."""
+    today = user.today()
     live = queries.live_tasks(user)
     is_open = Q(status=Status.OPEN)
     is_candidate = Q(status=Status.CANDIDATE) & ~Q(source=Source.MAIL)  # Those are under Mail.

@@ -8,6 +8,6 @@ urlpatterns = [
     path("settings/tokens/<int:token_id>/revoke/", views.revoke, name="revoke"),
     re_path(r"^api/v1/docs/?$", views.reference, name="reference"),
     path("api/v1/openapi.json", views.openapi, name="openapi"),
-    re_path(r"^api/v1/(?P<route>.*)$", doors.json_api, name="v1"),
+    re_path(r"^api/v1/(?P<route>[\s\S]*)$", doors.json_api, name="v1"),
     re_path(r"^mcp/?$", doors.mcp, name="mcp"),
 ]

@@ -67,6 +67,7 @@ def test_json_is_read_whatever_type_curl_gave_it(full):
 def test_an_unknown_route_or_method_has_the_same_shape(full):
     assert "/api/v1/docs" in problem(full.send("GET", "/chores"), 404)["message"]
     problem(full.send("GET", "/"), 404)
+    problem(full.send("GET", "/tasks/a%0Ab"), 404)
     problem(full.send("GET", f"/tasks/{10**30}"), 404)
     problem(full.client.get("/mcp"), 405)
     problem(response := full.send("DELETE", "/today"), 405)

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import anyio
 import httpx2
-import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
@@ -56,20 +55,19 @@ def test_the_sdks_client_calls_every_tool_over_stdio(site):
     assert who_acted(site) == "Desk assistant"
 
 
-@pytest.mark.parametrize("mode", ["auto", "legacy"])
-def test_the_sdks_client_calls_every_tool_over_http(server, mode):
-    headers = bearer(server, "Laptop", "--scope", "full")
+def test_the_sdks_client_calls_every_tool_over_http(server):
+    headers, url = bearer(server, "Laptop", "--scope", "full"), f"{server.url}/mcp"
 
-    async def session():
-        async with (
-            httpx2.AsyncClient(headers=headers, trust_env=False, timeout=60) as http,
-            Client(
-                streamable_http_client(f"{server.url}/mcp", http_client=http), mode=mode
-            ) as client,
-        ):
-            await call_every_tool(client)
+    async def sessions():
+        async with httpx2.AsyncClient(headers=headers, trust_env=False, timeout=60) as http:
+            async with Client(streamable_http_client(url, http_client=http)) as client:
+                await call_every_tool(client)
+            async with Client(
+                streamable_http_client(url, http_client=http), mode="legacy"
+            ) as older:
+                return await older.call_tool("list_tasks", {"show": "done"})
 
-    anyio.run(session)
+    assert anyio.run(sessions).structured_content["count"] == 1
     assert who_acted(server) == "Laptop"
 
 
@@ -105,7 +103,11 @@ def test_the_web_process_starts_without_ninja_pydantic_or_mcp(site):
 
 
 def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(server, tmp_path):
-    server.python("from tests.support.api import furnish; furnish(User.objects.get(), 'fern')")
+    key = server.python(
+        "from tests.support.api import furnish; print(furnish(User.objects.get(), 'fern').key)"
+    )
+    # It finds ids in the answers by itself, but would never hit on a series' key.
+    (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n"path.key" = "{key}"\n')
     authorization = bearer(server, "Fuzzer", "--scope", "full")["Authorization"]
     run = subprocess.run(
         [
