@@ -35,12 +35,16 @@ class Window(BaseModel):
 class PlanIn(Input):
     """The fields that a task and a series share."""
 
-    notes: Text | None = Field(None, description="Markdown.")
+    notes: Text | None = Field(default=None, description="Markdown.")
     due_time: Clock | None = None
     weight: Weight = 0
-    task_list: Words | None = Field(None, alias="list", description="A name. Made if it is new.")
-    tags: list[Words] = Field([], max_length=1000)
-    assignee: Words | None = Field(None, description="A user name, from those who share the list.")
+    task_list: Words | None = Field(
+        default=None, alias="list", description="A name. Made if it is new."
+    )
+    tags: list[Words] = Field(default=[], max_length=1000)
+    assignee: Words | None = Field(
+        default=None, description="A user name, from those who share the list."
+    )
 
     def for_action(self, caller: Caller) -> dict[str, Any]:
         """The fields that were given, with rows in the place of names. It may make a list."""

@@ -27,13 +27,15 @@ class MailTextOut:
 
 class MailWanted(Window):
     show: queries.Shown = queries.Shown.ALL
-    q: Words = Field("", description="Words in the sender, subject, summary or attachment names.")
+    q: Words = Field(
+        default="", description="Words in the sender, subject, summary or attachment names."
+    )
 
 
 class CorrectionIn(Input):
     mark: Mark | None = None
-    group: Words | None = Field(None, description="A label, old or new. Null for no group.")
-    due_on: Day | None = Field(None, alias="due", description="Null for no due date.")
+    group: Words | None = Field(default=None, description="A label, old or new. Null for no group.")
+    due_on: Day | None = Field(default=None, alias="due", description="Null for no due date.")
 
 
 @router.get("/mail", response=Page[MailOut], auth=READ)

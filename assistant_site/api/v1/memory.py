@@ -23,7 +23,7 @@ router = Router(tags=["Memory"])
 
 class Narrowed(Input):
     category: Category | None = None
-    project: Words = Field("", description="This project, and the memories that have none.")
+    project: Words = Field(default="", description="This project, and the memories that have none.")
     tag: Words = ""
     kind: Kind | None = None
 
@@ -32,15 +32,17 @@ class Narrowed(Input):
 
 
 class MemoriesWanted(Narrowed, Window):
-    put_away: bool = Field(False, description="List the archived and superseded ones instead.")
+    put_away: bool = Field(
+        default=False, description="List the archived and superseded ones instead."
+    )
 
 
 class MemoryChange(Input):
-    text: Text = Field("", json_schema_extra=no_default)
-    kind: Kind = Field(Kind.NOTE, json_schema_extra=no_default)
+    text: Text = Field(default="", json_schema_extra=no_default)
+    kind: Kind = Field(default=Kind.NOTE, json_schema_extra=no_default)
     category: Category = Category.FACT
     project: Words | None = None
-    tags: list[Words] = Field([], max_length=1000)
+    tags: list[Words] = Field(default=[], max_length=1000)
     source: Words | None = None
 
     def for_action(self) -> dict[str, Any]:

@@ -19,9 +19,9 @@ router = Router(tags=["Memory"])
 
 
 class AcceptIn(Input):
-    text: Text | None = Field(None, description="Other words for the note.")
+    text: Text | None = Field(default=None, description="Other words for the note.")
     category: Category | None = None
-    supersedes_id: Id | None = Field(None, alias="supersedes", description="A note's id.")
+    supersedes_id: Id | None = Field(default=None, alias="supersedes", description="A note's id.")
 
 
 _AS_PROPOSED = AcceptIn()

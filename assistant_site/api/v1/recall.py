@@ -24,7 +24,9 @@ class BlockOut:
 
 
 class RecallIn(Narrowed):
-    q: Text | None = Field(None, description="Without it: what is recent and often recalled.")
+    q: Text | None = Field(
+        default=None, description="Without it: what is recent and often recalled."
+    )
     limit: Limit = 10
 
 

@@ -26,22 +26,22 @@ _RULE = "An RRULE, such as FREQ=WEEKLY;BYDAY=MO."
 
 
 class SeriesWanted(Window):
-    q: Words = Field("", description="Words in the name, task text, notes or tags.")
+    q: Words = Field(default="", description="Words in the name, task text, notes or tags.")
 
 
 class PreviewWanted(BaseModel):
     rule: Words = Field(description=_RULE)
-    start: Day | None = Field(None, description="Today if left out.")
+    start: Day | None = Field(default=None, description="Today if left out.")
     count: Limit = PREVIEW_DATES
 
 
 class SeriesChange(PlanIn):
-    name: Text = Field("", json_schema_extra=no_default)
-    rule: Words = Field("", description=_RULE, json_schema_extra=no_default)
-    start_on: Day = Field(date.min, alias="start", json_schema_extra=no_default)
-    from_completion: bool = Field(False, description="Count from when each task is done.")
-    lead_days: int = Field(0, description="How many days ahead to ask.")
-    text: Text | None = Field(None, description="The text of its tasks, if not its name.")
+    name: Text = Field(default="", json_schema_extra=no_default)
+    rule: Words = Field(default="", description=_RULE, json_schema_extra=no_default)
+    start_on: Day = Field(default=date.min, alias="start", json_schema_extra=no_default)
+    from_completion: bool = Field(default=False, description="Count from when each task is done.")
+    lead_days: int = Field(default=0, description="How many days ahead to ask.")
+    text: Text | None = Field(default=None, description="The text of its tasks, if not its name.")
 
     def for_action(self, caller: Caller) -> dict[str, Any]:
         fields = super().for_action(caller)
@@ -54,11 +54,11 @@ class SeriesIn(SeriesChange):
 
 
 class AnswerIn(Input):
-    catch_up: bool = Field(False, description="Answer for every missed date at once.")
+    catch_up: bool = Field(default=False, description="Answer for every missed date at once.")
 
 
 class DeferIn(Input):
-    until: Day | None = Field(None, description="Tomorrow if left out.")
+    until: Day | None = Field(default=None, description="Tomorrow if left out.")
 
 
 _ONE_DATE, _TOMORROW = AnswerIn(), DeferIn()

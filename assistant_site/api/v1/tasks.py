@@ -34,16 +34,16 @@ class ListOut:
 
 class TasksWanted(Window):
     show: TasksShown = "needs-you"
-    list_name: Words = Field("", alias="list")
+    list_name: Words = Field(default="", alias="list")
     tag: Words = ""
-    q: Words = Field("", description="Words in the text, notes or tags.")
+    q: Words = Field(default="", description="Words in the text, notes or tags.")
 
 
 class TaskChange(PlanIn):
-    text: Text = Field("", json_schema_extra=no_default)
-    due_on: Day | None = Field(None, alias="due")
+    text: Text = Field(default="", json_schema_extra=no_default)
+    due_on: Day | None = Field(default=None, alias="due")
     hidden_until: Day | None = None
-    parent: Id | None = Field(None, description="The id of the task that this is part of.")
+    parent: Id | None = Field(default=None, description="The id of the task that this is part of.")
 
     def for_action(self, caller: Caller) -> dict[str, Any]:
         fields = super().for_action(caller)
@@ -54,7 +54,7 @@ class TaskChange(PlanIn):
 
 class TaskIn(TaskChange):
     text: Text
-    candidate: bool = Field(False, description="Wait for the owner to confirm it.")
+    candidate: bool = Field(default=False, description="Wait for the owner to confirm it.")
 
 
 @router.get("/tasks", response=Page[TaskOut], auth=READ)

@@ -22,11 +22,13 @@ class SpokenOut:
 
 class CaptureIn(Input):
     line: Text = Field(alias="text", description="Such as “pay rent friday !! #home”.")
-    due_on: Day | None = Field(None, alias="due", description="Wins over a date in the text.")
+    due_on: Day | None = Field(
+        default=None, alias="due", description="Wins over a date in the text."
+    )
     weight: Weight | None = None
-    candidate: bool = Field(False, description="Wait for the owner to confirm the task.")
-    literal: bool = Field(False, description="Read nothing into the text.")
-    dry_run: bool = Field(False, description="Say what would be added, and add nothing.")
+    candidate: bool = Field(default=False, description="Wait for the owner to confirm the task.")
+    literal: bool = Field(default=False, description="Read nothing into the text.")
+    dry_run: bool = Field(default=False, description="Say what would be added, and add nothing.")
 
 
 @router.get("/today", response=TodayOut, auth=READ)
