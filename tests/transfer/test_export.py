@@ -46,7 +46,7 @@ FIELDS = {
     "lead_days state cursor moved_from deferred_until import_key created_at",
     "occurrences": "series due_on status task answered_at",
     "memories": "text kind category project tags source archived replaced_by created_at "
-    "updated_at recall_count relevance recalled_at import_key import_digest",
+    "updated_at recall_count relevance recalled_at import_key import_digest from_mail",
     "proposals": "text category project state written_by created_at",
     "proposal_sources": "proposal episode",
     "mail_accounts": "name username host port security folders junk_folder is_paused",
@@ -241,7 +241,8 @@ def test_the_csv_computes_nothing_in_a_spreadsheet_and_reads_back(nadia, tom, tm
 def test_the_markdown_is_a_vault_that_reads_back(nadia, tom, tmp_path):
     run("import", SAMPLES / "notes.jsonl", SAMPLES / "boiler.md", "--user", "nadia")
     Memory.objects.create(owner=nadia, text="../../etc: a path?\n---\nx: y", source="typed")
-    run("export", tmp_path / "vault.zip", "--user", "nadia")
+    said = run("export", tmp_path / "vault.zip", "--user", "nadia")
+    assert "(Memories: 5).\nThat is only a part" in said
     assert all(name.count("/") == 1 for name in zipfile.ZipFile(tmp_path / "vault.zip").namelist())
     run("import", tmp_path / "vault.zip", "--user", "tom")
     fields = ["text", "kind", "category", "project", "tags", "source", "created_at"]

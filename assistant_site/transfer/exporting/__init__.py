@@ -12,7 +12,7 @@ from assistant_site.transfer.exporting import everything, memories, tasks
 class Form:
     contents: str
     suffix: str
-    write: Callable[[User, IO[bytes]], None]
+    write: Callable[[User, IO[bytes]], dict[str, int]]  # Returns how many of each kind.
 
     def file_name(self, user: User) -> str:
         return f"forenoon-{self.contents}-{user.today()}{self.suffix}"

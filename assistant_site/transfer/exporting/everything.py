@@ -10,11 +10,13 @@ from django.utils import timezone
 
 from assistant_site.core.models import User
 from assistant_site.transfer.readers.own_export import FORMAT, VERSION
+from assistant_site.transfer.schemas import KINDS
 from assistant_site.transfer.tables import PREFERENCES, TABLES, Table
 
 
-def write(user: User, file: IO[bytes]) -> None:
+def write(user: User, file: IO[bytes]) -> dict[str, int]:
     file.writelines(piece.encode() for piece in _pieces(user))
+    return {table.name: table.rows_of(user).count() for table in TABLES if table.name in KINDS}
 
 
 def _pieces(user: User) -> Iterator[str]:

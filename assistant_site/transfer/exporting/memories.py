@@ -12,10 +12,11 @@ _WORD = re.compile(r"[^\W_]+")
 _LONGEST_TITLE = 50
 
 
-def write(user: User, file: IO[bytes]) -> None:
+def write(user: User, file: IO[bytes]) -> dict[str, int]:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for memory in visible_memories(user).order_by("pk").iterator(200):
             archive.writestr(_path(memory), _markdown(memory))
+        return {"memories": len(archive.filelist)}
 
 
 def _path(memory: Memory) -> str:

@@ -16,13 +16,14 @@ _COLUMNS = (
 )
 
 
-def write(user: User, file: IO[bytes]) -> None:
+def write(user: User, file: IO[bytes]) -> dict[str, int]:
     # Excel takes a file for UTF-8 only if it has the mark. Quoting every cell keeps one that is
     # opened with another separator from starting a formula in the middle of a text.
     table = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_ALL)
     table.writerow(_COLUMNS)
     for task in visible_tasks(user).select_related("task_list").order_by("pk").iterator():
         table.writerow(_guarded(cell) for cell in _cells(task, user))
+    return {"tasks": visible_tasks(user).count()}
 
 
 def _cells(task: Task, user: User) -> list[object]:

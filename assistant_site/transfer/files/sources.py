@@ -40,7 +40,7 @@ def find_sources(path: Path, opened: ExitStack) -> list[Source | Maildir | Skipp
         if path.is_dir():
             return list(_in_folder(path, PurePosixPath(name)))
         if not path.is_file():
-            raise Unreadable(_("There is no such file or folder."))
+            return [Skipped(_readable(str(path)), _("There is no such file or folder."))]
         if archives.is_zip(path):
             return list(_in_archive(opened.enter_context(archives.open_zip(path)), path, opened))
         home = _readable(path.resolve().parent.name)
@@ -94,7 +94,7 @@ def _in_archive(
     for name, info in sorted(members.items(), key=lambda member: member[0]):
         yield Source(root / name, info.file_size, partial(archives.open_member, archive, info))
     if not members:
-        yield Skipped(str(root), _("The archive is empty."))
+        yield Skipped(_readable(path.name), _("The archive is empty."))
 
 
 def _opener(path: Path) -> Callable[[], IO[bytes]]:

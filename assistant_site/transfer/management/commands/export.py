@@ -9,6 +9,7 @@ from assistant_site.core.commands import PersonCommand, Reply
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.transfer.exporting import FORMS, Form
+from assistant_site.transfer.wording import KIND_LABELS
 
 
 class Command(PersonCommand):
@@ -29,6 +30,8 @@ def _export(user: User, options: Namespace) -> Reply:
     by_ending = (form for form in FORMS.values() if form.suffix == path.suffix.lower())
     form = FORMS[options.format] if options.format else next(by_ending, FORMS["json"])
     if str(path) == "-":
+        if options.json:
+            raise Refused(_("The export itself goes to standard output, so leave out --json."))
         form.write(user, sys.stdout.buffer)
         return Reply(None)
     if path.suffix.lower() == ".md":
@@ -36,18 +39,23 @@ def _export(user: User, options: Namespace) -> Reply:
     if path.is_dir():
         path /= form.file_name(user)
     try:
-        _write_whole(form, user, path)
+        counts = _write_whole(form, user, path)
     except OSError as error:
         cause = {"path": path, "cause": error.strerror}
         raise Refused(_("Cannot write %(path)s: %(cause)s.") % cause) from error
-    return Reply({"path": str(path)}, str(path))
+    held = ", ".join(f"{KIND_LABELS[kind]}: {count}" for kind, count in counts.items())
+    lines = [_("Wrote %(path)s (%(counts)s).") % {"path": path, "counts": held}]
+    if form is not FORMS["json"]:
+        lines.append(_("That is only a part of your data. For all of it, name a .json file."))
+    return Reply({"path": str(path), **counts}, "\n".join(lines))
 
 
-def _write_whole(form: Form, user: User, path: Path) -> None:
+def _write_whole(form: Form, user: User, path: Path) -> dict[str, int]:
     """An earlier export of that name stays until the new one is complete."""
     with tempfile.TemporaryDirectory(prefix=".forenoon-", dir=path.parent) as scratch:
         draft = Path(scratch) / "export"
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
-            form.write(user, file)
+            counts = form.write(user, file)
         draft.replace(path)
+    return counts
