@@ -33,7 +33,7 @@ def megabytes_at_rest(site, visitor):
 
 
 def restart(site, visitor):
-    """Seconds by the clock, and of the processor, which other work on the machine does not add to."""
+    """Seconds by the clock, and of the processor, which a busy machine hardly changes."""
     site.stop()
     began = time.perf_counter()
     site.start()

@@ -3,12 +3,12 @@ import socket
 from contextlib import suppress
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import reverse
+from waitress.server import create_server
 
 from assistant_site.core import locks
 from assistant_site.core.commands import PersonCommand
@@ -50,7 +50,7 @@ class Command(BaseCommand):
         self._say("Forenoon has stopped.")
 
     def _serve(self, listener: socket.socket, bind: Bind) -> None:
-        server = waitress.create_server(
+        server = create_server(
             get_wsgi_application(),
             sockets=[listener],
             threads=THREADS,
