@@ -33,7 +33,7 @@ class AccountForm(OwnedForm[Account]):
         label=_("Provider"),
         required=False,
         choices=[
-            ("", _("Tell from the address, or another server")),
+            ("", _("Go by the address")),
             *((n, n) for n in _PROVIDERS),
         ],
     )
@@ -164,7 +164,9 @@ class EntryForm(OwnedForm[Mail]):
 
 
 class GroupForm(OwnedForm[Group]):
-    into = forms.ModelChoiceField(Group.objects.none(), label=_("Or merge it into"), required=False)
+    into = forms.ModelChoiceField(
+        Group.objects.none(), label=_("Or merge it into"), required=False, empty_label="—"
+    )
 
     class Meta:
         model = Group

@@ -198,6 +198,15 @@ def test_a_server_may_leave_out_the_date_and_the_size(nadia, pymap, monkeypatch)
     assert check(pymap.add_to(nadia)).added == 1
 
 
+def test_a_mail_whose_body_the_server_leaves_out_is_asked_for_again(nadia, pymap, monkeypatch):
+    pymap.deliver(bill())
+    account, fetch = pymap.add_to(nadia), IMAPClient.fetch
+    with monkeypatch.context() as patch:
+        patch.setattr(IMAPClient, "fetch", lambda client, uids, _: fetch(client, uids, ["FLAGS"]))
+        assert check(account).added == 0
+    assert check(account).added == 1
+
+
 def test_the_client_names_itself_where_the_server_asks(nadia, dovecot, monkeypatch):
     names = []
     monkeypatch.setattr(IMAPClient, "id_", lambda client, fields: names.append(fields["name"]))

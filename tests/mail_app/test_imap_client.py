@@ -3,6 +3,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
+from imapclient import IMAPClient
 
 from mail_app.imap import client
 from mail_app.imap.client import connect
@@ -88,6 +89,12 @@ def test_a_certificate_must_be_trusted_and_name_the_host(dovecot, security, monk
 @pytest.mark.parametrize("security", [Security.TLS, Security.STARTTLS])
 def test_a_server_without_tls_is_never_sent_the_password_instead(pymap, security):
     assert problem_with(replace(pymap.login, security=security)) == Problem.NO_TLS
+
+
+def test_a_server_that_takes_only_oauth_is_said_to(pymap, monkeypatch):
+    offered = (b"IMAP4REV1", b"LOGINDISABLED", b"AUTH=XOAUTH2")
+    monkeypatch.setattr(IMAPClient, "capabilities", lambda client: offered)
+    assert problem_with(pymap.login) == Problem.NEEDS_OAUTH
 
 
 def test_plain_text_is_for_this_machine_only(pymap, monkeypatch):
