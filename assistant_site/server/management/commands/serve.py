@@ -16,7 +16,7 @@ from assistant_site.server import demo, first_account, schema, static_files
 from assistant_site.server.listening import Bind, listen
 from assistant_site.server.watcher import Watcher
 
-THREADS = 6
+THREADS = 4  # Each keeps a database connection, with up to 2 MB of cache.
 LARGEST_REQUEST_BYTES = 256 * 1024 * 1024
 
 
