@@ -13,6 +13,7 @@ from memory_app.models import Memory
 from tasks_app.models import Task
 from tests.support.mail import bill
 from tests.support.pages import HTMX, toast
+from tests.support.server import wait_for
 from tests.support.transfer import SAMPLES, write_zip
 
 TODOIST = SAMPLES / "Home [123].csv"
@@ -136,3 +137,13 @@ def test_an_upload_that_is_never_confirmed_is_cleared_away(as_nadia, time_machin
     assert jobs.import_is_due()
     jobs.run_import()
     assert (shelf.exists(), Upload.objects.count()) == (False, 0)
+
+
+def test_a_running_server_hands_a_large_upload_to_its_worker(server):
+    nadia = server.logged_in()
+    lines = "".join(f"(B) Sort the box marked {number} +attic\n" for number in range(3_000))
+    url = nadia.submit("/import/", files={"file": ("todo.txt", lines.encode())}).headers["Location"]
+    wait_for(lambda: "Import these" in nadia.get(url).text, "the preview")
+    nadia.submit(f"{url}confirm/")
+    wait_for(lambda: "Undo the tasks" in nadia.get(url).text, "the import")
+    assert "Sort the box marked" in nadia.get("/").text
