@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -20,7 +20,6 @@ class TaskAdmin(OwnedAdmin[Task]):
     list_select_related = ("task_list", "assignee")
     search_fields = ("search_text",)
     ordering = ("-pk",)
-    autocomplete_fields = ("parent",)
     readonly_fields = ("source", "created_at", "closed_at")
     actions = ("finish", "drop")
     fieldsets = (
@@ -32,6 +31,14 @@ class TaskAdmin(OwnedAdmin[Task]):
 
     def visible(self, user: User) -> QuerySet[Task]:
         return queries.visible_tasks(user)
+
+    def get_form(self, request: HttpRequest, obj: Task | None = None, *args: Any, **kw: Any) -> Any:
+        """Years of closed tasks would bury the choice of a parent."""
+        form = super().get_form(request, obj, *args, **kw)
+        if parent := form.base_fields.get("parent"):
+            current = Q(pk=obj.parent_id if obj else None)
+            parent.queryset = parent.queryset.filter(Q(closed_at=None) | current)
+        return form
 
     def store(self, user: User, row: Task, form: Any) -> None:
         actions.store_task(user=user, task=row)

@@ -8,7 +8,8 @@ _OTHERS = [
     *("/admin/tasks_app/task/add/", "/admin/series_app/series/add/"),
 ]
 _VIOLATIONS = """async (rules) => {
-    const found = await axe.run({ resultTypes: ["violations"], ...(rules && { runOnly: rules }) });
+    const options = { preload: false, resultTypes: ["violations"] };  // The CSP forbids preloading.
+    const found = await axe.run(rules ? { ...options, runOnly: rules } : options);
     return found.violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id} ${node.target}`));
 }"""
 _UNFOLD = "document.querySelectorAll('details:not(.menu)').forEach((each) => each.open = true)"

@@ -19,7 +19,7 @@ PLACES = [
     "/admin/tasks_app/task/",
     "/admin/tasks_app/tasklist/",
     "/admin/core/historyentry/",
-    "/admin/autocomplete/?app_label=tasks_app&model_name=task&field_name=parent",
+    "/admin/tasks_app/task/add/",
 ]
 
 
