@@ -23,8 +23,8 @@ def amount_asked(evidence: Evidence) -> str:
     ranked = []
     for sentence in reading.sentences:
         is_due = due is not None and due.sentence is sentence
-        found = AMOUNT.search(sentence.text)
-        if found and (owes or is_due) and not sentence.cues & {Cue.PAID, Cue.OFFER}:
+        found = (owes or is_due) and AMOUNT.search(sentence.text)
+        if found and not sentence.cues & {Cue.PAID, Cue.OFFER}:
             points = 2 * bool(sentence.cues & _OWING) + is_due + (Cue.BILL in sentence.cues)
             points += 2 * sentence.is_opening - 3 * (Cue.CONDITION in sentence.cues)
             ranked.append((points, -sentence.position, found[0]))

@@ -28,7 +28,7 @@ def urged(cue: Cue, weight: float) -> Signal:
     """Said in the sender's own voice. Saying it twice adds nothing."""
 
     def test(evidence: Evidence) -> float:
-        if all(_is_reported(sentence) for sentence in evidence.reading.saying(cue)):
+        if all(map(_is_reported, evidence.reading.saying(cue))):
             return 0
         return min(evidence.reading.strength(cue), 1)
 

@@ -1,7 +1,7 @@
 """Ways in which a sender's name, domain, links or files are not what they seem."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from assistant_site.core.text.folding import fold
 from mail_app.judge.cues import Cue
@@ -40,7 +40,9 @@ def borrows_a_name(message: Message) -> bool:
     claimed = [word for word in spelled if word in brands and not is_free_mail(own)]
     # "Amazon Support" claims to be Amazon; "Apple Tree Nursery" does not claim to be Apple.
     rest = _brand_names().sub(" ", name).split()
-    if all(Cue.ORGANISATION in read_sentence(word).cues or len(word) < 4 for word in rest):
+    if _brand_names().search(name) and all(
+        Cue.ORGANISATION in read_sentence(word).cues or len(word) < 4 for word in rest
+    ):
         claimed += _brand_names().findall(name)
     return any(label not in entries(brands[brand]) for brand in claimed)
 
@@ -136,11 +138,13 @@ def _is_bait(domain: str) -> bool:
     return sounds_official or ending in known("cheap_endings") or bool(_ODD_SPELLING.search(label))
 
 
+@lru_cache(maxsize=256)
 def _authority(target: str) -> str:
     found = _AUTHORITY.match(target)
     return found[1].lower() if found else ""
 
 
+@lru_cache(maxsize=256)
 def _host(target: str) -> str:
     return _authority(target).rpartition("@")[2].partition(":")[0]
 

@@ -6,7 +6,7 @@ They are sorted sets, so order and repeats are lost and no sentence can be rebui
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, repeat
 from math import sqrt
 from typing import Self
 from zlib import crc32
@@ -48,7 +48,8 @@ class Features:
     def pack(self) -> bytes:
         sets = (self.subject, self.words, self.manner, self.traits)
         head = bytes([VERSION, self.is_authenticated, self.standing, *map(len, sets)])
-        return head + b"".join([n.to_bytes(_HASH_BYTES) for each in sets for n in sorted(each)])
+        hashes = chain.from_iterable(map(sorted, sets))
+        return head + b"".join(map(int.to_bytes, hashes, repeat(_HASH_BYTES)))
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
@@ -70,13 +71,14 @@ def extract(evidence: Evidence) -> Features:
     cues = [f"cue:{cue}" for cue in sorted(reading.cues)]
     ending = _stems(tokens(fold(message.text[-_ENDING_CHARACTERS:])))
     body = [word for sentence in sentences for word in sentence.words]
+    ties = _ties(message)
     return Features(
         subject=_hashed(_stems(subject.words), _MOST_SUBJECT_WORDS),
         words=_hashed(_stems(body[: 3 * _MOST_WORDS]), _MOST_WORDS),
         manner=_hashed(cues + ending, _MOST_MANNER),
-        traits=_hashed(_traits(evidence), _MOST_TRAITS),
+        traits=_hashed(_traits(evidence, ties), _MOST_TRAITS),
         is_authenticated=evidence.authentication is origin.Authentication.PASSED,
-        standing=0 if origin.is_free_mail(message.sender.domain) else sum(_ties(message)),
+        standing=0 if origin.is_free_mail(message.sender.domain) else sum(ties),
     )
 
 
@@ -100,7 +102,7 @@ def _ties(message: Message) -> tuple[bool, ...]:
     )
 
 
-def _traits(evidence: Evidence) -> list[str]:
+def _traits(evidence: Evidence, ties: tuple[bool, ...]) -> list[str]:
     message, headers, sender = evidence.message, evidence.message.headers, evidence.message.sender
     mailer = headers.get("x-mailer") or headers.get("user-agent", "")
     return [
@@ -125,7 +127,7 @@ def _traits(evidence: Evidence) -> list[str]:
         f"exclaims:{'!' in message.subject}",
         f"capitals:{message.subject.isupper()}",
         f"quotes:{chr(10) + '>' in message.text}",
-        *(f"tie {number}:{holds}" for number, holds in enumerate(_ties(message))),
+        *(f"tie {number}:{holds}" for number, holds in enumerate(ties)),
         *(f"to:{each.address.lower()}" for each in message.recipients[:1]),
         *(f"file:{name.rpartition('.')[2].lower()}" for name in message.attachments[:3]),
         *(f"header:{name}" for name in message.header_names),
@@ -134,7 +136,7 @@ def _traits(evidence: Evidence) -> list[str]:
 
 def _hashed(names: Iterable[str], limit: int) -> frozenset[int]:
     first = islice(dict.fromkeys(names), limit)
-    return frozenset([crc32(name.encode()) & _HASH_MASK for name in first])
+    return frozenset([value & _HASH_MASK for value in map(crc32, map(str.encode, first))])
 
 
 def _overlap(one: frozenset[int], other: frozenset[int]) -> float:

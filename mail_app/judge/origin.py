@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from mail_app.judge.vocabulary import known
 from mail_app.parsing import Message
@@ -21,6 +22,7 @@ class Authentication(Enum):
     UNKNOWN = auto()
 
 
+@lru_cache(maxsize=4096)
 def site(host: str) -> str:
     """The part of a host name that someone owns: example.org for news.example.org."""
     labels = host.lower().strip(".").split(".")

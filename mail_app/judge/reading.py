@@ -14,7 +14,7 @@ from mail_app.judge.vocabulary import phrasebook
 from mail_app.parsing import Message
 
 # How much is read. A school may bury a deadline, a scam comes to its point, a list is talk.
-_PROVEN_CHARACTERS, _UNPROVEN_CHARACTERS, _DISCUSSION_CHARACTERS = 6000, 2200, 700
+_PROVEN_CHARACTERS, _UNPROVEN_CHARACTERS, _DISCUSSION_CHARACTERS = 6000, 1700, 500
 _FEWEST_OWN_WORDS = 12
 _FOOTER_SHARE = 0.4
 # A mail says what it is for within this many words; footers advertise and warn whatever it is for.
@@ -45,6 +45,7 @@ _NEVER_SMALL_PRINT = frozenset(
     {Cue.TO_ASSISTANT, Cue.ASKS_SECRET, Cue.ASKS_GIFT_CARDS, Cue.NEW_BANK_DETAILS, Cue.FORTUNE}
 )
 _OWING = frozenset({Cue.PAY, Cue.OVERDUE, Cue.OBLIGATION, Cue.BY, Cue.BY_AFTER})
+_QUALIFIERS = frozenset({Cue.COURTESY, Cue.PAID, Cue.CONDITION, Cue.NEGATION, Cue.DISAVOWAL})
 _ASKING = frozenset({Cue.REQUEST, Cue.OBLIGATION, Cue.INVITATION})
 
 
@@ -109,6 +110,8 @@ class Reading:
 
     def variety(self, cue: Cue) -> int:
         """In how many different ways the mail says this."""
+        if cue not in self._by_cue:
+            return 0
         return len(
             {
                 sentence.words[match.start]
@@ -168,6 +171,8 @@ def _is_footer(ending: list[Sentence], flags: list[bool]) -> bool:
 def _standing(matches: list[Match], words: list[str]) -> list[Match]:
     """Drop the matches that are denied, only supposed, already settled, or mere politeness."""
     cues = {match.cue for match in matches}
+    if cues.isdisjoint(_QUALIFIERS):
+        return matches
     if Cue.COURTESY in cues and Cue.BY not in cues:
         matches = [match for match in matches if match.cue not in _ASKING]
     if Cue.PAID in cues and not cues & {Cue.CONDITION, Cue.NEGATION, Cue.REQUEST}:

@@ -27,26 +27,33 @@ _FILLER = frozenset({Cue.COURTESY, Cue.FOOTER, Cue.DISAVOWAL})
 def summarise(evidence: Evidence, deciding: list[str], mark: Mark) -> str:
     """The sender's own best sentence. `deciding` names the signals behind the mark."""
     subject, *sentences = evidence.reading.sentences
-    matters = mark is Mark.MATTERS
-    due = evidence.due if matters else None
-
-    def merit(sentence: Sentence) -> float:
-        points = sum(2 / rank for rank, name in enumerate(deciding, 1) if name in sentence.cues)
-        if mark is Mark.NEITHER:
-            points = 0  # With no request to find, what a mail says first says most.
-        if matters:
-            points += 3 * (due is not None and due.sentence is sentence)
-            points += bool(sentence.cues & _ASKING) - (Cue.CONDITION in sentence.cues) / 2
-            points += 2 * (sentence.is_question and evidence.is_personal)
-        points -= 3 * bool(sentence.cues & _FILLER) + 2.5 * (len(sentence.words) < _FEWEST_WORDS)
-        points -= 3 * (Cue.GREETING in sentence.cues and len(sentence.words) < 7)
-        return points + sentence.is_opening
-
-    best = max(sentences, key=merit, default=subject)
+    if mark is Mark.NEITHER:
+        # With no request to find, what a mail says first says most.
+        best = next((each for each in sentences if not _emptiness(each)), subject)
+    else:
+        best = max(
+            sentences, key=lambda each: _merit(each, evidence, deciding, mark), default=subject
+        )
     invitation = evidence.message.invitation
     if best is subject:
         return shorten(subject.text or (invitation.title if invitation else ""))
     return shorten(_in_context(best, evidence.reading.sentences))
+
+
+def _merit(sentence: Sentence, evidence: Evidence, deciding: list[str], mark: Mark) -> float:
+    points = sum(2 / rank for rank, name in enumerate(deciding, 1) if name in sentence.cues)
+    if mark is Mark.MATTERS:
+        points += 3 * (evidence.due is not None and evidence.due.sentence is sentence)
+        points += bool(sentence.cues & _ASKING) - (Cue.CONDITION in sentence.cues) / 2
+        points += 2 * (sentence.is_question and evidence.is_personal)
+    return points + sentence.is_opening - _emptiness(sentence)
+
+
+def _emptiness(sentence: Sentence) -> float:
+    """Points off for a greeting, a courtesy or a fragment."""
+    is_greeting = Cue.GREETING in sentence.cues and len(sentence.words) < 2 * _FEWEST_WORDS
+    is_filler = is_greeting or bool(sentence.cues & _FILLER)
+    return 3 * is_filler + 2.5 * (len(sentence.words) < _FEWEST_WORDS)
 
 
 def _in_context(sentence: Sentence, sentences: list[Sentence]) -> str:

@@ -47,6 +47,8 @@ def header_text(raw: bytes, charset: str | None = None) -> str:
 
 def addresses(raw: bytes, charset: str | None = None) -> list[Address]:
     """The mailboxes of a header. They are split before decoding, so a name cannot pose as one."""
+    if not raw.strip():
+        return []
     found: list[Address] = []
     name_so_far = ""
     for piece in _MAILBOX.findall(raw.decode("latin-1")):
@@ -55,9 +57,11 @@ def addresses(raw: bytes, charset: str | None = None) -> list[Address]:
         if address:
             found.append(_address(name_so_far, address, charset))
             name_so_far = ""
+            if len(found) == MAX_RECIPIENTS:
+                break
         else:
             name_so_far += ","  # An unquoted "Okafor, Nadia <…>".
-    return found[:MAX_RECIPIENTS] or ([_address(name_so_far, "", charset)] if raw.strip() else [])
+    return found or [_address(name_so_far, "", charset)]
 
 
 def moment(raw: bytes) -> datetime | None:

@@ -20,6 +20,9 @@ _BREAKS = {
 _HIDING_STYLE = re.compile(
     r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])opacity\s*:\s*0(?![.\d])", re.IGNORECASE
 )
+# lxml searches every open tag at each closing one, so reading stops in markup deeper than this.
+_MAX_OPEN_TAGS = 2000
+_CHUNK_BYTES = 16 * 1024
 _SPACES = re.compile(r"[\s\u200c]+")
 
 
@@ -29,15 +32,20 @@ def read_html(html: str) -> tuple[str, list[Link]]:
 
     reader = _Reader()
     parser = etree.HTMLParser(target=reader, encoding="utf-8", no_network=True, huge_tree=True)
-    parser.feed(clean(html).encode() or b" ")
+    markup = clean(html).encode() or b" "
+    for start in range(0, len(markup), _CHUNK_BYTES):
+        parser.feed(markup[start : start + _CHUNK_BYTES])
+        if reader.depth > _MAX_OPEN_TAGS:
+            break
     return parser.close(), reader.links
 
 
 class _Reader:
-    """Takes lxml's events one by one, so the depth of the markup costs nothing."""
+    """Takes lxml's events one by one, with no tree and no recursion."""
 
     def __init__(self) -> None:
         self.links: list[Link] = []
+        self.depth = 0
         self._pieces: list[str] = []
         self._pending_break = ""
         self._hidden_depth = 0
@@ -46,16 +54,18 @@ class _Reader:
         self._open_link: tuple[str, int] | None = None
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self.depth += 1
         if self._hidden_depth or _is_hidden(tag, attributes):
             self._hidden_depth += 1
         elif tag == "br":
             self._pending_break = "\n\n" if "\n" in self._pending_break else "\n"
         elif tag == "a":
             self._open_link = (attributes.get("href", "").strip(), len(self._pieces))
-        else:
+        elif tag in _BREAKS:
             self._cross(tag, entering=True)
 
     def end(self, tag: str) -> None:
+        self.depth -= 1
         if self._hidden_depth:
             self._hidden_depth -= 1
         elif tag == "a" and self._open_link:
@@ -63,7 +73,7 @@ class _Reader:
             self._open_link = None
             if target.lower().startswith(("http://", "https://")):
                 self.links.append(Link(one_line("".join(self._pieces[start:])), one_line(target)))
-        else:
+        elif tag in _BREAKS:
             self._cross(tag, entering=False)
 
     def data(self, text: str) -> None:
@@ -83,8 +93,8 @@ class _Reader:
         return "\n".join(" ".join(line.split()) for line in lines).strip()
 
     def _cross(self, tag: str, *, entering: bool) -> None:
-        wanted = _BREAKS.get(tag)
-        if wanted and wanted.count("\n") >= self._pending_break.count("\n"):
+        wanted = _BREAKS[tag]
+        if wanted.count("\n") >= self._pending_break.count("\n"):
             self._pending_break = wanted
         if tag == "blockquote":
             self._quote_depth += 1 if entering else -1
@@ -97,4 +107,5 @@ def _is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
         return True
     if not attributes:
         return False
-    return "hidden" in attributes or bool(_HIDING_STYLE.search(attributes.get("style", "")))
+    style = attributes.get("style")
+    return "hidden" in attributes or bool(style and _HIDING_STYLE.search(style))

@@ -86,8 +86,8 @@ def parse(raw: bytes, *, received_at: datetime | None = None, size: int | None =
     root, limit = _parts(raw, max(size or 0, len(raw)))
     body = Body() if limit else read_body(root)
     values: dict[str, list[bytes]] = {}
-    for name, value in root.items():
-        values.setdefault(name.lower(), []).append(raw_bytes(value))
+    for name, value in root.raw_items():
+        values.setdefault(name.lower(), []).append(raw_bytes(value[:_MAX_HEADER_LENGTH]))
 
     def first(name: str) -> bytes:
         return values.get(name, [b""])[0]

@@ -144,6 +144,14 @@ def test_deeply_nested_html_is_still_read():
     assert mail(html="<div>" * 1500 + "The core.").text == "The core."
 
 
+def test_html_is_read_no_further_than_absurd_nesting():
+    assert mail(html="Start." + "<b>" * 20_000 + "</i>" * 20_000 + "End.").text == "Start."
+
+
+def test_a_character_split_between_two_reads_of_html_stays_whole():
+    assert mail(html="<p>" + "я" * 20_000).text == "я" * 20_000
+
+
 def test_a_plain_stub_gives_way_to_the_html_beside_it():
     assert mail("See HTML.", html="<p>Your bill of £40 is due on Friday.</p>").text.startswith(
         "Your"
