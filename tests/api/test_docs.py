@@ -5,7 +5,9 @@ import re
 import subprocess
 
 import anyio
+import httpx2
 from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
 
 from tests.support.outside import ROOT, program
 
@@ -16,7 +18,7 @@ def blocks(page, language):
 
 
 def test_the_curl_examples_succeed(server):
-    program("curl")
+    program("curl")  # Skips where it is missing.
     token = server.run("token", "add", "Script", "--scope", "full").stdout.strip()
     examples = "".join(blocks("api.md", "sh") + blocks("mcp.md", "sh"))
     strict = 'set -e; curl() { command curl --noproxy "*" -sS --fail-with-body -w "\\n" "$@"; }\n'
@@ -35,6 +37,20 @@ def test_the_curl_examples_succeed(server):
     assert len(answers) + 2 == examples.count("curl ")
     assert "4417" in block["block"]
     assert today["result"]["structuredContent"]["counts"]["tasks"] == 2
+
+
+def test_the_configuration_for_http_reaches_the_tools(server):
+    token = server.run("token", "add", "Laptop").stdout.strip()
+    example = blocks("mcp.md", "json")[1].replace("http://127.0.0.1:8000", server.url)
+    configured = json.loads(example.replace("TOKEN", token))["mcpServers"]["forenoon"]
+
+    async def session():
+        http = httpx2.AsyncClient(headers=configured["headers"], trust_env=False, timeout=60)
+        transport = streamable_http_client(configured["url"], http_client=http)
+        async with http, Client(transport, mode="legacy") as client:
+            return await client.call_tool("today", {})
+
+    assert anyio.run(session).structured_content["counts"]["tasks"] == 0
 
 
 def test_the_configuration_for_stdio_starts_a_server_that_only_suggests(site):

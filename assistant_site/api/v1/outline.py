@@ -101,6 +101,8 @@ def _kind(schema: _Json, schemas: _Json) -> str:
         return f"page of {_kind(fields['items']['items'], schemas)}"
     if name.startswith("Done_"):
         return f"change with {_kind(fields['result'], schemas)}"
+    if "maximum" in schema:
+        return f"{schema['minimum']} to {schema['maximum']}"
     return name or str(schema.get("format") or schema["type"])
 
 
