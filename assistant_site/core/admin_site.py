@@ -10,6 +10,8 @@ from django.urls import reverse, reverse_lazy
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
+_PLACES = {"tasks_app": 0, "series_app": 1, "memory_app": 2, "mail_app": 3}
+
 
 class ForenoonAdminConfig(AdminConfig):
     default_site = "assistant_site.core.admin_site.ForenoonAdminSite"
@@ -22,6 +24,13 @@ class ForenoonAdminSite(admin.AdminSite):
 
     def has_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        """In the order of Today, and in each app first what can be typed into."""
+        apps = super().get_app_list(request, app_label)
+        for app in apps:
+            app["models"].sort(key=lambda model: not model["perms"]["add"])
+        return sorted(apps, key=lambda app: _PLACES.get(app["app_label"], len(_PLACES)))
 
     @method_decorator(login_not_required)
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:

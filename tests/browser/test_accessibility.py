@@ -6,6 +6,7 @@ from tests.support.crawl import crawl, demo_household
 _OTHERS = [
     *("/login/", "/nowhere/", "/tasks/?select=1", "/admin/", "/admin/tasks_app/task/"),
     *("/admin/tasks_app/task/add/", "/admin/series_app/series/add/"),
+    *("/admin/memory_app/memory/add/", "/admin/mail_app/account/add/"),
 ]
 _VIOLATIONS = """async (rules) => {
     const options = { preload: false, resultTypes: ["violations"] };  // The CSP forbids preloading.
