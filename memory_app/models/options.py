@@ -9,7 +9,11 @@ class Options(models.Model):
     """Not in the history, since an undo must never give back a consent that was withdrawn."""
 
     owner = models.OneToOneField(
-        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        primary_key=True,
+        related_name="+",
+        verbose_name=_("owner"),
     )
     model_host = models.CharField(
         _("language model allowed at"),

@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from assistant_site.core.models import SearchField
 from assistant_site.core.text.clipping import one_line
@@ -13,10 +14,10 @@ DEEPEST_NESTING = 20
 
 
 class Status(models.TextChoices):
-    OPEN = "open", _("Open")
-    CANDIDATE = "candidate", _("Unconfirmed")
-    DONE = "done", _("Done")
-    DROPPED = "dropped", _("Dropped")
+    OPEN = "open", pgettext_lazy("task", "Open")
+    CANDIDATE = "candidate", pgettext_lazy("task", "Unconfirmed")
+    DONE = "done", pgettext_lazy("task", "Done")
+    DROPPED = "dropped", pgettext_lazy("task", "Dropped")
 
 
 class Source(models.TextChoices):

@@ -31,7 +31,7 @@ def crawl(client, *, of_each=1, by_query=True):
         response = client.get(url, follow=True)
         assert response.status_code == 200, url
         if response["Content-Type"].startswith("text/html"):
-            pages[url] = lxml.html.fromstring(response.content)
+            pages[url] = lxml.html.fromstring(response.text)
             waiting += _local(url, pages[url].xpath("//a/@href"))
     return pages
 
