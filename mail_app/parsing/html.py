@@ -77,7 +77,7 @@ class _Reader:
             self._cross(tag, entering=False)
 
     def data(self, text: str) -> None:
-        if self._hidden_depth:
+        if self._hidden_depth or self.depth > _MAX_OPEN_TAGS:
             return
         if not self._keeps_lines:
             text = _SPACES.sub(" ", text)
