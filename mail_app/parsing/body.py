@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from email.message import Message as Part
 
@@ -14,6 +15,7 @@ from mail_app.parsing.message import Invitation, Link
 # Far more than anyone reads; the bound keeps the cost of a huge part small.
 MAX_TEXT_BYTES = 1024 * 1024
 MAX_LINKS = 100
+_PIECE_LENGTH = 64 * 1024
 MAX_ATTACHMENTS = 50
 _MAX_NAME_LENGTH = 200
 _MAX_TARGET_LENGTH = 2000
@@ -56,8 +58,22 @@ def content_digest(root: Part) -> bytes:
     digest = hashlib.sha256()
     for part in root.walk():
         if not part.is_multipart():
-            digest.update(_content(part).translate(None, b"> \t\r\n"))
+            for piece in _pieces(part):
+                digest.update(piece.translate(None, b"> \t\r\n"))
     return digest.digest()
+
+
+def _pieces(part: Part) -> Iterator[bytes]:
+    """An attachment is left encoded: decoding it would take five times its size in memory."""
+    is_text = (
+        part.get_content_maintype() == "text" or "charset" in part.get("content-type", "").lower()
+    )
+    if is_text or part.get("content-transfer-encoding", "").lower() != "base64":
+        yield _content(part)
+        return
+    payload = str(part.get_payload())
+    for start in range(0, len(payload), _PIECE_LENGTH):
+        yield raw_bytes(payload[start : start + _PIECE_LENGTH])
 
 
 def raw_bytes(value: str) -> bytes:

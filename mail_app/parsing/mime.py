@@ -4,7 +4,7 @@ import hashlib
 import re
 from datetime import datetime
 from email.message import Message as Part
-from email.parser import BytesParser
+from email.parser import BytesFeedParser, BytesParser
 from email.policy import Compat32
 
 from mail_app.parsing.body import Body, content_digest, raw_bytes, read_body
@@ -15,6 +15,7 @@ MAX_BYTES = 25 * 1024 * 1024
 MAX_DEPTH = 50
 MAX_SUBJECT_LENGTH = 500
 _MAX_HEAD_BYTES = 256 * 1024
+_PIECE_BYTES = 64 * 1024
 # The standard library takes quadratic time over the parameters of a very long header.
 _MAX_HEADER_LENGTH = 4000
 _MAX_KEPT_LENGTH = 500
@@ -131,9 +132,18 @@ def _parts(raw: bytes, size: int) -> tuple[Part, Limit | None]:
             root.set_payload(raw[end.end() :])
             return root, None
     try:
-        return _PARSER.parsebytes(head + raw[length:]), None
+        return _parse_in_pieces(head, raw, length), None
     except _TooDeep:
         return _PARSER.parsebytes(head, headersonly=True), Limit.TOO_DEEP
+
+
+def _parse_in_pieces(head: bytes, raw: bytes, start: int) -> Part:
+    """`parsebytes` would first make copies of the mail that come to six times its size."""
+    parser = BytesFeedParser(_Part, policy=_RawHeaders())
+    parser.feed(head)
+    for offset in range(start, len(raw), _PIECE_BYTES):
+        parser.feed(raw[offset : offset + _PIECE_BYTES])
+    return parser.close()
 
 
 def _identity(headers: list[bytes], content: bytes) -> str:

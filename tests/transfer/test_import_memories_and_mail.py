@@ -3,6 +3,7 @@ import mailbox
 import os
 import pty
 import subprocess
+import tracemalloc
 from contextlib import suppress
 
 import pytest
@@ -13,6 +14,7 @@ from assistant_site.transfer.storing import memories
 from mail_app.models import Mail
 from memory_app.models import MAX_TEXT_LENGTH, Memory
 from memory_app.queries import search
+from tests.benchmarks.transfer import mail as with_attachment
 from tests.support.mail import bill, offer
 from tests.support.outside import reference
 from tests.support.pages import run, run_json
@@ -110,3 +112,15 @@ def test_a_terminal_shows_a_progress_bar_while_the_json_stays_clean(site):
         assert process.stdout.read().startswith(b'{"added": 3')
     assert b"Memories" in shown
     assert b"%" in shown
+
+
+def test_a_large_attachment_is_held_in_memory_only_a_few_times(nadia, tmp_path):
+    (tmp_path / "small.mbox").write_text(with_attachment(1))
+    (tmp_path / "large.mbox").write_text(with_attachment(2, 4_000_000))
+    run("import", tmp_path / "small.mbox")  # Loads whatever is imported on first use.
+    tracemalloc.start()
+    run("import", tmp_path / "large.mbox")
+    _held, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert Mail.objects.count() == 2
+    assert peak < 5 * 4_000_000
