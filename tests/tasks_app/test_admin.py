@@ -1,3 +1,4 @@
+import pytest
 from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
@@ -56,3 +57,29 @@ def test_a_list_is_shared_in_the_admin(as_nadia, tom):
 def test_admin_search_folds_cyrillic(as_nadia, nadia):
     actions.add_task(user=nadia, text="Гречку варить")
     assertContains(as_nadia.get("/admin/tasks_app/task/", {"q": "гречка"}), "Гречку варить")
+
+
+def test_a_member_cannot_delete_a_shared_list_by_selecting_it(as_tom, nadia, tom):
+    home = actions.add_list(user=nadia, name="Home", members=[tom]).subject
+    chosen = {"action": "delete_selected", "_selected_action": home.pk, "post": "yes"}
+    assert as_tom.post("/admin/tasks_app/tasklist/", chosen).status_code == 403
+    assert Membership.objects.get().task_list == home
+
+
+def test_a_refused_action_says_so_on_the_same_page(as_nadia, nadia):
+    task = actions.add_task(user=nadia, text="Ferns").subject
+    actions.finish_task(user=nadia, task_id=task.pk)
+    here = "/admin/tasks_app/task/?status__exact=done"
+    response = as_nadia.post(here, {"action": "finish", "_selected_action": task.pk}, follow=True)
+    assert response.redirect_chain[-1][0] == here
+    assertContains(response, "Already handled")
+
+
+@pytest.mark.parametrize("odd", ["x", "9" * 30, "1\0"])
+def test_a_mangled_selection_is_refused(as_nadia, odd):
+    chosen = {"action": "finish", "_selected_action": odd}
+    assert as_nadia.post("/admin/tasks_app/task/", chosen).status_code == 400
+
+
+def test_a_filter_that_no_database_could_hold_is_refused(as_nadia):
+    assert as_nadia.get("/admin/tasks_app/task/", {"status__exact": "a\0"}).status_code == 400

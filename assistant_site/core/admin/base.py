@@ -1,10 +1,14 @@
 """Scope the admin to the person who uses it, and record what they do there."""
 
+import re
 from collections.abc import Sequence
 from functools import partialmethod
 from typing import Any, TypeVar, cast
 
 from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.views.main import SEARCH_VAR
+from django.core.exceptions import BadRequest
 from django.db import models
 from django.db.models import Model, QuerySet
 from django.forms import ModelForm
@@ -12,6 +16,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from assistant_site.core.errors import Refused
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import Recorded, User
 from assistant_site.core.queries import household, matching
@@ -19,6 +24,8 @@ from assistant_site.core.web.forms import DateInput, OwnedForm, TimeInput
 
 AnyRow = TypeVar("AnyRow", bound=Model)
 Row = TypeVar("Row", bound=Recorded)
+
+_ID = re.compile(r"[0-9]{1,18}")
 
 
 class _ScopedAdmin(admin.ModelAdmin[AnyRow]):
@@ -38,6 +45,19 @@ class _ScopedAdmin(admin.ModelAdmin[AnyRow]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[AnyRow]:
         rows, ordering = self.visible(self.person(request)), self.get_ordering(request)
         return rows.order_by(*ordering) if ordering else rows
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """Django would hand filters and ticked ids to the database unchecked."""
+        ticked = request.POST.getlist(ACTION_CHECKBOX_NAME)
+        filters = request.GET.copy()
+        filters.pop(SEARCH_VAR, None)  # Django checks this one.
+        if "%00" in filters.urlencode() or not all(map(_ID.fullmatch, ticked)):
+            raise BadRequest("A filter or a selection is mangled.")
+        try:
+            return super().changelist_view(request, extra_context)
+        except Refused as error:
+            messages.warning(request, str(error))
+            return redirect(request.get_full_path())
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[AnyRow], search_term: str
@@ -138,9 +158,10 @@ class OwnedAdmin(_ScopedAdmin[Row]):
         )
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Derived rows go with what they were derived from, though nobody may delete them alone."""
+        """Only the chosen rows need permission: derived ones go with what they came from."""
         listed, counts, _forbidden, protected = super().get_deleted_objects(objs, request)
-        return listed, counts, set(), protected
+        allowed = all(self.has_delete_permission(request, row) for row in objs)
+        return listed, counts, set() if allowed else {self.opts.verbose_name}, protected
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active
