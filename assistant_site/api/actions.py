@@ -15,9 +15,9 @@ from assistant_site.api.models import Scope
 from assistant_site.api.schemas import Done, done
 from assistant_site.core.history import Outcome
 from assistant_site.today.actions import store_capture
-from assistant_site.today.capture import Capture, Kind, Part
+from assistant_site.today.capture import Capture, Kind
 from assistant_site.today.schemas import CapturedOut
-from assistant_site.today.understanding import overridden, understand
+from assistant_site.today.understanding import read_with_options
 from memory_app import models as memory
 from memory_app.actions import add_memory
 from tasks_app.actions import list_named
@@ -35,8 +35,7 @@ def capture(
     literal: bool = False,
     dry_run: bool = False,
 ) -> Done[CapturedOut]:
-    read = understand(caller.user, line, as_text=list(Part) if literal else ()).capture
-    read = overridden(read, due_on=due_on, weight=weight)
+    read = read_with_options(caller.user, line, literal=literal, due_on=due_on, weight=weight)
     with transaction.atomic():  # A dry run meets the same checks, and is then taken back.
         if not caller.may(Scope.FULL):
             read = _as_suggestion(caller, read)

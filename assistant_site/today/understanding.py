@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core.models import User
 from assistant_site.today.capture import Capture, Kind, Part, Reading, read
+from tasks_app.models import validate_day
 
 MOST_LINES = 200
-_BULLET = re.compile(r"^\s*(?:(?:[-*•]|\d{1,3}[.)])\s+)?(?:\[ \]\s+)?")
+_BULLET = re.compile(r"^\s*(?:(?:[-*•]|\d{1,3}[.)])(?:\s+|$))?(?:\[ \](?:\s+|$))?")
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,10 @@ def reading_key(reading: Reading) -> str:
 
 
 def understand(user: User, line: str, *, as_text: Collection[str] = ()) -> Understood:
-    """Read a line, leaving alone the readings that `as_text` names by key or by part."""
+    """Read a line, leaving alone the readings that `as_text` names by their keys."""
     today = user.today()
     whole = read(line, today=today, date_order=user.date_order)
     literal = {each.part for each in whole.readings if reading_key(each) in as_text}
-    literal |= {part for part in Part if part in as_text}
     if not literal:
         return Understood(whole, whole.readings)
     capture = read(line, today=today, date_order=user.date_order, literal=literal)
@@ -46,15 +46,26 @@ def lines_of(text: str) -> list[str]:
     if len(lines) > MOST_LINES:
         message = _("Add at most %(count)d lines at a time. For more, import a file.")
         raise ValidationError(message, params={"count": MOST_LINES})
-    return lines if len(lines) == 1 else [_BULLET.sub("", line) for line in lines]
+    return lines if len(lines) == 1 else [bare for line in lines if (bare := _BULLET.sub("", line))]
 
 
-def overridden(capture: Capture, *, due_on: date | None, weight: int | None) -> Capture:
-    """What a caller states outright wins over what was read. A series starts from that date."""
+def read_with_options(
+    user: User, line: str, *, literal: bool, due_on: date | None, weight: int | None
+) -> Capture:
+    """What a caller states outright wins over what is read. A series starts from that date."""
+    if due_on:
+        validate_day(due_on)
+    capture = read(
+        line,
+        today=user.today(),
+        date_order=user.date_order,
+        literal=list(Part) if literal else (),
+        series_from=due_on,
+    )
     if capture.kind in (Kind.NOTE, Kind.EPISODE) and (due_on or weight):
         raise ValidationError(_("A memory has no due date or weight."))
     return replace(
         capture,
-        due_on=due_on or capture.due_on,
+        due_on=capture.due_on if capture.kind is Kind.SERIES else due_on or capture.due_on,
         weight=capture.weight if weight is None else weight,
     )

@@ -112,3 +112,23 @@ def test_a_dry_run_checks_the_line_and_writes_nothing(nadia):
     with pytest.raises(CommandError, match="at most 1000"):
         run("add", "x" * 1001, "--dry-run")
     assert everything() == before
+
+
+def test_a_pasted_bullet_with_nothing_after_it_is_passed_over(as_nadia):
+    as_nadia.post(ADD, {"text": "- Ferns\n- \n- [ ]\n- Bins\n-"})
+    assert sorted(Task.objects.values_list("text", flat=True)) == ["Bins", "Ferns"]
+
+
+@pytest.mark.parametrize(
+    ("line", "dates"),
+    [
+        ("bins every monday", ["2026-04-06", "2026-04-13"]),
+        ("rent monthly", ["2026-03-31", "2026-04-30"]),
+        ("bins every other monday", ["2026-04-06", "2026-04-20"]),
+    ],
+)
+def test_a_series_that_is_given_a_date_is_counted_from_it(nadia, line, dates):
+    added = run_json("add", line, "--due", "2026-03-31")
+    start = Series.objects.get().start_on
+    assert added["due"] == dates[0]
+    assert run_json("series", "preview", "--rule", added["rule"], "--start", start)[:2] == dates

@@ -85,6 +85,9 @@ def test_a_date_leaves_the_text_with_its_joining_words(phrase, day):
         ("в среду настроить среду разработки", "настроить среду разработки", 11),
         ("завтра купить билеты на 15 марта", "купить билеты на 15 марта", 5),
         ("оплатить интернет 15.03", "оплатить интернет", 15),
+        ("meet Tom next tuesday 10-11am", "meet Tom 10-11am", 10),
+        ("plumber friday 9:00–12:00", "plumber 9:00–12:00", 6),
+        ("plumber 9 March 2pm-4pm", "plumber 2pm-4pm", 9),
     ],
 )
 def test_a_date_is_found_wherever_it_stands(line, text, day):
@@ -106,6 +109,12 @@ def test_a_date_is_found_wherever_it_stands(line, text, day):
         ("tonight at 9", 4, "21:00"),
         ("tomorrow at 9", 5, "09:00"),
         ("at 3", 4, "15:00"),
+        ("at 3:15", 4, "15:15"),
+        ("friday 4:30", 6, "16:30"),
+        ("tomorrow at 03:15", 5, "03:15"),
+        ("tomorrow morning at 5:30", 5, "05:30"),
+        ("tomorrow at 6:30", 5, "06:30"),
+        ("завтра в 5:30", 5, "05:30"),
         ("at half past four on Friday", 6, "16:30"),
         ("at quarter to six", 4, "17:45"),
         ("at 8 in the evening", 4, "20:00"),

@@ -39,6 +39,9 @@ type up the notes from last friday
 move the dentist to Friday at 5pm
 book a table for Saturday
 meet Sam monday or tuesday
+meet Sam monday, tuesday
+swim tue thu
+бассейн вт, чт
 ask if the pool is open on Sunday
 find out whether they are closed on Mondays
 sit in the sun

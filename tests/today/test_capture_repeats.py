@@ -20,6 +20,7 @@ PHRASES = {
         on friday every week; on Friday nights; по пятницам; каждую неделю в пятницу""",
     "WEEKLY;BYDAY=MO,WE,FR 03-04": """every mon, wed and fri; every Mon/Wed/Fri; every mon,wed,fri;
         on Mondays, Wednesdays, and Fridays; по понедельникам, средам и пятницам; по пн, ср, пт;
+        mon wed fri; mon, wed and fri; on mon, wed, fri; пн, ср, пт; в пн, ср и пт;
         каждый понедельник, среду и пятницу""",
     "WEEKLY;BYDAY=MO,TU,WE,TH,FR 03-04": """on weekdays; every working day; mon-fri;
         every weekday morning; every monday to friday; daily except weekends; по будням;

@@ -8,7 +8,7 @@ weekend                      Saturday
 day, tens, month, year       a calendar date
 first, second                figures that the owner's date order decides
 nth                          which such weekday of the month; -1 is the last
-hour, minute, pm, night      a time of day; `rough` if it may be on the 12-hour clock
+hour, minute, pm, night      a time of day; `rough` or `dial` if it may be on the 12-hour clock
 """
 
 from datetime import date, time, timedelta
@@ -63,7 +63,7 @@ def to_time(facts: Facts, *, is_pm: bool | None) -> time:
         is_pm = bool(facts["pm"])
     elif "night" in facts:
         is_pm = _FIRST_WAKING_HOUR <= hour < 12
-    elif is_pm is None and "rough" in facts:
+    elif is_pm is None and ("rough" in facts or "dial" in facts):
         is_pm = hour < _FIRST_WAKING_HOUR or hour == 12
     if is_pm is not None and 1 <= hour <= 12:
         hour = hour % 12 + 12 * is_pm

@@ -15,12 +15,16 @@ The words on either side decide, with these facts of the phrase:
     rough      it is an hour with no am or pm
 """
 
+import re
+
 from assistant_site.today.capture.dates import SUNDAY
 from assistant_site.today.capture.line import Line, Part, Phrase
 from assistant_site.today.capture.words import Word
 
 _LAST_HOUR_ON_A_DIAL = 12
 _LONGEST_TITLE_WORDS = 6
+# From one time to another. It has am, pm or minutes, which "10-12 people" has not.
+_HOURS = re.compile(r"(?=.*[m:])\d\d?(?:[:.]\d\d)?(?:[ap]m)?[-–]\d\d?(?:[:.]\d\d)?(?:[ap]m)?")
 _FRACTIONS = frozenset(
     ["1/3", "2/3", "24/7"]
     + [f"{top}/{bottom}" for bottom in (2, 4, 8, 16) for top in range(1, bottom, 2)]
@@ -37,6 +41,7 @@ def is_doubtful(line: Line, phrase: Phrase, part: Part) -> bool:
         or (after is not None and _may_describe(line, phrase, before, after, part))
         or _is_some_other_figure(line, phrase, before)
         or _is_some_other_word(line, phrase, after)
+        or (part is Part.DATE and _is_one_of_two_weekdays(line, phrase))
     )
 
 
@@ -123,7 +128,7 @@ def _may_describe(line: Line, phrase: Phrase, before: Word | None, after: Word, 
     is_unsure = "unsure" in facts or ("short" in facts and part is Part.DATE)
     if not (is_unsure or ("noun" in facts and not is_joined)):
         return False
-    if _begins_a_phrase(line, phrase.end):
+    if _begins_a_phrase(line, phrase.end) or _HOURS.fullmatch(after.key):
         return False
     if after.key in language.following:
         return "last" in facts
@@ -164,3 +169,12 @@ def _is_some_other_word(line: Line, phrase: Phrase, after: Word | None) -> bool:
     if word.key not in phrase.language.homonyms or line.phrases_at("time", phrase.end):
         return False
     return after is not None or word.body.isupper() or phrase.facts["weekday"] == SUNDAY
+
+
+def _is_one_of_two_weekdays(line: Line, phrase: Phrase) -> bool:
+    """As in "swim tue thu", which may mean once or every week, but not one day alone."""
+    if "weekday" not in phrase.facts or len(phrase.positions) > 1:
+        return False
+    beside = (at for at in (phrase.start - 1, phrase.end) if at >= 0)
+    others = (other for at in beside for other in line.phrases_at("weekday", at))
+    return any(line.words[other.start].key not in other.language.homonyms for other in others)

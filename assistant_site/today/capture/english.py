@@ -27,6 +27,7 @@ _SLOTS = common_slots(WORDS) | {
     "weekday.plural": listed("weekday", _PLURAL_WEEKDAYS),
     "span": shaped(r"(?P<days>[1-9]\d{0,2})d|(?P<weeks>[1-9]\d?)(?:w|wks?)"),
     "pm": listed("pm", _HALF_DAYS),
+    "clock.small": shaped(r"(?P<hour>[1-5]):(?P<minute>[0-5]\d)"),
     "clock.pm": shaped(
         r"@?(?P<hour>0?[1-9]|1[0-2])(?:[:.]?(?P<minute>[0-5]\d))?(?P<pm>[ap]\.?m)", pm=_HALF_DAYS
     ),
@@ -105,13 +106,14 @@ _DATES = {
         "(start|beginning) of (next week +weeks|next month +months|{month}) +beginning",
     ],
     "time": [
-        "<clock> +noun|{clock} +figures +unsure|(noon|midday) +hour=12 +unsure",
-        "(at|@|by|before|around) (<clock>|{clock}|<named time>) +joined",
+        "<clock> +noun|<bare clock> +figures +unsure|(noon|midday) +hour=12 +unsure",
+        "(at|@|by|before|around) (<clock>|<bare clock>|<named time>) +joined",
         "(at|@) ({hour}|{hour.word}|{clock.dotted}) +joined +unsure +rough",
         "(at|by) <rough clock> +joined +rough",
         "at ({hour}|{hour.word}|{clock}|<rough clock>) (in the|at) <daytime> +joined",
     ],
     "clock": ["{clock.pm}", "({hour}|{hour.word}|{clock}|{clock.dotted}) {pm}"],
+    "bare clock": ["{clock.small} +dial|{clock}"],
     "named time": ["[12] (noon|midday) +hour=12", "midnight +hour=23 +minute=59"],
     "rough clock": [
         "({hour}|{hour.word}) (o'clock|oclock)",
@@ -129,6 +131,7 @@ _REPEATS = {
         "[on] alternate (days +days|weeks +weeks|<weekdays>) +count=2",
         "on (<plural weekdays>|<weekday> (to|through|thru) <through:weekday>) +joined +noun",
         "(<plural weekdays>|{weekday.run}) +unsure +last",
+        "[on] {weekday.short} {weekday.short} [and|&] <weekdays> +unsure +last",
         "[on|at] [the] <days of month> of <every> <cycle>",
         "<span> <after done>",
     ],

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, time
 from enum import StrEnum
 
@@ -51,11 +51,17 @@ class Capture(Schedule):
 
 
 def read(
-    line: str, *, today: date, date_order: str | None, literal: Collection[str] = frozenset()
+    line: str,
+    *,
+    today: date,
+    date_order: str | None,
+    literal: Collection[str] = frozenset(),
+    series_from: date | None = None,
 ) -> Capture:
     """Read a line; whatever is in doubt stays in its text.
 
     The words of a `Part` named in `literal` stay too, and are not read as anything else.
+    `series_from` takes the place of any start that the line gives its repeat.
     """
     line = line.strip()
     if Part.MEMORY not in literal and (memory := _memory(line)):
@@ -68,7 +74,7 @@ def read(
     text = words.without(found.words, found.taken)
     if not text.strip("?…)]"):
         return Capture(text=line)
-    schedule = _schedule(found, today, date_order)
+    schedule = _schedule(found, today, date_order, series_from)
     return Capture(
         **vars(schedule),
         kind=Kind.SERIES if schedule.rule else Kind.TASK,
@@ -113,10 +119,16 @@ def _give_back(line: Line, literal: Collection[str]) -> None:
     line.give_back(literal)
 
 
-def _schedule(line: Line, today: date, date_order: str | None) -> Schedule:
+def _schedule(
+    line: Line, today: date, date_order: str | None, series_from: date | None = None
+) -> Schedule:
     day, repeat, clock = (facts_of(line, part) for part in (Part.DATE, Part.REPEAT, Part.TIME))
     due_time = to_time(clock, is_pm=_is_pm(day + repeat)) if clock.pairs else None
-    if repeat.pairs and (series := to_series(repeat + day.filed_under("start"), today, date_order)):
+    facts = repeat + day.filed_under("start")
+    if repeat.pairs and (series := to_series(facts, today, date_order)):
+        if series_from:  # If that leaves it no date, it stays a series, which saving refuses.
+            moved = to_series(facts, today, date_order, since=series_from)
+            series = moved or replace(series, first_on=series_from)
         return Schedule(series.first_on, due_time, series.rule, "after_done" in repeat)
     return Schedule(to_date(day, today, date_order) if day.pairs or due_time else None, due_time)
 

@@ -29,11 +29,13 @@ class Series:
     first_on: date
 
 
-def to_series(facts: Facts, today: date, date_order: str | None) -> Series | None:
+def to_series(
+    facts: Facts, today: date, date_order: str | None, since: date | None = None
+) -> Series | None:
     """The series meant; None if the facts contradict each other or leave it with no date."""
     repeat = _repeat(facts)
     start = facts.under("start")
-    since = dates.to_date(start, today, date_order) if start.pairs else today
+    since = since or (dates.to_date(start, today, date_order) if start.pairs else today)
     if not repeat or not since:
         return None
     if "month" in facts and not (repeat.month_days or repeat.weekdays):

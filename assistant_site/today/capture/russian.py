@@ -134,6 +134,7 @@ _REPEATS = {
         "по (утрам +pm=0|вечерам +pm) +days +joined",
         "(с|со) <weekday> по <through:weekday> +joined",
         "{weekday.run} +unsure",
+        "[в|во] {weekday.short} {weekday.short} [и] <weekdays> +unsure",
         "[в|во] <days of month> каждого (месяца +months|квартала +months=3)",
         "<month and day> каждого года",
         "через <span> <after done>",

@@ -6,10 +6,9 @@ from django.utils.translation import gettext as _
 from assistant_site.core.commands import PersonCommand, Reply, iso_date
 from assistant_site.core.models import User
 from assistant_site.today import actions
-from assistant_site.today.capture import Part
 from assistant_site.today.preview import summary
 from assistant_site.today.schemas import CapturedOut
-from assistant_site.today.understanding import overridden, understand
+from assistant_site.today.understanding import read_with_options
 from tasks_app.models import Source, Weight
 
 
@@ -27,8 +26,10 @@ class Command(PersonCommand):
 
 
 def _add(user: User, options: Namespace) -> Reply:
-    read = understand(user, " ".join(options.text), as_text=list(Part) if options.literal else ())
-    capture = overridden(read.capture, due_on=options.due, weight=options.weight)
+    line = " ".join(options.text)
+    capture = read_with_options(
+        user, line, literal=options.literal, due_on=options.due, weight=options.weight
+    )
     source = Source.PROGRAM if options.candidate else Source.TYPED
     with transaction.atomic():  # A dry run meets the same checks, and is then taken back.
         outcome = actions.store_capture(
