@@ -1,5 +1,6 @@
 from datetime import UTC, date, datetime, timedelta
 
+import lxml.html
 import pytest
 import time_machine
 from django.db import connection
@@ -68,6 +69,15 @@ def test_what_a_phone_shares_only_fills_the_box(as_nadia):
     page = as_nadia.get("/", {"title": "<Recipe>", "url": "https://cook.example/a"})
     assertContains(page, "&lt;Recipe&gt; https://cook.example/a</textarea>")
     assert not Task.objects.exists()
+
+
+@pytest.mark.parametrize("headers", [{}, {"HX-Request": "true"}])
+def test_what_was_shared_leaves_the_box_once_it_is_added(as_nadia, headers):
+    form = lxml.html.fromstring(as_nadia.get("/?text=Ferns").content).get_element_by_id("capture")
+    sent = dict(form.getparent().form_values())
+    page = as_nadia.post("/add/", sent, headers=headers, follow=True)
+    assert Task.objects.get().text == "Ferns"
+    assert b"Ferns</textarea>" not in page.content
 
 
 def test_upcoming_shows_dated_tasks_and_the_days_of_series(as_nadia, nadia):

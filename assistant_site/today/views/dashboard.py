@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpResponse
 from django.template.loader import render_to_string
@@ -23,6 +24,7 @@ from assistant_site.today.headline import headline
 
 logger = logging.getLogger(__name__)
 
+_SHARED = ("title", "text", "url")
 _Reader = Callable[[Request], dict[str, Any]]
 _SECTIONS: dict[str, tuple[StrOrPromise, _Reader]] = {
     "tasks": (_("Tasks"), tasks_app.panel.context),
@@ -43,6 +45,7 @@ def index(request: Request) -> HttpResponse:
     sections = {name: _section(request, name) for name in _SECTIONS}
     context: dict[str, Any] = {
         **{name: section.html for name, section in sections.items()},
+        "here": _address(request),
         "today": request.user.today(),
         "seconds_left": _seconds_until_tomorrow(request.user),
     }
@@ -63,7 +66,7 @@ def _section(request: Request, name: str) -> _Section:
     title, read = _SECTIONS[name]
     try:
         values = read(request)
-        shown = {**values, "typed": _shared_text(request)}
+        shown = {**values, "here": _address(request), "typed": _shared_text(request)}
         return _Section(render_to_string(f"{name}/_panel.html", shown, request), values)
     except Exception:
         logger.exception("The %s section of Today failed", name)
@@ -72,8 +75,14 @@ def _section(request: Request, name: str) -> _Section:
 
 def _shared_text(request: Request) -> str:
     """What a phone's share sheet sent. It only fills the box."""
-    parts = (request.GET.get(name, "") for name in ("title", "text", "url"))
+    parts = () if request.htmx else (request.GET.get(name, "") for name in _SHARED)
     return " ".join(" ".join(dict.fromkeys(parts)).split())
+
+
+def _address(request: Request) -> str:
+    """Where actions lead back to. With the shared text in it, each would fill the box again."""
+    kept = {name: value for name, value in request.GET.items() if name not in _SHARED}
+    return f"{request.path}?{urlencode(kept, safe=':,')}" if kept else request.path
 
 
 def _seconds_until_tomorrow(user: User) -> int:
