@@ -25,7 +25,8 @@ function bound(key) {
   const selector = `[data-key="${CSS.escape(key)}"]`;
   const row = document.activeElement.closest(".row");
   const onPage = all(selector).findLast((each) => isShown(each) && !each.closest(".row"));
-  return row?.querySelector(selector) ?? onPage;
+  // On a finished subtask, x must not complete the task that the page is about.
+  return row?.querySelector(selector) ?? (row && key === "x" ? undefined : onPage);
 }
 
 function press(element) {
@@ -60,6 +61,7 @@ on("keydown", (event) => {
   // On a Cyrillic layout, go by where the key is.
   const key = /^[а-яё]$/.test(event.key) ? event.code.replace("Key", "").toLowerCase() : event.key;
   if (key === "j" || key === "k") step(key === "j" ? 1 : -1);
+  else if (event.repeat) return; // A held key would act on one row after another.
   else if (key === "?") document.getElementById("keys").showModal();
   else if (bound(key)) press(bound(key));
   else return;
@@ -73,7 +75,7 @@ on("htmx:configRequest", ({ detail }) => {
   if (button?.name) detail.formData.set(button.name, button.value);
 });
 
-// After a swap, give back what the person had: focus, text typed elsewhere, and unfolded rows.
+// After a swap, give back what the person had: focus, text typed elsewhere, open forms and unfolded rows.
 
 let before;
 
@@ -84,14 +86,16 @@ on("htmx:beforeSwap", ({ detail }) => {
   const row = active.closest(".row[id]");
   const neighbours = row ? rows(row.parentElement) : [];
   const at = neighbours.indexOf(row);
+  const pressed = detail.requestConfig.triggeringEvent?.submitter ?? sender;
   before = {
     active,
     hadFocus: detail.target.contains(document.activeElement),
-    undid: detail.requestConfig.triggeringEvent?.submitter?.id === "undo",
+    undid: pressed.id === "undo",
     rows: new Map(rows().map((each) => [each.id, each.textContent])),
     heirs: [...neighbours.slice(at), ...neighbours.slice(0, at).reverse()].map((each) => each.id),
     section: active.closest("section[id]")?.id,
     unfolded: all(".unfold[open]").map((each) => each.parentElement.id).filter((id) => id !== row?.id),
+    editing: all(".row[id] > form.stack, #task-body > form").filter((form) => !form.contains(pressed)),
     typed: all(".quick > [id]").filter((box) => box.value && box.form !== (sender.form ?? sender)),
   };
 });
@@ -105,6 +109,13 @@ on("htmx:afterSettle", ({ target }) => {
     if (!box || box.value === old.value) continue;
     box.value = old.value;
     box.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  for (const form of was.editing.filter((each) => !each.isConnected)) {
+    const place = document.getElementById(form.parentElement?.id);
+    if (!place) continue;
+    place.replaceChildren(form);
+    htmx.process(form);
+    if (form.contains(was.active)) was.active.focus();
   }
   for (const id of was.unfolded) document.getElementById(id)?.querySelector(".unfold")?.setAttribute("open", "");
   const invalid = was.active.isConnected ? null : target.querySelector?.('[aria-invalid="true"]');

@@ -51,3 +51,33 @@ def test_being_logged_out_leads_to_a_whole_login_page(page, nadia):
     page.get_by_role("button", name="Done: Ferns").click()
     page.wait_for_url("**/login/?next=/tasks/")
     assert Task.objects.get().status == "open"
+
+
+def test_an_open_form_keeps_what_was_typed_while_another_row_is_acted_on(page, nadia):
+    ferns, _ = (actions.add_task(user=nadia, text=text).subject for text in ("Ferns", "Bins"))
+    page.goto("/")
+    page.locator(f"#task-{ferns.pk}").get_by_role("link", name="Edit").click()
+    page.get_by_label("Notes").fill("Rain water only")
+    page.get_by_role("button", name="Done: Bins").click()
+    expect(page.get_by_role("status")).to_contain_text("Completed “Bins”")
+    expect(page.get_by_label("Notes")).to_have_value("Rain water only")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("status")).to_contain_text("Saved “Ferns”")
+    expect(page.get_by_label("Notes")).to_have_count(0)
+    assert Task.objects.get(pk=ferns.pk).notes == "Rain water only"
+
+
+def test_a_key_completes_only_the_row_it_is_pressed_on_and_only_once(page, nadia):
+    parent = actions.add_task(user=nadia, text="Move house").subject
+    first, second = (actions.add_task(user=nadia, text=t, parent=parent).subject for t in "AB")
+    page.goto(parent.get_absolute_url())
+    page.locator(f"#task-{second.pk}").focus()
+    page.keyboard.down("x")
+    expect(page.get_by_role("status")).to_contain_text("Completed “B”")
+    page.locator(f"#task-{first.pk}").focus()
+    page.keyboard.down("x")  # Still held.
+    page.keyboard.up("x")
+    page.locator(f"#task-{second.pk}").focus()
+    page.keyboard.type("xu")
+    expect(page.get_by_role("status")).to_contain_text("Undone: Completed “B”")
+    assert Task.objects.filter(status="open").count() == 3
