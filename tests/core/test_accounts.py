@@ -90,3 +90,9 @@ def test_a_bad_account_is_refused_with_its_cause(nadia, arguments, cause):
     with pytest.raises(CommandError, match=cause):
         run("user", "add", *arguments, "--no-password")
     assert User.objects.count() == 1
+
+
+def test_two_names_cannot_differ_in_case_alone_in_any_alphabet(db):
+    run("user", "add", "Надя", "--no-password")
+    with pytest.raises(CommandError, match="already has that name"):
+        run("user", "add", "надя", "--no-password")

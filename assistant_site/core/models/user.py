@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone, translation
@@ -64,6 +65,13 @@ class User(AbstractUser, Recorded):
 
     def __str__(self) -> str:
         return self.first_name or self.username
+
+    def clean(self) -> None:
+        """The constraint is not enough, since SQLite folds the case of ASCII alone."""
+        super().clean()
+        others = User.objects.exclude(pk=self.pk).values_list("username", flat=True)
+        if self.username and self.username.casefold() in map(str.casefold, others):
+            raise ValidationError({"username": _("Someone already has that name.")})
 
     @property
     def zone(self) -> ZoneInfo:
