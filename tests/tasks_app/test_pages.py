@@ -206,3 +206,8 @@ def test_a_long_list_is_paged_and_costs_no_more_queries(as_nadia, nadia, add):
     add_some(range(1, 15))
     assert queries_for_a_page() == few
     assert (len(listed(as_nadia)), len(listed(as_nadia, page=2))) == (25, 5)
+
+
+def test_notes_cannot_grow_without_bound_when_they_are_shown(as_nadia, add):
+    task = add("Ferns", notes=f"[a]: https://a.example/{'x' * 2000}\n\n" + "[a] " * 2000)
+    assert len(as_nadia.get(task.get_absolute_url()).content) < 100_000

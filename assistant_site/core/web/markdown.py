@@ -15,7 +15,9 @@ def _parser() -> "MarkdownIt":
 
     # Raw HTML stays text, and an image stays a link. The parser itself refuses script links.
     options = {"html": False, "breaks": True}
-    return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("image")
+    parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
+    # A long address that is defined once and referred to often would make a page of gigabytes.
+    return parser.disable(["image", "reference"])
 
 
 def render_markdown(text: str) -> SafeString:
