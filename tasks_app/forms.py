@@ -2,11 +2,12 @@ from datetime import date, timedelta
 from typing import Any, TypeVar
 
 from django import forms
+from django.db.models import BigIntegerField
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import User
 from assistant_site.core.queries import household
-from assistant_site.core.web.forms import DateInput, OwnedForm, TimeInput
+from assistant_site.core.web.forms import ButtonsForm, DateInput, OwnedForm, TimeInput
 from tasks_app import queries, sharing
 from tasks_app.models import Plan, Task, TaskList, validate_day
 
@@ -26,7 +27,7 @@ class PlanForm(OwnedForm[AnyPlan]):
             if isinstance(field := self.fields.get(name), forms.ModelChoiceField):
                 field.empty_label, field.queryset = nothing, rows
         if not self.instance.assignee_can_see():
-            self.initial["assignee"] = None
+            self.initial["assignee"] = self.instance.assignee = None
 
     @property
     def can_assign(self) -> bool:
@@ -63,8 +64,7 @@ class SubtaskForm(OwnedForm[Task]):
 
 
 class ListForm(OwnedForm[TaskList]):
-    members = forms.ModelMultipleChoiceField(
-        User.objects.none(),
+    members = forms.MultipleChoiceField(
         required=False,
         widget=forms.CheckboxSelectMultiple,
         label=_("Shared with"),
@@ -79,9 +79,13 @@ class ListForm(OwnedForm[TaskList]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["members"].queryset = household().exclude(pk=self.user.pk)  # type: ignore[attr-defined]
+        self.others = {str(one.pk): one for one in household().exclude(pk=self.user.pk)}
+        self.fields["members"].choices = list(self.others.items())  # type: ignore[attr-defined]
         if self.instance.pk:
             self.initial["members"] = [share.member_id for share in self.instance.memberships.all()]
+
+    def clean_members(self) -> list[User]:
+        return [self.others[chosen] for chosen in self.cleaned_data["members"]]
 
 
 class FilterForm(forms.Form):
@@ -89,11 +93,11 @@ class FilterForm(forms.Form):
 
     view = forms.ChoiceField(choices=[(view, view) for view in queries.View], required=False)
     q = forms.CharField(required=False)
-    list = forms.IntegerField(required=False)
+    list = forms.IntegerField(required=False, min_value=1, max_value=BigIntegerField.MAX_BIGINT)
     tag = forms.CharField(required=False)
 
 
-class DayForm(forms.Form):
+class DayForm(ButtonsForm):
     """A button that names a day, or else a date."""
 
     when = forms.ChoiceField(
@@ -103,12 +107,11 @@ class DayForm(forms.Form):
 
     def chosen(self, today: date) -> date:
         """Raises ValidationError where the request names no real day."""
-        if not self.is_valid():
-            raise forms.ValidationError([text for field in self.errors.values() for text in field])
+        sent = self.sent()
         days_ahead = {"today": 0, "tomorrow": 1, "next_week": 7 - today.weekday()}
-        if when := self.cleaned_data["when"]:
+        if when := sent["when"]:
             return today + timedelta(days_ahead[when])
-        day: date | None = self.cleaned_data["day"]
+        day: date | None = sent["day"]
         if day is None:
             raise forms.ValidationError(_("Pick a date first."))
         return day

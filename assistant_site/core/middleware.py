@@ -71,7 +71,8 @@ class ActionMiddleware:
             raise Http404 from error
         if request.method == "GET" and not request.htmx:
             return HttpResponse(explain(error), "text/plain", HTTPStatus.BAD_REQUEST)
-        messages.warning(request, explain(error))
+        said = str(error) if isinstance(error, Refused) else " ".join(error.messages)
+        messages.warning(request, said)  # Without the names of fields, which are for programs.
         return go_back(request)
 
     def _request_key(self, request: Request) -> str:

@@ -1,14 +1,15 @@
-"""Store what was captured, in whichever app it belongs to."""
+"""Store what was captured, in whichever app it belongs to, and undo what any app did."""
 
 from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext, ngettext_lazy
 
-from assistant_site.core.history import Outcome, recording
-from assistant_site.core.models import User
+from assistant_site.core.history import Outcome, recording, undo
+from assistant_site.core.models import HistoryEntry, User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.today.capture import Capture, Kind
+from assistant_site.today.queries import visible_history
 from memory_app.actions import add_memory
 from memory_app.models import Memory
 from series_app.actions import add_series
@@ -79,3 +80,7 @@ def store_captures(
             words = ngettext_lazy("Added %(count)d line", "Added %(count)d lines", "count")
             log.say(words, count=len(stored))
     return log.outcome(stored)
+
+
+def undo_entry(*, user: User, entry_id: int) -> Outcome[HistoryEntry]:
+    return undo(user=user, entries=visible_history(user), entry_id=entry_id)

@@ -1,27 +1,18 @@
 """What the buttons of a warning send."""
 
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext as _
 
+from assistant_site.core.web.forms import ButtonsForm
 from series_app.detection import Key
 
 
-class _Buttons(forms.Form):
-    def sent(self) -> dict[str, Any]:
-        """Buttons have no field to put a message beside, so this raises ValidationError."""
-        if not self.is_valid():
-            raise forms.ValidationError([text for field in self.errors.values() for text in field])
-        return self.cleaned_data
-
-
-class AnswerForm(_Buttons):
+class AnswerForm(ButtonsForm):
     catch_up = forms.BooleanField(required=False)
     until = forms.DateField(required=False)
 
 
-class GenerateAllForm(_Buttons):
+class GenerateAllForm(ButtonsForm):
     keys = forms.CharField()
 
     def clean_keys(self) -> list[Key]:

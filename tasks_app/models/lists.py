@@ -30,10 +30,15 @@ class TaskList(Owned):
     def clean(self) -> None:
         if not self.name:
             return  # The field has said so.
-        self.name = one_line(self.name)
+        self.name = one_line(self.name).strip()
+        if not self.name:
+            raise ValidationError({"name": models.Field.default_error_messages["blank"]})
         others = TaskList.objects.filter(owner=self.owner_id).exclude(pk=self.pk)
         if name_key(self.name) in map(name_key, others.values_list("name", flat=True)):
             raise ValidationError({"name": _("You already have a list of that name.")})
+
+    def check_restored(self) -> None:
+        self.clean()
 
 
 class Membership(Recorded):

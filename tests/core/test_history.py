@@ -8,14 +8,14 @@ from pytest_django.asserts import assertContains
 from assistant_site.core import history
 from assistant_site.core.errors import Missing, Stale
 from assistant_site.core.models import HistoryEntry
-from assistant_site.today.queries import visible_history
+from assistant_site.today.actions import undo_entry
 from tasks_app import actions
 from tasks_app.models import Task, TaskList
 from tests.support.pages import at_once, everything, toast, undo_last
 
 
 def undo(user, outcome):
-    return history.undo(entries=visible_history(user), entry_id=outcome.entry.pk)
+    return undo_entry(user=user, entry_id=outcome.entry.pk)
 
 
 def test_undoing_every_step_backwards_passes_through_every_earlier_state(nadia, tom):

@@ -74,3 +74,10 @@ def test_a_task_taken_off_the_list_is_not_shown_by_its_series(nadia, as_tom, hom
     page = as_tom.get(series.get_absolute_url()).text
     assert "Surprise" not in page
     assert Task.objects.get().get_absolute_url() not in page
+
+
+def test_a_series_can_be_edited_after_its_assignee_has_lost_the_list(nadia, tom, as_nadia, home):
+    series = add(nadia, task_list=home, assignee=tom)
+    share_list(user=nadia, list_id=home.pk, members=[])
+    for name in ("series:edit", "series:preview", "admin:series_app_series_change"):
+        assert as_nadia.get(reverse(name, args=[series.pk])).status_code == 200

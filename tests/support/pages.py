@@ -10,8 +10,8 @@ from django.contrib.messages import get_messages
 from django.core.management import call_command
 from django.db import connection
 
-from assistant_site.core import history
 from assistant_site.core.models import Recorded
+from assistant_site.today.actions import undo_entry
 from assistant_site.today.queries import visible_history
 
 HTMX = {"HX-Request": "true"}
@@ -25,7 +25,7 @@ def toast(response):
 
 def undo_last(user):
     entries = visible_history(user)
-    return history.undo(entries=entries, entry_id=entries.filter(undone_at=None).first().pk)
+    return undo_entry(user=user, entry_id=entries.filter(undone_at=None).first().pk)
 
 
 def everything(*, recorded_only=False):

@@ -4,10 +4,11 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
 from assistant_site.core.errors import Missing, Stale
-from assistant_site.core.history import undo
+from assistant_site.today.actions import undo_entry
 from assistant_site.today.queries import visible_history
 from tasks_app import actions, queries
 from tasks_app.models import Task
+from tests.support.pages import toast, undo_last
 
 PLACES = [
     "/",
@@ -107,10 +108,42 @@ def test_undo_does_not_leave_a_shared_subtask_under_a_private_task(nadia, tom, h
     shared = actions.move_tasks(user=nadia, task_ids=[task.pk], task_list=home)
     actions.add_task(user=tom, text="Pack", parent=shared.subject[0])
     with pytest.raises(Stale):
-        undo(entries=visible_history(nadia), entry_id=shared.entry.pk)
+        undo_entry(user=nadia, entry_id=shared.entry.pk)
 
 
 def test_a_typed_name_finds_the_list_however_it_is_spelt(nadia, tom, home):
     assert actions.list_named(user=tom, name="shared-HOME") == home
     with pytest.raises(ValidationError, match="already have"):
         actions.add_list(user=nadia, name="shared_home")
+
+
+def test_the_history_says_who_undid_something(as_nadia, nadia, tom, home):
+    actions.add_task(user=nadia, text="Ferns", task_list=home)
+    undo_last(tom)
+    assertContains(as_nadia.get("/history/"), "undone by tom")
+
+
+def test_a_refusal_on_a_page_names_no_field_of_the_database(as_tom, nadia, home):
+    task = actions.add_task(user=nadia, text="Ferns", task_list=home).subject
+    response = as_tom.post(reverse("tasks:move_selected"), {"task": task.pk})
+    assert toast(response) == "Only its owner can take it off their lists."
+
+
+def test_an_id_too_large_for_the_database_names_no_list_or_member(as_nadia):
+    huge = "9" * 30
+    assert as_nadia.get("/tasks/", {"list": huge}).status_code == 200
+    response = as_nadia.post(reverse("tasks:add_list"), {"name": "Home", "members": huge})
+    assert response.status_code == 422
+
+
+@pytest.mark.parametrize("name", [" ", "\a"])
+def test_a_list_needs_a_name_that_shows(nadia, name):
+    with pytest.raises(ValidationError):
+        actions.add_list(user=nadia, name=name)
+
+
+def test_undo_does_not_bring_back_a_list_whose_name_is_taken_in_another_spelling(nadia, home):
+    deleted = actions.delete_list(user=nadia, list_id=home.pk)
+    actions.add_list(user=nadia, name="shared-home")
+    with pytest.raises(Stale):
+        undo_entry(user=nadia, entry_id=deleted.entry.pk)

@@ -5,7 +5,7 @@ from django.core.management import CommandError
 from django.db import IntegrityError
 
 from assistant_site.core.errors import Stale
-from assistant_site.core.history import undo
+from assistant_site.today.actions import undo_entry
 from assistant_site.today.queries import visible_history
 from assistant_site.transfer import reading
 from assistant_site.transfer.storing.loading import Loader
@@ -153,7 +153,7 @@ def test_undo_waits_until_what_was_built_on_the_import_is_undone(nadia, use):
     imported = entries.get()
     use(nadia)
     with pytest.raises(Stale, match="later change"):
-        undo(entries=entries, entry_id=imported.pk)
+        undo_entry(user=nadia, entry_id=imported.pk)
     undo_last(nadia)
     undo_last(nadia)
     assert not Task.objects.exists()

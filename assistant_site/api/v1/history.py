@@ -7,7 +7,7 @@ from assistant_site.api.queries import page_of
 from assistant_site.api.schemas import Done, EntryOut, Page, done
 from assistant_site.api.v1.access import READ
 from assistant_site.api.v1.inputs import Window
-from assistant_site.core import history
+from assistant_site.today.actions import undo_entry
 from assistant_site.today.queries import visible_history
 
 router = Router(tags=["History"])
@@ -23,5 +23,5 @@ def list_history(request: Call, window: Query[Window]) -> Page[EntryOut]:
 @router.post("/history/{int:entry_id}/undo", response=Done[EntryOut])
 def undo(request: Call, entry_id: int) -> Done[EntryOut]:
     """Take a change back. It is 409 if that was already done, or if a later change conflicts."""
-    outcome = history.undo(entries=visible_history(request.caller.user), entry_id=entry_id)
+    outcome = undo_entry(user=request.caller.user, entry_id=entry_id)
     return done(outcome, EntryOut.of(outcome.subject))

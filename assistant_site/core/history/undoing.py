@@ -18,7 +18,7 @@ from assistant_site.core.history.snapshots import (
     recorded_fields,
     stored_values,
 )
-from assistant_site.core.models import HistoryEntry, Recorded, Values
+from assistant_site.core.models import HistoryEntry, Recorded, User, Values
 from assistant_site.core.queries import find
 
 _Changes = dict[type[Recorded], dict[int, dict[str, Any]]]
@@ -28,8 +28,8 @@ class _Conflict(Exception):
     pass
 
 
-def undo(*, entries: QuerySet[HistoryEntry], entry_id: int) -> Outcome[HistoryEntry]:
-    """Undo one of the entries that a person may read."""
+def undo(*, user: User, entries: QuerySet[HistoryEntry], entry_id: int) -> Outcome[HistoryEntry]:
+    """Undo one of the entries that this person may read."""
     with exclusive():
         entry = find(entries, entry_id)
         if entry.undone_at:
@@ -39,8 +39,8 @@ def undo(*, entries: QuerySet[HistoryEntry], entry_id: int) -> Outcome[HistoryEn
         except (_Conflict, IntegrityError, ProtectedError, ValidationError) as error:
             message = _("Can’t undo: %(action)s. A later change conflicts; undo that one first.")
             raise Stale(message % {"action": entry}) from error
-        entry.undone_at = timezone.now()
-        entry.save(update_fields=["undone_at"])
+        entry.undone_at, entry.undone_by = timezone.now(), user
+        entry.save(update_fields=["undone_at", "undone_by"])
     return Outcome(entry, _("Undone: %(action)s") % {"action": entry})
 
 

@@ -189,6 +189,18 @@ class Migration(migrations.Migration):
                         verbose_name="who",
                     ),
                 ),
+                (
+                    "undone_by",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="undone by",
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "history entry",

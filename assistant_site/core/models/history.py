@@ -15,6 +15,15 @@ class HistoryEntry(models.Model):
     )
     made_at = models.DateTimeField(_("when"), default=timezone.now)
     undone_at = models.DateTimeField(_("undone"), null=True, blank=True)
+    undone_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        verbose_name=_("undone by"),
+    )
     request_key = models.CharField(max_length=64, blank=True, db_index=True)
     summaries = models.JSONField()  # One for each language, since its readers' may differ.
     changes = models.JSONField()  # [{model, id, before, after}]; null where there was no row.

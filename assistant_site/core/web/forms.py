@@ -31,6 +31,14 @@ class TimeInput(forms.TimeInput):
         super().__init__(attrs, format="%H:%M")
 
 
+class ButtonsForm(forms.Form):
+    def sent(self) -> dict[str, Any]:
+        """Buttons have no field to put a message beside, so this raises ValidationError."""
+        if not self.is_valid():
+            raise forms.ValidationError([text for field in self.errors.values() for text in field])
+        return self.cleaned_data
+
+
 class OwnedForm(forms.ModelForm[Row]):
     """Validates a row as one person's, and notices when it changed while the form was open."""
 

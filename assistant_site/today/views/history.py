@@ -3,17 +3,17 @@
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
-from assistant_site.core import history
 from assistant_site.core.web import Request, paged, render_page, respond
+from assistant_site.today.actions import undo_entry
 from assistant_site.today.queries import visible_history
 
 
 @require_safe
 def index(request: Request) -> HttpResponse:
-    page = paged(request, visible_history(request.user).prefetch_related("actor"))
+    page = paged(request, visible_history(request.user).prefetch_related("actor", "undone_by"))
     return render_page(request, "today/history.html", {"page": page})
 
 
 @require_POST
 def undo(request: Request, entry_id: int) -> HttpResponse:
-    return respond(request, history.undo(entries=visible_history(request.user), entry_id=entry_id))
+    return respond(request, undo_entry(user=request.user, entry_id=entry_id))
