@@ -65,6 +65,16 @@ def test_a_comma_typed_into_a_todoist_title_stays_in_the_title(typed):
     assert found.task["Buy eggs, milk, and tea"].weight == 2
 
 
+def test_todoist_keeps_reminders_and_unknown_columns_but_not_its_word_for_no_duration(typed):
+    (task,) = typed(
+        "a.csv",
+        "TYPE,CONTENT,DURATION,DURATION_UNIT,LABELS,ROOM,REMINDER_DATE\n"
+        "task,Sweep @🏠home,,None,quick,Hall,\nreminder,,,,,,2026-03-05 09:00\n",
+    ).tasks
+    assert (task.text, task.tags) == ("Sweep", ["🏠home", "quick"])
+    assert task.notes == ["", "room: Hall", "Reminder: 2026-03-05 09:00"]
+
+
 def test_todo_txt_marks_count_only_where_the_format_puts_them():
     found = understand(SAMPLES / "todo.txt")
     bank, light = found.task["Call the bank"], found.task["Fix the façade light"]
@@ -197,6 +207,7 @@ def test_front_matter_fills_a_memorys_fields_and_the_rest_stays_in_its_text():
         ("plan.md", "Task | Due\nPaint | 2026-03-04", "text"),
         ("links.txt", "[[Boiler]] is serviced in May", "text"),
         ("export", '{"description": "Call", "status": "pending"}\n', "taskwarrior"),
+        ("a.csv", "Title,Type,Content\nCall,errand,About the roof", "csv"),
         ("export.txt", "Subject\tDue Date\nCall\t2026-03-04", "csv"),
     ],
 )

@@ -3,16 +3,19 @@
 import re
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 
 from django.utils.translation import gettext as _
 
 from assistant_site.today.capture import Schedule, read_schedule
 from assistant_site.transfer.readers.dates import is_no_date, read_instant, set_due
+from assistant_site.transfer.readers.phrases import in_english
 from assistant_site.transfer.readers.shape import Entry, Habits, Repeat
 
 _LONGEST_PHRASE = 200
 _FAR = timedelta(days=183)
 _YEAR = re.compile(r"\d{4}")
+_STARTING = re.compile(r"\b(?:start\w*|from|начиная|с)\b")
 _WORKING_DAYS = "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR"
 _SECONDS_A_DAY = 24 * 60 * 60
 _UNITS = {
@@ -53,16 +56,15 @@ def _rule(count: int, unit: str, *, is_clock_time: bool) -> str:
     return f"FREQ={frequency}" + (f";INTERVAL={count * times}" if count * times != 1 else "")
 
 
-def set_schedule(entry: Entry, phrase: str, habits: Habits) -> None:
+def set_schedule(entry: Entry, phrase: str, habits: Habits, language: str = "") -> None:
     """From a cell that holds a date or a repeat, in figures or in words."""
     if is_no_date(phrase) or read_instant(phrase, habits):
         set_due(entry, phrase, habits)
-    elif schedule := _understand(phrase, habits):
+    elif schedule := _understand(phrase, habits, language):
         entry.due_on, entry.due_time = schedule.due_on, schedule.due_time
         if schedule.rule:
-            entry.repeat = _as_repeat(phrase, schedule)
-        elif entry.due_on and entry.due_on - habits.today > _FAR and not _YEAR.search(phrase):
-            # It may as well be an overdue task from a few weeks ago.
+            entry.repeat = _as_repeat(phrase, schedule, habits.today)
+        elif _may_have_passed(phrase, schedule, habits):
             sentence = _("The date “%(date)s” names no year, and was read as %(day)s.")
             entry.doubt(sentence % {"date": phrase, "day": entry.due_on})
     else:
@@ -77,22 +79,36 @@ def set_repeat(entry: Entry, phrase: str, habits: Habits) -> None:
     entry.repeat = every(phrase, entry.due_on)
     from_due = replace(habits, today=entry.due_on or habits.today)
     if not entry.repeat.rule and (schedule := _understand(phrase, from_due)) and schedule.rule:
-        entry.repeat = replace(_as_repeat(phrase, schedule), start_is_guessed=not entry.due_on)
+        repeat = _as_repeat(phrase, schedule, from_due.today)
+        entry.repeat = replace(repeat, start_is_guessed=not entry.due_on)
 
 
-def _understand(phrase: str, habits: Habits) -> Schedule | None:
+def _understand(phrase: str, habits: Habits, language: str = "") -> Schedule | None:
     if len(phrase) > _LONGEST_PHRASE:
         return None
-    return read_schedule(
-        phrase, today=habits.today, date_order="dmy" if habits.day_first else "mdy"
-    )
+    english = in_english(phrase, language)
+    read = partial(read_schedule, date_order="dmy" if habits.day_first else "mdy")
+    schedule = read(english, today=habits.today) or read(phrase, today=habits.today)
+    has_start = schedule and schedule.rule and _STARTING.search(english)
+    if schedule and has_start and _may_have_passed(phrase, schedule, habits):
+        return read(english, today=habits.today - _FAR)  # It was typed before the repeat began.
+    return schedule
 
 
-def _as_repeat(phrase: str, schedule: Schedule) -> Repeat:
+def _may_have_passed(phrase: str, schedule: Schedule, habits: Habits) -> bool:
+    """Whether a date with no year is nearer behind than ahead."""
+    return (schedule.due_on or habits.today) - habits.today > _FAR and not _YEAR.search(phrase)
+
+
+def _as_repeat(phrase: str, schedule: Schedule, today: date) -> Repeat:
+    """The words do not say how far it has come, so one that began earlier goes on from today."""
+    start = schedule.due_on or today
+    is_under_way = start < today and not schedule.from_completion
     return Repeat(
         phrase,
         schedule.rule,
-        start=schedule.due_on,
+        start=start if is_under_way else max(start, today),
         start_is_guessed=True,
         from_completion=schedule.from_completion,
+        dealt_with_through=today - timedelta(days=1) if is_under_way else None,
     )

@@ -12,12 +12,19 @@ from assistant_site.transfer.readers.document import Document, without_copy_numb
 from assistant_site.transfer.readers.repeats import set_schedule
 from assistant_site.transfer.readers.shape import Entry, Found, Habits, Skipped
 from assistant_site.transfer.readers.tables import Table, find_table
-from assistant_site.transfer.readers.values import keyword, whole_number
+from assistant_site.transfer.readers.values import is_nothing, keyword, split_tags, whole_number
 
 _WEIGHTS = {1: 3, 2: 2, 3: 1, 4: 0}  # In the CSV 1 is the highest; in Todoist's API it is 4.
-_LABEL = re.compile(r"(?<!\S)@(\w[\w/-]*)(?!\S)")
+_LABEL = re.compile(r"(?<!\S)@([^\s@,.:;!?]+)(?!\S)")
 _PROJECT_ID = re.compile(r" \[\w+\]$")
 _DATE_COLUMNS = ("date", "duedate", "deadline")
+_OTHER_TITLES = {"title", "name", "task", "subject"}  # Then it is some other table.
+_UNDERSTOOD = {
+    *("type", "content", "description", "priority", "indent", "labels", "responsible"),
+    *("date", "datelang", "duedate", "duedatelang", "deadline", "deadlinelang", "timezone"),
+    *("duration", "durationunit", "reminderdate", "reminderdatelang", "remindertype"),
+    *("author", "icon", "iscollapsed", "meta", ""),
+}
 
 Row = dict[str, str]
 
@@ -40,7 +47,10 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
 
 
 def _table(document: Document) -> Table | None:
-    return find_table(document.text, lambda names: {"type", "content"} <= set(names))
+    def is_header(names: list[str]) -> bool:
+        return {"type", "content"} <= set(names) and _OTHER_TITLES.isdisjoint(names)
+
+    return find_table(document.text, is_header)
 
 
 def _named(names: list[str], cells: list[str]) -> Row:
@@ -71,7 +81,10 @@ def _walk(rows: list[tuple[str, Row]], list_name: str, habits: Habits) -> Iterat
                 yield entry
             case "note" if above:
                 above[-1][1].notes.append(_comment(row["content"]))
-            case "note":
+            case "reminder" if above:
+                when = _first(row, "reminderdate", "date", "reminderoffset", "content")
+                above[-1][1].keep(_("Reminder"), when)
+            case "note" | "projectnote":
                 yield Skipped(where, _("It is a comment on the project, not on a task."))
             case "section":
                 section, above = row["content"], []
@@ -83,29 +96,40 @@ def _walk(rows: list[tuple[str, Row]], list_name: str, habits: Habits) -> Iterat
 
 def _entry(where: str, row: Row, list_name: str, habits: Habits) -> Entry:
     text = _LABEL.sub("", row["content"]).strip() or row["content"]
-    planned, deadline = row.get("date") or row.get("duedate", ""), row.get("deadline", "")
+    planned, deadline = _first(row, "date", "duedate"), row.get("deadline", "")
     entry = Entry(
         where=where,
         identity=f"{list_name} {text} {planned}",
         text=text,
         notes=[row.get("description", "")],
         list_name=list_name,
-        tags=_LABEL.findall(row["content"]),
+        tags=_LABEL.findall(row["content"]) + split_tags(row.get("labels", "")),
     )
-    set_schedule(entry, planned or deadline, habits)
+    language = _first(row, "datelang", "duedatelang") if planned else row.get("deadlinelang", "")
+    set_schedule(entry, planned or deadline, habits, language)
     if planned:
         entry.keep(_("Deadline"), deadline)
     priority = row.get("priority") or "4"
-    if (
-        level := whole_number(keyword(priority)[1:] if priority[0] in "pP" else priority)
-    ) in _WEIGHTS:
+    if (level := whole_number(priority.lstrip("pP"))) in _WEIGHTS:
         entry.weight = _WEIGHTS[level]
     else:
         entry.doubt(_("The priority “%(priority)s” could not be read.") % {"priority": priority})
-    entry.keep(_("Assigned to"), row.get("responsible", ""))
-    entry.keep(_("Duration"), f"{row.get('duration', '')} {row.get('durationunit', '')}".strip())
-    entry.keep(_("Reminder"), row.get("reminderdate", ""))
+    _keep_the_rest(entry, row)
     return entry
+
+
+def _first(row: Row, *columns: str) -> str:
+    return next(filter(None, map(row.get, columns)), "")
+
+
+def _keep_the_rest(entry: Entry, row: Row) -> None:
+    entry.keep(_("Assigned to"), row.get("responsible", ""))
+    if not is_nothing(duration := row.get("duration", "")):
+        entry.keep(_("Duration"), f"{duration} {row.get('durationunit', '')}".strip())
+    entry.keep(_("Reminder"), row.get("reminderdate", ""))
+    for column, cell in row.items():
+        if column not in _UNDERSTOOD and not is_nothing(cell):
+            entry.keep(column, cell)
 
 
 def _comment(text: str) -> str:
