@@ -233,3 +233,102 @@ def test_a_file_that_cannot_be_read_is_skipped_whole_with_the_cause(typed, name,
     found = typed(name, text)
     assert not found.tasks
     assert cause in found.skipped[0].why
+
+
+def to_do(*lines):
+    return "\n".join(["BEGIN:VTODO", "SUMMARY:Pay", "DUE;VALUE=DATE:20260306", *lines, "END:VTODO"])
+
+
+def test_a_to_do_with_a_date_of_completion_is_done_unless_it_goes_on_repeating(typed):
+    ticked = ["STATUS:NEEDS-ACTION", "COMPLETED:20260301T100000Z", "PERCENT-COMPLETE:0"]
+    assert typed("a.ics", to_do(*ticked)).task["Pay"].status == "done"
+    assert list(typed("a.ics", to_do(*ticked, "RRULE:FREQ=DAILY")).repeating) == ["Pay"]
+
+
+def test_what_programs_put_beside_a_rule_does_not_make_it_unreadable(typed):
+    (timed,) = typed("a.ics", to_do("RRULE:FREQ=WEEKLY;BYHOUR=9;BYMINUTE=0;BYDAY=FR")).series
+    (chained,) = typed("a.ics", to_do("RRULE:FREQ=DAILY;INTERVAL=3;FROM=COMPLETION")).series
+    assert (timed.rule, timed.is_guessed) == ("FREQ=WEEKLY;BYDAY=FR", False)
+    assert (chained.rule, chained.from_completion) == ("FREQ=DAILY;INTERVAL=3", True)
+    assert not typed("a.ics", to_do("RRULE:FREQ=DAILY;BYHOUR=9,21")).series
+
+
+def test_a_rule_whose_days_may_be_those_of_the_start_is_shown_as_a_guess(typed):
+    found = typed("a.ics", to_do("DTSTART;VALUE=DATE:20260302", "RRULE:FREQ=WEEKLY;BYDAY=MO"))
+    assert found.repeating["Pay"].is_guessed
+
+
+def test_a_to_dos_people_and_attachments_are_named_in_its_notes(typed):
+    lines = [
+        "ATTENDEE;CN=Tom:mailto:tom@home.example",
+        "ATTACH:https://files.example/bill",
+        "ATTACH;ENCODING=BASE64;VALUE=BINARY;FILENAME=bill.pdf:AAAA",
+    ]
+    assert typed("a.ics", to_do(*lines)).task["Pay"].notes == [
+        "Assigned to: tom@home.example",
+        "Attachment: https://files.example/bill",
+        "Attachment: bill.pdf",
+    ]
+
+
+def test_vikunjas_repeats_are_read_as_each_release_writes_them(typed):
+    tasks = [
+        {"title": "New", "repeats_rrule": "FREQ=DAILY", "repeats_from_current_date": True},
+        {"title": "Old", "repeat_after": 86400, "repeat_from_current_date": True},
+        {"title": "Started", "repeat_after": 604800, "start_date": "2026-03-10T09:00:00Z"},
+        {"title": "In parts", "repeat": {"freq": "weekly", "by_day": ["mo", "th"]}},
+    ]
+    spaces = [{"title": "Mine", "lists": [{"title": "Home", "tasks": tasks}]}]
+    found = typed("data.json", json.dumps(spaces))
+    assert [(s.rule, s.from_completion, str(s.cursor)) for s in found.series] == [
+        ("FREQ=DAILY", True, "2026-03-04"),
+        ("FREQ=DAILY", True, "2026-03-04"),
+        ("FREQ=WEEKLY", False, "2026-03-10"),
+    ]
+    assert "freq: weekly, by_day: mo, th" in found.task["In parts"].doubts[0]
+
+
+def takeout(**recurrence):
+    made = {"title": "Pay", "notes": "By card", "status": "needsAction", "task_recurrence_id": "r"}
+    made["scheduled_time"] = [{"current": True, "start": "2026-02-27T08:00:00Z"}]
+    recurrences = [{"id": "r", "title": "Pay", **recurrence}, {"id": "s", "stopped": True}]
+    return json.dumps({"items": [{"title": "Home", "recurrences": recurrences, "items": [made]}]})
+
+
+@pytest.mark.parametrize(
+    ("monthly", "cursor"),
+    [
+        ({}, "2026-03-27"),
+        ({"day_of_month": -1}, "2026-02-28"),
+        ({"weekday": {"week": "FOURTH", "day": "FRIDAY"}}, "2026-03-27"),
+        ({"week": "LAST", "day_of_week": "SATURDAY"}, "2026-02-28"),
+    ],
+)
+def test_a_google_series_goes_on_after_its_tasks_with_their_notes_and_time(typed, monthly, cursor):
+    (series,) = typed("a.json", takeout(schedule={"interval": {"monthly": monthly}})).series
+    assert (str(series.cursor), series.entry.due_time) == (cursor, time(9))
+    assert series.entry.notes == ["By card"]
+
+
+def test_a_google_repeat_that_cannot_become_a_series_is_mentioned_and_not_doubled(typed):
+    found = typed("a.json", takeout())
+    assert [task.doubts for task in found.tasks] == [["It repeats, but the file does not say how."]]
+    assert "was stopped" in found.skipped[0].why
+
+
+def test_a_chore_in_done_txt_does_not_swallow_the_same_chore_still_to_do(tmp_path):
+    (tmp_path / "done.txt").write_text("x 2026-03-01 Sweep +home\n")
+    (tmp_path / "todo.txt").write_text("Sweep +home\n")
+    assert [task.status for task in understand(tmp_path).tasks] == ["done", "open"]
+
+
+def test_todo_txt_typed_by_hand_may_have_spare_spaces_and_a_date_in_words(typed):
+    (task,) = typed("todo.txt", "(A)  2026-01-09\tCall due:tomorrow").tasks
+    assert (task.text, task.due_on) == ("Call", date(2026, 3, 5))
+
+
+def test_outlooks_way_of_writing_no_date_is_no_date(typed):
+    assert (
+        typed("a.csv", "Subject,Due Date,Date Completed\nPay,0/0/00,0/0/00").task["Pay"].doubts
+        == []
+    )

@@ -23,7 +23,9 @@ _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
 _SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")  # A spreadsheet's days, from 1954 to 2119.
 _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - a spreadsheet knows no zones.
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
-_PLACEHOLDER = re.compile(r"000[01]-?0[01]-?0[01]|9999-?12")  # Other tools' "no date", "someday".
+_PLACEHOLDER = re.compile(
+    r"000[01]-?0[01]-?0[01]|9999-?12|00?[/.]00?[/.]00"
+)  # "No date", "someday".
 _MONTHS = {
     word: month
     for words in LANGUAGES.values()

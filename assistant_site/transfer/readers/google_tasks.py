@@ -1,5 +1,6 @@
 """Tasks.json of Google Takeout. A due date is written as midnight UTC and is never shifted."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,23 +13,34 @@ from assistant_site.transfer.readers.dates import read_day, read_instant, set_du
 from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.records import Record
 from assistant_site.transfer.readers.repeats import every
-from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat, Status
+from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat, Skipped, Status
 
 _PERIODS = ("daily", "weekly", "monthly", "yearly")
-_WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+_WEEKDAY = re.compile(r"\b(?:MON|TUES|WEDNES|THURS|FRI|SATUR|SUN)DAY\b")
+_LAST = re.compile(r"\bLAST\b(?!:)|-1\b")
 
 
 def recognises(document: Document) -> bool:
-    return any(record.text("kind").startswith("tasks#") for record in document.first_records)
+    return any(
+        top.text("kind").startswith("tasks#") or _holds_lists(top) for top in document.first_records
+    )
+
+
+def _holds_lists(top: Record) -> bool:
+    return top.word("kind") == "taskstasklists" or any(
+        task.word("status") in {"needsaction", "completed"}
+        for task_list in top.records("items")
+        for task in task_list.records("items")[:1]
+    )
 
 
 def read(document: Document, habits: Habits) -> Iterator[Found]:
     for top in (row[1] for row in document.rows if isinstance(row, tuple)):
-        for task_list in top.records("items") if top.word("kind") == "taskstasklists" else [top]:
+        for task_list in top.records("items") if _holds_lists(top) else [top]:
             yield from _read_list(task_list, habits)
 
 
-def _read_list(task_list: Record, habits: Habits) -> Iterator[Entry]:
+def _read_list(task_list: Record, habits: Habits) -> Iterator[Found]:
     name = task_list.text("title")
     made: defaultdict[str, list[Entry]] = defaultdict(list)
     tasks = task_list.records("items")
@@ -47,12 +59,21 @@ def _read_list(task_list: Record, habits: Habits) -> Iterator[Entry]:
     for key, entries in made.items():
         for entry in entries:
             entry.series = key
-            if key and key not in series and entry.status == "open":
+            if key and not _period(series.get(key, Record({}))) and entry.status == "open":
                 entry.doubt(_("It repeats, but the file does not say how."))
         yield from entries
     for key, recurrence in series.items():
-        if not recurrence.flag("stopped"):
-            yield _series(recurrence, name, made.get(key, []), habits)
+        entry = _series(recurrence, name, made.get(key, []), habits)
+        if recurrence.flag("stopped"):
+            if key not in made:
+                yield Skipped(entry.where, _("It is a repeat that was stopped, and has no tasks."))
+        elif _period(recurrence) or key not in made:
+            yield entry
+
+
+def _period(recurrence: Record) -> str:
+    interval = recurrence.record("schedule").record("interval")
+    return next((period for period in _PERIODS if period in interval), "")
 
 
 def _identity(task: Record) -> str:
@@ -92,27 +113,33 @@ def _series(recurrence: Record, list_name: str, made: list[Entry], habits: Habit
         where=f"{list_name}, {recurrence.text('title')}",
         identity=recurrence.text("id"),
         text=recurrence.text("title") or (made[0].text if made else ""),
-        notes=[recurrence.text("notes")],
+        notes=[recurrence.text("notes") or (made[0].notes[0] if made else "")],
         list_name=list_name,
         created_at=read_instant(recurrence.text("created"), habits),
     )
     _set_date(entry, schedule.text("first_instance_date"), habits)
-    repeat = _repeat(schedule, entry.due_on or min(dates, default=None), habits)
+    entry.due_time = entry.due_time or (made[0].due_time if made else None)
+    repeat = _repeat(
+        schedule, _period(recurrence), entry.due_on or min(dates, default=None), habits
+    )
     entry.repeat = replace(repeat, dealt_with_through=max(dates, default=None))
     return entry
 
 
-def _repeat(schedule: Record, start: date | None, habits: Habits) -> Repeat:
+def _repeat(schedule: Record, period: str, start: date | None, habits: Habits) -> Repeat:
     """Google documents none of this, so the preview asks for each such series to be checked."""
     interval = schedule.record("interval")
-    period = next((period for period in _PERIODS if period in interval), "?")
+    if not period:
+        return Repeat(interval.summary() or "?")
     repeat = every(f"{interval.number('interval_multiplier') or 1} {period}", start)
-    details = interval.record(period)
+    details = interval.summary(period).upper()
     parts = [repeat.rule]
-    days = [day[:2].upper() for key in details.fields for day in details.texts(key)]
-    if weekdays := [day for day in _WEEKDAYS if day in days]:
-        week = "" if period == "weekly" or not start else (start.day + 6) // 7
-        parts.append("BYDAY=" + ",".join(f"{week}{day}" for day in weekdays))
+    if weekdays := _WEEKDAY.findall(details):
+        nth = -1 if _LAST.search(details) else (start.day + 6) // 7 if start else 1
+        week = nth if period == "monthly" else ""
+        parts.append("BYDAY=" + ",".join(f"{week}{day[:2]}" for day in weekdays))
+    elif period == "monthly" and _LAST.search(details):
+        parts.append("BYMONTHDAY=-1")
     end = schedule.record("end_condition")
     if until := read_day(end.text("date_boundary")[:10], habits):
         parts.append(f"UNTIL={until:%Y%m%d}")

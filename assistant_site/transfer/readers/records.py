@@ -41,6 +41,19 @@ class Record:
     def texts(self, key: str) -> list[str]:
         return [text for item in _as_list(self.fields.get(key)) if (text := _text(item))]
 
+    def summary(self, *keys: str) -> str:
+        """All that is under these keys, or under any, however deep, as words for a note."""
+        waiting, words = [self.fields.get(key) for key in keys] or [self.fields], []
+        while waiting:
+            match waiting.pop():
+                case dict(pairs):
+                    waiting += [part for key in reversed(pairs) for part in (pairs[key], f"{key}:")]
+                case list(items):
+                    waiting += reversed(items)
+                case plain:
+                    words.append(_text(plain))
+        return ", ".join(filter(None, words)).replace(":, ", ": ")
+
     def record(self, key: str) -> "Record":
         return Record.of(self.fields.get(key))
 

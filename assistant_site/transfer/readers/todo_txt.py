@@ -1,4 +1,4 @@
-"""todo.txt, with the usual extensions: due:, t:, rec:, pri: and h:."""
+"""todo.txt, with the usual extensions: due:, t:, rec: and pri:. Others go into the notes."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from assistant_site.transfer.readers.dates import read_day, read_instant, set_due, settle_date_order
+from assistant_site.core.text.clipping import one_line
+from assistant_site.transfer.readers.dates import read_day, read_instant, settle_date_order
 from assistant_site.transfer.readers.document import Document
-from assistant_site.transfer.readers.repeats import every
+from assistant_site.transfer.readers.repeats import every, set_schedule
 from assistant_site.transfer.readers.shape import Entry, Found, Habits
 from assistant_site.transfer.readers.values import clean
 
@@ -40,7 +41,7 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
     habits, remarks = settle_date_order(re.findall(r"(?i)\bdue:(\S+)", document.text), habits)
     yield from remarks
     for number, line in enumerate(document.text.split("\n"), 1):
-        if line := clean(line):
+        if line := one_line(clean(line)):
             yield _entry(_("line %(number)d") % {"number": number}, line, habits)
 
 
@@ -51,9 +52,11 @@ def _entry(where: str, line: str, habits: Habits) -> Entry:
     text = " ".join(words) or line[start.end() :]
     created = start["created"] or extensions.pop("created", "")
     priority = start["priority"] or (start["kept"] or extensions.pop("pri", "")).strip("()")
+    # With no date of its own, only this tells the "Sweep" in done.txt from the one still to do.
+    dates = f"{created} {extensions.get('due', '')}".strip() or f"{start['done']} {start['closed']}"
     entry = Entry(
         where=where,
-        identity=f"{text} {projects[:1]} {created} {extensions.get('due', '')}",
+        identity=f"{text} {projects[:1]} {dates}",
         text=text,
         status="done" if start["done"] else "open",
         weight=_WEIGHTS.get(priority, 0),
@@ -83,7 +86,7 @@ def _sort_words(text: str) -> tuple[list[str], list[str], list[str], dict[str, s
 
 
 def _apply(entry: Entry, extensions: dict[str, str], habits: Habits) -> None:
-    set_due(entry, extensions.pop("due", ""), habits)
+    set_schedule(entry, extensions.pop("due", ""), habits)
     if threshold := read_day(extensions.get("t", ""), habits):
         entry.hidden_until = threshold
         del extensions["t"]

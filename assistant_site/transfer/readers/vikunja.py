@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 
 from django.utils.translation import gettext as _
 
@@ -79,7 +80,8 @@ def _entry(where: str, task: Record, habits: Habits) -> Entry:
         closed_at=read_instant(task.text("done_at"), habits),
     )
     set_due(entry, task.text("due_date"), habits)
-    entry.repeat = _repeat(task, entry)
+    start = entry.due_on or read_day(task.text("start_date"), habits)
+    entry.repeat = _ruled_repeat(task, start) or _counted_repeat(task, start)
     return entry
 
 
@@ -92,21 +94,33 @@ def _without_markup(text: str) -> str:
     return clean("\n".join([words, *(link.target for link in links if link.target != link.text)]))
 
 
-def _repeat(task: Record, entry: Entry) -> Repeat | None:
+def _ruled_repeat(task: Record, start: date | None) -> Repeat | None:
+    """Newer releases write an RRULE. One that is given only in parts is reported as unread."""
+    rule = task.text("repeats_rrule")
+    if not (written := rule or task.record("repeat").summary()):
+        return None
+    return Repeat(
+        written, rule, start=start, from_completion=task.flag("repeats_from_current_date")
+    )
+
+
+def _counted_repeat(task: Record, start: date | None) -> Repeat | None:
     mode, seconds = task.number("repeat_mode"), task.number("repeat_after")
     if mode == _MONTHLY:
-        return every("monthly", entry.due_on)
+        return every("monthly", start)
     if seconds <= 0:
         return None
     period = f"{seconds // 3600} hours" if seconds % 3600 == 0 else f"{seconds} s"
-    return replace(every(period, entry.due_on), from_completion=mode == _FROM_COMPLETION)
+    from_completion = mode == _FROM_COMPLETION or task.flag("repeat_from_current_date")
+    return replace(every(period, start), from_completion=from_completion)
 
 
 def _keep_the_rest(entry: Entry, task: Record, habits: Habits) -> None:
     entry.keep(_("Start"), str(read_day(task.text("start_date"), habits) or ""))
     entry.keep(_("End"), str(read_day(task.text("end_date"), habits) or ""))
-    for reminder in task.records("reminders"):
-        entry.keep(_("Reminder"), str(read_day(reminder.text("reminder"), habits) or ""))
+    reminders = [reminder.text("reminder") for reminder in task.records("reminders")]
+    for reminder in reminders + task.texts("reminder_dates"):
+        entry.keep(_("Reminder"), str(read_day(reminder, habits) or ""))
     for person in task.records("assignees"):
         entry.keep(_("Assigned to"), person.text("name", "username"))
     for attachment in task.records("attachments"):

@@ -14,10 +14,12 @@ from assistant_site.transfer.readers.components import Component, Property, comp
 from assistant_site.transfer.readers.dates import YEARS, day_and_time, set_due
 from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat, Skipped, Status
-from assistant_site.transfer.readers.values import keyword, whole_number
+from assistant_site.transfer.readers.values import clean, keyword, whole_number
 
 _START = re.compile(r"\s*BEGIN:(?:VCALENDAR|VTODO)", re.IGNORECASE)
 _UTC_UNTIL = re.compile(r"(?<=UNTIL=)\d{8}T\d{6}Z", re.IGNORECASE)
+# Tasks.org's mark for a repeat from completion, and one time of day, which DUE already gives.
+_BESIDE_THE_RULE = re.compile(r";(?:FROM=\w+|BY(?:HOUR|MINUTE|SECOND)=\d+)(?=;|$)", re.IGNORECASE)
 _STATUSES: dict[str, Status] = {"completed": "done", "cancelled": "dropped"}
 _WEIGHTS = {1: 3, 2: 3, 3: 3, 4: 3, 5: 2, 6: 1, 7: 1, 8: 1, 9: 1}
 
@@ -68,17 +70,30 @@ def _entry(where: str, todo: Component, habits: Habits) -> Entry:
         entry.hidden_until = start
     if todo["RRULE"].text and not todo["RECURRENCE-ID"].text:
         entry.repeat = _repeat(todo, entry.due_on or start, habits)
-    for name, label in [("LOCATION", _("Place")), ("URL", _("Link")), ("RDATE", _("Also on"))]:
-        entry.keep(label, todo[name].text)
-    for line in todo.damaged_lines:
-        entry.doubt(_("The line “%(line)s” could not be read.") % {"line": line})
+    _keep_the_rest(entry, todo)
     return entry
 
 
+def _keep_the_rest(entry: Entry, todo: Component) -> None:
+    for name, label in [("LOCATION", _("Place")), ("URL", _("Link")), ("RDATE", _("Also on"))]:
+        entry.keep(label, ", ".join(found.text for found in todo.each(name)))
+    for person in todo.each("ATTENDEE"):
+        entry.keep(_("Assigned to"), person.text.removeprefix("mailto:"))
+    for file in todo.each("ATTACH"):
+        is_inline = "ENCODING" in file.parameters
+        entry.keep(
+            _("Attachment"), clean(file.parameters.get("FILENAME", "?")) if is_inline else file.text
+        )
+    for line in todo.damaged_lines:
+        entry.doubt(_("The line “%(line)s” could not be read.") % {"line": line})
+
+
 def _status(todo: Component) -> Status:
-    if status := keyword(todo["STATUS"].text):
-        return _STATUSES.get(status, "open")
-    return "done" if todo["COMPLETED"].text or todo["PERCENT-COMPLETE"].text == "100" else "open"
+    """Some programs tick a to-do by its COMPLETED alone. In a repeat, that is the last time."""
+    if (status := keyword(todo["STATUS"].text)) in _STATUSES:
+        return _STATUSES[status]
+    is_ticked = todo["COMPLETED"].text or (not status and todo["PERCENT-COMPLETE"].text == "100")
+    return "done" if is_ticked and not (status and todo["RRULE"].text) else "open"
 
 
 def _due(todo: Component, habits: Habits) -> datetime | None:
@@ -115,8 +130,12 @@ def _repeat(todo: Component, start: date | None, habits: Habits) -> Repeat:
     left_out = (_due_of(day, todo, habits) for days in todo.each("EXDATE") for day in days.split())
     return Repeat(
         written,
-        _UTC_UNTIL.sub(local_day, written),
+        _UTC_UNTIL.sub(local_day, _BESIDE_THE_RULE.sub("", written)),
         start=start,
+        # The days that a rule names may be those on which it starts, or those on which it is due.
+        start_is_guessed="BY" in written.upper()
+        and _day(todo["DTSTART"], habits) not in {None, start},
+        from_completion="FROM=COMPLETION" in written.upper(),
         left_out=frozenset(filter(None, left_out)),
     )
 
