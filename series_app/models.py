@@ -95,13 +95,14 @@ class Series(Plan):
         self.moved_from, self.deferred_until = facts.moved_from, facts.deferred_until
 
     def clean(self) -> None:
+        """The schedule comes first: a form previews any that has no error of its own."""
+        if self.rule and self.start_on and rules.FIRST_DAY <= self.start_on <= rules.LAST_DAY:
+            self._clean_schedule()  # Otherwise a field has said what is wrong.
         super().clean()
         if self.name and not one_line(self.name).strip():
             raise ValidationError({"name": _("Say what is to be done.")})
         self.name, self.text = one_line(self.name), one_line(self.text).strip()
         self.lead_days = self.lead_days or 0
-        if self.rule and self.start_on and rules.FIRST_DAY <= self.start_on <= rules.LAST_DAY:
-            self._clean_schedule()  # Otherwise a field has said what is wrong.
 
     def _clean_schedule(self) -> None:
         try:

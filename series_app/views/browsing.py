@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
@@ -73,7 +74,8 @@ def of_task(request: Request, task_id: int) -> HttpResponse:
     task = find(visible_tasks(request.user), task_id)
     for occurrence in queries.visible_occurrences(request.user).filter(task=task):
         return redirect("series:detail", occurrence.series_id)
-    raise Missing
+    messages.warning(request, str(Missing()))
+    return redirect(task)
 
 
 def _listed(user: User, ids: list[int]) -> list[_Listed]:

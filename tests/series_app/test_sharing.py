@@ -2,9 +2,10 @@ import pytest
 from django.urls import reverse
 
 from series_app import queries
+from series_app.actions import delete_series
 from tasks_app.actions import add_list, edit_task, share_list
 from tasks_app.models import Task
-from tests.support.pages import everything
+from tests.support.pages import everything, toast
 from tests.support.series import add, day, due_dates, generate, key_of
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -81,3 +82,18 @@ def test_a_series_can_be_edited_after_its_assignee_has_lost_the_list(nadia, tom,
     share_list(user=nadia, list_id=home.pk, members=[])
     for name in ("series:edit", "series:preview", "admin:series_app_series_change"):
         assert as_nadia.get(reverse(name, args=[series.pk])).status_code == 200
+
+
+def test_a_bad_rule_is_explained_whatever_else_is_wrong(nadia, tom, as_nadia, home):
+    url = reverse("series:edit", args=[add(nadia).pk])
+    typed = {"name": "Bins", "start_on": "2026-03-04", "weight": 0, "rule": "FREQ=HOURLY"}
+    for other in ({"assignee": tom.pk}, {"name": "\a"}):
+        assert "rule" in as_nadia.post(url, typed | other).context["form"].errors
+
+
+def test_a_task_whose_series_is_gone_says_so_on_its_own_page(nadia, as_nadia):
+    task = generate(nadia, series := add(nadia))
+    delete_series(user=nadia, series_id=series.pk)
+    response = as_nadia.get(reverse("series:of_task", args=[task.pk]))
+    assert (response.status_code, response.get("Location")) == (302, task.get_absolute_url())
+    assert "not here" in toast(response)
