@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -17,7 +18,12 @@ class CaptureForm(forms.Form):
         self.user = user
         self.fields["list"].queryset = sharing.visible_lists(user)  # type: ignore[attr-defined]
 
-    def clean_text(self) -> tuple[Understood, ...]:
+    def clean_text(self) -> Sequence[str]:
+        if lines := lines_of(self.cleaned_data["text"]):
+            return lines
+        raise forms.ValidationError(self.fields["text"].error_messages["required"])
+
+    def understood(self, most: int | None = None) -> Sequence[Understood]:
         as_text = self.data.getlist("as_text")  # type: ignore[attr-defined]
-        lines = lines_of(self.cleaned_data["text"])
-        return tuple(understand(self.user, line, as_text=as_text) for line in lines)
+        lines = self.cleaned_data["text"][:most]
+        return [understand(self.user, line, as_text=as_text) for line in lines]

@@ -13,6 +13,7 @@ from assistant_site.today.capture import Capture, Kind, Part, Reading, read
 from tasks_app.models import validate_day
 
 MOST_LINES = 200
+LONGEST_PASTE = 20_000
 _BULLET = re.compile(r"^\s*(?:(?:[-*•]|\d{1,3}[.)])(?:\s+|$))?(?:\[ \](?:\s+|$))?")
 
 
@@ -43,10 +44,15 @@ def understand(user: User, line: str, *, as_text: Collection[str] = ()) -> Under
 def lines_of(text: str) -> list[str]:
     """A pasted list loses its empty lines and its bullets; a single line is left as it is."""
     lines = [line for line in text.splitlines() if line.strip()]
+    if len(lines) == 1:
+        return lines
     if len(lines) > MOST_LINES:
         message = _("Add at most %(count)d lines at a time. For more, import a file.")
         raise ValidationError(message, params={"count": MOST_LINES})
-    return lines if len(lines) == 1 else [bare for line in lines if (bare := _BULLET.sub("", line))]
+    if sum(map(len, lines)) > LONGEST_PASTE:
+        message = _("Paste at most %(count)d characters at a time. For more, import a file.")
+        raise ValidationError(message, params={"count": LONGEST_PASTE})
+    return [bare for line in lines if (bare := _BULLET.sub("", line))]
 
 
 def read_with_options(

@@ -132,3 +132,12 @@ def test_a_series_that_is_given_a_date_is_counted_from_it(nadia, line, dates):
     start = Series.objects.get().start_on
     assert added["due"] == dates[0]
     assert run_json("series", "preview", "--rule", added["rule"], "--start", start)[:2] == dates
+
+
+def test_a_paste_that_would_take_minutes_to_read_is_refused(as_nadia):
+    response = as_nadia.post(ADD, {"text": f"{'x' * 900}\n" * 40})
+    assertContains(response, "import a file", status_code=422)
+
+
+def test_bullets_alone_are_nothing_to_add(as_nadia):
+    assertContains(as_nadia.post(ADD, {"text": "-\n-"}), "Type something", status_code=422)

@@ -19,7 +19,7 @@ def add(request: Request) -> HttpResponse:
     user = request.user
     form = CaptureForm(request.POST, user=user)
     if form.is_valid():
-        captures = [line.capture for line in form.cleaned_data["text"]]
+        captures = [line.capture for line in form.understood()]
         try:
             outcome = actions.store_captures(
                 user=user, captures=captures, default_list=form.cleaned_data["list"]
@@ -38,6 +38,7 @@ def add(request: Request) -> HttpResponse:
 def preview(request: Request) -> HttpResponse:
     """Changes nothing. It is a POST because a pasted list does not fit in an address."""
     form = CaptureForm(request.POST, user=request.user)
-    lines = form.cleaned_data["text"] if form.is_valid() else ()
-    shown = [(line.capture.text, chips(request.user, line)) for line in lines[:_LINES_PREVIEWED]]
-    return render(request, "today/_preview.html", {"lines": shown, "count": len(lines)})
+    lines = form.understood(_LINES_PREVIEWED) if form.is_valid() else ()
+    shown = [(line.capture.text, chips(request.user, line)) for line in lines]
+    count = len(form.cleaned_data["text"]) if lines else 0
+    return render(request, "today/_preview.html", {"lines": shown, "count": count})
