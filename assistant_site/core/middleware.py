@@ -40,10 +40,14 @@ class PersonMiddleware:
         return response
 
     def _send_whole_page_to_login(self, request: Request, response: HttpResponse) -> HttpResponse:
+        """The login leads on to the page that was open, since a button's address shows nothing."""
         target = urlsplit(response.get("Location", "")).path
-        if request.htmx and target == resolve_url(settings.LOGIN_URL):
-            return HttpResponseClientRedirect(redirect_to_login(return_url(request)).url)
-        return response
+        if target != resolve_url(settings.LOGIN_URL) or not (
+            request.htmx or "next" in request.POST
+        ):
+            return response
+        login = redirect_to_login(return_url(request))
+        return HttpResponseClientRedirect(login.url) if request.htmx else login
 
 
 class ActionMiddleware:

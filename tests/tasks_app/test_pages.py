@@ -211,3 +211,15 @@ def test_a_long_list_is_paged_and_costs_no_more_queries(as_nadia, nadia, add):
 def test_notes_cannot_grow_without_bound_when_they_are_shown(as_nadia, add):
     task = add("Ferns", notes=f"[a]: https://a.example/{'x' * 2000}\n\n" + "[a] " * 2000)
     assert len(as_nadia.get(task.get_absolute_url()).content) < 100_000
+
+
+def test_a_page_that_has_been_emptied_gives_way_to_the_one_before(as_nadia, add):
+    for number in range(26):
+        add(f"Task {number}")
+    assert listed(as_nadia, page=3) == listed(as_nadia, page=2) != []
+    assert listed(as_nadia, page=99) == listed(as_nadia)
+
+
+def test_a_button_pressed_while_logged_out_leads_back_to_its_page(client, add):
+    response = client.post(reverse("tasks:finish", args=[add("Ferns").pk]), {"next": "/tasks/"})
+    assert response.url == "/login/?next=/tasks/"

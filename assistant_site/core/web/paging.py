@@ -29,8 +29,13 @@ class Page(Generic[Item]):
 def paged(
     request: HttpRequest, rows: QuerySet[Any, Item] | Sequence[Item], size: int = PAGE_SIZE
 ) -> Page[Item]:
-    """The page that `?page=` names, for `core/_pager.html`. Anything but a number is the first."""
+    """The page that `?page=` names, for `core/_pager.html`. Anything but a number is the first.
+
+    When the last row of the last page has been dealt with, the page before takes its place.
+    """
     asked = request.GET.get("page", "")
-    number = max(int(asked), 1) if asked.isdecimal() and len(asked) <= _MOST_DIGITS else 1
-    items = list(rows[(number - 1) * size : number * size + 1])
+    wanted = max(int(asked), 1) if asked.isdecimal() and len(asked) <= _MOST_DIGITS else 1
+    for number in dict.fromkeys([wanted, max(wanted - 1, 1), 1]):
+        if items := list(rows[(number - 1) * size : number * size + 1]):
+            break
     return Page(items[:size], number, has_next=len(items) > size)
