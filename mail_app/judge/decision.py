@@ -1,7 +1,7 @@
 """Judge one mail: by its signals, then by the owner's lessons, then by the learner."""
 
-from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime, time
+from dataclasses import dataclass, field
+from datetime import date
 
 from mail_app.judge.evidence import Evidence
 from mail_app.judge.features import Features, extract
@@ -26,13 +26,10 @@ _CLEAR_MARGIN = 1.5
 
 @dataclass(frozen=True)
 class Context:
-    """`received_on` stands in for the date of a mail that has none."""
-
     junk: bool = False
     date_order: str = "dmy"
     language: str = "en"
     experience: Experience = field(default_factory=lambda: train([]))
-    received_on: date | None = None
 
 
 @dataclass(frozen=True)
@@ -53,8 +50,6 @@ class _Opinion:
 
 
 def judge(message: Message, context: Context) -> Verdict:
-    if not message.sent_at and context.received_on:
-        message = replace(message, sent_at=datetime.combine(context.received_on, time(12), UTC))
     evidence, language = Evidence(message, context.junk, context.date_order), context.language
     opinion, features = _weigh(evidence), extract(evidence)
     precedents = context.experience.precedents(message.sender, features)

@@ -1,7 +1,5 @@
 """Unless a test says otherwise, the mail was sent on Monday 2 March 2026."""
 
-from datetime import date
-
 import pytest
 
 from mail_app.judge import Context, judge
@@ -116,11 +114,9 @@ def test_a_date_with_no_year_can_fall_in_the_next():
     assert due("Please pay by 5 January.", date="Mon, 21 Dec 2026 09:00:00 +0000") == "2027-01-05"
 
 
-def test_an_undated_mail_counts_from_its_arrival_or_needs_a_full_date():
+def test_an_undated_mail_needs_a_full_date():
     assert due("Please pay by Friday.", date="") is None
     assert due("Please pay by 20 March 2026.", date="") == "03-20"
-    arrived = Context(received_on=date(2026, 3, 2))
-    assert judge(mail("Please pay by Friday.", date=""), arrived).due_on == date(2026, 3, 6)
 
 
 def test_an_invitation_is_due_on_its_day_unless_cancelled_or_answered_earlier():
