@@ -42,7 +42,8 @@ def forenoon(scratch):
 
     manage("migrate")
     manage("user", "add", "nadia", "--no-password")
-    return manage("import", *(FOLDER / name for name in CORPUS.values())), manage("mail", "judge")
+    importing = manage("import", *(FOLDER / name for name in CORPUS.values()))
+    return importing, manage("mail", "judge"), manage("mail", "judge")  # The last has no work.
 
 
 def main():
@@ -51,10 +52,12 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             theirs.append(bogofilter(scratch))
             ours.append(forenoon(scratch))
-    importing, judging = min(ours, key=sum)
+    importing, judging, starting = min(ours, key=sum)
     ratio = (importing + judging) / min(theirs)
     print(f"bogofilter {min(theirs):.2f} s; import {importing:.2f} s, judge {judging:.2f} s")
-    print(f"{ratio:.1f} times bogofilter")
+    print(
+        f"{ratio:.1f} times bogofilter, of which {2 * starting / min(theirs):.1f} is starting twice"
+    )
     if ratio > LIMIT:
         sys.exit(f"That is more than {LIMIT} times.")
 
