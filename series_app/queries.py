@@ -1,5 +1,6 @@
 """Reads of one person's series."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
@@ -10,7 +11,7 @@ from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
 from assistant_site.core.queries import matching
 from series_app import placement, rules
-from series_app.detection import Detection, Key, State
+from series_app.detection import Detection, Key, SeriesFacts, State
 from series_app.models import Occurrence, OccurrenceStatus, Series
 from series_app.standing import Standing, detect, positions, standings
 from tasks_app import sharing
@@ -83,13 +84,19 @@ def standing_if_saved(user: User, series: Series) -> Standing:
 
 def coming_between(user: User, first: date, last: date) -> list[Coming]:
     """The dates from `first` to `last` that this person will be asked about, in order."""
-    active = series_asking(user).filter(state=State.ACTIVE).defer("search_text")
-    coming = [
-        Coming(one.series, Key(one.series.pk, day))
-        for one in standings(active)
-        for day in one.coming(first, last)
-    ]
-    return sorted(coming, key=lambda one: (one.day, one.series.pk))
+    days = asking_by_day(user, first, last)
+    keys = [Key(one.id, day) for day in sorted(days) for one in days[day]]
+    rows = Series.objects.in_bulk({key.series_id for key in keys})
+    return [Coming(rows[key.series_id], key) for key in keys if key.series_id in rows]
+
+
+def asking_by_day(user: User, first: date, last: date) -> dict[date, list[SeriesFacts]]:
+    """The same dates with no model built, for a calendar that names few of them."""
+    days = defaultdict(list)
+    for one in positions(series_asking(user).filter(state=State.ACTIVE).order_by("pk")):
+        for day in one.coming(first, last):
+            days[day].append(one.facts)
+    return days
 
 
 def open_tasks_for(user: User, keys: Collection[Key]) -> dict[Key, Task]:

@@ -1,7 +1,7 @@
 """Where each series stands, from its row, its latest task and its taken keys."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -9,16 +9,34 @@ from itertools import islice
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from django.db.models import OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import CharField, DateField, DateTimeField, QuerySet
+from django.db.models.expressions import RawSQL
 
+from assistant_site.core.history.snapshots import in_batches
 from series_app import detection, placement, rules
 from series_app.detection import Key, SeriesFacts, State
-from series_app.models import FACT_COLUMNS, Occurrence, OccurrenceStatus, Series
+from series_app.models import FACT_COLUMNS, Occurrence, Series
 from series_app.wording import language
 from tasks_app.models import UNCLOSED
 
 PREVIEW_DATES = 5
+
+# Written out, the same for both databases: the ORM took longer to build these than to run them.
+_ANSWERED_THROUGH = RawSQL(
+    "SELECT MAX(due_on) FROM series_app_occurrence WHERE series_id = series_app_series.id",
+    params=(),
+    output_field=DateField(),
+)
+_OF_LATEST_TASK = """
+    FROM series_app_occurrence AS answer LEFT JOIN tasks_app_task AS task ON task.id = task_id
+    WHERE series_id = series_app_series.id AND answer.status = 'generated'
+    ORDER BY answer.id DESC LIMIT 1
+"""
+_TASK_STATUS = RawSQL("SELECT task.status" + _OF_LATEST_TASK, (), CharField())
+# A task that has been deleted counts as closed when it was made.
+_TASK_CLOSED_AT = RawSQL(
+    "SELECT COALESCE(closed_at, answered_at)" + _OF_LATEST_TASK, (), DateTimeField()
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +67,7 @@ class Position:
             return None
         return detection.candidate(self.facts, self.rule, self.taken)
 
-    @property
+    @cached_property
     def key(self) -> Key | None:
         """The key that can be answered now, due or not."""
         if not (self.rule and self.next_on) or detection.contradiction(self.facts, self.rule):
@@ -66,9 +84,9 @@ class Position:
 
     def coming(self, since: date, through: date) -> Iterator[date]:
         """The dates it will ask about. Counted from completion, only the first is known."""
-        if not (self.rule and self.key):
+        if not (self.rule and self.key) or self.key.day > through:
             return
-        if since <= self.key.day <= through:
+        if since <= self.key.day:
             yield self.key.day
         if not self.facts.from_completion:
             since = max(since, self.key.day + timedelta(days=1))
@@ -97,26 +115,19 @@ class Standing(Position):
 
 def positions(series: QuerySet[Series]) -> list[Position]:
     """No model is built, since Today reads every series to show three."""
-    answers = Occurrence.objects.filter(series=OuterRef("pk"))
-    latest = answers.filter(status=OccurrenceStatus.GENERATED).order_by("-pk")
-    # A task that has been deleted counts as closed when it was made.
-    closing = latest.values(moment=Coalesce("task__closed_at", "answered_at"))
     rows = series.values_list(
-        Subquery(answers.order_by("-due_on").values("due_on")[:1]),
-        Subquery(latest.values("task__status")[:1]),
-        Subquery(closing[:1]),
-        "owner__time_zone",
-        *FACT_COLUMNS,
+        _ANSWERED_THROUGH, _TASK_STATUS, _TASK_CLOSED_AT, "owner__time_zone", *FACT_COLUMNS
     )
     found = [(_facts(*columns), answered_through) for answered_through, *columns in rows]
     taken = _taken_ahead(found)
     return [Position(facts, frozenset(taken.get(facts.id, ()))) for facts, _ in found]
 
 
-def standings(series: QuerySet[Series]) -> list[Standing]:
-    """In the order of the query."""
+def standings(series: Iterable[Series]) -> list[Standing]:
+    """In the order given."""
     rows = {row.pk: row for row in series}
-    found = {one.facts.id: one for one in positions(series)}
+    batches = (Series.objects.filter(pk__in=batch) for batch in in_batches(rows))
+    found = {one.facts.id: one for batch in batches for one in positions(batch)}
     return [Standing(found[pk].facts, found[pk].taken, rows[pk]) for pk in rows if pk in found]
 
 

@@ -1,17 +1,19 @@
 """The Tasks section of Today."""
 
+from datetime import date
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 
 from assistant_site.core.models import User
 from assistant_site.core.web import Request
 from tasks_app import queries
-from tasks_app.models import Source, Status
+from tasks_app.models import Source, Status, Task
 from tasks_app.rows import as_rows
 
 FIRST_ROWS = 8
 FIRST_CANDIDATES = 3
+_UNDER_MAIL = Q(status=Status.CANDIDATE, source=Source.MAIL)
 
 
 def context(request: Request) -> dict[str, Any]:
@@ -21,26 +23,27 @@ def context(request: Request) -> dict[str, Any]:
 def contents(user: User) -> dict[str, Any]:
     """The API and MCP give these same rows and counts."""
     today = user.today()
-    live = queries.live_tasks(user)
-    is_open = Q(status=Status.OPEN)
-    is_candidate = Q(status=Status.CANDIDATE) & ~Q(source=Source.MAIL)  # Those are under Mail.
-    counts = live.aggregate(
-        count=Count("pk", filter=is_open),
-        late=Count("pk", filter=is_open & Q(due_on__lt=today)),
-        due_today=Count("pk", filter=is_open & Q(due_on=today)),
-        candidate_count=Count("pk", filter=is_candidate),
-    )
+    live = queries.live_tasks(user).exclude(_UNDER_MAIL)
+    counts = _counts(live, today)
     in_order = queries.ranked(user, live)
+    is_open = Q(status=Status.OPEN)
     first = list(in_order.filter(is_open)[:FIRST_ROWS])
     # A pile of late tasks must not hide what is due today.
     if sum(task.due_on == today for task in first) < counts["due_today"]:
         first += [task for task in in_order.filter(is_open, due_on=today) if task not in first]
-    candidates = (
-        in_order.filter(is_candidate)[:FIRST_CANDIDATES] if counts["candidate_count"] else []
-    )
+    candidates = in_order.exclude(is_open)[:FIRST_CANDIDATES] if counts["candidate_count"] else []
     return {
         **counts,
         "rows": as_rows(user, first),
         "candidates": as_rows(user, candidates),
         "is_new": not first and not queries.visible_tasks(user).exists(),
     }
+
+
+def _counts(tasks: QuerySet[Task], today: date) -> dict[str, int]:
+    counts = dict.fromkeys(("count", "late", "due_today", "candidate_count"), 0)
+    for status, due_on, count in tasks.values_list("status", "due_on").annotate(Count("pk")):
+        counts["count" if status == Status.OPEN else "candidate_count"] += count
+        if status == Status.OPEN and due_on and due_on <= today:
+            counts["late" if due_on < today else "due_today"] += count
+    return counts

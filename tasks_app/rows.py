@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
-from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from assistant_site.core.models import User
+from assistant_site.core.queries import attach
 from tasks_app.models import Task
 from tasks_app.ranking import Facts, Kind, Reason, Standing, assess
 from tasks_app.wording import signal_words
@@ -31,7 +32,7 @@ class Row:
     standing: Standing
     language: str
 
-    @property
+    @cached_property
     def reason(self) -> Reason | None:
         return deciding.reason if (deciding := self.standing.deciding) else None
 
@@ -63,7 +64,7 @@ class Row:
 def as_rows(user: User, tasks: Iterable[Task]) -> list[Row]:
     """Rows in the order given. A closed task has no score."""
     tasks, now, zone = list(tasks), timezone.now(), user.zone
-    prefetch_related_objects(tasks, "task_list", "assignee", "parent")
+    attach(tasks, "task_list", "assignee", "parent")
     return [
         Row(
             task,

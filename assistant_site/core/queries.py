@@ -1,7 +1,7 @@
 """Reads that every app shares."""
 
-from collections.abc import Collection
-from typing import TypeVar
+from collections.abc import Collection, Sequence
+from typing import Any, TypeVar
 
 from django.db.models import BigIntegerField, Model, Q, QuerySet
 
@@ -26,6 +26,20 @@ def find_all(rows: QuerySet[Row], row_ids: Collection[int]) -> list[Row]:
     if found.keys() != set(row_ids):
         raise Missing
     return list(found.values())
+
+
+def attach(rows: Sequence[Model], *links: str) -> None:
+    """Read what those foreign keys point at, a query for each that any row has set.
+
+    `prefetch_related` does the same, and builds a condition for every row to do it.
+    """
+    for name in links if rows else ():
+        field: Any = rows[0]._meta.get_field(name)
+        ids = [getattr(row, field.attname) for row in rows]
+        if wanted := set(ids) - {None}:
+            found = field.related_model._base_manager.order_by().in_bulk(wanted)
+            for row, row_id in zip(rows, ids, strict=True):
+                field.set_cached_value(row, found.get(row_id))
 
 
 def matching(words: str, field: str = "search_text") -> Q:

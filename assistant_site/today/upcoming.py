@@ -6,7 +6,8 @@ from datetime import date, time, timedelta
 from typing import NamedTuple
 
 from assistant_site.core.models import User
-from series_app.queries import Coming, coming_between
+from series_app.detection import SeriesFacts
+from series_app.queries import asking_by_day
 from tasks_app.queries import due_between
 
 WEEKS = 5
@@ -23,7 +24,7 @@ class DatedTask(NamedTuple):
 class Day:
     date: date
     tasks: list[DatedTask]
-    series: list[Coming]
+    series: list[SeriesFacts]
     more: int
 
 
@@ -33,13 +34,11 @@ def weeks_from(user: User, monday: date) -> list[Day]:
     dated = due_between(user, days[0], days[-1]).values_list("due_on", "pk", "text", "due_time")
     for due_on, task_id, text, due_time in dated:
         tasks[due_on].append(DatedTask(task_id, text, due_time))
-    series: dict[date, list[Coming]] = defaultdict(list)
-    for coming in coming_between(user, days[0], days[-1]):
-        series[coming.day].append(coming)
-    return [_day(day, tasks[day], series[day]) for day in days]
+    series = asking_by_day(user, days[0], days[-1])
+    return [_day(day, tasks[day], series.get(day, [])) for day in days]
 
 
-def _day(day: date, tasks: list[DatedTask], series: list[Coming]) -> Day:
+def _day(day: date, tasks: list[DatedTask], series: list[SeriesFacts]) -> Day:
     shown = tasks[:_SHOWN_PER_DAY]
     asking = series[: _SHOWN_PER_DAY - len(shown)]
     return Day(day, shown, asking, more=len(tasks) + len(series) - len(shown) - len(asking))

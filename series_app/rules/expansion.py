@@ -8,9 +8,10 @@ BYDAY=3MO,WE and miscount BYSETPOS in a first week.
 Days are ordinals inside this module, since a rule can have a hundred thousand of them.
 """
 
+from array import array
 from bisect import bisect_left
 from calendar import isleap, monthrange
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import MAXYEAR, date, timedelta
 from functools import lru_cache
@@ -81,10 +82,14 @@ def _ordinals(rule: Rule, since: date, through: date) -> Iterator[int]:
     start, first, last = rule.start.toordinal(), since.toordinal(), through.toordinal()
     # A week that holds the first days of January may belong to the year before.
     years = range((begin - timedelta(days=6)).year, through.year + 1)
-    explicit = rule.explicit()
-    days = (day for year in years for day in _chosen_days(explicit, year) if day >= start)
+    days = (day for year in years for day in _days_of_year(rule, year) if day >= start)
     counted = islice(days, rule.count)
     return takewhile(last.__ge__, dropwhile(first.__gt__, counted))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _days_of_year(rule: Rule, year: int) -> Sequence[int]:
+    return array("i", _chosen_days(rule.explicit(), year))  # A ninth of a list's size.
 
 
 def _chosen_days(rule: Rule, year: int) -> list[int]:

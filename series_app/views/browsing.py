@@ -1,6 +1,7 @@
 """The Series page, and the page of one series."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -9,12 +10,13 @@ from django.views.decorators.http import require_safe
 
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
-from assistant_site.core.queries import find
+from assistant_site.core.queries import attach, find
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.web import Request, paged, render_page
 from assistant_site.core.web.paging import PAGE_SIZE
 from series_app import panel, queries, strip
 from series_app.detection import Fault, NoteKind
+from series_app.models import Series
 from series_app.rows import question_of
 from series_app.standing import Standing, detect, standings
 from series_app.wording import NOTES, diagnostic_words
@@ -35,13 +37,15 @@ class _Listed:
 def index(request: Request) -> HttpResponse:
     user, words = request.user, one_line(request.GET.get("q", ""))
     due = panel.context(request, most=PAGE_SIZE)
-    page = paged(request, queries.search_series(user, words).values_list("pk", flat=True))
+    page = paged(request, queries.search_series(user, words))
+    stuck_ids = due["stuck_ids"][:PAGE_SIZE]
+    stuck = list(queries.search_series(user).filter(pk__in=stuck_ids)) if stuck_ids else []
     context = {
         **due,
         "words": words,
         "page": page,
         "listed": _listed(user, page.items),
-        "stuck": _listed(user, due["stuck_ids"][:PAGE_SIZE]),
+        "stuck": _listed(user, stuck),
     }
     return render_page(request, "series/index.html", context)
 
@@ -49,7 +53,7 @@ def index(request: Request) -> HttpResponse:
 @require_safe
 def detail(request: Request, series_id: int) -> HttpResponse:
     user = request.user
-    [listed] = _listed(user, [find(queries.visible_series(user), series_id).pk])
+    [listed] = _listed(user, [find(queries.visible_series(user), series_id)])
     standing = listed.standing
     answers = standing.series.occurrences.select_related("answered_by").order_by("-due_on")
     page = paged(request, answers)
@@ -78,13 +82,14 @@ def of_task(request: Request, task_id: int) -> HttpResponse:
     return redirect(task)
 
 
-def _listed(user: User, ids: list[int]) -> list[_Listed]:
-    rows = queries.search_series(user).filter(pk__in=ids).select_related("task_list", "assignee")
-    return [_explained(standing, user) for standing in standings(rows)]
+def _listed(user: User, rows: list[Series]) -> list[_Listed]:
+    attach(rows, "task_list", "assignee")
+    today = user.today()
+    return [_explained(standing, today) for standing in standings(rows)]
 
 
-def _explained(standing: Standing, user: User) -> _Listed:
-    detected = detect([standing], user.today())
+def _explained(standing: Standing, today: date) -> _Listed:
+    detected = detect([standing], today)
     for note in detected.notes:
         taken = note.kind is NoteKind.TAKEN
         return _Listed(standing, str(NOTES[note.kind]), can_move_on=taken, is_stuck=taken)

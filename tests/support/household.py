@@ -249,6 +249,7 @@ PAGES = {
     "Today": "/",
     "Tasks, open": "/tasks/",
     "Tasks, done": "/tasks/?view=done",
+    "Tasks, all": "/tasks/?view=all",
     "Tasks, a word": f"/tasks/?q={WORDS[10]}",
     "Upcoming": "/upcoming/",
     "Series": "/series/",

@@ -20,12 +20,12 @@ def readers_of(entry: HistoryEntry) -> list[HistoryReader]:
 
 def readable_entries(user: User, *, shared_list_ids: list[int]) -> QuerySet[HistoryEntry]:
     """A person's history, newest first, given the lists that are shared with them now."""
-    as_reader = HistoryReader.objects.filter(user=user)
-    lapsed = as_reader.filter(entry=OuterRef("pk"), shared_list_id__isnull=False).exclude(
+    as_reader = HistoryReader.objects.filter(user=user, entry=OuterRef("pk"))
+    lapsed = as_reader.filter(shared_list_id__isnull=False).exclude(
         shared_list_id__in=shared_list_ids
     )
     return (
-        HistoryEntry.objects.filter(~Exists(lapsed), pk__in=as_reader.values("entry"))
+        HistoryEntry.objects.filter(Exists(as_reader), ~Exists(lapsed))
         .defer("changes")
         .order_by("-pk")
     )
