@@ -69,7 +69,8 @@ def in_view(user: User, view: View) -> QuerySet[Task]:
         case View.CANDIDATE:
             return ranked(user, tasks.filter(showing, status=Status.CANDIDATE))
         case View.DONE | View.DROPPED:
-            return tasks.filter(status=view).order_by("-closed_at", "-pk")
+            closed = tasks.filter(status=view, closed_at__isnull=False)  # As its index requires.
+            return closed.order_by("-closed_at", "-pk")
         case View.ALL:
             return tasks.order_by(F("closed_at").desc(nulls_first=True), "-pk")
 

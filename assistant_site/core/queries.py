@@ -1,7 +1,8 @@
 """Reads that every app shares."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, TypeVar
+from itertools import product
+from typing import TypeVar
 
 from django.db.models import BigIntegerField, Model, Q, QuerySet
 
@@ -29,17 +30,18 @@ def find_all(rows: QuerySet[Row], row_ids: Collection[int]) -> list[Row]:
 
 
 def attach(rows: Sequence[Model], *links: str) -> None:
-    """Read what those foreign keys point at, a query for each that any row has set.
+    """Read what those foreign keys point at, in one query, once a page's rows are known.
 
-    `prefetch_related` does the same, and builds a condition for every row to do it.
+    `select_related` would join every row that is sorted, and `prefetch_related` is slow to build.
     """
-    for name in links if rows else ():
-        field: Any = rows[0]._meta.get_field(name)
-        ids = [getattr(row, field.attname) for row in rows]
-        if wanted := set(ids) - {None}:
-            found = field.related_model._base_manager.order_by().in_bulk(wanted)
-            for row, row_id in zip(rows, ids, strict=True):
-                field.set_cached_value(row, found.get(row_id))
+    if not rows:
+        return
+    joined = type(rows[0])._base_manager.select_related(*links).only(*links).order_by()
+    twins = joined.in_bulk([row.pk for row in rows])
+    for row, name in product(rows, links):
+        link = getattr(twins.get(row.pk), name, None)
+        if link and link.pk == row.serializable_value(name):  # Unless changed in the meantime.
+            setattr(row, name, link)
 
 
 def matching(words: str, field: str = "search_text") -> Q:

@@ -168,6 +168,7 @@ class Migration(migrations.Migration):
                     "task_list",
                     models.ForeignKey(
                         blank=True,
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",

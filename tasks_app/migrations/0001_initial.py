@@ -199,6 +199,7 @@ class Migration(migrations.Migration):
                     "task_list",
                     models.ForeignKey(
                         blank=True,
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
@@ -251,11 +252,28 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="task",
-            index=models.Index(fields=["owner", "status", "due_on"], name="task_of_owner"),
+            index=models.Index(
+                fields=[
+                    "status",
+                    "due_on",
+                    "weight",
+                    "created_at",
+                    "hidden_until",
+                    "owner",
+                    "task_list",
+                    "assignee",
+                    "source",
+                ],
+                name="task_for_ranking",
+            ),
         ),
         migrations.AddIndex(
             model_name="task",
-            index=models.Index(fields=["task_list", "status"], name="task_on_list"),
+            index=models.Index(
+                condition=models.Q(("closed_at__isnull", False)),
+                fields=["status", "closed_at"],
+                name="task_closed",
+            ),
         ),
         migrations.AddIndex(
             model_name="task",

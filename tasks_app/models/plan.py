@@ -39,7 +39,13 @@ class Plan(Owned):
     )
     weight = models.PositiveSmallIntegerField(_("weight"), choices=Weight, default=Weight.NONE)
     task_list = models.ForeignKey(
-        TaskList, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("list")
+        TaskList,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,  # With one, SQLite sorts all of a person's tasks to show the latest few.
+        verbose_name=_("list"),
     )
     tags = TagsField(_("tags"), help_text=_("Separated by spaces."))
     assignee = models.ForeignKey(

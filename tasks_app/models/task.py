@@ -66,8 +66,20 @@ class Task(Plan):
         verbose_name = _("task")
         verbose_name_plural = _("tasks")
         indexes = [
-            models.Index(fields=["owner", "status", "due_on"], name="task_of_owner"),
-            models.Index(fields=["task_list", "status"], name="task_on_list"),
+            # Not by owner first: what a person sees is theirs or on a shared list, and no index
+            # gives those two in one order. This one has all that counting and ranking read.
+            models.Index(
+                fields=[
+                    *("status", "due_on", "weight", "created_at", "hidden_until"),
+                    *("owner", "task_list", "assignee", "source"),
+                ],
+                name="task_for_ranking",
+            ),
+            models.Index(
+                fields=["status", "closed_at"],
+                condition=Q(closed_at__isnull=False),
+                name="task_closed",
+            ),
             models.Index(fields=["closed_at"], name="task_by_closing"),
         ]
         constraints = [

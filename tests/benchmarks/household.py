@@ -148,7 +148,11 @@ def _pending(site):
 def bogofilter(_households):
     if not (shutil.which("bogofilter") and mail_speed.FOLDER.exists()):
         return print("Bogofilter or the mail corpus is missing.")
-    theirs, ours = mail_speed.compare()
+    runs = []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as scratch:
+            runs.append((mail_speed.bogofilter(scratch), sum(mail_speed.forenoon(scratch))))
+    theirs, ours = map(min, zip(*runs, strict=True))
     figure = f"{ours / theirs:.1f}x ({ours:.2f} / {theirs:.2f} s)"
     return report("Import and judge, to bogofilter", figure, "within 10x", ours <= 10 * theirs)
 
