@@ -1,3 +1,4 @@
+import json
 from datetime import date, time
 
 import pytest
@@ -83,6 +84,36 @@ def test_rows_that_read_alike_are_all_kept_and_a_longer_file_adds_only_its_new_r
     assert run_json("import", todo)["added"] == 2
     todo.write_text("(A) Sweep\nCall Tom\nCall Tom\nCall Tom\n")
     assert run_json("import", todo)["added"] == 2
+
+
+def test_a_later_export_adds_its_new_tasks_and_leaves_a_series_as_it_stands(nadia, tmp_path):
+    def export(*days):
+        rent = {"description": "Rent", "status": "pending", "recur": "monthly"}
+        made = [
+            rent | {"uuid": f"t{n}", "parent": "r", "imask": n, "due": day}
+            for n, day in enumerate(days)
+        ]
+        template = rent | {"uuid": "r", "status": "recurring", "due": "2026-01-01"}
+        (tmp_path / "tasks.json").write_text(json.dumps([template, *made]))
+        return tmp_path / "tasks.json"
+
+    run("import", export("2026-01-01"))
+    assert run_json("import", export("2026-01-03", "2026-02-01"))["added"] == 1
+    assert (Occurrence.objects.count(), detect_due(nadia).diagnostics) == (1, ())
+
+
+def test_a_second_import_follows_what_was_renamed_or_moved_since(nadia, tmp_path):
+    (table := tmp_path / "a.csv").write_text("title,list,parent\nPaint,Home,\n")
+    run("import", table)
+    TaskList.objects.update(name="House")
+    before = everything()
+    run("import", table)
+    assert everything() == before
+    table.write_text("title,list,parent\nPaint,Home,\nSand,Home,Paint\n")
+    run("import", table)
+    sand = Task.objects.get(text="Sand")
+    sand.full_clean()
+    assert (sand.parent, sand.notes) == (None, "Part of: Paint")
 
 
 def test_what_is_too_long_or_too_deep_for_its_field_goes_into_the_notes(nadia, tmp_path):

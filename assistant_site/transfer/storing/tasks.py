@@ -31,16 +31,16 @@ def store(job: ImportJob, plan: Plan) -> None:
     if not (plan.tasks or plan.series):
         return
     user, now = job.user, timezone.now()
-    lists = _lists(user, plan)
     tasks = Sheet(Task.objects.filter(owner=user).exclude(import_key=""), ["import_key"])
     series = Sheet(Series.objects.filter(owner=user).exclude(import_key=""), ["import_key"])
+    arriving = _not_yet_stored(plan, tasks, series)
     for done, entry in enumerate(plan.tasks):
         job.progress(Stage.TASKS, done, len(plan.tasks))
         links = {"task_list_id": _list_key(entry), "parent_id": entry.parent}
         tasks.add(entry.identity, _task(user, entry, now), **links)
     for one in plan.series:
         series.add(one.entry.identity, _series(user, one, now), task_list_id=_list_key(one.entry))
-    sheets = [lists, tasks, series, _occurrences(user, plan)]
+    sheets = [_lists(user, arriving), tasks, series, _occurrences(user, arriving)]
     _lists_made, new_tasks, new_series, _dates_made = store_at_once(job, Loader(), sheets)
     old_tasks = len(plan.tasks) - len(new_tasks) + plan.repeated
     job.report.count("tasks", added=len(new_tasks), unchanged=old_tasks)
@@ -50,6 +50,20 @@ def store(job: ImportJob, plan: Plan) -> None:
 
 def _list_key(entry: Entry) -> str:
     return name_key(one_line(entry.list_name, _LONGEST_LIST_NAME))
+
+
+def _not_yet_stored(plan: Plan, tasks: Sheet, series: Sheet) -> Plan:
+    """Only these bring lists and answered dates along. The others have had a life here since."""
+    rows = tasks.stored.values_list("import_key", "text", "task_list__name")
+    old_tasks = {key: (text, name_key(list_name or "")) for key, text, list_name in rows}
+    old_series = set(series.stored.values_list("import_key", flat=True))
+    arriving = [entry for entry in plan.tasks if entry.identity not in old_tasks]
+    for entry in arriving:
+        parent_text, parent_list = old_tasks.get(entry.parent, ("", _list_key(entry)))
+        if parent_list != _list_key(entry):  # A subtask must be on its parent's list.
+            entry.keep(_("Part of"), parent_text)
+            entry.parent = ""
+    return Plan(arriving, [one for one in plan.series if one.entry.identity not in old_series])
 
 
 def _lists(user: User, plan: Plan) -> Sheet:
