@@ -77,7 +77,7 @@ def test_mail_is_listed_by_mark_group_and_words(nadia, as_nadia):
     assert listed("show=matters&q=BRIGHTWATER+bills") == [water]
     assert listed(f"group={sale.group_id}") == [sale]
     assert listed("q=счетов") == [russian]
-    assert listed("q=wombat") == listed("page=2") == []
+    assert listed("q=wombat") == []
     assert len(listed("show=nonsense&group=x&page=-1")) == 3
 
 

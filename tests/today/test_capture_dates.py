@@ -87,6 +87,10 @@ def test_a_date_leaves_the_text_with_its_joining_words(phrase, day):
         ("оплатить интернет 15.03", "оплатить интернет", 15),
         ("meet Tom next tuesday 10-11am", "meet Tom 10-11am", 10),
         ("plumber friday 9:00–12:00", "plumber 9:00–12:00", 6),
+        ("plumber tomorrow between 2 and 4pm", "plumber between 2 and 4pm", 5),
+        ("plumber friday between 9:00 and noon", "plumber between 9:00 and noon", 6),
+        ("в пятницу с 10:00 до 12:00 сантехник", "с 10:00 до 12:00 сантехник", 6),
+        ("сантехник завтра с 2 до 4 дня", "сантехник с 2 до 4 дня", 5),
         ("plumber 9 March 2pm-4pm", "plumber 2pm-4pm", 9),
     ],
 )

@@ -114,6 +114,7 @@ _DATES = {
     ],
     "clock": ["{clock.pm}", "({hour}|{hour.word}|{clock}|{clock.dotted}) {pm}"],
     "bare clock": ["{clock.small} +dial|{clock}"],
+    "any time": ["<clock>|{clock}|{hour}|<named time>"],
     "named time": ["[12] (noon|midday) +hour=12", "midnight +hour=23 +minute=59"],
     "rough clock": [
         "({hour}|{hour.word}) (o'clock|oclock)",
@@ -203,6 +204,7 @@ _OTHERS = {
         "(palm|easter|mothering|remembrance|bowl) sunday|(usa|psychology) today",
         "(day|days|night|week|weeks) before <any day>",
         "(twice|thrice|times|go|going) <adverb>|(most|more|less|least) <weight>",
+        "between <any time> and <any time>",
         "friday the 13th|in (2d|3d)|urgent care|(stop|drop|swing|pop|come) by",
     ],
 }
