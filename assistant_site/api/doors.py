@@ -1,14 +1,10 @@
 """The two views that take a token. Neither looks at a cookie, so neither needs a CSRF check."""
 
 import hashlib
-import logging
 from collections.abc import Callable
 from functools import wraps
 
-from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, ValidationError
-from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve, reverse
 from django.utils.translation import gettext as _
@@ -19,9 +15,6 @@ from assistant_site.api.callers import Call, Caller
 from assistant_site.api.models import Scope
 from assistant_site.api.problems import Code, as_response, problem_of, refusal
 from assistant_site.api.tokens import use_token
-from assistant_site.core.errors import Refused
-
-logger = logging.getLogger(__name__)
 
 _View = Callable[..., HttpResponse]
 
@@ -40,7 +33,7 @@ def token_required(view: _View) -> _View:
             try:
                 response = view(request, **arguments)
             except Exception as error:  # noqa: BLE001
-                response = _failure(error)
+                response = as_response(problem_of(error))
         response["Content-Language"] = token.owner.language
         return response
 
@@ -86,21 +79,3 @@ def _unauthorised(*, was_sent: bool) -> HttpResponse:
 def _wrong_method(allowed: str) -> HttpResponse:
     words = _("This route takes only %(methods)s.") % {"methods": allowed}
     return refusal(Code.WRONG_METHOD, words, Allow=allowed)
-
-
-def _failure(error: Exception) -> HttpResponse:
-    match error:
-        case Refused() | ValidationError():
-            return as_response(problem_of(error))
-        case RequestDataTooBig() | TooManyFieldsSent():
-            words = _("A request may hold at most %(size)d bytes and %(count)d parameters.")
-            limits = {
-                "size": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-                "count": settings.DATA_UPLOAD_MAX_NUMBER_FIELDS,
-            }
-            return refusal(Code.TOO_LARGE, words % limits)
-    logger.error("A program's request failed", exc_info=error)
-    if isinstance(error, OperationalError):
-        words = _("The database is busy or unreachable, or its disk is full. Try again later.")
-        return refusal(Code.UNAVAILABLE, words)
-    return refusal(Code.FAILED, _("That failed on the server."))

@@ -1,14 +1,25 @@
-"""Every error that a program meets over HTTP has this one shape."""
+"""Every error that a program meets has this one shape. A tool gives only its message."""
 
+import logging
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from http import HTTPStatus
 
-from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.conf import settings
+from django.core.exceptions import (
+    NON_FIELD_ERRORS,
+    RequestDataTooBig,
+    TooManyFieldsSent,
+    ValidationError,
+)
+from django.db import OperationalError
 from django.http import JsonResponse
+from django.utils.translation import gettext as _
 
 from assistant_site.api.callers import Forbidden
 from assistant_site.core.errors import Missing, Refused, Stale, explain
+
+logger = logging.getLogger(__name__)
 
 
 class Code(StrEnum):
@@ -51,9 +62,28 @@ class Problem:
     fields: dict[str, list[str]]
 
 
-def problem_of(error: Refused | ValidationError) -> Problem:
-    if isinstance(error, Refused):
-        return Problem(_CODES.get(type(error), Code.REFUSED), str(error), {})
+def problem_of(error: Exception) -> Problem:
+    """A fault of the server's own is logged, and the program is told nothing of what it quotes."""
+    match error:
+        case Refused():
+            return Problem(_CODES.get(type(error), Code.REFUSED), str(error), {})
+        case ValidationError():
+            return _invalid(error)
+        case RequestDataTooBig() | TooManyFieldsSent():
+            words = _("A request may hold at most %(size)d bytes and %(count)d parameters.")
+            limits = {
+                "size": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+                "count": settings.DATA_UPLOAD_MAX_NUMBER_FIELDS,
+            }
+            return Problem(Code.TOO_LARGE, words % limits, {})
+    logger.error("A program's request failed", exc_info=error)
+    if isinstance(error, OperationalError):
+        words = _("The database is busy or unreachable, or its disk is full. Try again later.")
+        return Problem(Code.UNAVAILABLE, words, {})
+    return Problem(Code.FAILED, _("That failed on the server."), {})
+
+
+def _invalid(error: ValidationError) -> Problem:
     found = ValidationError(error.update_error_dict({})).message_dict
     fields = {_PUBLIC_NAMES.get(name, name): messages for name, messages in found.items()}
     message = explain(ValidationError(fields))

@@ -47,10 +47,8 @@ def revoke_token(*, user: User, token_id: int) -> Outcome[Token]:
 def use_token(secret: str) -> Token | None:
     """The token with this secret, unless it was revoked or its owner is disabled."""
     matching = Token.objects.filter(digest=_digest(secret))
-    token, now = (
-        matching.filter(owner__is_active=True).select_related("owner").first(),
-        timezone.now(),
-    )
+    token = matching.filter(owner__is_active=True).select_related("owner").first()
+    now = timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at >= _LAST_USE_PRECISION):
         with suppress(OperationalError), transaction.atomic():  # A full disk can still be read.
             matching.update(last_used_at=now)

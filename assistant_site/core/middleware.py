@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import ValidationError
+from django.core.exceptions import BadRequest, SuspiciousOperation, ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, resolve_url
 from django.utils.cache import patch_cache_control, patch_vary_headers
@@ -81,6 +82,9 @@ class ActionMiddleware:
 
     def _request_key(self, request: Request) -> str:
         """Each rendering of a page gives its forms a new `once`, so equal bodies are repeats."""
-        if request.content_type == "application/x-www-form-urlencoded" and "once" in request.POST:
-            return hashlib.sha256(request.path.encode() + request.body).hexdigest()
+        if request.content_type == "application/x-www-form-urlencoded":
+            # `curl -d` sends JSON under this type too. What needs the body will refuse a bad one.
+            with suppress(BadRequest, SuspiciousOperation):
+                if "once" in request.POST:
+                    return hashlib.sha256(request.path.encode() + request.body).hexdigest()
         return ""

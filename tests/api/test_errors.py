@@ -1,7 +1,11 @@
+import json
+
 import pytest
 from django.db import OperationalError
 
 from tests.support.api import stored_data
+
+FORM = "application/x-www-form-urlencoded"
 
 
 def problem(response, status):
@@ -55,13 +59,14 @@ def test_a_wrong_parameter_is_named(reader, query):
     [(b"{'text'", 400), (b"\xe9", 400), (b"[" * 100_000, 400), (b" " * 3_000_000, 413)],
     ids=["broken", "not UTF-8", "too deep", "too large"],
 )
-def test_a_body_that_cannot_be_read_is_refused(full, body, status):
-    problem(full.client.post("/api/v1/tasks", body, "application/json"), status)
+@pytest.mark.parametrize("content_type", ["application/json", FORM])
+def test_a_body_that_cannot_be_read_is_refused(full, body, status, content_type):
+    problem(full.client.post("/api/v1/tasks", body, content_type), status)
 
 
 def test_json_is_read_whatever_type_curl_gave_it(full):
-    form = "application/x-www-form-urlencoded"
-    assert full.client.post("/api/v1/tasks/", '{"text": "Milk"}', form).status_code == 201
+    body = json.dumps({"text": "Milk", "notes": "this & " * 1001})
+    assert full.client.post("/api/v1/tasks/", body, FORM).status_code == 201
 
 
 def test_an_unknown_route_or_method_has_the_same_shape(full):
@@ -79,7 +84,9 @@ def test_a_failure_is_logged_and_gives_nothing_away(full, monkeypatch, caplog, e
     def fail(user):
         raise error("private words")
 
-    monkeypatch.setattr("assistant_site.api.queries.counts", fail)
+    monkeypatch.setattr("assistant_site.api.queries.today", fail)
 
-    assert "private" not in str(problem(full.send("GET", "/today/counts"), status))
-    assert any(record.exc_info for record in caplog.records)
+    found = problem(full.send("GET", "/today"), status)
+    assert "private" not in str(found)
+    assert full.try_tool("today")["content"][0]["text"].endswith(found["message"])
+    assert sum(bool(record.exc_info) for record in caplog.records) == 2

@@ -9,7 +9,6 @@ from inspect import cleandoc, signature
 from typing import Any, TypeVar
 
 from asgiref.sync import sync_to_async
-from django.core.exceptions import ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -95,7 +94,7 @@ def _call(function: Callable[..., Any], scope: Scope, arguments: dict[str, Any])
         try:
             caller.require(scope)
             result = function(caller, **arguments)
-        except (Refused, ValidationError) as error:
+        except Exception as error:
             raise ToolError(problem_of(error).message) from error
     # Django's encoder, so that an instant is written exactly as by `--json` and the API.
     text = json.dumps(asdict(result), cls=DjangoJSONEncoder, ensure_ascii=False)
