@@ -16,6 +16,7 @@ from assistant_site.transfer.files.decoding import decode, unfenced
 from assistant_site.transfer.files.sources import Maildir, Source, cannot_read, find_sources
 from assistant_site.transfer.readers import formats, markdown
 from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.shape import (
     Entry,
     Export,
@@ -26,8 +27,6 @@ from assistant_site.transfer.readers.shape import (
     Skipped,
 )
 from mail_app.files import is_mail
-
-MOST_ROWS = 100_000
 
 _START_BYTES = 64 * 1024
 
@@ -81,8 +80,8 @@ def _read_source(reading: Reading, source: Source | Maildir, habits: Habits, nam
     rows = reading.rows
     for item in formats.READERS[name].read(document, habits):
         found.append(item)
-        if isinstance(item, Entry) and (rows := rows + 1) > MOST_ROWS:
-            raise TooLarge(_("There are more than 100,000 tasks. Import them in parts."))
+        if isinstance(item, Entry):
+            refuse_too_many(rows := rows + 1)
     if guessed_encoding:
         sentence = _("It is not UTF-8, and was read as %(encoding)s.")
         found.append(Remark("", sentence % {"encoding": guessed_encoding}))

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from assistant_site.transfer.readers.dates import read_day, read_instant, set_due
 from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.records import Record
 from assistant_site.transfer.readers.repeats import every
 from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat, Skipped, Status
@@ -44,6 +45,7 @@ def _read_list(task_list: Record, habits: Habits) -> Iterator[Found]:
     name = task_list.text("title")
     made: defaultdict[str, list[Entry]] = defaultdict(list)
     tasks = task_list.records("items")
+    refuse_too_many(len(tasks))
     identities = {task.text("id"): _identity(task) for task in tasks if task.text("id")}
     for number, task in enumerate(tasks, 1):
         entry = _entry(task, habits)

@@ -13,6 +13,7 @@ from assistant_site.transfer.readers.dates import (
     settle_date_order,
 )
 from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.repeats import set_repeat, set_schedule
 from assistant_site.transfer.readers.shape import Entry, Found, Habits, Skipped
 from assistant_site.transfer.readers.tables import Table, find_table
@@ -40,6 +41,7 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
         raise Unreadable(_("No column is named like a task’s title: Title, Task, Name or Subject."))
     table.check_quotes()
     fields = columns.assign(table.names)
+    refuse_too_many(table.count_rows(any) - 1)  # The last may be a row of totals.
     rows = [(where, *_sort_cells(table, fields, cells)) for where, cells in table.rows()]
     dates = (row[field] for _where, row, _rest in rows for field in _DATES)
     habits, remarks = settle_date_order(dates, habits)

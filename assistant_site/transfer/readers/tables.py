@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
@@ -44,6 +45,12 @@ class Table:
                     yield _("row %(number)d") % {"number": number}, cells
         except csv.Error as error:
             raise Unreadable(_("The table is damaged: %(cause)s.") % {"cause": error}) from error
+
+    def count_rows(self, counts: Callable[[list[str]], bool]) -> int:
+        """Far quicker than reading them, since no cell is cleaned."""
+        with suppress(csv.Error):  # Reading them will say what is damaged.
+            return sum(map(counts, islice(_rows(self.text, self.separator), self.header_row, None)))
+        return 0
 
     def check_quotes(self) -> None:
         """Refuse a quotation mark left open, which would swallow every row after it."""

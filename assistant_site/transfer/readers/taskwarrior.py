@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from assistant_site.transfer.readers.dates import read_day, read_instant, set_due
 from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.records import Record
 from assistant_site.transfer.readers.repeats import every
 from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat, Skipped, Status
@@ -39,6 +40,7 @@ def recognises(document: Document) -> bool:
 def read(document: Document, habits: Habits) -> Iterator[Found]:
     yield from (row for row in document.rows if isinstance(row, Skipped))
     rows = [row for row in document.rows if isinstance(row, tuple)]
+    refuse_too_many(len(rows))
     by_uuid = {task.text("uuid"): task for _where, task in rows if task.text("uuid")}
     dates_used: defaultdict[str, int] = defaultdict(int)
     for _where, task in rows:

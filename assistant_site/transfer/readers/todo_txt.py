@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.readers.dates import read_day, read_instant, settle_date_order
 from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.repeats import every, set_schedule
 from assistant_site.transfer.readers.shape import Entry, Found, Habits
 from assistant_site.transfer.readers.values import clean
@@ -38,9 +39,11 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, habits: Habits) -> Iterator[Found]:
+    lines = document.text.split("\n")
+    refuse_too_many(sum(1 for line in lines if line.strip()))
     habits, remarks = settle_date_order(re.findall(r"(?i)\bdue:(\S+)", document.text), habits)
     yield from remarks
-    for number, line in enumerate(document.text.split("\n"), 1):
+    for number, line in enumerate(lines, 1):
         if line := one_line(clean(line)):
             yield _entry(_("line %(number)d") % {"number": number}, line, habits)
 

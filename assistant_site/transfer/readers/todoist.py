@@ -9,6 +9,7 @@ from assistant_site.transfer.errors import Unreadable
 from assistant_site.transfer.readers import records
 from assistant_site.transfer.readers.dates import settle_date_order
 from assistant_site.transfer.readers.document import Document, without_copy_number
+from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.repeats import set_schedule
 from assistant_site.transfer.readers.shape import Entry, Found, Habits, Skipped
 from assistant_site.transfer.readers.tables import Table, find_table
@@ -37,6 +38,7 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
     if not (table := _table(document)):
         raise Unreadable(_("It has no header with TYPE and CONTENT."))
     table.check_quotes()
+    refuse_too_many(table.count_rows(lambda cells: "task" in cells))
     names = table.names
     rows = [(where, _named(names, cells)) for where, cells in table.rows()]
     dates = (row.get(column, "") for _where, row in rows for column in _DATE_COLUMNS)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from assistant_site.transfer.readers.dates import read_day, read_instant, set_due
 from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.records import Record
 from assistant_site.transfer.readers.repeats import every
 from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat
@@ -39,6 +40,7 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
             }
             if project.number("id") >= 0 or _identity(task) not in tasks:
                 tasks[_identity(task)] = where, project, task
+    refuse_too_many(len(tasks))
     parents = {
         _identity(child): identity
         for identity, (_where, _project, task) in tasks.items()

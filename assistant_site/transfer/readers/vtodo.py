@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from assistant_site.transfer.readers.components import Component, Property, components
 from assistant_site.transfer.readers.dates import YEARS, day_and_time, set_due
 from assistant_site.transfer.readers.document import Document
+from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat, Skipped, Status
 from assistant_site.transfer.readers.values import clean, keyword, whole_number
 
@@ -29,6 +30,7 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, habits: Habits) -> Iterator[Found]:
+    refuse_too_many(document.text.upper().count("\nBEGIN:VTODO"))
     todos = []
     for number, component in enumerate(components(document.text), 1):
         where = _("item %(number)d") % {"number": number}
