@@ -232,7 +232,8 @@ ENGLISH = Language(
     continuing=word_set("of ago"),
     following=word_set(
         """about re regarding at in on to with without for from by before after and or but so if
-        when while unless because then via using please the a an my our his her their i we - – —"""
+        when while unless because then via using please the a an my our his her their i we - – —
+        between"""
     ),
     linking=word_set("or and to through thru vs - – — /"),
     homonyms=word_set("wed sat sun"),
