@@ -150,8 +150,6 @@ def test_each_refusal_has_its_cause_after_one_request(server, api, status, body,
     server.reply(status, body)
     failed = failure(server.model(api))
     assert (failed.cause, len(server.requests)) == (cause, 1)
-    assert failed.retryable == (cause not in {Cause.BILLING, Cause.UNAUTHORISED, Cause.REJECTED})
-    assert failed.too_long == (cause in {Cause.TOO_LONG, Cause.CUT_OFF})
 
 
 @pytest.mark.parametrize("api", llm.Api)
@@ -209,11 +207,11 @@ def test_an_endless_reply_is_dropped(server):
     assert "over 1048576 bytes" in str(failure(server.model()))
 
 
-def test_a_server_that_is_down_or_hangs_up_can_be_tried_again(server):
+def test_a_server_that_is_down_or_hangs_up_is_unreachable(server):
     server.trickle(OK + b"Content-Length: 99\r\n\r\n{", None)
     down = llm.Model(llm.Api.OLLAMA, f"http://127.0.0.1:{free_port()}", "tiny")
     for failed in (failure(down), failure(server.model())):
-        assert (failed.cause, failed.retryable) == (Cause.UNREACHABLE, True)
+        assert failed.cause == Cause.UNREACHABLE
 
 
 def test_a_failure_is_one_short_line_without_the_key(server):

@@ -17,7 +17,7 @@ _TEMPLATE_TOKENS = 128
 def prompt_budget(model: Model, *, answer_tokens: int) -> int:
     """The UTF-8 bytes of prompt that should fit the model's context beside the answer.
 
-    It is an estimate. A prompt that turns out too long fails with `too_long`; it is never cut.
+    It is an estimate. A prompt that turns out too long fails as `TOO_LONG`; it is never cut.
     """
     return max(0, model.context_tokens - answer_tokens - _TEMPLATE_TOKENS) * _BYTES_PER_TOKEN
 

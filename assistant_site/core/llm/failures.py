@@ -1,4 +1,4 @@
-"""Why there is no answer, and whether asking again can help."""
+"""Why there is no answer, and how long the server asked to be left alone."""
 
 import re
 from datetime import UTC, datetime
@@ -51,16 +51,6 @@ class Failed(Exception):
         shown = "".join(each if each.isprintable() else " " for each in detail[:_LONGEST_DETAIL])
         shown = " ".join(shown.split())
         super().__init__(f"{_SENTENCES[cause]} ({shown})." if shown else f"{_SENTENCES[cause]}.")
-
-    @property
-    def retryable(self) -> bool:
-        """False where nothing will change until the owner mends the settings or the account."""
-        return self.cause not in {Cause.BILLING, Cause.UNAUTHORISED, Cause.REJECTED}
-
-    @property
-    def too_long(self) -> bool:
-        """Whether to ask about less next time."""
-        return self.cause in {Cause.TOO_LONG, Cause.CUT_OFF}
 
 
 def cause_of_error(status: int, text: str) -> Cause:
