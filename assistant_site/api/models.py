@@ -1,11 +1,19 @@
 """A token lets one program act for one person."""
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from assistant_site.core.models.history import OWN_DOING
+
 LONGEST_NAME = 100
+
+
+def validate_program_name(name: str) -> None:
+    if name.casefold() == OWN_DOING.casefold():
+        raise ValidationError(_("History keeps that name for what Forenoon does by itself."))
 
 
 class Scope(models.TextChoices):
@@ -25,6 +33,7 @@ class Token(models.Model):
     name = models.CharField(
         _("name"),
         max_length=LONGEST_NAME,
+        validators=[validate_program_name],
         help_text=_("The program that will use it. History shows this beside what it does."),
     )
     scope = models.CharField(

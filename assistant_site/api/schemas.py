@@ -68,7 +68,7 @@ class TodayOut:
 
 @dataclass(frozen=True)
 class EntryOut:
-    """`via` names the token or program that acted, and is null for the person themselves."""
+    """`via` and `undone_via` name a token, a program or Forenoon. They are null for the person."""
 
     id: int
     summary: str
@@ -76,11 +76,19 @@ class EntryOut:
     via: str | None
     made_at: datetime
     undone_at: datetime | None
+    undone_via: str | None
 
     @classmethod
     def of(cls, entry: HistoryEntry) -> Self:
-        who, via = entry.actor.username, entry.via or None
-        return cls(entry.pk, str(entry), who, via, entry.made_at, entry.undone_at)
+        return cls(
+            id=entry.pk,
+            summary=str(entry),
+            who=entry.actor.username,
+            via=entry.via or None,
+            made_at=entry.made_at,
+            undone_at=entry.undone_at,
+            undone_via=entry.undone_via or None,
+        )
 
 
 @dataclass(frozen=True)

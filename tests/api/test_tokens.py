@@ -94,3 +94,17 @@ def test_the_command_makes_lists_and_revokes(nadia):
     assert program.send("GET", "/tasks").status_code == 401
     with pytest.raises(CommandError, match="not here"):
         run("token", "revoke", listed["id"])
+
+
+def test_history_names_the_token_that_undid_something(as_nadia, full, suggester):
+    entry = suggester.post("/tasks", text="Buy milk")["undo"]
+    undone = full.post(f"/history/{entry}/undo")["result"]
+
+    assert (undone["via"], undone["undone_via"]) == ("Assistant", "Phone")
+    assert "through Phone" in as_nadia.get(reverse("today:history")).text
+
+
+@pytest.mark.parametrize("command", [("token", "add"), ("mcp", "--name")])
+def test_no_program_can_pass_for_forenoon_itself(nadia, command):
+    with pytest.raises(CommandError, match="keeps that name"):
+        run(*command, "forenoon")

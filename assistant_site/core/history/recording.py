@@ -166,6 +166,11 @@ def acting(*, via: str = "", request_key: str = "") -> Iterator[None]:
         _origin.reset(token)
 
 
+def acting_via() -> str:
+    """The program that is acting now, or nothing for the person themselves."""
+    return origin.via if (origin := _origin.get()) else ""
+
+
 def _refuse_repeat(actor: User, request_key: str) -> None:
     if request_key and HistoryEntry.objects.filter(actor=actor, request_key=request_key).exists():
         raise Stale

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant_site.core.errors import Stale
-from assistant_site.core.history.recording import Outcome, exclusive
+from assistant_site.core.history.recording import Outcome, acting_via, exclusive
 from assistant_site.core.history.snapshots import (
     in_batches,
     reach_of_deleting,
@@ -39,8 +39,8 @@ def undo(*, user: User, entries: QuerySet[HistoryEntry], entry_id: int) -> Outco
         except (_Conflict, IntegrityError, ProtectedError, ValidationError) as error:
             message = _("Can’t undo: %(action)s. A later change conflicts; undo that one first.")
             raise Stale(message % {"action": entry}) from error
-        entry.undone_at, entry.undone_by = timezone.now(), user
-        entry.save(update_fields=["undone_at", "undone_by"])
+        entry.undone_at, entry.undone_by, entry.undone_via = timezone.now(), user, acting_via()
+        entry.save(update_fields=["undone_at", "undone_by", "undone_via"])
     return Outcome(entry, _("Undone: %(action)s") % {"action": entry})
 
 

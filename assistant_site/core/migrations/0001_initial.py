@@ -177,6 +177,7 @@ class Migration(migrations.Migration):
                     models.DateTimeField(default=django.utils.timezone.now, verbose_name="when"),
                 ),
                 ("undone_at", models.DateTimeField(blank=True, null=True, verbose_name="undone")),
+                ("undone_via", models.CharField(blank=True, max_length=100)),
                 ("request_key", models.CharField(blank=True, db_index=True, max_length=64)),
                 ("summaries", models.JSONField()),
                 ("changes", models.JSONField()),

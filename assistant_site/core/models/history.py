@@ -5,6 +5,8 @@ from django.db import models
 from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
+OWN_DOING = "Forenoon"  # The `via` of what nobody asked for, such as a judge's suggestion.
+
 
 class HistoryEntry(models.Model):
     actor = models.ForeignKey(
@@ -24,6 +26,7 @@ class HistoryEntry(models.Model):
         db_index=False,
         verbose_name=_("undone by"),
     )
+    undone_via = models.CharField(max_length=100, blank=True)
     request_key = models.CharField(max_length=64, blank=True, db_index=True)
     summaries = models.JSONField()  # One for each language, since its readers' may differ.
     changes = models.JSONField()  # [{model, id, before, after}]; null where there was no row.
@@ -35,6 +38,10 @@ class HistoryEntry(models.Model):
     def __str__(self) -> str:
         language = (translation.get_language() or "")[:2]
         return str(self.summaries.get(language) or self.summaries[settings.LANGUAGE_CODE])
+
+    @property
+    def is_own_doing(self) -> bool:
+        return self.via == OWN_DOING
 
 
 class HistoryReader(models.Model):

@@ -1,12 +1,14 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError
 from django.db import close_old_connections
 
 from assistant_site.api.callers import Caller
-from assistant_site.api.models import LONGEST_NAME, Scope
+from assistant_site.api.models import LONGEST_NAME, Scope, validate_program_name
 from assistant_site.core.commands import PersonCommand, person_named
+from assistant_site.core.errors import explain
 from assistant_site.core.queries import find, household
 from assistant_site.core.text.clipping import one_line
 
@@ -27,6 +29,10 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         user_id = person_named(options["user"]).pk
         name = one_line(options["name"], LONGEST_NAME) or "MCP"
+        try:
+            validate_program_name(name)
+        except ValidationError as error:
+            raise CommandError(explain(error)) from error
 
         def caller() -> Caller:
             close_old_connections()  # As between two requests: this process may run for weeks.
