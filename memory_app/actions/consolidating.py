@@ -32,9 +32,10 @@ def consolidate(*, user: User) -> Outcome[list[Proposal]]:
     try:
         merged = _ask(model, episodes) if model else []
     except (llm.Failed, merging.OutOfShape) as error:
-        _note_attempt(user, str(error))
+        reason = error.message(user.language) if isinstance(error, llm.Failed) else str(error)
+        _note_attempt(user, reason)
         words = gettext("Nothing was proposed, because the language model failed: %(reason)s")
-        raise Refused(words % {"reason": error}) from error
+        raise Refused(words % {"reason": reason}) from error
     # What the model passed over is offered as it is, or it would head every later batch.
     cited = {source for draft in merged for source in draft.sources}
     plain = merging.in_own_words([episode for episode in episodes if episode.id not in cited])

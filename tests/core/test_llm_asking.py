@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import subprocess
 import sys
 from datetime import UTC, datetime
@@ -232,3 +233,8 @@ def test_half_a_character_in_a_prompt_does_not_stop_it(server):
 def test_importing_the_client_loads_neither_httpx2_nor_django():
     code = "import sys, assistant_site.core.llm; print({'httpx2', 'django'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"set()"
+
+
+@pytest.mark.parametrize("cause", Cause)
+def test_every_failure_is_worded_in_russian_too(cause):
+    assert re.fullmatch(r"[А-я ;]+ \(HTTP 500\)\.", llm.Failed(cause, "HTTP 500").message("ru"))

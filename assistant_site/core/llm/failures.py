@@ -28,7 +28,7 @@ class Cause(StrEnum):
     MALFORMED = "malformed"
 
 
-_SENTENCES = {
+_ENGLISH = {
     Cause.UNREACHABLE: "The model's server could not be reached",
     Cause.TIMED_OUT: "The model did not answer in time",
     Cause.BUSY: "The model's server is busy or failing",
@@ -40,6 +40,19 @@ _SENTENCES = {
     Cause.REFUSED: "The model declined to answer",
     Cause.MALFORMED: "The server's reply is not a model's answer",
 }
+_RUSSIAN = {
+    Cause.UNREACHABLE: "Не удалось связаться с сервером модели",
+    Cause.TIMED_OUT: "Модель не ответила вовремя",
+    Cause.BUSY: "Сервер модели занят или неисправен",
+    Cause.BILLING: "Сервис модели требует оплаты",
+    Cause.UNAUTHORISED: "Сервер модели не принял ключ",
+    Cause.REJECTED: "Сервер модели отклонил запрос; проверьте адрес и название модели",
+    Cause.TOO_LONG: "Вопрос слишком длинный для модели",
+    Cause.CUT_OFF: "Ответ модели оборвался",
+    Cause.REFUSED: "Модель отказалась отвечать",
+    Cause.MALFORMED: "Сервер прислал не ответ модели",
+}
+_SENTENCES = {"en": _ENGLISH, "ru": _RUSSIAN}
 
 
 class Failed(Exception):
@@ -49,8 +62,13 @@ class Failed(Exception):
         self.cause = cause
         self.retry_after_seconds = retry_after_seconds
         shown = "".join(each if each.isprintable() else " " for each in detail[:_LONGEST_DETAIL])
-        shown = " ".join(shown.split())
-        super().__init__(f"{_SENTENCES[cause]} ({shown})." if shown else f"{_SENTENCES[cause]}.")
+        self._detail = " ".join(shown.split())
+        super().__init__(self.message("en"))
+
+    def message(self, language: str) -> str:
+        """The detail stays as the server or the system worded it."""
+        sentence = _SENTENCES[language][self.cause]
+        return f"{sentence} ({self._detail})." if self._detail else f"{sentence}."
 
 
 def cause_of_error(status: int, text: str) -> Cause:
