@@ -14,6 +14,9 @@ from assistant_site.core.text.folding import fold
 from memory_app.actions.editing import EDITABLE
 from memory_app.models import Category, Kind, Memory, indexing
 from memory_app.queries.rows import project_named, visible_memories
+from memory_app.rules.overlap import overlap
+
+_REVISION = 0.25  # With less in common, it may be another file that has the same name.
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Imported:
     project: str = ""
     tags: Sequence[str] = ()
     source: str = ""
+    archived: bool = False
+    from_mail: bool = False
     created_at: datetime | None = None
     updated_at: datetime | None = None
 
@@ -35,6 +40,8 @@ class Imported:
         memory = Memory(
             owner=user,
             **{name: getattr(self, name) for name in EDITABLE} | {"tags": list(self.tags)},
+            archived=self.archived,
+            from_mail=self.from_mail,
             created_at=self.created_at or self.updated_at or now,
             updated_at=self.updated_at or self.created_at or now,
             import_key=self.key,
@@ -55,8 +62,9 @@ def import_memories(*, user: User, items: Sequence[Imported], dry_run: bool = Fa
     """Add what is new, and update in place what has changed at its source since it was imported.
 
     A memory whose source is as it was is left alone, even if its owner has edited it since. If
-    both have changed, the owner's version is kept as a note that the new one supersedes. One
-    invalid item raises ValidationError, and nothing of this call is stored.
+    both have changed, or the new text is no revision of the old, the old is kept as a note that
+    the new one supersedes. One invalid item raises ValidationError, and nothing of this call is
+    stored.
     """
     now = timezone.now()
     arriving = {item.key: item.checked(user, now) for item in items}
@@ -83,10 +91,12 @@ def _digest(memory: Memory) -> str:
 
 
 def _update(stored: Memory, arriving: Memory, now: datetime) -> None:
-    if _digest(stored) != stored.import_digest:
+    is_revision = overlap(stored.text, arriving.text) >= _REVISION
+    if _digest(stored) != stored.import_digest or not is_revision:
         Memory.objects.create(
             owner_id=stored.owner_id,
             replaced_by=stored,
+            from_mail=stored.from_mail,
             **{name: getattr(stored, name) for name in (*EDITABLE, "created_at", "updated_at")},
         )
     for name in (*EDITABLE, "import_digest"):

@@ -114,7 +114,7 @@ def test_an_import_adds_once_keeps_edits_and_follows_its_source(nadia):
 
 
 def test_an_edit_that_an_import_overtakes_stays_readable(nadia):
-    actions.import_memories(user=nadia, items=[Imported("a.md", "kettle\r\n", tags=["#Home"])])
+    actions.import_memories(user=nadia, items=[Imported("a.md", "old teapot\r\n", tags=["#Home"])])
     actions.import_memories(user=nadia, items=[Imported("a.md", "teapot")])
     imported = Memory.objects.get()
     actions.edit_memory(user=nadia, memory_id=imported.pk, text="my teapot")

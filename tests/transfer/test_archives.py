@@ -2,8 +2,8 @@ import struct
 
 import pytest
 
-from assistant_site.transfer import reading
 from assistant_site.transfer.errors import TooLarge
+from assistant_site.transfer.readers import limits
 from tests.support.transfer import SAMPLES, understand, write_zip
 
 VAULT = {
@@ -56,7 +56,7 @@ def test_an_archive_of_over_50_000_files_is_refused_unlisted(tmp_path):
 
 
 def test_the_limit_on_tasks_counts_all_the_files_together(monkeypatch):
-    monkeypatch.setattr(reading, "MOST_ROWS", 7)
+    monkeypatch.setattr(limits, "MOST_TASKS", 7)
     assert understand(SAMPLES / "todo.txt").tasks
     with pytest.raises(TooLarge, match="100,000 tasks"):
         understand(SAMPLES / "todo.txt", SAMPLES / "table.csv")

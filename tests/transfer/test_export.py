@@ -241,12 +241,14 @@ def test_the_csv_computes_nothing_in_a_spreadsheet_and_reads_back(nadia, tom, tm
 def test_the_markdown_is_a_vault_that_reads_back(nadia, tom, tmp_path):
     run("import", SAMPLES / "notes.jsonl", SAMPLES / "boiler.md", "--user", "nadia")
     Memory.objects.create(owner=nadia, text="../../etc: a path?\n---\nx: y", source="typed")
+    Memory.objects.create(owner=nadia, text="Pay now", source="mail", archived=True, from_mail=True)
     said = run("export", tmp_path / "vault.zip", "--user", "nadia")
-    assert "(Memories: 5).\nThat is only a part" in said
-    assert all(name.count("/") == 1 for name in zipfile.ZipFile(tmp_path / "vault.zip").namelist())
+    assert "(Memories: 6).\nThat is only a part" in said
+    names = zipfile.ZipFile(tmp_path / "vault.zip").namelist()
+    assert {name.rpartition("/")[0] for name in names} == {"Forenoon", "Forenoon/Archive"}
     run("import", tmp_path / "vault.zip", "--user", "tom")
     fields = ["text", "kind", "category", "project", "tags", "source", "created_at"]
-    memories = Memory.objects.order_by("text").values(*fields)
+    memories = Memory.objects.order_by("text").values(*fields, "archived", "from_mail")
     assert list(memories.filter(owner=tom)) == list(memories.filter(owner=nadia))
 
 

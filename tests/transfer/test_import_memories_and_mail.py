@@ -46,6 +46,18 @@ def test_a_changed_vault_updates_its_notes_by_path(nadia, tmp_path):
     assert [len(search(nadia, month, limit=5)) for month in ("June", "May")] == [1, 0]
 
 
+def test_different_notes_of_one_name_never_overwrite_each_other(nadia, tmp_path):
+    paths = [tmp_path / year / "Notes" / "note.txt" for year in ("2025", "2026")]
+    for path, text in zip(paths, ["The gate code is 4711", "Tom likes figs"], strict=True):
+        path.parent.mkdir(parents=True)
+        path.write_text(text)
+    assert counts(run_json("import", *paths)) == (2, 0, 0)
+    assert counts(run_json("import", *paths)) == (0, 0, 2)
+    paths[0].write_text("Winter tyres are in the cellar")
+    run("import", paths[0])
+    assert Memory.objects.get(text__contains="4711").replaced_by.text.startswith("Winter")
+
+
 def test_a_note_too_long_to_keep_is_listed_and_the_rest_is_stored(nadia, tmp_path):
     vault = {"Book.md": "word " * MAX_TEXT_LENGTH, "Tom.md": "Likes figs"}
     result = run_json("import", write_zip(tmp_path / "Vault.zip", vault))

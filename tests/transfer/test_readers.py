@@ -199,6 +199,27 @@ def test_front_matter_fills_a_memorys_fields_and_the_rest_stays_in_its_text():
     assert note.text == "# Boiler\n\nThe naïve fix is to top it up to 1.5 bar.\n\naliases: Therme"
 
 
+def test_front_matter_that_is_nested_or_means_something_else_stays_in_the_text(typed):
+    about = (
+        "category: Soups\ndate: last spring\nproject: [a, b]\nserves:\n  adults: 2\n  children: 3"
+    )
+    (note,) = typed("a.md", f"---\n{about}\n---\nLeek soup").notes
+    assert note.text.splitlines()[2:] == [
+        *("category: Soups", "date: last spring", "project: a, b"),
+        "serves: adults: 2, children: 3",
+    ]
+
+
+@pytest.mark.parametrize("about", ["a: &a [*a]", "a: &a [x, x]\nb: &b [*a, *a]", "a: [&b[*b]]"])
+def test_front_matter_that_repeats_itself_is_not_unfolded(typed, about):
+    assert about in typed("a.md", f"---\n{about}\n---\nText").notes[0].text
+
+
+def test_fields_of_json_lines_that_a_memory_has_no_place_for_are_named(typed):
+    found = typed("a.jsonl", '{"id": 1, "text": "Figs", "tags": ["food"], "title": "Tom"}')
+    assert found.remarks[0].what.endswith("left out: title.")
+
+
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [

@@ -35,6 +35,8 @@ def _markdown(memory: Memory) -> str:
         "project": memory.project,
         "tags": memory.tags,
         "source": memory.source,
+        "archived": not memory.is_active,
+        "from_mail": memory.from_mail,
         "created": memory.created_at.isoformat(),
         "updated": memory.updated_at.isoformat(),
     }

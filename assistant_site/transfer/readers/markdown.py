@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from assistant_site.transfer.readers.document import Document, without_copy_number
-from assistant_site.transfer.readers.memory_lines import note
+from assistant_site.transfer.readers.memory_lines import note, unused_keys
 from assistant_site.transfer.readers.records import Record
 from assistant_site.transfer.readers.shape import Found, Habits, Remark, Skipped
 from assistant_site.transfer.readers.values import clean, keyword
@@ -18,10 +18,6 @@ _FRONT_MATTER = re.compile(
     r"\s{0,9}---[ \t]*\n(.{0,16000}?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL
 )
 _MOST_BRACKETS = 200  # PyYAML's time grows with the square of their depth.
-_UNDERSTOOD = {
-    *("title", "tag", "tags", "category", "project", "kind", "episode", "source", "cssclasses"),
-    *("date", "created", "created_at", "modified", "updated", "updated_at"),
-}
 
 
 def recognises(document: Document) -> bool:
@@ -37,9 +33,9 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
         else:
             body, about = body[found.end() :], front_matter
     rest = [
-        f"{key}: {', '.join(about.texts(key))}"
-        for key in about.fields
-        if key not in _UNDERSTOOD and about.texts(key)
+        f"{key}: {about.summary(key)}"
+        for key in unused_keys(about, habits)
+        if key not in {"title", "cssclasses"}
     ]
     if not (body := clean(body)) and not rest:
         yield Skipped("", _("It has no text."))
@@ -55,6 +51,9 @@ def _read_yaml(text: str) -> Record | None:
     if text.count("[") + text.count("{") > _MOST_BRACKETS:
         return None
     try:
+        # By an alias, a few lines can stand for any amount of text.
+        if "*" in text and any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
+            return None
         value = yaml.load(text, yaml.BaseLoader)  # Makes only strings, lists and dictionaries.
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
         return None

@@ -4,13 +4,17 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.readers.dates import read_instant
 from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.records import Record
-from assistant_site.transfer.readers.shape import Found, Habits, Note, Skipped
+from assistant_site.transfer.readers.shape import Found, Habits, Note, Remark, Skipped
 from assistant_site.transfer.readers.values import split_tags
 
 _CATEGORIES = ("correction", "fact", "preference", "entity")
+_CREATED = ("created", "created_at", "date")
+_UPDATED = ("updated", "updated_at", "modified")
+_CHOICES = {"category": _CATEGORIES, "kind": ("note", "episode")}
 
 
 def recognises(document: Document) -> bool:
@@ -18,6 +22,7 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, habits: Habits) -> Iterator[Found]:
+    unused: set[str] = set()
     for row in document.rows:
         if isinstance(row, Skipped):
             yield row
@@ -27,8 +32,28 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
             # Ids start again in every file, so an id alone would let one file overwrite another.
             identity = f"{record.text('id')}\n{record.text('project')}\n{text}"
             yield note(record, where, identity, text, document.path.name, habits)
+            unused.update(unused_keys(record, habits))
         else:
             yield Skipped(where, _("It has no text."))
+    if keys := sorted(unused - {"id", "text", "memory"}):
+        sentence = _("A memory has no place for these fields, which were left out: %(names)s.")
+        yield Remark("", sentence % {"names": one_line(", ".join(keys), 300)})
+
+
+def unused_keys(about: Record, habits: Habits) -> list[str]:
+    """The keys whose values `note` finds no field for, or cannot read."""
+    dates = (next(filter(about.text, keys), "") for keys in (_CREATED, _UPDATED))
+    used = {
+        *(key for key in ("tags", "tag") if about.texts(key)),
+        *(
+            key
+            for key in ("source", "project", "episode", "archived", "from_mail")
+            if about.text(key)
+        ),
+        *(key for key in dates if read_instant(about.text(key), habits)),
+        *(key for key, words in _CHOICES.items() if about.word(key) in words),
+    }
+    return [key for key in about.fields if key not in used and about.summary(key)]
 
 
 def note(about: Record, where: str, identity: str, text: str, source: str, habits: Habits) -> Note:
@@ -43,6 +68,8 @@ def note(about: Record, where: str, identity: str, text: str, source: str, habit
         category=about.word("category") if about.word("category") in _CATEGORIES else "fact",
         project=about.text("project"),
         is_episode=about.word("kind") == "episode" or about.flag("episode"),
-        created_at=read_instant(about.text("created", "created_at", "date"), habits),
-        updated_at=read_instant(about.text("updated", "updated_at", "modified"), habits),
+        archived=about.flag("archived"),
+        from_mail=about.flag("from_mail"),
+        created_at=read_instant(about.text(*_CREATED), habits),
+        updated_at=read_instant(about.text(*_UPDATED), habits),
     )

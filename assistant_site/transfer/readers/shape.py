@@ -79,6 +79,8 @@ class Note:
     category: str = "fact"
     project: str = ""
     is_episode: bool = False
+    archived: bool = False
+    from_mail: bool = False
     created_at: datetime | None = None
     updated_at: datetime | None = None
 

@@ -1,6 +1,8 @@
 """Store memories a few at a time. After an interruption, the same import adds the rest."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
@@ -21,7 +23,7 @@ def store(job: ImportJob, notes: list[Note]) -> None:
     too_long = _("It is longer than %(count)d characters.") % {"count": MAX_TEXT_LENGTH}
     job.report.skipped += [Skipped(n.where, too_long) for n in notes if not _fits(n)]
     fitting = list(filter(_fits, notes))
-    distinct = list({note.identity: note for note in fitting}.values())
+    distinct = _told_apart(fitting)
     job.report.unchanged["memories"] += len(fitting) - len(distinct)
     done = 0
     for some in _in_portions(distinct):
@@ -37,6 +39,18 @@ def store(job: ImportJob, notes: list[Note]) -> None:
 
 def _fits(note: Note) -> bool:
     return len(note.text) <= MAX_TEXT_LENGTH
+
+
+def _told_apart(notes: list[Note]) -> list[Note]:
+    """Each once. Two folders of one name may hold different notes at the same path."""
+    versions: defaultdict[str, dict[str, Note]] = defaultdict(dict)
+    for note in notes:
+        versions[note.identity].setdefault(note.text, note)
+    return [
+        replace(note, identity=f"{identity}\n{number}") if number else note
+        for identity, by_text in versions.items()
+        for number, note in enumerate(by_text.values())
+    ]
 
 
 def _in_portions(notes: list[Note]) -> Iterator[list[Note]]:
@@ -60,6 +74,8 @@ def _as_memory(note: Note) -> Imported:
         project=one_line(note.project, 100),
         tags=[tag[:LONGEST_TAG] for tag in clean_tags(note.tags)[:MOST_TAGS]],
         source=one_line(note.source, 500),
+        archived=note.archived,
+        from_mail=note.from_mail,
         created_at=note.created_at,
         updated_at=note.updated_at,
     )
