@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import zipfile
 from datetime import UTC, date, datetime
 
@@ -23,7 +24,7 @@ from series_app.models import Occurrence, Series
 from tasks_app import demo as tasks_demo
 from tasks_app.models import Task, TaskList
 from tests.support.pages import everything, run, run_json
-from tests.support.transfer import SAMPLES
+from tests.support.transfer import SAMPLES, write_zip
 
 EXPORTED_APPS = {"tasks_app", "series_app", "memory_app", "mail_app"}
 MODELS_LEFT_OUT = {
@@ -124,6 +125,26 @@ def test_an_export_read_into_an_empty_account_gives_the_same_data_and_settings(n
         again = run_json("import", exported, "--user", who)
         assert (again["added"], again["unchanged"]) == (0, added)
     assert everything() == before
+
+
+def test_a_zip_holds_everything_and_reads_back_once_packed_or_not(nadia, exported, tmp_path):
+    run("export", tmp_path / "all.zip", "--user", "nadia")
+    with zipfile.ZipFile(tmp_path / "all.zip") as packed:
+        assert {name.rpartition(".")[2] for name in packed.namelist()} == {"json", "csv", "md"}
+        packed.extractall(tmp_path / "all")
+    heir = User.objects.create_user("heir")
+    for path in ("all.zip", "all"):
+        run("import", tmp_path / path, "--user", "heir")
+        assert contents(heir) == contents(nadia)
+
+
+def test_an_export_never_takes_the_place_of_a_backup_the_key_or_a_pipe(nadia, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    (key := tmp_path / "secret_key").write_text("the key")
+    os.mkfifo(pipe := tmp_path / "pipe")
+    for path in (write_zip(tmp_path / "b.zip", {"forenoon.sqlite3": ""}), key, pipe):
+        with pytest.raises(CommandError, match="must not be replaced"):
+            run("export", path)
 
 
 def test_an_export_holds_no_secret_and_nothing_of_anyone_else(nadia, exported, tmp_path):
@@ -242,7 +263,7 @@ def test_the_markdown_is_a_vault_that_reads_back(nadia, tom, tmp_path):
     run("import", SAMPLES / "notes.jsonl", SAMPLES / "boiler.md", "--user", "nadia")
     Memory.objects.create(owner=nadia, text="../../etc: a path?\n---\nx: y", source="typed")
     Memory.objects.create(owner=nadia, text="Pay now", source="mail", archived=True, from_mail=True)
-    said = run("export", tmp_path / "vault.zip", "--user", "nadia")
+    said = run("export", tmp_path / "vault.zip", "--format", "markdown", "--user", "nadia")
     assert "(Memories: 6).\nThat is only a part" in said
     names = zipfile.ZipFile(tmp_path / "vault.zip").namelist()
     assert {name.rpartition("/")[0] for name in names} == {"Forenoon", "Forenoon/Archive"}

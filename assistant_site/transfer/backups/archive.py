@@ -1,6 +1,7 @@
 """What a backup is: one zip, readable by its owner alone, of the database and the secret key."""
 
 import sqlite3
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
@@ -31,6 +32,14 @@ def live_database() -> Path:
 
 def live_key() -> Path:
     return Path(settings.DATA_DIR) / KEY
+
+
+def is_backup(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as packed:
+            return DATABASE in packed.namelist()
+    except zipfile.BadZipFile:
+        return False
 
 
 def check_integrity(database: Path) -> None:

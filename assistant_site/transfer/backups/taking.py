@@ -66,14 +66,8 @@ def _rotate(occasion: str, kept: int) -> Path:
 
 
 def _refuse_to_overwrite(target: Path) -> None:
-    if not target.exists():
-        return
-    try:
-        with zipfile.ZipFile(target) as old:
-            is_backup = archive.DATABASE in old.namelist()
-    except zipfile.BadZipFile:
-        is_backup = target.is_file() and target.stat().st_size == 0
-    if not is_backup:
+    is_free = not target.exists() or (target.is_file() and target.stat().st_size == 0)
+    if not (is_free or archive.is_backup(target)):
         raise BackupFailed(
             _("%(path)s exists and is not a backup. Choose another name.") % {"path": target}
         )

@@ -5,6 +5,7 @@ import zipfile
 from typing import IO
 
 from assistant_site.core.models import User
+from assistant_site.transfer.readers.own_export import VAULT_NAME
 from memory_app.models import Memory
 from memory_app.queries.rows import visible_memories
 
@@ -14,16 +15,20 @@ _LONGEST_TITLE = 50
 
 def write(user: User, file: IO[bytes]) -> dict[str, int]:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for memory in visible_memories(user).order_by("pk").iterator(200):
-            archive.writestr(_path(memory), _markdown(memory))
+        add_to(archive, user)
         return {"memories": len(archive.filelist)}
+
+
+def add_to(archive: zipfile.ZipFile, user: User) -> None:
+    for memory in visible_memories(user).order_by("pk").iterator(200):
+        archive.writestr(_path(memory), _markdown(memory))
 
 
 def _path(memory: Memory) -> str:
     """Only letters and digits come from the text, so a name is safe on any system."""
     title = " ".join(_WORD.findall(memory.text[:200]))[:_LONGEST_TITLE].strip()
     folder = "" if memory.is_active else "Archive/"
-    return f"Forenoon/{folder}{title or 'Memory'} ({memory.pk}).md"
+    return f"{VAULT_NAME}/{folder}{title or 'Memory'} ({memory.pk}).md"
 
 
 def _markdown(memory: Memory) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from assistant_site.transfer.errors import Unreadable
 from assistant_site.transfer.files import archives
 from assistant_site.transfer.readers.document import without_copy_number
+from assistant_site.transfer.readers.own_export import JSON_NAME, TABLE_NAME, VAULT_NAME
 from assistant_site.transfer.readers.shape import Skipped
 from assistant_site.transfer.readers.values import clean
 from mail_app.files import is_maildir
@@ -59,10 +60,12 @@ def _in_folder(folder: Path, shown: PurePosixPath) -> Iterator[Source | Maildir 
     if (folder / "cur").is_dir() and is_maildir(folder):  # A vault may well have a "new" folder.
         yield Maildir(folder)
         return
-    for child in sorted(folder.iterdir()):
+    children = sorted(folder.iterdir())
+    repeated = _said_again(child.name for child in children)
+    for child in children:
         path = shown / _readable(child.name)
         try:
-            if _is_clutter(child.name):
+            if _is_clutter(child.name) or child.name in repeated:
                 continue
             if child.is_symlink() and child.is_dir():
                 yield Skipped(str(path), _("It is a link to a folder."))
@@ -87,6 +90,8 @@ def _in_archive(
     }
     if {"data.json", "VERSION"} <= set(map(str, members)):  # Vikunja's, with its attachments.
         members = {name: info for name, info in members.items() if str(name) == "data.json"}
+    repeated = _said_again(map(str, members))
+    members = {name: info for name, info in members.items() if name.parts[0] not in repeated}
     # A zip of a folder and a zip of its contents give their notes the same paths.
     has_own_root = len({name.parts[0] if name.parts[1:] else "" for name in members} - {""}) == 1
     if has_own_root and all(name.parts[1:] for name in members):
@@ -95,6 +100,11 @@ def _in_archive(
         yield Source(root / name, info.file_size, partial(archives.open_member, archive, info))
     if not members:
         yield Skipped(_readable(path.name), _("The archive is empty."))
+
+
+def _said_again(names: Iterable[str]) -> set[str]:
+    """In Forenoon's own zip, packed or not, the names that hold nothing which its JSON lacks."""
+    return {TABLE_NAME, VAULT_NAME} if JSON_NAME in names else set()
 
 
 def _opener(path: Path) -> Callable[[], IO[bytes]]:

@@ -8,12 +8,15 @@ from django.utils.translation import gettext as _
 from assistant_site.core.commands import PersonCommand, Reply
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
+from assistant_site.transfer.backups import archive
 from assistant_site.transfer.exporting import FORMS, Form
 from assistant_site.transfer.wording import KIND_LABELS
 
 
 class Command(PersonCommand):
-    help = "Write out one person's data: all as JSON, tasks as CSV, or memories as Markdown."
+    help = (
+        "Write out one person's data: all as JSON or a zip, tasks as CSV, or memories as Markdown."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -39,15 +42,25 @@ def _export(user: User, options: Namespace) -> Reply:
     if path.is_dir():
         path /= form.file_name(user)
     try:
-        counts = _write_whole(form, user, path)
+        _refuse_to_replace(path)
+        counts = _write_whole(form, user, path.resolve())
     except OSError as error:
         cause = {"path": path, "cause": error.strerror}
         raise Refused(_("Cannot write %(path)s: %(cause)s.") % cause) from error
     held = ", ".join(f"{KIND_LABELS[kind]}: {count}" for kind, count in counts.items())
     lines = [_("Wrote %(path)s (%(counts)s).") % {"path": path, "counts": held}]
-    if form is not FORMS["json"]:
+    if not form.is_everything:
         lines.append(_("That is only a part of your data. For all of it, name a .json file."))
     return Reply({"path": str(path), **counts}, "\n".join(lines))
+
+
+def _refuse_to_replace(path: Path) -> None:
+    """A slip of the keyboard must not put an export in the place of the data, or of a device."""
+    if not path.exists():
+        return
+    kept = [archive.live_key(), *([archive.live_database()] if archive.is_sqlite() else [])]
+    if not path.is_file() or archive.is_backup(path) or path.resolve() in map(Path.resolve, kept):
+        raise Refused(_("%(path)s must not be replaced. Choose another name.") % {"path": path})
 
 
 def _write_whole(form: Form, user: User, path: Path) -> dict[str, int]:
