@@ -3,6 +3,7 @@
 import imaplib
 import logging
 import re
+import socket
 import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -135,6 +136,8 @@ def _reach(login: Login) -> Any:
 
 def _log_in(client: Any, login: Login) -> None:
     client.normalise_times = False
+    # The library sends a search in several writes, each of which would wait for the last.
+    client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if login.security == Security.STARTTLS:
         with _explained(refusal=Problem.NO_TLS):
             client.starttls(ssl.create_default_context())
