@@ -183,6 +183,11 @@ class Memory(Owned):
         return self.kind == Kind.EPISODE
 
     @property
+    def label(self) -> str:
+        """An episode is called that, and a note by its category."""
+        return str((Kind.EPISODE if self.is_episode else Category(self.category)).label)
+
+    @property
     def searchable(self) -> str:
         return "\n".join([self.text, *self.tags])
 

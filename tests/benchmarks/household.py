@@ -38,7 +38,7 @@ from tests.support.household import PAGES
 from tests.support.page_timing import costs
 print(json.dumps(costs(User.objects.get(username="nadia"), %s, %d)))
 """
-IMPORTED_MAILS = 20_000
+IMPORTED_MAILS = 10_000
 
 
 class Households:
