@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Count, F, Q
+from django.db.models import F
 from django.utils import timezone
 
 from assistant_site.core.models import User
@@ -21,26 +21,30 @@ def context(request: Request) -> dict[str, Any]:
 
 
 def contents(user: User) -> dict[str, Any]:
-    needing = queries.mails_needing(user)
-    counts = needing.aggregate(count=Count("pk"), backlog=Count("pk", filter=Q(is_backlog=True)))
-    if counts["backlog"] > FIRST_ROWS:
-        needing = needing.filter(is_backlog=False)
-        counts["count"] -= counts["backlog"]
-    else:
-        counts["backlog"] = 0  # So few are no flood, and are shown like any others.
-    in_order = needing.order_by(F("task__due_on").asc(nulls_last=True), "-sent_at", "-pk")
-    rows = list(in_order[:FIRST_ROWS]) if counts["count"] else []
-    if counts["count"] > FIRST_ROWS and rows and rows[-1].task:
-        rows += in_order.exclude(task=None)[FIRST_ROWS : FIRST_ROWS + MOST_FOLDED_ROWS]
+    in_order = (F("task__due_on").asc(nulls_last=True), "-sent_at", "-pk")
+    needing = list(
+        queries.mails_needing(user)
+        .order_by(*in_order)
+        .values_list("pk", "is_backlog", "task", named=True)
+    )
+    fresh = [mail for mail in needing if not mail.is_backlog]
+    if len(needing) - len(fresh) <= FIRST_ROWS:
+        fresh = needing  # So few are no flood, and are shown like any others.
+    listed = fresh[:FIRST_ROWS]
+    if listed and listed[-1].task:
+        listed += [mail for mail in fresh if mail.task][FIRST_ROWS : FIRST_ROWS + MOST_FOLDED_ROWS]
     mails = queries.visible_mails(user)
+    found = mails.order_by().in_bulk([mail.pk for mail in listed])
+    rows = [found[mail.pk] for mail in listed if mail.pk in found]
     recent = mails.filter(sent_at__gte=timezone.now() - RECENT)
     accounts = list(queries.visible_accounts(user))
     return {
-        **counts,
+        "count": len(fresh),
+        "backlog": len(needing) - len(fresh),
         "mails": rows[:FIRST_ROWS],
         "folded": rows[FIRST_ROWS:],
-        "more": max(counts["count"] - FIRST_ROWS, 0),
-        "has_unlisted": counts["count"] > len(rows),
+        "more": max(len(fresh) - FIRST_ROWS, 0),
+        "has_unlisted": len(fresh) > len(rows),
         "quiet": recent.filter(mark=Mark.NEITHER).count(),
         "junked": recent.filter(mark=Mark.SCAM, is_junk=True).count(),
         "waiting": mails.filter(mark="").count(),

@@ -125,7 +125,7 @@ def judged_without(lesson: Lesson) -> QuerySet[Mail]:
 
 def latest_offer(user: User, mail: Mail | None = None) -> Offer | None:
     """To judge a sender's mails again, after a correction of this mail or one just made."""
-    lessons = standing_lessons(user)
+    lessons = standing_lessons(user).select_related(None)
     fresh = lessons.filter(made_at__gte=timezone.now() - _OFFER_STANDS)
     lesson = (lessons.filter(mail=mail) if mail else fresh).first()
     count = judged_without(lesson).count() if lesson else 0

@@ -132,6 +132,11 @@ class Mail(Owned):
         return self.sent_at > LONG_AGO
 
     @property
+    def mark_label(self) -> str:
+        """As `get_mark_display`, without translating the other marks too."""
+        return str(MARKS.get(self.mark, ""))
+
+    @property
     def group_label(self) -> str:
         return self.group.current.label if self.group else ""
 
