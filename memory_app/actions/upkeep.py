@@ -6,10 +6,10 @@ from django.utils.translation import gettext
 from assistant_site.core import llm
 from assistant_site.core.errors import Refused
 from assistant_site.core.history import Outcome, exclusive
-from assistant_site.core.history.snapshots import in_batches
 from assistant_site.core.models import User
 from memory_app.meaning import model
-from memory_app.models import Memory, Options, Vector, indexing
+from memory_app.models import Options, Vector
+from memory_app.models.rebuilding import rebuild
 from memory_app.queries.rows import active_memories, options_of, unembedded_memories
 
 _EMBEDDED_AT_ONCE = 100
@@ -37,13 +37,8 @@ def set_options(
 
 
 def rebuild_index(*, user: User) -> int:
-    """Make a person's index anew, all or nothing, and return how many memories it holds."""
-    with exclusive():
-        indexing.clear(user.pk)
-        ids = list(active_memories(user).order_by("pk").values_list("pk", flat=True))
-        for batch in in_batches(ids):
-            indexing.add(Memory.objects.filter(pk__in=batch))
-    return len(ids)
+    """Make a person's index anew, and return how many memories it holds."""
+    return rebuild(user.pk)
 
 
 def embed_some(*, user: User) -> int:

@@ -1,7 +1,7 @@
 """Write the index. The caller holds the transaction in which the memories themselves change."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from django.db import connection
@@ -33,13 +33,7 @@ Analysed = dict[int, list[analyser.Token]]
 def add(memories: Iterable["Memory"]) -> None:
     """Index stored memories that are not in the index yet. Inactive ones are passed over."""
     for owner_id, analysed in _analyse(memories).items():
-        postings = [
-            (owner_id, term, memory_id, min(count, MAX_COUNT), len(tokens))
-            for memory_id, tokens in analysed.items()
-            for term, count in Counter(token.term for token in tokens).items()
-        ]
-        with connection.cursor() as cursor:
-            cursor.executemany(_ADD_POSTING, sorted(postings))
+        post(owner_id, analysed)
         _count(owner_id, analysed, +1)
 
 
@@ -59,10 +53,23 @@ def replace(before: "Memory | None", after: "Memory") -> None:
         add([after])
 
 
-def clear(owner_id: int) -> None:
-    """Empty a person's index of terms. Their vectors do not depend on the analyser, and stay."""
-    for model in (Posting, Word, Index):
-        model.objects.filter(owner=owner_id).delete()
+def post(owner_id: int, analysed: Analysed) -> None:
+    postings = [
+        (owner_id, term, memory_id, min(count, MAX_COUNT), len(tokens))
+        for memory_id, tokens in analysed.items()
+        for term, count in Counter(token.term for token in tokens).items()
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(_ADD_POSTING, sorted(postings))
+
+
+def words_of(tokens: Iterable[analyser.Token]) -> set[tuple[str, str]]:
+    return {(token.word, token.term) for token in tokens}
+
+
+def count_words(owner_id: int, changes: Mapping[tuple[str, str], int]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(_COUNT_WORD, [(owner_id, *pair, by) for pair, by in changes.items()])
 
 
 def _indexed_as(memory: "Memory") -> tuple[int, bool, str]:
@@ -79,11 +86,8 @@ def _analyse(memories: Iterable["Memory"]) -> dict[int, Analysed]:
 
 def _count(owner_id: int, analysed: Analysed, sign: int) -> None:
     """Move the totals and the counts of words up or down."""
-    words = Counter(
-        pair for tokens in analysed.values() for pair in {(t.word, t.term) for t in tokens}
-    )
-    with connection.cursor() as cursor:
-        cursor.executemany(_COUNT_WORD, [(owner_id, *pair, sign * n) for pair, n in words.items()])
+    words = Counter(pair for tokens in analysed.values() for pair in words_of(tokens))
+    count_words(owner_id, {pair: sign * n for pair, n in words.items()})
     Index.objects.get_or_create(owner_id=owner_id, defaults={"analyser_version": analyser.VERSION})
     Index.objects.filter(owner=owner_id).update(
         memories=F("memories") + sign * len(analysed),

@@ -1,6 +1,6 @@
 """A note or an episode. Saving or deleting one keeps the index in step, whoever does it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -20,6 +20,10 @@ from memory_app.rules.retention import Retention, retention
 
 MAX_TEXT_LENGTH = 200_000
 ACTIVE = Q(archived=False, replaced_by__isnull=True)
+
+
+def searchable(text: str, tags: Iterable[str]) -> str:
+    return "\n".join([text, *tags])
 
 
 class Kind(models.TextChoices):
@@ -189,7 +193,7 @@ class Memory(Owned):
 
     @property
     def searchable(self) -> str:
-        return "\n".join([self.text, *self.tags])
+        return searchable(self.text, self.tags)
 
     @property
     def retention(self) -> Retention:

@@ -17,7 +17,7 @@ from assistant_site.core.text import analyser
 from assistant_site.today.queries import visible_history
 from memory_app import actions, jobs
 from memory_app.actions import Imported
-from memory_app.models import Index, Memory, Posting
+from memory_app.models import Index, Memory, Posting, Word, rebuilding
 from tests.support.memory import assert_index_equals_a_rebuild, found, index_of, note
 from tests.support.pages import run_json, undo_last
 
@@ -125,9 +125,30 @@ def test_a_writer_killed_after_any_statement_leaves_the_index_right(
 def test_reindex_mends_a_damaged_index(nadia):
     note(nadia, "kettle")
     whole = index_of(nadia)
-    Posting.objects.all().delete()
+    Posting.objects.update(term="lamp")
+    Word.objects.update(word="lamp")
+    Index.objects.update(length=9)
     assert run_json("memory", "reindex") == {"indexed": 1}
     assert index_of(nadia) == whole
+
+
+@pytest.mark.parametrize("turn", range(4))
+def test_what_is_written_between_the_steps_of_a_rebuild_is_in_the_index(nadia, monkeypatch, turn):
+    edited, archived, deleted = (note(nadia, f"kettle {word}") for word in ("lid", "flex", "tap"))
+    turns = count()
+
+    def after_another_writer(exclusive=rebuilding.exclusive):
+        if next(turns) == turn:
+            actions.edit_memory(user=nadia, memory_id=edited.pk, text="lamp")
+            actions.archive_memory(user=nadia, memory_id=archived.pk)
+            actions.delete_memory(user=nadia, memory_id=deleted.pk)
+            note(nadia, "new kettle")
+        return exclusive()
+
+    monkeypatch.setattr(rebuilding, "in_batches", lambda ids: [[pk] for pk in ids])
+    monkeypatch.setattr(rebuilding, "exclusive", after_another_writer)
+    assert actions.rebuild_index(user=nadia) == 2
+    assert_index_equals_a_rebuild(nadia)
 
 
 def test_the_worker_rebuilds_an_index_that_an_older_analyser_made(nadia):

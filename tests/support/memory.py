@@ -29,5 +29,7 @@ def index_of(user):
 
 def assert_index_equals_a_rebuild(user):
     kept = index_of(user)
+    for model in (Posting, Word, Index):
+        model.objects.filter(owner=user).delete()
     actions.rebuild_index(user=user)
     assert kept == index_of(user)

@@ -1,0 +1,70 @@
+"""Make a person's index anew while they, and everyone else, go on writing.
+
+Postings are replaced a batch at a time, and the totals at the end. A sound index is sound after
+each step, so a rebuild may be killed at any point.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from assistant_site.core.history import exclusive
+from assistant_site.core.history.snapshots import in_batches
+from assistant_site.core.text import analyser
+from memory_app.models import indexing
+from memory_app.models.index import Index, Posting, Word
+from memory_app.models.memory import ACTIVE, Memory, searchable
+
+
+@dataclass
+class _Totals:
+    texts: Counter[str] = field(default_factory=Counter)
+    words: Counter[tuple[str, str]] = field(default_factory=Counter)
+    length: int = 0
+
+    def count(self, text: str, times: int = 1) -> list[analyser.Token]:
+        tokens = list(analyser.tokens(text))
+        self.texts[text] += times
+        self.words.update(dict.fromkeys(indexing.words_of(tokens), times))
+        self.length += times * len(tokens)
+        return tokens
+
+
+def rebuild(owner_id: int) -> int:
+    """Returns how many memories the index holds. Vectors do not depend on it, and stay."""
+    totals = _Totals()
+    ids = Memory.objects.filter(owner=owner_id).order_by("pk").values_list("pk", flat=True)
+    for batch in in_batches(ids):
+        # Analysing takes most of the time, and is when other writers get their turn.
+        tokens = {text: totals.count(text) for text in _texts(pk__in=batch).values()}
+        with exclusive():
+            Posting.objects.filter(memory__in=batch).delete()
+            analysed = {
+                pk: tokens.get(text) or list(analyser.tokens(text))
+                for pk, text in _texts(pk__in=batch).items()
+            }
+            indexing.post(owner_id, analysed)
+    with exclusive():
+        changes = Counter(_texts(owner=owner_id).values())
+        changes.subtract(totals.texts)
+        for text, times in changes.items():
+            if times:
+                totals.count(text, times)
+        _store(owner_id, totals)
+    return totals.texts.total()
+
+
+def _texts(**which: object) -> dict[int, str]:
+    rows = Memory.objects.filter(ACTIVE, **which).values_list("pk", "text", "tags")
+    return {pk: searchable(text, tags) for pk, text, tags in rows}
+
+
+def _store(owner_id: int, totals: _Totals) -> None:
+    wrong = totals.words.copy()
+    stored = Word.objects.filter(owner=owner_id).values_list("word", "term", "memories")
+    wrong.subtract({(word, term): memories for word, term, memories in stored})
+    indexing.count_words(owner_id, {pair: by for pair, by in wrong.items() if by})
+    Word.objects.filter(owner=owner_id, memories__lte=0).delete()
+    sums = {"memories": totals.texts.total(), "length": totals.length}
+    Index.objects.update_or_create(
+        owner_id=owner_id, defaults={"analyser_version": analyser.VERSION, **sums}
+    )
