@@ -1,5 +1,6 @@
 """The `forenoon` command: Django's management commands, made ready to run and brief in failure."""
 
+import gc
 import os
 import sys
 from argparse import PARSER, ArgumentParser
@@ -28,6 +29,7 @@ _NO_UPGRADE_FIRST = {"serve", "backup", "restore"}
 
 
 def main() -> None:
+    gc.set_threshold(10_000)  # At Python's 700, starting and importing look for cycles in vain.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assistant_site.settings")
     program = "manage.py" if sys.argv[0].endswith("manage.py") else "forenoon"
     try:

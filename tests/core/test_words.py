@@ -1,6 +1,7 @@
 import pytest
 
 from assistant_site.core.text.folding import fold, stem
+from assistant_site.core.text.matching import sought
 from assistant_site.core.text.plurals import plural
 
 
@@ -28,3 +29,12 @@ def test_the_script_chooses_the_stemmer():
 )
 def test_russian_has_three_plural_forms(words):
     assert plural(int(words.split()[0]), ("{n} день", "{n} дня", "{n} дней")) == words
+
+
+@pytest.mark.parametrize(
+    "pair", ["battery Batteries", "bake baking", "run running", "book booked", "гречка Гречку"]
+)
+def test_either_form_of_a_word_finds_the_other(pair):
+    for typed, stored in (pair.split(), pair.split()[::-1]):
+        [spellings] = sought(typed)
+        assert any(spelling in fold(stored) for spelling in spellings)

@@ -11,7 +11,7 @@ from django.db.models.lookups import Contains
 from django.utils.translation import gettext as _
 
 from assistant_site.core.text.clipping import printable
-from assistant_site.core.text.matching import searchable
+from assistant_site.core.text.folding import fold
 
 MOST_TAGS = 50
 LONGEST_TAG = 100
@@ -90,6 +90,6 @@ class SearchField(models.TextField[str, str]):
 
     def pre_save(self, model_instance: models.Model, add: bool) -> str:
         values = (getattr(model_instance, source) for source in self.sources)
-        text = searchable(" ".join(" ".join(v) if isinstance(v, list) else v for v in values))
+        text = fold(" ".join(" ".join(v) if isinstance(v, list) else v for v in values))
         setattr(model_instance, self.attname, text)
         return text

@@ -13,15 +13,8 @@ _INFLECTED = re.compile(r"[a-zа-я]{4,40}")
 _AROUND_A_WORD = "\"'«»“”„()[],.;:!?"
 
 
-def searchable(text: str) -> str:
-    """The folded text, then the stems that its words do not spell out ("batteri")."""
-    folded = fold(text)
-    words = dict.fromkeys(_INFLECTED.findall(folded))
-    return " ".join([folded, *(stem(word) for word in words if not word.startswith(stem(word)))])
-
-
 def sought(query: str) -> list[tuple[str, ...]]:
-    """For each word of a query, the spellings of which a searchable text must hold one."""
+    """For each word of a query, the spellings of which a folded text must hold one."""
     typed = fold(query.replace("\0", " ")).split()[:MOST_WORDS]
     return [_spellings(word[:_LONGEST_WORD].strip(_AROUND_A_WORD) or word[0]) for word in typed]
 
@@ -29,4 +22,9 @@ def sought(query: str) -> list[tuple[str, ...]]:
 def _spellings(word: str) -> tuple[str, ...]:
     if not _INFLECTED.fullmatch(word) or len(root := stem(word)) < 3:
         return (word,)
+    # Stored text is not stemmed, and two English stems are not how all their words begin.
+    if root.endswith("i"):
+        return (root, root[:-1] + "y")  # batteries, battery
+    if root.endswith("e"):
+        return (root, root[:-1] + "ing")  # bake, baking
     return (root,) if word.startswith(root) else (word, root)
