@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from assistant_site.core.history import acting, exclusive
 from assistant_site.core.models import User
+from assistant_site.core.models.history import OWN_DOING
 from assistant_site.core.text.clipping import one_line
 from mail_app.candidates import keep_candidate_in_step
 from mail_app.grouping import Groups
@@ -41,7 +42,7 @@ def record(
     """End the mails' wait. One that was judged, or put back to wait, meanwhile is left alone."""
     judge = one_line(judge, 200)
     waited = {mail.pk: mail.judge_at for mail in mails}
-    with exclusive(), acting(via=judge):
+    with exclusive(), acting(via=OWN_DOING):
         current = Mail.objects.filter(pk__in=waited).order_by("sent_at", "pk")
         still = [mail for mail in current if mail.judge_at == waited[mail.pk]]
         before = [(mail.mark, mail.due_on) for mail in still]

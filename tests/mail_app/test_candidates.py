@@ -122,3 +122,10 @@ def test_deleting_a_mail_takes_its_candidate_but_not_a_confirmed_task(nadia):
     kept = actions.make_task(user=nadia, mail_id=mails[0].pk).subject
     actions.delete_mails(user=nadia, mails=mails)
     assert list(Task.objects.all()) == [kept]
+
+
+def test_history_shows_a_suggestion_as_forenoons_own_doing(nadia, as_nadia):
+    judged(nadia, bill())
+    row = as_nadia.get("/history/").text.partition('class="row-meta"')[2].partition("</p>")[0]
+    assert "<span>Forenoon</span>" in row
+    assert [word for word in ("built-in", "through", str(nadia)) if word in row] == []
