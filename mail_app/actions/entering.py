@@ -1,7 +1,5 @@
 """Take a mail that is typed or pasted in, and judge it at once."""
 
-from email.message import EmailMessage
-
 from django.utils import timezone
 
 from assistant_site.core.errors import Refused
@@ -15,15 +13,15 @@ from mail_app.storing import read_arrival, store
 from mail_app.texts import read_messages
 from mail_app.wording import fault_words
 
+_PLAIN_TEXT = "text/plain; charset=utf-8"
+
 
 def enter_mail(*, user: User, sender: str, subject: str, text: str, **headers: str) -> Mail:
     """It is kept like an imported mail, but is not backlog."""
-    message = EmailMessage()
-    headers = {"From": sender, "Subject": subject, **headers}
-    for name, value in headers.items():
-        message[name] = one_line(value)
-    message.set_content(text)
-    raw = message.as_bytes()
+    # Not through `EmailMessage`, which raises on a mistyped address and garbles a Cyrillic one.
+    headers = {"From": sender, "Subject": subject, "Content-Type": _PLAIN_TEXT, **headers}
+    head = "".join(f"{name}: {one_line(value)}\n" for name, value in headers.items())
+    raw = f"{head}\n{text}".encode()
     filed = FiledMail(raw, len(raw), subject, filed_at=timezone.localtime())
     arrival = read_arrival(user, filed, is_backlog=False)
     if isinstance(arrival, Unreadable):

@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from mail_app import actions, demo, panel
 from mail_app.models import Lesson, Mail
 from mail_app.queries import mails_needing
+from mail_app.texts import read_message
 from memory_app.actions import add_memory
 from memory_app.models import Memory
 from tasks_app.models import Task
@@ -202,3 +203,19 @@ def test_the_demo_has_a_bill_a_request_and_a_scam(nadia):
         "Lease renewal": ("matters", False),
         "Your account has been suspended": ("scam warning", False),
     }
+
+
+@pytest.mark.parametrize(
+    ("typed", "who", "address"),
+    [
+        ("Иван <иван@почта.example>", "Иван", "иван@почта.example"),
+        ("ana@", "ana@", ""),
+        ("Bank: loans; cards", "Bank: loans, cards", ""),
+        ("=?utf-8?q?Ana=0ATo:_x?= <ana@home.example>", "Ana To: x", "ana@home.example"),
+    ],
+)
+def test_a_pasted_mail_is_taken_however_its_sender_is_typed(as_nadia, typed, who, address):
+    as_nadia.post("/admin/mail_app/mail/add/", {"sender": typed, "subject": "Счёт", "text": "Да"})
+    mail = Mail.objects.get()
+    assert (mail.who, mail.sender, mail.subject) == (who, address, "Счёт")
+    assert read_message(mail).text.strip() == "Да"
