@@ -71,6 +71,7 @@ def remove_account(*, user: User, account_id: int) -> Outcome[None]:
     """Its mails keep their judgements. The password is forgotten, even if this is undone."""
     with recording(user) as log:
         account = find(visible_accounts(user), account_id)
+        account.release_waiting_mails()
         Mail.objects.filter(account=account).update(account=None, uid=None)
         log.say(gettext_lazy("Removed “%(name)s”"), name=account.name)
         log.delete([account])

@@ -64,6 +64,7 @@ def _schedule(account: Account, check: Check) -> None:
     now, error = timezone.now(), check.error
     if error is None or error.problem == Problem.NO_FOLDER:
         account.checked_at, account.failures = now, 0
+        account.release_waiting_mails()
     else:
         account.failures += 1
         check.has_more = False

@@ -35,7 +35,6 @@ def judge_by_model(user: User, due: QuerySet[Mail], model: llm.Model) -> int:
     """`due` holds waiting mails of one account, which have all failed equally often."""
     mails = _lease(due, model)
     if not mails or (messages := read_or_postpone(user, mails)) is None:
-        _wait_until(mails, timezone.now() + _TIME_TO_DOWNLOAD)
         return 0
     # Of the others there is no text to show a model, and the built-in judge says so.
     readable = with_text(mails, messages)

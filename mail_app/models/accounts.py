@@ -1,5 +1,7 @@
 """Where mail comes from, how far each folder has been read, and where its text may be sent."""
 
+from datetime import UTC, datetime
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
@@ -13,6 +15,8 @@ from mail_app.imap.providers import needs_oauth
 from mail_app.wording import PROBLEMS, problem_words
 
 LONGEST_FOLDER = 255
+# As a mail's `judge_at`: its server could not be used, so it waits for a check that succeeds.
+AFTER_NEXT_CHECK = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 class Account(Owned):
@@ -101,6 +105,9 @@ class Account(Owned):
     def set_password(self, password: str) -> None:
         """It is sealed with the host, so that no later change, or undo, sends it to another."""
         self.sealed_password = seal(f"{self.host}\n{password}")
+
+    def release_waiting_mails(self) -> None:
+        self.mail_set.filter(judge_at=AFTER_NEXT_CHECK).update(judge_at=timezone.now())
 
     def login(self) -> Login:
         try:

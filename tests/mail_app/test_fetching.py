@@ -237,16 +237,32 @@ def test_a_failing_account_says_why_backs_off_and_stops_no_other(nadia, as_nadia
     assert jobs.fetch_is_due()
 
 
-def test_mail_keeps_waiting_while_its_server_is_out_of_reach(nadia, pymap, time_machine):
+@pytest.mark.parametrize("uses_model", [False, True])
+def test_mail_waits_for_its_server_without_calling_on_it(
+    nadia, pymap, model_server, time_machine, uses_model
+):
     pymap.deliver(bill())
-    check(pymap.add_to(nadia))
+    check(account := pymap.add_to(nadia))
+    if uses_model:
+        actions.set_consent(user=nadia, account_id=account.pk, allowed=True)
     Account.objects.update(port=free_port())
-    assert (judge_all(nadia), jobs.judge_is_due()) == (0, False)
+    assert judge_all(nadia) == 0
     assert "could not be reached" in Batch.objects.get().reason
+    time_machine.move_to(timezone.now() + timedelta(days=1))
+    check(account)
+    assert not jobs.judge_is_due()
     Account.objects.update(port=pymap.port)
-    time_machine.move_to(timezone.now() + timedelta(minutes=6))
-    jobs.judge()
-    assert Mail.objects.get().mark == "matters"
+    check(account)
+    assert jobs.judge_is_due()
+
+
+def test_mail_stops_waiting_for_an_account_that_is_removed(nadia, pymap):
+    pymap.deliver(bill())
+    check(account := pymap.add_to(nadia))
+    Account.objects.update(port=free_port())
+    judge_all(nadia)
+    actions.remove_account(user=nadia, account_id=account.pk)
+    assert judge_all(nadia) == 1
 
 
 def test_a_long_fetch_is_done_in_turns(nadia, pymap, monkeypatch):
