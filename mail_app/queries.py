@@ -134,7 +134,7 @@ def latest_offer(user: User, mail: Mail | None = None) -> Offer | None:
 
 def waiting_mails(now: datetime) -> QuerySet[Mail]:
     """Everyone's mails that may be judged now, in their turn."""
-    return Mail.objects.filter(judge_at__lte=now).order_by("judge_at", "pk")
+    return Mail.objects.filter(judge_at__lte=now, owner__is_active=True).order_by("judge_at", "pk")
 
 
 def standing_lessons(user: User) -> QuerySet[Lesson]:

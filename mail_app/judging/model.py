@@ -1,5 +1,6 @@
 """Put a batch to a language model, under a lease, so that no question is paid for twice."""
 
+import logging
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
@@ -24,6 +25,8 @@ _SIZE_AFTER_FAILURES = (MAX_MAILS, 3, 1)
 _WAIT_AFTER_FAILURES = (timedelta(minutes=1), timedelta(minutes=5), timedelta(0))
 _LONGEST_QUIET = timedelta(days=1)
 _TIME_TO_DOWNLOAD = timedelta(minutes=3)
+
+logger = logging.getLogger(__name__)
 
 
 class _OutOfRoom(Exception):
@@ -114,12 +117,18 @@ def _record_failure(
 
 
 def _judgement(user: User, answer: Answer, message: Message) -> Judgement:
+    try:
+        title = "" if needs_no_task(message) else task_title(message, user.language)
+        features = features_of(message)
+    except Exception as error:  # noqa: BLE001  Or the same question would be paid for without end.
+        logger.error("A mail that a model judged could not be read: %s", type(error).__name__)
+        title, features = f"{message.sender.name or message.sender.address}: {message.subject}", b""
     return Judgement(
         mark=answer.mark,
         why=answer.why,
         summary=answer.summary,
         group=answer.group,
         due_on=answer.due_on,
-        task_title="" if needs_no_task(message) else task_title(message, user.language),
-        features=features_of(message),
+        task_title=title,
+        features=features,
     )

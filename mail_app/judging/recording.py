@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from assistant_site.core.history import acting, exclusive
@@ -16,6 +17,7 @@ from mail_app.grouping import Groups
 from mail_app.judge import Mark
 from mail_app.models import Batch, Lesson, Mail
 from mail_app.queries import standing_lessons
+from tasks_app.models import validate_day
 
 _WRITTEN = (
     *("judge_at", "failures", "judged_at", "judged_by", "judged_mark", "judged_group"),
@@ -68,11 +70,21 @@ def _note(mail: Mail, judgement: Judgement, judge: str, groups: Groups) -> None:
     mail.judged_at, mail.judged_by = timezone.now(), judge
     mail.judged_mark = judgement.mark.value
     mail.judged_group = groups.named(judgement.group, judgement.group_key)
-    mail.judged_due_on = judgement.due_on
+    mail.judged_due_on = _possible_day(judgement.due_on)
     mail.judged_why = one_line(judgement.why, 400)
     mail.summary = one_line(judgement.summary or mail.subject, 160)
     mail.task_title = one_line(judgement.task_title, 160)
     mail.features = judgement.features
+
+
+def _possible_day(day: date | None) -> date | None:
+    """A model may write 0001-01-01 for none, and neither a task nor a correction could hold it."""
+    try:
+        if day:
+            validate_day(day)
+    except ValidationError:
+        return None
+    return day
 
 
 def _lessons_by_mail(user: User, mails: Sequence[Mail]) -> defaultdict[int | None, list[Lesson]]:

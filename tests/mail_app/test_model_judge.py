@@ -178,3 +178,25 @@ def test_the_preview_is_the_question_and_sends_nothing(nadia, as_nadia, model):
     assert model.prompts == []
     judge_all(nadia)
     assert model.prompts == [preview]
+
+
+def test_nothing_of_a_disabled_members_is_sent(nadia, model):
+    imported(nadia, bill())
+    nadia.is_active = False
+    nadia.save()
+    jobs.judge()
+    assert (jobs.judge_is_due(), model.prompts) == (False, [])
+
+
+def test_a_mail_that_breaks_the_built_in_reading_is_paid_for_once(nadia, model, monkeypatch):
+    monkeypatch.setattr(model_judging, "task_title", lambda *_: [][0])
+    model.answer(all_matter)
+    (mail,) = judged(nadia, bill())
+    assert (mail.judge, mail.task.text) == ("tiny", f"{mail.who}: {mail.subject}")
+
+
+def test_a_due_date_that_no_task_could_have_is_left_out(nadia, model):
+    said = {"mark": "matters", "due-date": "0001-01-01"}
+    model.answer(lambda prompt: {"mails": [{"id": each, **said} for each in ids_in(prompt)]})
+    (mail,) = judged(nadia, bill())
+    assert actions.make_task(user=nadia, mail_id=mail.pk).subject.due_on is None
