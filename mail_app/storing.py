@@ -25,6 +25,13 @@ class Arrival:
     kept: KeptText | None
 
 
+def understand(filed: FiledMail) -> Message | Unreadable:
+    try:
+        return parse(filed.raw, received_at=filed.filed_at, size=filed.size)
+    except Exception as error:  # noqa: BLE001  One odd mail must never hold up the rest.
+        return Unreadable(filed.where, Fault.NOT_UNDERSTOOD, type(error).__name__)
+
+
 def read_arrival(
     user: User,
     filed: FiledMail,
@@ -35,10 +42,8 @@ def read_arrival(
     is_backlog: bool = True,
 ) -> Arrival | Unreadable:
     """Do the slow part, outside any transaction. Only a mail without an account keeps its text."""
-    try:
-        message = parse(filed.raw, received_at=filed.filed_at, size=filed.size)
-    except Exception as error:  # noqa: BLE001  One odd mail must never hold up the rest.
-        return Unreadable(filed.where, Fault.NOT_UNDERSTOOD, type(error).__name__)
+    if isinstance(message := understand(filed), Unreadable):
+        return message
     mail = Mail(
         owner=user,
         identity=message.identity,

@@ -8,7 +8,8 @@ from assistant_site.core.errors import Refused
 from mail_app.imap.client import Mailbox, connect
 from mail_app.imap.login import MailboxError, Problem
 from mail_app.models import KeptText, Mail
-from mail_app.parsing import Address, Message, parse
+from mail_app.parsing import Address, Message
+from mail_app.storing import understand
 from mail_app.wording import problem_words
 
 
@@ -58,10 +59,10 @@ def _find(mailbox: Mailbox, mail: Mail) -> Message | None:
         try:
             mailbox.open(folder)
             for each in [uid] if uid else mailbox.uids_of(mail.message_id):
-                if filed := mailbox.fetch(each):
-                    message = parse(filed.raw, received_at=filed.filed_at, size=filed.size)
-                    if message.identity == mail.identity:  # A UID or Message-ID may be reused.
-                        return message
+                message = (filed := mailbox.fetch(each)) and understand(filed)
+                # A UID or a Message-ID may be reused.
+                if isinstance(message, Message) and message.identity == mail.identity:
+                    return message
         except MailboxError as error:
             if error.problem != Problem.REFUSED:
                 raise

@@ -82,13 +82,14 @@ class Mailbox:
             raw = _body(self._peek(uid, MAX_BYTES + 1) or {})
         if not raw:
             raise MailboxError(Problem.REFUSED)
+        filed_at = about.get(b"INTERNALDATE")
         return FiledMail(
             raw=raw,
             size=max(size, len(raw)),
             where=f"{self._folder} #{uid}",
             folder=self._folder,
             flags=_words(about.get(b"FLAGS")),
-            filed_at=about.get(b"INTERNALDATE"),
+            filed_at=filed_at if filed_at and filed_at.tzinfo else None,
         )
 
     def _peek(self, uid: int, most_bytes: int) -> dict[bytes, Any] | None:
@@ -167,6 +168,8 @@ def _explained(*, refusal: Problem = Problem.REFUSED, secret: str = "") -> Itera
     except (imaplib.IMAP4.error, ValueError) as error:
         detail = str(error).removeprefix("b'").removesuffix("'")
         raise MailboxError(refusal, detail.replace(secret, "…") if secret else detail) from None
+    except Exception as error:  # noqa: BLE001  Its parser raises anything on a reply that is odd.
+        raise MailboxError(Problem.REFUSED, type(error).__name__) from None
 
 
 def _body(items: dict[bytes, Any]) -> bytes:

@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 from imapclient import IMAPClient
 
-from mail_app import actions, jobs
+from mail_app import actions, jobs, storing
 from mail_app.fetching import check_account, folders
 from mail_app.judging import judge_all
 from mail_app.models import Account, Batch, Cursor, Mail
@@ -167,7 +167,7 @@ def test_a_kill_at_each_step_then_a_resume_loses_and_doubles_nothing(nadia, serv
     assert last_step > 20
 
 
-@pytest.mark.parametrize("error", [imaplib.IMAP4.error, ConnectionResetError])
+@pytest.mark.parametrize("error", [imaplib.IMAP4.error, ConnectionResetError, TypeError])
 def test_a_mail_that_cannot_be_had_is_shown_and_holds_up_no_other(
     nadia, as_nadia, pymap, monkeypatch, error
 ):
@@ -296,3 +296,18 @@ def test_neither_text_nor_password_is_anywhere_in_the_data_folder(nadia, as_nadi
     assert [word for word in (b"zebedee", b"quokka", PASSWORD.encode()) if word in stored()] == []
     actions.remember_mail(user=nadia, mail_id=mail.pk)
     assert b"zebedee" in stored()
+
+
+def test_a_date_of_arrival_without_a_zone_holds_up_nothing(nadia, pymap, monkeypatch):
+    pymap.deliver(bill())
+    monkeypatch.setattr(
+        "imapclient.response_parser.parse_to_datetime", lambda *_, **__: datetime.min
+    )
+    assert check(pymap.add_to(nadia)).added == 1
+
+
+def test_a_mail_that_can_no_longer_be_parsed_is_still_judged(nadia, pymap, monkeypatch):
+    pymap.deliver(bill())
+    check(pymap.add_to(nadia))
+    monkeypatch.setattr(storing, "parse", lambda *_, **__: [][0])
+    assert judge_all(nadia) == 1
