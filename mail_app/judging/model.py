@@ -29,11 +29,6 @@ _TIME_TO_DOWNLOAD = timedelta(minutes=3)
 logger = logging.getLogger(__name__)
 
 
-class _OutOfRoom(Exception):
-    def __str__(self) -> str:
-        return "The model’s context has no room for this mail."
-
-
 def judge_by_model(user: User, due: QuerySet[Mail], model: llm.Model) -> int:
     """`due` holds waiting mails of one account, which have all failed equally often."""
     mails = _lease(due, model)
@@ -50,7 +45,7 @@ def judge_by_model(user: User, due: QuerySet[Mail], model: llm.Model) -> int:
     _wait_until(readable[len(asked) :], timezone.now())
     try:
         if not question.ids:
-            raise _OutOfRoom
+            raise llm.Failed(llm.Cause.TOO_LONG)
         answer = llm.ask(
             model,
             question.text,
@@ -58,7 +53,7 @@ def judge_by_model(user: User, due: QuerySet[Mail], model: llm.Model) -> int:
             answer_tokens=answer_tokens(len(asked)),
         )
         answers = read_answer(answer, question.ids)
-    except (llm.Failed, OutOfShape, _OutOfRoom) as error:
+    except (llm.Failed, OutOfShape) as error:
         _record_failure(user, asked, due, model, error)
         return judged
     judgements = {pk: _judgement(user, each, messages[pk]) for pk, each in answers.items()}
@@ -100,6 +95,7 @@ def _record_failure(
             quiet_until = now + _WAIT_AFTER_FAILURES[0]
         elif error.cause in (llm.Cause.UNREACHABLE, llm.Cause.UNAUTHORISED, llm.Cause.BILLING):
             failed |= due  # The mails behind these would meet the same, one request each.
+    reason = error.message(user.language) if isinstance(error, llm.Failed) else str(error)
     with exclusive():
         failed.update(failures=F("failures") + 1, judge_at=judge_at)
         Batch.objects.create(
@@ -111,7 +107,7 @@ def _record_failure(
                 if isinstance(error, OutOfShape)
                 else Batch.Outcome.FAILED
             ),
-            reason=one_line(str(error), 400),
+            reason=one_line(reason, 400),
             quiet_until=quiet_until,
         )
 

@@ -200,3 +200,12 @@ def test_a_due_date_that_no_task_could_have_is_left_out(nadia, model):
     model.answer(lambda prompt: {"mails": [{"id": each, **said} for each in ids_in(prompt)]})
     (mail,) = judged(nadia, bill())
     assert actions.make_task(user=nadia, mail_id=mail.pk).subject.due_on is None
+
+
+def test_a_batch_says_why_it_failed_in_its_owners_language(nadia, model, settings):
+    settings.LANGUAGE_MODEL = model.model(context_tokens=2048)
+    nadia.language = "ru"
+    nadia.save()
+    imported(nadia, letter(text="Many words. " * 300))
+    judge_all(nadia)
+    assert Batch.objects.get().reason == "Вопрос слишком длинный для модели."
