@@ -5,6 +5,7 @@ import logging
 import re
 import socket
 import ssl
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from mail_app.imap.login import Login, MailboxError, Problem, Security, is_loopb
 from mail_app.parsing import MAX_BYTES, is_junk_folder
 
 TIMEOUT_SECONDS = 30  # IMAPClient would wait for ever.
+# A server that is stuck may say “still here” without end, and the one worker would wait on it.
+LONGEST_VISIT_SECONDS = 20 * 60
 _PLAIN = re.compile(r"[A-Za-z0-9<>@._+=$-]+")
 _MOST_NAMESAKES = 5
 
@@ -106,12 +109,20 @@ class Mailbox:
 @contextmanager
 def connect(login: Login) -> Iterator[Mailbox]:
     client = _reach(login)
+    deadline = threading.Timer(LONGEST_VISIT_SECONDS, _cut, [client])
     try:
+        deadline.start()
         _log_in(client, login)
         yield Mailbox(client)
     finally:
+        deadline.cancel()
         with suppress(OSError):
             client.shutdown()  # Nothing was changed, so there is nothing to wait for.
+
+
+def _cut(client: Any) -> None:
+    with suppress(OSError):
+        client.socket().shutdown(socket.SHUT_RDWR)
 
 
 def _reach(login: Login) -> Any:
