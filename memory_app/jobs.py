@@ -45,8 +45,8 @@ def consolidate() -> None:
     if Options.objects.filter(~_resting(), owner=user).update(consolidating_until=lease):
         try:
             actions.consolidate(user=user)
-        except Refused as error:
-            logger.warning("%s", error)
+        except Refused:  # The reason may quote a memory, so only its owner sees it.
+            logger.warning("The language model failed to propose notes for member %d.", user.pk)
 
 
 def embed_is_due() -> bool:

@@ -193,3 +193,12 @@ def test_a_page_leaves_the_model_to_the_worker_and_shows_how_it_went(nadia, as_n
     jobs.consolidate()
     assert not jobs.consolidate_is_due()
     assert "it is not JSON" in as_nadia.get(reverse("memory:consolidating"), follow=True).text
+
+
+def test_what_a_models_server_quotes_stays_out_of_the_log(nadia, as_nadia, allowed, caplog):
+    episode(nadia, "kettle")
+    allowed.reply(500, {"error": {"message": "Failed to parse: the kettle"}})
+    as_nadia.post(reverse("memory:consolidate"))
+    jobs.consolidate()
+    assert "failed to propose" in caplog.text
+    assert "kettle" not in caplog.text
