@@ -172,11 +172,15 @@ def _explained(*, refusal: Problem = Problem.REFUSED, secret: str = "") -> Itera
     """Turn the library's many errors into one."""
     try:
         yield
+    except MailboxError:
+        raise
     except ssl.SSLCertVerificationError as error:
         raise MailboxError(Problem.CERTIFICATE, error.verify_message) from None
     except (OSError, imaplib.IMAP4.abort):
         raise MailboxError(Problem.DROPPED) from None
     except (imaplib.IMAP4.error, ValueError) as error:
+        if isinstance(error.__context__, imaplib.IMAP4.abort):  # Passed on as a refused login.
+            raise MailboxError(Problem.DROPPED) from None
         detail = str(error).removeprefix("b'").removesuffix("'")
         raise MailboxError(refusal, detail.replace(secret, "…") if secret else detail) from None
     except Exception as error:  # noqa: BLE001  Its parser raises anything on a reply that is odd.

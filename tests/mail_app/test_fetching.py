@@ -301,7 +301,8 @@ def test_neither_text_nor_password_is_anywhere_in_the_data_folder(nadia, as_nadi
 def test_a_date_of_arrival_without_a_zone_holds_up_nothing(nadia, pymap, monkeypatch):
     pymap.deliver(bill())
     monkeypatch.setattr(
-        "imapclient.response_parser.parse_to_datetime", lambda *_, **__: datetime.min
+        "imapclient.response_parser.parse_to_datetime",
+        lambda *_, **__: days_ago(1).replace(tzinfo=None),
     )
     assert check(pymap.add_to(nadia)).added == 1
 
