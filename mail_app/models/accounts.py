@@ -107,7 +107,8 @@ class Account(Owned):
         self.sealed_password = seal(f"{self.host}\n{password}")
 
     def release_waiting_mails(self) -> None:
-        self.mail_set.filter(judge_at=AFTER_NEXT_CHECK).update(judge_at=timezone.now())
+        waiting = self.mail_set.filter(owner=self.owner_id, judge_at=AFTER_NEXT_CHECK)  # Indexed.
+        waiting.update(judge_at=timezone.now())
 
     def login(self) -> Login:
         try:
