@@ -39,7 +39,8 @@ class Command(BaseCommand):
     def handle(self, *, bind: Bind, **options: Any) -> None:
         if options["demo"] != settings.DEMO:  # Otherwise the demo would go into real data.
             raise CommandError("Start the demo as `forenoon serve --demo`, without FORENOON_DEMO.")
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stop in (signal.SIGTERM, signal.SIGINT):  # A shell's & leaves the second ignored.
+            signal.signal(stop, signal.default_int_handler)
         with suppress(KeyboardInterrupt), locks.hold("server"), listen(bind) as listener:
             schema.upgrade(as_server=True)
             if not static_files.are_collected():
