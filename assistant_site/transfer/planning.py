@@ -138,5 +138,7 @@ def _cursor(rule: rules.Rule, repeat: Repeat, taken: set[date]) -> date | None:
         return repeat.start  # The other tool's due date stands, even where it was moved by hand.
     through = repeat.dealt_with_through
     dates = rules.dates(rule, through + timedelta(days=1) if through else rule.start)
-    unused = islice(dates, min(repeat.dates_used, 1_000_000), None)
+    # The first task is due on the start, even where that is not one of the rule's dates.
+    used = repeat.dates_used - (rules.first_date(rule) != rule.start)
+    unused = islice(dates, min(max(used, 0), 1_000_000), None)
     return next((day for day in unused if day not in taken), None)

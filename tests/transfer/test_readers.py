@@ -39,6 +39,12 @@ def test_a_taskwarrior_template_is_one_series_that_goes_on_after_its_tasks_witho
     assert [t.status for t in found.tasks if t.series == rent.entry.identity] == ["done", "open"]
 
 
+def test_a_taskwarrior_template_that_starts_off_its_rule_skips_no_date(typed):
+    gym = {"description": "Gym", "status": "recurring", "recur": "weekdays", "mask": "+-"}
+    (series,) = typed("a.json", json.dumps([gym | {"due": "2026-02-28"}])).series
+    assert series.cursor == date(2026, 3, 3)
+
+
 def test_a_repeat_that_cannot_be_read_becomes_a_task_that_says_so():
     oven = understand(SAMPLES / "taskwarrior.json").task["Check the oven"]
     assert oven.notes == ["Its repeat, “2h”, could not be read."]
@@ -169,6 +175,19 @@ def test_a_date_reads_the_same_however_it_is_spelled(typed, written):
     assert typed("a.csv", f'title,due\nPay,"{written}"').task["Pay"].due_on == date(2026, 3, 21)
 
 
+@pytest.mark.parametrize(
+    ("written", "due_time"),
+    [
+        ("Sat, 21 Mar 2026 10:00:00 -0500", time(16)),
+        ("March 21, 2026 10:00 AM (GMT+3)", time(8)),
+        ("21 Mar 2026 10:00 UTC+05:30", time(5, 30)),
+        ("21 Mar 2026 10:00-11:00", None),
+    ],
+)
+def test_a_written_out_time_keeps_its_offset(typed, written, due_time):
+    assert typed("a.csv", f'title,due\nPay,"{written}"').task["Pay"].due_time == due_time
+
+
 def test_a_files_own_dates_settle_their_order_or_the_preview_says_what_did(typed):
     shown = typed("a.csv", "title,due\nA,3/4/2026\nB,3/25/2026")
     assert (shown.task["A"].due_on, shown.remarks) == (date(2026, 3, 4), [])
@@ -224,6 +243,7 @@ def test_fields_of_json_lines_that_a_memory_has_no_place_for_are_named(typed):
     ("name", "text", "expected"),
     [
         ("notes.txt", "The gate code is 4711.\nAsk Tom, or write to tom@home.example.", "text"),
+        ("notes.txt", "Ask @tom about the roof.\nThe key is with @anna", "text"),
         ("list.txt", "(A) Call Tom\nBuy milk @shop\nSweep", "todo.txt"),
         ("plan.md", "Task | Due\nPaint | 2026-03-04", "text"),
         ("links.txt", "[[Boiler]] is serviced in May", "text"),

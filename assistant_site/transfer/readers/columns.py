@@ -59,7 +59,7 @@ _STATUSES: dict[Status, tuple[str, ...]] = {
     + _words("open, to do, pending, new, needs action, not started, incomplete, active, открыта"),
     "done": _words(
         "done, completed, complete, finished, closed, resolved, yes, y, x, true, 1, да, истина,"
-        "готово, выполнено, выполнена, сделано, завершена, erledigt, ja, wahr"
+        "готово, выполнено, выполнена, сделано, завершена, erledigt, ja, wahr, 100%"
     ),
     "dropped": _words("dropped, cancelled, canceled, deleted, won't do, отменено, отменена"),
     "candidate": _words("candidate"),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, timezone
 
 from django.utils.translation import gettext as _
 
@@ -16,7 +16,8 @@ YEARS = range(1900, 2201)
 
 _LONGEST = 80
 _CLOCK = re.compile(
-    r"(?:\s+at\s+|[\st,]+)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?\s*(?:([ap])\.?m\.?)?(?:\s*(z|utc|gmt))?$"
+    r"(?:\s+at\s+|[\st,]+)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?\s*(?:([ap])\.?m\.?)?"
+    r" ?\(?(z|utc|gmt)?(?:([+-])(?(4)|(?=\d{4}))(\d\d?):?(\d\d)?)?\)?$"  # Not 10:00-11:00.
 )
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)[.日]?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
@@ -103,9 +104,12 @@ def _read(text: str, habits: Habits) -> datetime | None:
 
 
 def _read_clock(clock: re.Match[str]) -> time:
-    hour, minute, half, zone = clock.groups()
+    hour, minute, half, utc, sign, hours_off, minutes_off = clock.groups()
     hours = int(hour) % 12 + (12 if half == "p" else 0) if half else int(hour)
-    return time(hours, int(minute), tzinfo=UTC if zone else None)
+    if not (utc or sign):
+        return time(hours, int(minute))
+    offset = timedelta(hours=int(hours_off or 0), minutes=int(minutes_off or 0))
+    return time(hours, int(minute), tzinfo=timezone(-offset if sign == "-" else offset))
 
 
 def _read_day(text: str, habits: Habits) -> date | None:

@@ -34,8 +34,9 @@ def recognises(document: Document) -> bool:
     marked = sum(bool(_TELLING.search(line)) for line in lines)
     if _USUAL_NAME.search(document.path.name):
         return marked > 0 or document.path.name.lower() in {"todo.txt", "done.txt"}
-    plain = any(line.startswith(("(", "x ")) or "due:" in line for line in lines) or marked > 1
-    return plain and marked * 3 >= len(lines) > 0
+    is_plain = any(line.startswith(("(", "x ")) or "due:" in line for line in lines)
+    is_prose = any(line.rstrip().endswith(".") for line in lines)  # Where @ may name a person.
+    return (is_plain or (marked > 1 and not is_prose)) and marked * 3 >= len(lines) > 0
 
 
 def read(document: Document, habits: Habits) -> Iterator[Found]:
