@@ -21,30 +21,23 @@ def context(request: Request) -> dict[str, Any]:
 
 
 def contents(user: User) -> dict[str, Any]:
-    in_order = (F("task__due_on").asc(nulls_last=True), "-sent_at", "-pk")
-    needing = list(
-        queries.mails_needing(user)
-        .order_by(*in_order)
-        .values_list("pk", "is_backlog", "task", named=True)
-    )
-    fresh = [mail for mail in needing if not mail.is_backlog]
-    if len(needing) - len(fresh) <= FIRST_ROWS:
-        fresh = needing  # So few are no flood, and are shown like any others.
-    listed = fresh[:FIRST_ROWS]
-    if listed and listed[-1].task:
-        listed += [mail for mail in fresh if mail.task][FIRST_ROWS : FIRST_ROWS + MOST_FOLDED_ROWS]
+    needing, backlog = _needing(user)
+    ids = list(needing)[:FIRST_ROWS]
+    if ids and needing[ids[-1]]:
+        with_tasks = [pk for pk, task_id in needing.items() if task_id]
+        ids += with_tasks[FIRST_ROWS : FIRST_ROWS + MOST_FOLDED_ROWS]
     mails = queries.visible_mails(user)
-    found = mails.order_by().in_bulk([mail.pk for mail in listed])
-    rows = [found[mail.pk] for mail in listed if mail.pk in found]
+    found = mails.order_by().in_bulk(ids)
+    rows = [found[pk] for pk in ids if pk in found]
     recent = mails.filter(sent_at__gte=timezone.now() - RECENT)
     accounts = list(queries.visible_accounts(user))
     return {
-        "count": len(fresh),
-        "backlog": len(needing) - len(fresh),
+        "count": len(needing),
+        "backlog": backlog,
         "mails": rows[:FIRST_ROWS],
         "folded": rows[FIRST_ROWS:],
-        "more": max(len(fresh) - FIRST_ROWS, 0),
-        "has_unlisted": len(fresh) > len(rows),
+        "more": max(len(needing) - FIRST_ROWS, 0),
+        "has_unlisted": len(needing) > len(rows),
         "quiet": recent.filter(mark=Mark.NEITHER).count(),
         "junked": recent.filter(mark=Mark.SCAM, is_junk=True).count(),
         "waiting": mails.filter(mark="").count(),
@@ -53,3 +46,14 @@ def contents(user: User) -> dict[str, Any]:
         "offer": queries.latest_offer(user),
         "is_new": not accounts and not mails.exists(),
     }
+
+
+def _needing(user: User) -> tuple[dict[int, int | None], int]:
+    """The ids of the mails for Today, in order, with their tasks'; and the size of the backlog."""
+    soonest = F("task__due_on").asc(nulls_last=True)
+    in_order = queries.mails_needing(user).order_by(soonest, "-sent_at", "-pk")
+    rows = in_order.values_list("pk", "task", "is_backlog")
+    fresh = {pk: task_id for pk, task_id, is_backlog in rows if not is_backlog}
+    if (backlog := len(rows) - len(fresh)) > FIRST_ROWS:
+        return fresh, backlog
+    return {pk: task_id for pk, task_id, _ in rows}, 0  # So few are no flood, and are shown too.

@@ -6,6 +6,7 @@ from datetime import UTC, date
 from enum import StrEnum
 
 from django.db.models import F, Q, QuerySet
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from assistant_site.core.models import User
@@ -80,9 +81,11 @@ def search_tasks(user: User, words: str) -> QuerySet[Task]:
 
 
 def ranked(user: User, tasks: QuerySet[Task]) -> QuerySet[Task]:
-    """Unclosed tasks in the order of `ranking.rank`; backwards, "open" comes before "candidate"."""
+    """Unclosed tasks in the order of `ranking.rank`."""
     score = ordering.score(now=timezone.now().astimezone(UTC), today=user.today())
-    return tasks.order_by("-status", score.desc(), "created_at", "pk")
+    # Sorted by the status column itself, SQLite would read every task whole to keep the first few.
+    is_candidate = Exact(F("status"), Status.CANDIDATE)
+    return tasks.order_by(is_candidate, score.desc(), "created_at", "pk")
 
 
 def every_task(user: User) -> Iterable[Task]:

@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
+from assistant_site.core.queries import attach
 from assistant_site.core.web import Request, paged, render_page, respond
 from assistant_site.today.actions import undo_entry
 from assistant_site.today.queries import visible_history
@@ -10,7 +11,8 @@ from assistant_site.today.queries import visible_history
 
 @require_safe
 def index(request: Request) -> HttpResponse:
-    page = paged(request, visible_history(request.user).prefetch_related("actor", "undone_by"))
+    page = paged(request, visible_history(request.user))
+    attach(page.items, "actor", "undone_by")
     return render_page(request, "today/history.html", {"page": page})
 
 
