@@ -113,13 +113,14 @@ def _plan_series(
     except rules.RuleError as error:
         entry.doubt(f"{unread} {error.message(get_language() or 'en')}")
         return None
+    cursor = _cursor(rule, repeat, answered | repeat.left_out)
     return PlannedSeries(
         entry=entry,
         rule=text,
         start=start,
-        cursor=_cursor(rule, repeat, answered | repeat.left_out),
+        cursor=cursor,
         from_completion=repeat.from_completion,
-        is_guessed=repeat.start is None or repeat.start_is_guessed,
+        is_guessed=bool(cursor) and (repeat.start is None or repeat.start_is_guessed),
         left_out=repeat.left_out - answered,
     )
 

@@ -87,6 +87,11 @@ def test_a_repeat_that_began_earlier_goes_on_from_today(dated, phrase, cursor):
     assert [str(series.cursor) for series in dated(phrase).series] == [cursor]
 
 
+def test_a_repeat_that_is_over_has_no_next_date_to_guess(dated):
+    (series,) = dated("every day starting 2025-01-01 until 2025-02-01").series
+    assert (series.cursor, series.is_guessed) == (None, False)
+
+
 def test_a_phrase_with_an_unknown_word_is_quoted_and_not_guessed_at(dated):
     (task,) = dated("jeden Montag außer Ostern", "de").tasks
     assert task.due_on is None
