@@ -1,5 +1,6 @@
 """The Mail section of Today."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -48,7 +49,7 @@ def contents(user: User) -> dict[str, Any]:
     }
 
 
-def _needing(user: User) -> tuple[dict[int, int | None], int]:
+def _needing(user: User) -> tuple[Mapping[int, int | None], int]:
     """The ids of the mails for Today, in order, with their tasks'; and the size of the backlog."""
     soonest = F("task__due_on").asc(nulls_last=True)
     in_order = queries.mails_needing(user).order_by(soonest, "-sent_at", "-pk")
