@@ -151,6 +151,7 @@ def test_an_empty_address_keeps_the_saved_one_and_the_change_can_be_undone(
         ("", "Give an address"),
         ("my phone", "does not understand"),
         ("json://127.0.0.1/?%74emplate=notes.txt", "options that name a file"),
+        ("json://127.0.0.1/?template+=notes.txt", "options that name a file"),
     ],
 )
 def test_an_unusable_address_is_explained_and_not_saved(as_nadia, address, said):

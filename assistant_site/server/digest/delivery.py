@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from assistant_site.core.errors import Refused
 
 # With these, Apprise would read a file of the server's, or fetch one, and could send it on.
-_FILE_OPTION = re.compile(r"[?&;][\s\w]*(template|file|pgp)[\s\w]*=", re.IGNORECASE)
+_FILE_OPTION = re.compile(r"[?&;][^?&;=]*(template|file|pgp)[^?&;=]*=", re.IGNORECASE)
 
 
 def is_installed() -> bool:
