@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_network
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -126,3 +127,16 @@ def test_a_data_folder_that_cannot_be_made_names_its_setting(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(BadSetting, match="FORENOON_DATA_DIR"):
         data_folder.prepare(tmp_path / "file" / "data")
+
+
+def test_the_compose_file_passes_on_every_setting_that_is_read():
+    asked = set()
+
+    class Watched(dict):
+        def get(self, name, default):
+            asked.add(name)
+            return default
+
+    environment.read(Watched())
+    service = yaml.safe_load((ROOT / "deploy/compose.yaml").read_text())["services"]["forenoon"]
+    assert asked - set(service["environment"]) == {"FORENOON_DATA_DIR", "FORENOON_DEMO"}
