@@ -40,7 +40,7 @@ def main() -> None:
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
-    except (BadSetting, Busy, CommandError, OSError, DatabaseError) as error:
+    except (BadSetting, Busy, CommandError, OSError, DatabaseError, UnicodeError) as error:
         if "--traceback" in sys.argv:
             raise
         sys.exit(_one_line(error))
@@ -151,4 +151,6 @@ def _one_line(error: Exception) -> str:
     first_line = str(error).strip().partition("\n")[0]
     if isinstance(error, DatabaseError):
         return f"The database could not be used: {first_line}"
+    if isinstance(error, UnicodeDecodeError | UnicodeEncodeError):
+        return f"Some text is not valid {error.encoding}. Check the terminal's encoding."
     return first_line

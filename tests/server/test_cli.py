@@ -75,3 +75,11 @@ def test_a_damaged_database_is_one_line(new_site):
 def test_djangos_deployment_check_is_clean_under_https(new_site):
     new_site.env["FORENOON_URL"] = "https://home.example/forenoon"
     assert "no issues" in new_site.run("check", "--deploy", "--fail-level=WARNING").stdout
+
+
+def test_text_typed_in_another_encoding_is_one_line(site):
+    failed = site.run(
+        "user", "add", "olga", input="пароль-подлиннее", encoding="cp1251", check=False
+    )
+    assert (failed.returncode, failed.stderr.count("\n")) == (1, 1)
+    assert "terminal's encoding" in failed.stderr
