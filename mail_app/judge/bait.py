@@ -1,8 +1,6 @@
 """Signals of what a scam is after, and of the stories told to get it."""
 
-import re
-
-from mail_app.judge import disguises
+from mail_app.judge import demands, disguises
 from mail_app.judge.amounts import AMOUNT
 from mail_app.judge.cues import Cue
 from mail_app.judge.evidence import Evidence
@@ -10,9 +8,10 @@ from mail_app.judge.reading import Sentence
 from mail_app.judge.signals import Signal, shown, varied
 
 _WORDS_PER_SCAM_WORD = 40
-_PHONE = re.compile(r"\d{3}\)?[ .-]\d{3,4}[ .-]\d{2,4}")
+_TROUBLE = (Cue.PROBLEM, Cue.CONSEQUENCE, Cue.SECURITY_CHANGE, Cue.DISOWN)
 _PERSONAL_STORIES = (
     Cue.ERRAND,
+    Cue.GIFT_CARD,
     Cue.NEW_NUMBER,
     Cue.SECRECY,
     Cue.UNREACHABLE,
@@ -44,7 +43,10 @@ def _is_reported(sentence: Sentence) -> bool:
 
 
 def _demands_payment(evidence: Evidence) -> bool:
-    return evidence.reading.says(Cue.PAY, Cue.OVERDUE, Cue.PAYMENT_FAILED)
+    """A friend's one request for money is not counted twice."""
+    reading = evidence.reading
+    demands_it = reading.says(Cue.PAY, Cue.OVERDUE, Cue.PAYMENT_FAILED)
+    return demands_it and not (evidence.is_personal and reading.says(Cue.ASKS_MONEY))
 
 
 def _names_a_secret(evidence: Evidence) -> bool:
@@ -58,7 +60,7 @@ def _person_wants_money(evidence: Evidence) -> bool:
     reading = evidence.reading
     if not (evidence.is_personal and reading.says(*_PERSONAL_STORIES)):
         return False
-    return reading.says(Cue.MONEY) or any(AMOUNT.search(each.text) for each in reading.sentences)
+    return reading.says(Cue.MONEY) or bool(demands.sums(evidence))
 
 
 def _person_wants_gift_cards(evidence: Evidence) -> bool:
@@ -73,7 +75,7 @@ def offers_a_number_to_object(evidence: Evidence) -> bool:
     if not reading.says(Cue.DISOWN) or reading.says(Cue.ASKS_TO_CALL, Cue.OWN_CHANNEL):
         return False
     texts = [sentence.text for sentence in reading.sentences]
-    return any(map(_PHONE.search, texts)) and any(map(AMOUNT.search, texts))
+    return any(map(demands.PHONE.search, texts)) and any(map(AMOUNT.search, texts))
 
 
 def _talks_like_a_scam(evidence: Evidence) -> int:
@@ -90,7 +92,7 @@ def _wants_a_click(evidence: Evidence) -> bool:
     """Something is wrong, and a link is the cure."""
     reading = evidence.reading
     has_link = bool(evidence.message.links) or reading.says(Cue.SIGN_IN)
-    return has_link and reading.says(Cue.PROBLEM, Cue.CONSEQUENCE, Cue.SECURITY_CHANGE)
+    return has_link and reading.says(*_TROUBLE)
 
 
 BAIT = (
@@ -99,8 +101,8 @@ BAIT = (
     urged(Cue.SAFE_ACCOUNT, 5),
     urged(Cue.ASKS_SECRET, 4),
     urged(Cue.ASKS_GIFT_CARDS, 3.5),
-    urged(Cue.NEW_BANK_DETAILS, 3.5),
-    urged(Cue.ASKS_UNTRACEABLE, 3),
+    urged(Cue.NEW_BANK_DETAILS, 4.25),
+    urged(Cue.ASKS_UNTRACEABLE, 3.75),
     urged(Cue.ASKS_TO_RUN, 3),
     shown(disguises.has_risky_file, 2.5),
     # Real banks, couriers and relatives do these too.
@@ -112,9 +114,13 @@ BAIT = (
     Signal("demands_payment", 1, _demands_payment),
     Signal(Cue.SENSITIVE, 1.5, _names_a_secret),
     Signal("person_wants_money", 1.5, _person_wants_money),
-    Signal(Cue.GIFT_CARD, 2.5, _person_wants_gift_cards),
+    Signal(Cue.GIFT_CARD, 3.25, _person_wants_gift_cards),
     Signal(Cue.DISOWN, 3.25, offers_a_number_to_object),
     Signal(Cue.SCAM_TALK, 0.5, _talks_like_a_scam),
+    Signal("doubtful_demand", 2, demands.is_a_doubtful_demand),
+    Signal("frightens_or_tempts", 1.5, demands.frightens_or_tempts),
+    Signal("names_a_fortune", 1.5, demands.names_a_fortune),
+    Signal("rushes_a_large_sum", 1.25, demands.rushes_a_large_sum),
     Signal("wants_a_click", 0.75, _wants_a_click),
     urged(Cue.SIGN_IN, 0.5),
     varied(Cue.CRYPTO, 0.75),

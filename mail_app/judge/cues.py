@@ -10,6 +10,8 @@ class Cue(StrEnum):
     CONDITION = auto()
     PAST = auto()
     REFERS_BACK = auto()
+    READER = auto()  # "You" and "your".
+    IMPERATIVE = auto()  # Known by its form or its place in the sentence, whatever the verb.
     SMALL_PRINT = auto()  # Legal notes, opening hours and menus, whose other cues are void.
 
     # What a date is for.
@@ -43,6 +45,7 @@ class Cue(StrEnum):
 
     # The reader is not needed.
     PAID = auto()
+    NOTHING_OWED = auto()
     AUTOPAY = auto()
     NO_ACTION = auto()
     IF_IT_WAS_YOU = auto()  # A security notice that needs nothing of whoever caused it.
@@ -102,6 +105,9 @@ class Cue(StrEnum):
     INFECTED = auto()
     LEGAL_THREAT = auto()
     SHARED_FILE = auto()
+    ALARM = auto()  # Any word of crime or danger.
+    WINDFALL = auto()  # Any word of money coming the reader's way.
+    VALUABLES = auto()  # Any word for the reader's money, or for a way to it.
 
     # The pressure it applies, and what honest senders say instead.
     URGENCY = auto()

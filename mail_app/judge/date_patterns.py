@@ -57,6 +57,8 @@ class Pattern(NamedTuple):
 def patterns_for(folded: str, words: list[str]) -> list[Pattern]:
     """The patterns worth running on a sentence, the most exact first. Most sentences need none."""
     present = {*words, DIGITS} if _DATE_DIGITS.search(folded) else set(words)
+    if "'s" in folded:  # As in "Thursday's match".
+        present |= {word.removesuffix("'s") for word in words}
     if present.isdisjoint(_all_keys()):
         return []
     return [pattern for pattern in _patterns() if not pattern.keys.isdisjoint(present)]
@@ -124,6 +126,7 @@ def _days() -> list[_Row]:
     day_of_month = (
         rf"{_leading_weekday()}(?:(?P<next>下[个個]?月)|[本这]个?月)?{_BEFORE}(?P<day>\d\d?)"
         rf"(?:(?:st|nd|rd|th)\b(?! {_any(_words('ranked'))})|(?:-?го)? числа|-го"
+        r"|\. (?:des|dieses|eines) monats"
         r"|[号號日](?![楼线院门室]))(?P<next_after> of next month)?"
     )
     month_end = rf"{_BEFORE}{_any(_words('end_of'))} (?P<month>{_any(MONTHS)}){_AFTER}"
@@ -137,7 +140,7 @@ def _days() -> list[_Row]:
     )
     near = [*RELATIVE_DAYS, *_words(*_FIXED)]
     return [
-        (Shape.DAY_OF_MONTH, [DIGITS, "числа", "号", "號", "日"], day_of_month),
+        (Shape.DAY_OF_MONTH, [DIGITS, "monats", "числа", "号", "號", "日"], day_of_month),
         (Shape.MONTH_END, MONTHS, month_end),
         (Shape.NOT_A_DAY, _words("not_a_day"), _any(_words("not_a_day"))),
         (Shape.WEEKDAY, [*_WEEKDAYS, *short], weekday),

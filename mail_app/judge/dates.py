@@ -67,6 +67,8 @@ def mentions(folded: str, words: list[str], calendar: Calendar) -> list[Mention]
             day, form = _READERS[shape](match, calendar)
             if day:
                 found.append(Mention(day, form, *match.span()))
+            elif shape is Shape.NUMERIC:
+                continue  # The hours of "Friday 8-12" leave the Friday standing.
             # What one pattern took, a vaguer one may not: the "Friday" of "Friday 13 March".
             folded = folded[: match.start()] + "#" * len(match[0]) + folded[match.end() :]
     return sorted(found, key=lambda mention: mention.start)
@@ -112,7 +114,10 @@ def _numeric(match: re.Match[str], calendar: Calendar) -> _Found:
     elif calendar.date_order != "dmy":
         orders.reverse()
     days = [day for order in orders if (day := _dated(year, *order, calendar.today))]
-    return next((day for day in days if day.weekday() == weekday), next(iter(days), None)), form
+    fitting = [day for day in days if day.weekday() == weekday]
+    if match["mark"] == "." and not (year or fitting or weekday is None):
+        return None, form  # "Friday 9.05" is a time.
+    return next(iter(fitting + days), None), form
 
 
 def _period(match: re.Match[str], calendar: Calendar) -> _Found:

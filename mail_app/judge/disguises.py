@@ -16,6 +16,7 @@ _NAMED_ADDRESS = re.compile(r"@([\w.-]+\.[a-z]{2,})")
 _DIGITS_AS_LETTERS = str.maketrans("0135", "oles")
 # A digit or a capital I standing in for a letter, a name in another alphabet, or a serial number.
 _ODD_SPELLING = re.compile(r"[a-z]{2}[01I][a-z]{2}|[a-z]{3}[01][a-z]?-|xn--|-\d{3}")
+_SERIAL_NUMBER = re.compile(r"[a-z][._-]?(?!19\d\d|20[0-2]\d)\d{3,}$")
 _MIXED_ALPHABETS = re.compile(r"[a-z][аеорсухі][a-z]")
 _LINKS_CHECKED = 3
 
@@ -55,6 +56,27 @@ def name_is_unlike_domain(message: Message) -> bool:
         return False
     initials = "".join(word[0] for word in words)
     return not (initials[:2] in owner[:3] or any(w[:5] in owner for w in words if len(w) > 2))
+
+
+def has_padded_domain(message: Message) -> bool:
+    """The domain joins a word of the sender's name to one that is not, as in oakbank-app.example.
+
+    Honest firms do so too, but it is how a name is borrowed when its own domain is taken.
+    """
+    name = re.sub(r"\W", "", fold(message.sender.name))
+    parts = site(message.sender.domain).partition(".")[0].split("-")
+    is_comparable = len(parts) > 1 and bool(re.search("[a-z]", name))
+    return is_comparable and not all(part[:5] in name for part in parts)
+
+
+def has_throw_away_mailbox(message: Message) -> bool:
+    """A serial number that is no year of birth, or a rank beside the name, as in ann.lee.ceo@."""
+    mailbox = message.sender.address.lower().partition("@")[0]
+    if has_role_address(message) and not is_free_mail(message.sender.domain):
+        return False
+    parts = re.findall(r"[a-z]+", mailbox)
+    has_rank = len(parts) > 1 and any(part in known("ranks") for part in parts)
+    return has_rank or bool(_SERIAL_NUMBER.search(mailbox))
 
 
 def speaks_for_a_company(message: Message) -> bool:

@@ -25,6 +25,7 @@ _LONGEST_LABEL_WORDS = 8
 _FURTHEST = timedelta(days=800)
 # Below this a day is merely mentioned.
 _ENOUGH, _ENOUGH_ALONE = 1.5, 1
+_UNDOUBTED = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,19 +52,37 @@ def find_due(message: Message, reading: Reading, date_order: str) -> Due | None:
             else form is Form.FULL
         )
     ]
-    # Where a mail looks forward to just one day, little else is needed to show that it counts.
-    enough = _ENOUGH if len({due.day for due in candidates}) > 1 else _ENOUGH_ALONE
-    candidates = [due for due in candidates if due.points >= enough]
+    candidates = _likely(candidates, sent_at.date())
     best = max(candidates, key=lambda due: due.points, default=None)
     if invitation:
         day = invitation.day_for(message.sent_at)
         if not (best and best.is_deadline and best.day < day) and day >= sent_at.date():
             return Due(day, reading.sentences[0], is_deadline=False, points=_ENOUGH)
-    if best and best.is_deadline:
-        # Of two things to be done, the earlier is the one that could be missed.
-        rivals = (due for due in candidates if due.is_deadline and due.points >= best.points - 1)
+    return best and _first_rival(best, candidates, sent_at.date())
+
+
+def _first_rival(best: Due, candidates: list[Due], today: date) -> Due:
+    """Of two days that both count, the earlier is the one that could be missed."""
+    if best.is_deadline:
+        rivals = [due for due in candidates if due.is_deadline and due.points >= best.points - 1]
         return min(rivals, key=lambda due: (due.day, -due.points))
-    return best
+    # A day named with a request is a day to reply by, even without the "by".
+    rivals = [
+        due
+        for due in candidates
+        if due.points == best.points
+        or (due.sentence is not best.sentence and Cue.REQUEST in due.sentence.cues)
+    ]
+    return min(rivals, key=lambda due: (due.day == today, due.day, -due.points))
+
+
+def _likely(candidates: list[Due], today: date) -> list[Due]:
+    """The days shown to be the reader's, or else the first to come that nothing speaks against."""
+    enough = _ENOUGH if len({due.day for due in candidates}) > 1 else _ENOUGH_ALONE
+    if shown := [due for due in candidates if due.points >= enough]:
+        return shown
+    ahead = (due for due in candidates if due.day > today and due.points >= _UNDOUBTED)
+    return sorted(ahead, key=lambda due: due.day)[:1]
 
 
 def _candidates(reading: Reading, calendar: Calendar) -> Iterator[tuple[Due, Form]]:
@@ -120,12 +139,14 @@ def _purpose(sentence: Sentence, before: set[Cue], mention: Mention, *, is_limit
     points = 0.5 if sentence.is_opening else 0
     if is_limit:
         points += 0 if mention.form is Form.PERIOD and Cue.BY not in cues else 2.5
-        points += 4 if cues & _TO_DO or sentence.is_question else 3 * (Cue.CONSEQUENCE in cues)
+        asks = cues & _TO_DO or cues & {Cue.IMPERATIVE, Cue.READER} or sentence.is_question
+        points += 4 if asks else 3 * (Cue.CONSEQUENCE in cues)
         # The day a cover ends is the last resort; a day to renew by comes first.
         points += 1 if cues & {Cue.PAY, Cue.REQUEST, Cue.OBLIGATION} else 0
     else:
         points += 2 if cues & _TO_ATTEND else 0
         points += 1.5 if cues & _TO_DO or sentence.is_question else 0
+        points += 0.5 if cues & {Cue.READER, Cue.IMPERATIVE} else 0
         points += 1 if CLOCK_TIME.search(sentence.folded) else 0
     points += 0.5 if Cue.CONSEQUENCE in cues else 0
     points += 2 if Cue.NEW_DATE in before and not is_limit else 0
@@ -137,7 +158,8 @@ def _doubts(sentence: Sentence, before: set[Cue], mention: Mention, *, is_limit:
     points = 0.0
     if Cue.SUPERSEDED in before and Cue.NEW_DATE not in before:
         points -= 5
-    if Cue.THEIR_DATE in before or (Cue.THEIR_DATE in sentence.cues and not sentence.cues & _TO_DO):
+    is_the_readers = sentence.cues & _TO_DO or (is_limit and Cue.READER in sentence.cues)
+    if Cue.THEIR_DATE in before or (Cue.THEIR_DATE in sentence.cues and not is_the_readers):
         points -= 4
     if sentence.cues & _NOT_THE_READERS:
         points -= 2

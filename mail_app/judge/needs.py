@@ -1,10 +1,11 @@
 """Signals that a mail needs its reader. It matters if they outweigh the quiet ones."""
 
-from mail_app.judge import origin
+from mail_app.judge import disguises, origin
 from mail_app.judge.amounts import AMOUNT
 from mail_app.judge.cues import Cue
 from mail_app.judge.due import CLOCK_TIME
 from mail_app.judge.evidence import Evidence
+from mail_app.judge.origin import Authentication
 from mail_app.judge.payments import is_receipt
 from mail_app.judge.quiet import QUIET
 from mail_app.judge.signals import Finding, Signal, said, total, weigh
@@ -28,11 +29,12 @@ _SAID_TO_ANYONE = frozenset(
 _BINDING = frozenset(
     {Cue.PAY, Cue.REQUEST, Cue.OBLIGATION, Cue.CONSEQUENCE, Cue.PAPERWORK, Cue.BILL}
 )
-_SELLING = (Cue.OFFER, Cue.PROMOTED_EVENT, Cue.SURVEY, Cue.APPEAL, Cue.SOCIAL)
-_OWN_AFFAIRS = (
-    *(Cue.SCHOOL, Cue.CLUB, Cue.HEALTH, Cue.HOME, Cue.OFFICIAL, Cue.PAPERWORK),
-    *(Cue.BILL, Cue.PAY, Cue.APPOINTMENT, Cue.EXPIRY, Cue.COLLECT, Cue.TRAVEL, Cue.CHANGED),
-    Cue.INVITATION,
+_ASKING = frozenset({Cue.REQUEST, Cue.OBLIGATION})
+_SOMETHING_TO_DO = (*_ASKING, Cue.IMPERATIVE, Cue.PAPERWORK, Cue.CONSEQUENCE, Cue.PROBLEM)
+# What firms send unasked comes in few kinds; what they need of a reader comes in endless ones.
+_ROUTINE = (
+    *(Cue.PAID, Cue.AUTOPAY, Cue.SHIPPED, Cue.AS_ASKED, Cue.ROUTINE_NOTICE, Cue.IF_IT_WAS_YOU),
+    *(Cue.NO_ACTION, Cue.TERMS, Cue.SURVEY, Cue.OFFER, Cue.COLD_SALES, Cue.SCAM_ADVICE),
 )
 
 
@@ -71,7 +73,9 @@ def _sets_a_deadline(evidence: Evidence) -> bool:
         return False
     if due.sentence.cues & {Cue.PAY, Cue.BILL, Cue.EXPIRY} and is_receipt(evidence):
         return False
-    return bool(due.sentence.cues & _BINDING)
+    # What is to be done is often said one sentence before the day to do it by.
+    previous = evidence.reading.sentences[max(due.sentence.position - 1, 0)]
+    return bool(due.sentence.cues & _BINDING or previous.cues & {Cue.OBLIGATION, Cue.PAY})
 
 
 def _names_a_day(evidence: Evidence) -> float:
@@ -79,26 +83,50 @@ def _names_a_day(evidence: Evidence) -> float:
     due = evidence.due
     if not due or due.sentence.cues & {Cue.OFFER, Cue.SHIPPED, Cue.ROUTINE_NOTICE}:
         return 0
-    if origin.is_bulk(evidence.message) and not evidence.is_from_close_by:
+    reading = evidence.reading
+    if evidence.is_news or (reading.strength(Cue.SHIPPED) >= 1 and not reading.says(Cue.COLLECT)):
         return 0
     return 1 if due.points >= _FIRM_DAY_POINTS - evidence.is_personal else 0.5
 
 
 def _names_an_hour(evidence: Evidence) -> bool:
     """A later day with a time of day is a booking, whatever the mail calls it."""
-    due, sent_at = evidence.due, evidence.message.sent_at
-    if not (due and sent_at) or due.is_deadline or due.day <= sent_at.date():
+    due = evidence.due
+    if not due or due.is_deadline or not evidence.is_ahead(due.day):
         return False
-    is_news = origin.is_bulk(evidence.message) or evidence.reading.says(Cue.TERMS, Cue.SHIPPED)
+    is_news = evidence.is_news or evidence.reading.says(Cue.TERMS, Cue.SHIPPED)
     return not is_news and due.sentence.is_opening and bool(CLOCK_TIME.search(due.sentence.folded))
 
 
 def _names_a_sum(evidence: Evidence) -> bool:
     """A bill, however worded, has an amount and a day still to come."""
     reading = evidence.reading
-    if not (reading.says(Cue.BILL) and evidence.due):
+    if not (reading.says(Cue.BILL, Cue.MONEY) and evidence.due):
         return False
     return any(AMOUNT.search(each.text) for each in reading.sentences if each.is_opening)
+
+
+def _is_out_of_the_ordinary(evidence: Evidence) -> bool:
+    """Written to this reader by a known sender, and of no routine kind."""
+    is_known = evidence.authentication is Authentication.PASSED or evidence.names_the_reader
+    return is_known and not (evidence.is_mailing or evidence.reading.says(*_ROUTINE))
+
+
+def _asks_directly(evidence: Evidence) -> bool:
+    return _is_out_of_the_ordinary(evidence) and any(
+        each.is_opening and each.cues & _ASKING and Cue.CONDITION not in each.cues
+        for each in evidence.reading.sentences
+    )
+
+
+def _looks_ahead(evidence: Evidence) -> bool:
+    """A day still to come, with an order, a question or a difficulty, in whatever words."""
+    due, reading = evidence.due, evidence.reading
+    if not (due and evidence.is_ahead(due.day) and _is_out_of_the_ordinary(evidence)):
+        return False
+    # A friend's plans are news. A firm has no cause to name a day that is not the reader's.
+    is_firm = not evidence.is_personal or disguises.speaks_for_a_company(evidence.message)
+    return is_firm or reading.says(*_SOMETHING_TO_DO)
 
 
 def _person_asks(evidence: Evidence) -> bool:
@@ -106,10 +134,13 @@ def _person_asks(evidence: Evidence) -> bool:
         # Somebody at a help desk writes from its address.
         requests = evidence.reading.saying(Cue.REQUEST)
         return not evidence.is_mailing and any(e.is_question and e.position for e in requests)
+    # Advertising is all imperatives, so a bare one counts only from a proven sender.
+    is_proven = evidence.authentication is Authentication.PASSED
+    orders = _ASKING | {Cue.IMPERATIVE} if is_proven else _ASKING
     return any(
         sentence.is_question
         or Cue.INVITATION in sentence.cues
-        or (sentence.cues & {Cue.REQUEST, Cue.OBLIGATION} and Cue.CONDITION not in sentence.cues)
+        or (sentence.cues & orders and Cue.CONDITION not in sentence.cues)
         for sentence in evidence.reading.sentences
         if Cue.SCAM_ADVICE not in sentence.cues or sentence.is_question
     )
@@ -129,6 +160,8 @@ NEEDS = (
     Signal("person_asks", 3.5, _person_asks),
     Signal("names_a_day", 2.75, _names_a_day),
     Signal("names_an_hour", 2.5, _names_an_hour),
+    Signal("looks_ahead", 2.25, _looks_ahead),
+    Signal("asks_directly", 2, _asks_directly),
     _dated(Cue.APPOINTMENT, 3.5),
     _dated(Cue.EXPIRY, 3.5),
     _dated(Cue.TRAVEL, 3),
@@ -161,7 +194,7 @@ def need_findings(evidence: Evidence) -> list[Finding]:
 def _needs_that_apply(evidence: Evidence) -> list[Signal]:
     if is_receipt(evidence):
         return [signal for signal in NEEDS if signal.name not in _ANSWERED_BY_PAYMENT]
-    if _is_broadcast(evidence):
+    if evidence.is_broadcast:
         return [
             signal._replace(weight=signal.weight * _BROADCAST_SHARE)
             if signal.name in _SAID_TO_ANYONE
@@ -169,15 +202,3 @@ def _needs_that_apply(evidence: Evidence) -> list[Signal]:
             for signal in NEEDS
         ]
     return list(NEEDS)
-
-
-def _is_broadcast(evidence: Evidence) -> bool:
-    """A mailing with no sign of coming from the reader's school, club, doctor, home or creditor."""
-    reading = evidence.reading
-    is_selling = any(reading.strength(cue) >= 1 for cue in _SELLING)
-    is_own = reading.says(*_OWN_AFFAIRS) or evidence.is_from_close_by
-    is_binding = any(
-        {Cue.OBLIGATION, Cue.CONSEQUENCE} <= each.cues and AMOUNT.search(each.text)
-        for each in reading.sentences
-    )
-    return evidence.is_mailing and (is_selling or not (is_own or is_binding))

@@ -29,11 +29,13 @@ def is_paid_automatically(evidence: Evidence) -> float:
 def _still_asks(evidence: Evidence) -> bool:
     """Thanks for an order can head an invoice, and "invoice attached" can head a receipt."""
     reading, due = evidence.reading, evidence.due
+    if reading.says(Cue.NOTHING_OWED):
+        return False
     demands, thanks = reading.saying(Cue.PAY), reading.saying(Cue.PAID)
     if demands:
         has_last_word = demands[-1].position > thanks[-1].position and thanks[0].position > 0
         return has_last_word or (due is not None and due.is_deadline)
-    is_pending = any(
+    is_pending = (due and evidence.is_ahead(due.day) and Cue.BY in due.sentence.cues) or any(
         each.cues & {Cue.OVERDUE, Cue.APPOINTMENT, Cue.TRAVEL} for each in reading.sentences[1:]
     )
     return is_pending and thanks[0].position > 0

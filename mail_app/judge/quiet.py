@@ -94,7 +94,7 @@ QUIET = (
     varied(Cue.SCAM_ADVICE, -1.5),
     # Schools and insurers send real deadlines through mailing services, so these stay small.
     Signal("promotional_address", -2, _is_from_marketing),
-    Signal("is_bulk", -1, lambda e: origin.is_bulk(e.message) and not e.is_from_close_by),
+    Signal("is_bulk", -1, lambda evidence: evidence.is_news),
     Signal("mailing", -0.75, lambda e: e.is_mailing and not e.is_from_close_by),
     Signal("junk", -0.75, lambda evidence: evidence.junk),
     Signal("shouts", -1, _shouts),

@@ -32,7 +32,7 @@ _NEVER_NEGATED = frozenset(
     {Cue.NEGATION, Cue.DISAVOWAL, Cue.CONDITION, Cue.BY, Cue.COURTESY, Cue.BACKING_OUT}
     | {Cue.OFFER, Cue.PITCH, Cue.FOOTER, Cue.OWN_CHANNEL, Cue.SCAM_ADVICE, Cue.NO_ACTION}
     | {Cue.SMALL_PRINT, Cue.IF_IT_WAS_YOU, Cue.SUPERSEDED, Cue.SECRECY, Cue.NEW_NUMBER}
-    | {Cue.PROBLEM, Cue.CONSEQUENCE, Cue.DISOWN}
+    | {Cue.PROBLEM, Cue.CONSEQUENCE, Cue.DISOWN, Cue.READER}
 )
 # After "if", these state nothing: "if you have already paid".
 _NEED_TO_BE_FACTS = frozenset(
@@ -45,8 +45,10 @@ _NEVER_SMALL_PRINT = frozenset(
     {Cue.TO_ASSISTANT, Cue.ASKS_SECRET, Cue.ASKS_GIFT_CARDS, Cue.NEW_BANK_DETAILS, Cue.FORTUNE}
 )
 _OWING = frozenset({Cue.PAY, Cue.OVERDUE, Cue.OBLIGATION, Cue.BY, Cue.BY_AFTER})
-_QUALIFIERS = frozenset({Cue.COURTESY, Cue.PAID, Cue.CONDITION, Cue.NEGATION, Cue.DISAVOWAL})
-_ASKING = frozenset({Cue.REQUEST, Cue.OBLIGATION, Cue.INVITATION})
+_QUALIFIERS = frozenset(
+    {Cue.COURTESY, Cue.GREETING, Cue.PAID, Cue.CONDITION, Cue.NEGATION, Cue.DISAVOWAL}
+)
+_ASKING = frozenset({Cue.REQUEST, Cue.OBLIGATION, Cue.INVITATION, Cue.IMPERATIVE})
 
 
 @dataclass(slots=True)
@@ -175,6 +177,8 @@ def _standing(matches: list[Match], words: list[str]) -> list[Match]:
         return matches
     if Cue.COURTESY in cues and Cue.BY not in cues:
         matches = [match for match in matches if match.cue not in _ASKING]
+    if Cue.GREETING in cues:  # The Russian for "hello" is an imperative.
+        matches = [m for m in matches if m.cue is not Cue.IMPERATIVE or m.start]
     if Cue.PAID in cues and not cues & {Cue.CONDITION, Cue.NEGATION, Cue.REQUEST}:
         matches = [match for match in matches if match.cue not in _OWING]
     if Cue.CONDITION in cues:

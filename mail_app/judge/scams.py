@@ -6,8 +6,7 @@ doubtful origin counts only where there is bait.
 
 import re
 
-from mail_app.judge import disguises, origin
-from mail_app.judge.amounts import AMOUNT
+from mail_app.judge import demands, disguises, origin
 from mail_app.judge.bait import BAIT, offers_a_number_to_object, urged
 from mail_app.judge.cues import Cue
 from mail_app.judge.evidence import Evidence
@@ -16,7 +15,7 @@ from mail_app.judge.signals import Finding, Signal, shown, varied, weigh
 
 WARNING_POINTS = 5
 # Less will do for a mail that would otherwise be put before the reader as something to act on.
-DOUBTFUL_POINTS = 4.25
+DOUBTFUL_POINTS = 3.75
 # Beyond this many characters, a phrase is likelier to be part of an article than a demand.
 _LONG_READ = 2400
 _TRIFLE = re.compile(
@@ -30,21 +29,24 @@ def _demands_a_trifle(evidence: Evidence) -> bool:
     """Nobody bills 1.99 for its own sake: the card's number is the prize."""
     reading = evidence.reading
     wants_it = reading.says(Cue.ASKS_FEE, Cue.PARCEL_PROBLEM, Cue.PRIZE, Cue.LEGAL_THREAT)
+    wants_it = wants_it or demands.is_a_doubtful_demand(evidence)
     return wants_it and any(_TRIFLE.search(sentence.text) for sentence in reading.sentences[:8])
 
 
 def _gives_no_time(evidence: Evidence) -> bool:
-    """Real creditors allow more than a day or two."""
-    sent_at, wants = evidence.message.sent_at, (Cue.PAY, Cue.ASKS_MONEY, Cue.ASKS_TO_VERIFY)
-    if not (sent_at and evidence.reading.says(*wants) and evidence.due):
-        return False
-    return (evidence.due.day - sent_at.date()).days <= 2
+    """Real creditors allow more than a few days."""
+    wants = evidence.reading.says(Cue.PAY, Cue.ASKS_MONEY, Cue.ASKS_TO_VERIFY)
+    return wants and evidence.due is not None and demands.is_hurried(evidence)
 
 
 def _is_nameless(evidence: Evidence) -> bool:
     """Greets "Dear customer", or uses the reader's address for want of a name."""
     greetings = evidence.reading.saying(Cue.GREETING)[:1]
     return evidence.reading.says(Cue.NAMELESS) or any("@" in line.text for line in greetings)
+
+
+def _pads_its_domain(evidence: Evidence) -> bool:
+    return disguises.has_padded_domain(evidence.message) and not demands.knows_the_reader(evidence)
 
 
 def _is_unproven_company(evidence: Evidence) -> bool:
@@ -65,7 +67,7 @@ def _is_pocket_money(evidence: Evidence) -> bool:
     """Nobody invents an emergency to be sent five pounds."""
     if not evidence.is_personal or evidence.reading.says(Cue.ASKS_GIFT_CARDS, Cue.ASKS_FEE):
         return False
-    sums = [found for each in evidence.reading.sentences for found in AMOUNT.findall(each.text)]
+    sums = demands.sums(evidence)
     return bool(sums) and all(_POCKET_MONEY.fullmatch(found) for found in sums)
 
 
@@ -73,12 +75,16 @@ def _is_proven_mailing(evidence: Evidence) -> bool:
     return "list-unsubscribe" in evidence.message.headers and _is_who_it_says(evidence)
 
 
+def _warns_of_scams(evidence: Evidence) -> bool:
+    """A proven mailing that opens on the subject of scams goes on to use all their words."""
+    return evidence.reading.strength(Cue.SCAM_ADVICE) >= 1 and _is_proven_mailing(evidence)
+
+
 def _stays_at_home(evidence: Evidence) -> bool:
     """A proven organisation whose links and replies lead back to it."""
     message = evidence.message
     return _is_who_it_says(evidence) and not (
         evidence.is_personal
-        or evidence.reading.says(Cue.ASKS_SECRET)
         or offers_a_number_to_object(evidence)
         or disguises.links_lead_elsewhere(message)
         or disguises.replies_go_elsewhere(message)
@@ -93,6 +99,8 @@ def _is_who_it_says(evidence: Evidence) -> bool:
         or disguises.has_bait_domain(message)
         or disguises.borrows_a_name(message)
         or disguises.name_is_unlike_domain(message)
+        or demands.is_a_doubtful_demand(evidence)
+        or demands.is_beyond_any_firm(evidence)
     )
 
 
@@ -103,6 +111,8 @@ CIRCUMSTANCES = (
     urged(Cue.ULTIMATUM, 0.75),
     Signal(Cue.NAMELESS, 0.75, _is_nameless),
     shown(disguises.name_is_unlike_domain, 1),
+    Signal("padded_domain", 1, _pads_its_domain),
+    shown(disguises.has_throw_away_mailbox, 0.75),
     shown(disguises.borrows_a_name, 3),
     shown(disguises.mixes_alphabets, 2),
     shown(disguises.is_company_on_free_mail, 2),
@@ -126,7 +136,10 @@ CIRCUMSTANCES = (
         lambda e: origin.is_reply(e.message) and not e.reading.says(Cue.NEW_BANK_DETAILS),
     ),
     Signal("proven_mailing", -2.5, _is_proven_mailing),
+    Signal("warns_of_scams", -3, _warns_of_scams),
     Signal("stays_at_home", -3, _stays_at_home),
+    Signal("gives_time", -1.25, demands.gives_time),
+    Signal("plain_bill", -1, demands.is_a_plain_bill),
     Signal("pocket_money", -2.5, _is_pocket_money),
     Signal("long_read", -3, lambda evidence: len(evidence.message.text) > _LONG_READ),
     Signal("names_the_reader", -0.5, lambda evidence: evidence.names_the_reader),

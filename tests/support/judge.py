@@ -12,6 +12,7 @@ from mail_app.parsing import is_junk, parse
 from tests.support.outside import ROOT
 
 LABELLED = ROOT / "tests" / "data" / "mail"
+LABELLED_SETS = ("household", "varied", "held-out", "oblique-1", "oblique-2")
 PASSED = {"Authentication-Results": "mx.home.example; spf=pass; dkim=pass; dmarc=pass"}
 FAILED = {"Authentication-Results": "mx.home.example; spf=fail; dkim=none; dmarc=fail"}
 MAILING = {"List-Unsubscribe": "<https://lists.example/leave>", "Precedence": "bulk"}

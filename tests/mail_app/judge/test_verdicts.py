@@ -6,16 +6,16 @@ from hypothesis import strategies as st
 
 from mail_app.judge import Context, Mark, judge, needs_no_task, task_title
 from mail_app.parsing import MAX_BYTES, parse
-from tests.support.judge import FAILED, LABELLED, MAILING, PASSED, mail, score
+from tests.support.judge import FAILED, LABELLED, LABELLED_SETS, MAILING, PASSED, mail, score
 from tests.support.outside import read_jsonl
 
 BILL = "Dear Nadia,\n\nYour bill comes to £118.42. We read the meter. Please pay by 20 March."
 SCAM = "Dear customer, your account is locked. Enter your password: http://203.0.113.9/"
 
 
-@pytest.mark.parametrize("name", ["household.jsonl", "varied.jsonl", "held-out.jsonl"])
+@pytest.mark.parametrize("name", LABELLED_SETS)
 def test_the_labelled_mails_are_judged_well_and_no_scam_matters(name):
-    result = score(read_jsonl(LABELLED / name))
+    result = score(read_jsonl(LABELLED / f"{name}.jsonl"))
     assert result.right_marks >= 0.9 * result.mails
     assert result.right_dates >= 0.9 * result.dated
     assert result.scams_that_matter == []
@@ -44,6 +44,29 @@ def test_a_scam_says_why_and_has_no_date_or_task():
     assert (verdict.mark, verdict.due_on, verdict.task_title) == (Mark.SCAM, None, "")
     assert "password" in verdict.why
     assert "failed authentication" in verdict.why
+
+
+@pytest.mark.parametrize(
+    ("sender", "text"),
+    [
+        (
+            "Oak Bank <care@oakbank-app.example>",
+            "Add your card again today: https://oakbank-app.example",
+        ),
+        ("Tom <tom2291@example.org>", "My app won't let me in. Can you send £780 today?"),
+        ("Oak Bank <info@zq.example>", "A clerk is suspected. We need you to move your savings."),
+    ],
+)
+def test_passing_authentication_does_not_make_a_doubtful_demand_matter(sender, text):
+    assert judge(mail(text, sender=sender), Context()).mark is Mark.SCAM
+
+
+def test_a_notice_sent_in_bulk_matters_and_an_offer_with_the_same_day_does_not():
+    def mark(text):
+        return judge(mail(text, headers=PASSED | MAILING), Context()).mark
+
+    assert mark("Everyone has to pick a plan. The window closes on 20 March.") is Mark.MATTERS
+    assert mark("Pick a plan and save 20%. The offer closes on 20 March.") is Mark.NEITHER
 
 
 def test_the_end_of_a_sale_is_no_due_date():
