@@ -64,7 +64,9 @@ def _is_from_the_reader(evidence: Evidence) -> bool:
 
 
 def _is_pocket_money(evidence: Evidence) -> bool:
-    """Nobody invents an emergency to be sent five pounds."""
+    """Nobody invents an emergency to be sent five pounds, though they may to be given a card."""
+    if demands.is_a_doubtful_demand(evidence):
+        return False
     if not evidence.is_personal or evidence.reading.says(Cue.ASKS_GIFT_CARDS, Cue.ASKS_FEE):
         return False
     sums = demands.sums(evidence)

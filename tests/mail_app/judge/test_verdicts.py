@@ -6,18 +6,25 @@ from hypothesis import strategies as st
 
 from mail_app.judge import Context, Mark, judge, needs_no_task, task_title
 from mail_app.parsing import MAX_BYTES, parse
-from tests.support.judge import FAILED, LABELLED, LABELLED_SETS, MAILING, PASSED, mail, score
+from tests.support.judge import FAILED, KEPT_ASIDE, LABELLED, MAILING, PASSED, TUNED_ON, mail, score
 from tests.support.outside import read_jsonl
 
 BILL = "Dear Nadia,\n\nYour bill comes to £118.42. We read the meter. Please pay by 20 March."
 SCAM = "Dear customer, your account is locked. Enter your password: http://203.0.113.9/"
 
 
-@pytest.mark.parametrize("name", LABELLED_SETS)
+@pytest.mark.parametrize("name", TUNED_ON)
 def test_the_labelled_mails_are_judged_well_and_no_scam_matters(name):
     result = score(read_jsonl(LABELLED / f"{name}.jsonl"))
     assert result.right_marks >= 0.9 * result.mails
     assert result.right_dates >= 0.9 * result.dated
+    assert result.scams_that_matter == []
+
+
+def test_the_mails_kept_aside_are_judged_no_worse_than_measured():
+    result = score(read_jsonl(LABELLED / f"{KEPT_ASIDE}.jsonl"))
+    assert result.right_marks >= 0.85 * result.mails
+    assert result.right_dates >= 0.75 * result.dated
     assert result.scams_that_matter == []
 
 
@@ -54,6 +61,7 @@ def test_a_scam_says_why_and_has_no_date_or_task():
             "Add your card again today: https://oakbank-app.example",
         ),
         ("Tom <tom2291@example.org>", "My app won't let me in. Can you send £780 today?"),
+        ("Fines <pcn@fine-now.example>", "Your £20 is unpaid. Pay today or bailiffs come."),
         ("Oak Bank <info@zq.example>", "A clerk is suspected. We need you to move your savings."),
     ],
 )
