@@ -48,6 +48,7 @@ def test_an_install_serves_styled_pages_in_both_languages(package, checkout, tmp
     run(*pip, "install", package(checkout))
     shutil.rmtree(checkout)
     new_site.program = [str(home / "bin" / "forenoon")]
+    new_site.env["DATABASE_URL"] = ""  # This install has no extras.
     new_site.env.pop("PYTHONPATH", None)
 
     visitor = new_site.start("--demo").visitor(follow_redirects=True)
