@@ -43,9 +43,10 @@ def test_with_no_room_or_no_hit_nothing_is_printed(nadia):
     assert run("memory", "block", "kettle", "--budget", 0) == run("memory", "block", "lamp") == ""
 
 
-def test_a_miss_offers_a_spelling_and_a_hit_cannot_drive_the_terminal(nadia):
+def test_a_miss_offers_a_spelling_and_a_hit_cannot_drive_the_terminal(nadia, capsys):
     note(nadia, "kettle \x1b[2J")
-    assert "Did you mean “kettle”?" in run("memory", "recall", "ketle")
+    assert run("memory", "recall", "ketle") == ""
+    assert "Did you mean “kettle”?" in capsys.readouterr().err
     assert "\x1b" not in run("memory", "recall", "kettle") + run("memory", "block", "kettle")
 
 
