@@ -109,7 +109,7 @@ def test_the_separator_dates_a_mail_and_a_takeout_label_files_it():
         b"BEGIN:VCALENDAR\nVERSION:2.0\n",
         b'{"from": "a", "subject": "b"}\n',
         b"\x1f\x8b not gzip",
-        gzip.compress(b"Just a note."),
+        gzip.compress(b"Just a note.", mtime=0),
     ],
 )
 def test_other_files_are_not_taken_for_mail(data):
