@@ -11,18 +11,24 @@ PHRASES = {
     "2026-03-04": """today; tonight; this evening; later today; by EOD; due today; this Wednesday;
         by the end of the day; сегодня; сегодня вечером; до конца дня; 4 марта""",
     "2026-03-05": """tomorrow; TOMORROW; Tomorrow; tmrw; by tomorrow; tomorrow morning; thurs;
-        in a day; завтра; завтра утром; до завтра; в четверг; в чт; к четвергу""",
+        in a day; завтра; завтра утром; до завтра; в четверг; в чт; к четвергу; tmw;
+        first thing tomorrow; tomorrow am; sometime tomorrow; завтра до обеда""",
     "2026-03-06": """the day after tomorrow; Friday; fri; on Fri.; this friday; this coming Friday;
         friday afternoon; before friday; is due Friday; due by friday; due on friday; due: friday;
         no later than Friday; by EOD friday; by end of week; in a couple of days;
         on Friday 6 March; Fri, March 6th; on Friday the 6th; послезавтра; в пятницу; до пятницы;
         в эту пятницу; в ближайшую пятницу; в пятницу вечером; через пару дней; через два дня;
-        до конца недели; не позднее пятницы; в пятницу, 6 марта; на этой неделе в пятницу""",
+        до конца недели; не позднее пятницы; в пятницу, 6 марта; на этой неделе в пятницу;
+        friday pm; on or before Friday; by Friday at the latest; by Friday EOD; due date: Friday;
+        by close of business Friday; in 2 working days; после завтра; до пятницы включительно""",
     "2026-03-07": """this weekend; at the weekend; over the weekend; sat; in three days;
         3 days from now; within 3 days; in 3 days time; на выходных; в эти выходные""",
-    "2026-03-09": "next week; next Mon; by next week; на следующей неделе; в следующий понедельник",
+    "2026-03-09": """next week; next Mon; by next week; early next week; first thing on Monday;
+        within three business days; на следующей неделе; в следующий понедельник;
+        через 3 рабочих дня""",
     "2026-03-11": """wednesday; in 1w; in a week; a week from today; a week today; в среду;
-        через неделю""",
+        через неделю; in a week's time""",
+    "2026-03-12": "a week tomorrow; 1 week from tomorrow; tomorrow week",
     "2026-03-13": """next friday; friday next week; next week on friday; a week on Friday;
         в следующую пятницу; в пятницу на следующей неделе; через неделю в пятницу""",
     "2026-03-14": "next weekend; на следующих выходных",
@@ -31,15 +37,18 @@ PHRASES = {
         on Mar. 21, 2026; 21-Mar-2026; 21/3; 3/21; 21/03/26; 21.03.2026; 2026/03/21; on 21.03;
         21 марта; 21-го марта; к 21 марта; 21 мар.; 21 марта 2026 года; 21 числа; до 21-го;
         двадцать первого марта; до 21.03; 21.03.2026 г.""",
+    "2026-03-25": "in twenty-one days; in 3 weeks' time; by 25.3.26",
     "2026-03-27": "on the last Friday of the month; в последнюю пятницу месяца",
     "2026-03-31": """end of month; at the end of the month; by end of March; EOM; в конце месяца;
-        on the last day of the month; до конца месяца; к концу марта""",
+        on the last day of the month; до конца месяца; к концу марта; by the end of the quarter;
+        до конца квартала""",
     "2026-04-01": "next month; on the first of next month; в следующем месяце; первого апреля",
     "2026-05-05": "May 5; 5 may; 5 мая",
     "2026-09-04": "in six months; in half a year; через полгода; через 6 месяцев",
     "2026-12-31": "by the end of the year; до конца года",
     "2027-03-03": "3 March; 3 марта",
     "2027-03-04": "in a year; через год",
+    "2027-09-04": "in a year and a half; через полтора года",
     "2028-02-29": "on 29 February; 29 февраля",
 }
 CASES = [(" ".join(each.split()), day) for day, row in PHRASES.items() for each in row.split(";")]
@@ -92,6 +101,13 @@ def test_a_date_leaves_the_text_with_its_joining_words(phrase, day):
         ("в пятницу с 10:00 до 12:00 сантехник", "с 10:00 до 12:00 сантехник", 6),
         ("сантехник завтра с 2 до 4 дня", "сантехник с 2 до 4 дня", 5),
         ("plumber 9 March 2pm-4pm", "plumber 2pm-4pm", 9),
+        ("pay Sam tomorrow 12.30", "pay Sam 12.30", 5),
+        ("raise the limit by 5 tomorrow", "raise the limit by 5", 5),
+        ("update it tomorrow 3.11", "update it 3.11", 5),
+        ("milk 2.50 tomorrow", "milk 2.50", 5),
+        ("buy vitamin A tomorrow", "buy vitamin A", 5),
+        ("return the drill I borrowed tomorrow", "return the drill I borrowed", 5),
+        ("return the drill I borrowed next Friday", "return the drill I borrowed", 13),
     ],
 )
 def test_a_date_is_found_wherever_it_stands(line, text, day):
@@ -132,12 +148,43 @@ def test_a_date_is_found_wherever_it_stands(line, text, day):
         ("завтра в 10.30", 5, "10:30"),
         ("завтра в полшестого", 5, "17:30"),
         ("сегодня до 18:00", 4, "18:00"),
+        ("thurs 2.30", 5, "14:30"),
+        ("2.30 thursday", 5, "14:30"),
+        ("tomorrow 9.20", 5, "09:20"),
+        ("friday at 02.30", 6, "02:30"),
+        ("tomorrow around 5", 5, "17:00"),
+        ("tomorrow by 5", 5, "17:00"),
+        ("в четверг 14.30", 5, "14:30"),
     ],
 )
 def test_a_time_of_day_goes_with_its_date_or_with_today(phrase, day, clock):
     capture = captured(f"dentist {phrase}")
     expected = ("dentist", date(2026, 3, day), time.fromisoformat(clock))
     assert (capture.text, capture.due_on, capture.due_time) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "clock"),
+    [
+        ("dinner sat 7:30", "19:30"),
+        ("sat 7.30 dinner with Ann", "19:30"),
+        ("meet Ann for dinner at 7", "19:00"),
+        ("drinks friday at 8", "20:00"),
+        ("evening class every tue 6:30", "18:30"),
+        ("breakfast tomorrow at 6", "06:00"),
+        ("wake up at 5:30", "05:30"),
+        ("ужин в субботу в 7:30", "19:30"),
+        ("dinner sat 07:30", "07:30"),
+        ("dinner sat 7:30am", "07:30"),
+        ("breakfast sat at 12", "12:00"),
+        ("cook dinner tomorrow morning at 9", "09:00"),
+        ("shop for dinner tomorrow at 9", "09:00"),
+        ("collect dinner plates tomorrow at 9", "09:00"),
+        ("make breakfast and dinner tomorrow at 7", "07:00"),
+    ],
+)
+def test_the_occasion_tells_morning_from_evening_unless_the_time_does(line, clock):
+    assert captured(line).due_time == time.fromisoformat(clock)
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,23 @@ photograph every day of the trip
 check every second
 water every 0 days
 water every 5000 days
+water every 3 workdays
+water every other weekday
+prune every March and September
+prune every 1 March and 1 September
+pay on the second to last day of every month
+compare monthly and yearly plans
+ask if rent is paid weekly
+ask whether they bill monthly
+find out why the alarm goes off every night
+return the shoes I bought on Monday
+chase the parcel ordered on 20 February
+buy Any Given Sunday on DVD
+read Luke 2:15
+buy shares at 12.50
+fix bug 2.30
+count by 5
+list what's urgent
 urgent care bill
 decide what is important
 mark the mail as urgent
@@ -132,6 +149,9 @@ tomorrow
 обновить ubuntu 24.04
 обновить до версии 2.10
 купить 1.05 кг муки
+купить лампу 60 Вт
+поставить шрифт 12 пт
+узнать, почему каждый день отключают воду
 позвонить в понедельник или во вторник
 это не срочно
 найти важные документы

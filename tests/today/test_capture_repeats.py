@@ -10,10 +10,12 @@ WEDNESDAY = date(2026, 3, 4)
 # The rule and its first date in 2026, and the ways to say it.
 PHRASES = {
     "DAILY 03-04": """daily; every day; each day; everyday; every morning; once a day;
-        on a daily basis; каждый день; ежедневно; каждое утро; по вечерам; раз в день""",
+        once daily; on a daily basis; каждый день; ежедневно; каждое утро; по вечерам;
+        раз в день""",
     "DAILY;INTERVAL=2 03-04": """every other day; every second day; on alternate days;
         every two days; каждые два дня; раз в 2 дня; каждый второй день""",
     "WEEKLY 03-04": "weekly; once a week; repeat weekly; каждую неделю; еженедельно; раз в неделю",
+    "WEEKLY;BYDAY=MO,TH 03-05": "every Monday and every Thursday; каждый пн и каждый чт",
     "WEEKLY;INTERVAL=2 03-04": "fortnightly; biweekly; every fortnight; раз в две недели",
     "WEEKLY;BYDAY=WE 03-04": "every Wednesday; every wed; каждую среду; по средам",
     "WEEKLY;BYDAY=FR 03-06": """on Fridays; fridays; every friday evening; weekly on friday;
@@ -36,12 +38,14 @@ PHRASES = {
     "MONTHLY;BYMONTHDAY=1,15 03-15": """on the 1st and 15th of each month;
         1 и 15 числа каждого месяца""",
     "MONTHLY;BYMONTHDAY=-1 03-31": """every last day of the month; at the end of every month;
-        monthly on the last day; в последний день каждого месяца; в конце каждого месяца""",
+        monthly on the last day; в последний день каждого месяца; в конце каждого месяца;
+        every month end""",
     "MONTHLY;BYDAY=1MO 04-06": """every first monday; first Monday of each month;
         monthly on the first monday; каждый первый понедельник месяца""",
     "MONTHLY;BYDAY=-1FR 03-27": "every last friday; в последнюю пятницу каждого месяца",
     "MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1 03-31": """every last working day of the month;
         в последний рабочий день каждого месяца""",
+    "MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=15 03-20": "every 15th workday",
     "MONTHLY;INTERVAL=3 03-04": "quarterly; every quarter; раз в квартал",
     "MONTHLY;INTERVAL=2;BYMONTHDAY=1 04-01": "every 2 months on the 1st",
     "MONTHLY;INTERVAL=6 03-04": "every six months; каждые полгода; раз в полгода",
@@ -56,6 +60,10 @@ PHRASES = {
         каждый день в течение 10 дней""",
     "DAILY;UNTIL=20260313 03-09": """every day from monday to friday;
         каждый день с 9 марта по 13 марта""",
+    "DAILY;UNTIL=20260308 03-04": "every day this week; каждый день на этой неделе",
+    "DAILY;UNTIL=20260315 03-09": "every day next week; каждый день на следующей неделе",
+    "WEEKLY;BYDAY=MO;UNTIL=20260430 04-06": "every Monday in April; по понедельникам в апреле",
+    "YEARLY;BYMONTH=5;BYMONTHDAY=1 05-01": "every year in May; каждый год в мае",
     "WEEKLY;COUNT=6 03-04": "every week 6 times; каждую неделю 6 раз",
 }
 CASES = [(" ".join(each.split()), key) for key, row in PHRASES.items() for each in row.split(";")]
@@ -113,6 +121,10 @@ def test_monthly_on_the_31st_falls_on_a_shorter_months_last_day():
         date(2026, 3, 31),
         date(2026, 4, 30),
     ]
+
+
+def test_a_repeat_is_read_in_a_line_typed_in_title_case():
+    assert captured("Pay Rent Every Month").rule == "FREQ=MONTHLY"
 
 
 def test_an_end_before_the_start_stays_in_the_text():

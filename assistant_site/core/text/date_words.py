@@ -50,7 +50,7 @@ ENGLISH = DateWords(
     inflected_weekdays={},
     short_weekdays=numbered("mon, tue|tues, wed|weds, thu|thur|thurs, fri, sat, sun"),
     relative_days=numbered(
-        "today|tonight, tomorrow|tmrw|tmr|tomorow|tommorow|tommorrow, day after tomorrow"
+        "today|tonight, tomorrow|tmrw|tmr|tmw|tomorow|tommorow|tommorrow, day after tomorrow"
     ),
     numbers=numbered(
         "one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen,"

@@ -1,7 +1,9 @@
 """What the facts of a date or a time mean.
 
 days, weeks, months, years   that far ahead, times `count`
+later, working               so many days more; only working days are counted
 beginning, ending            the first or last day of the week, month or year so reached
+quarter                      with `ending`, the last day of this quarter
 weekday                      the next such day; with a distance, the one in that week
 this, counted                today is allowed; the distance counts from the weekday
 weekend                      Saturday
@@ -9,8 +11,10 @@ day, tens, month, year       a calendar date
 first, second                figures that the owner's date order decides
 nth                          which such weekday of the month; -1 is the last
 hour, minute, pm, night      a time of day; `rough` or `dial` if it may be on the 12-hour clock
+padded                       its hour has a leading zero, and so is on the 24-hour clock
 """
 
+import itertools
 from datetime import date, time, timedelta
 
 from dateutil.relativedelta import relativedelta
@@ -24,6 +28,8 @@ FRIDAY, SATURDAY, SUNDAY = 4, 5, 6
 _LAST_YEAR = 2200
 # "At 5" is in the afternoon and "at 7" in the morning.
 _FIRST_WAKING_HOUR = 7
+# People are up at both of the times that these can mean, so "dinner" or "breakfast" decides.
+_TWOFOLD_HOURS = range(5, 12)
 
 
 def distance(facts: Facts) -> relativedelta:
@@ -49,25 +55,42 @@ def to_date(facts: Facts, today: date, date_order: str | None) -> date | None:
         found = _last_day(facts, today)
     elif "beginning" in facts or "month" in facts:
         found = _first_day(facts, today)
+    elif "working" in facts:
+        found = _after_working_days(facts["count"], today)
     else:
-        found = today + distance(facts)
+        found = today + distance(facts) + timedelta(facts.get("later"))
     if not found or found.year > _LAST_YEAR:
         return None
     return found if found.weekday() == facts.get("weekday", found.weekday()) else None
 
 
-def to_time(facts: Facts, *, is_pm: bool | None) -> time:
-    """The time meant. `is_pm` is what the rest of the line says, as in "tonight at 9"."""
-    hour = facts["hour"]
-    if "pm" in facts:
-        is_pm = bool(facts["pm"])
-    elif "night" in facts:
-        is_pm = _FIRST_WAKING_HOUR <= hour < 12
-    elif is_pm is None and ("rough" in facts or "dial" in facts):
-        is_pm = hour < _FIRST_WAKING_HOUR or hour == 12
+def to_time(clock: Facts, day: Facts, occasion: Facts) -> time:
+    """The time meant. Its day may say which half, as in "tonight at 9", or else the occasion."""
+    hour, is_pm = clock["hour"], _is_pm(clock, day, occasion)
     if is_pm is not None and 1 <= hour <= 12:
         hour = hour % 12 + 12 * is_pm
-    return time(*divmod((hour * 60 + facts.get("minute")) % (24 * 60), 60))
+    return time(*divmod((hour * 60 + clock.get("minute")) % (24 * 60), 60))
+
+
+def _is_pm(clock: Facts, day: Facts, occasion: Facts) -> bool | None:
+    """None where the hour stands as it is written."""
+    hour = clock["hour"]
+    if "night" in clock:
+        return _FIRST_WAKING_HOUR <= hour < 12
+    if "pm" in clock + day:
+        return bool((clock + day)["pm"])
+    if "padded" in clock:
+        return None
+    if hour in _TWOFOLD_HOURS and len(set(occasion.all("pm"))) == 1:
+        return bool(occasion["pm"])
+    if "rough" in clock or "dial" in clock:
+        return hour < _FIRST_WAKING_HOUR or hour == 12
+    return None
+
+
+def _after_working_days(count: int, today: date) -> date:
+    days = (today + timedelta(ahead) for ahead in itertools.count(1))
+    return next(itertools.islice((day for day in days if day.weekday() <= FRIDAY), count - 1, None))
 
 
 def _calendar_date(facts: Facts, today: date, date_order: str | None) -> date | None:
@@ -126,4 +149,6 @@ def _last_day(facts: Facts, today: date) -> date:
         return friday if friday >= today else date_words.weekday_of_week(SUNDAY, today)
     if "years" in facts:
         return date(today.year + facts["years"], 12, 31)
+    if "quarter" in facts:
+        return date_words.end_of_month(today + relativedelta(months=-today.month % 3))
     return date_words.end_of_month(_month(facts, today))

@@ -11,18 +11,22 @@ The words on either side decide, with these facts of the phrase:
     short      it has a short weekday, which may be another word: "sun hats"
     figures    it is written in figures, like a version, a score or a size
     span       it is a length of time, which may count from something else
-    once       it begins with "once", which a number before it would contradict
+    uncounted  a number before it would make it something else: "5 раз в неделю", "60 Вт"
     rough      it is an hour with no am or pm
+    dotted     it is a time written like a price
+    beside     it is a time only next to a date or a repeat: "thurs 2.30"
 """
 
 import re
+from itertools import takewhile
 
-from assistant_site.today.capture.dates import SUNDAY
+from assistant_site.today.capture.dates import SUNDAY, UNITS
 from assistant_site.today.capture.line import Line, Part, Phrase
 from assistant_site.today.capture.words import Word
 
 _LAST_HOUR_ON_A_DIAL = 12
 _LONGEST_TITLE_WORDS = 6
+_FORWARD = (*UNITS, "this", "weekend", "ending")  # Facts of a date that cannot have gone by.
 # From one time to another. It has am, pm or minutes, which "10-12 people" has not.
 _HOURS = re.compile(r"(?=.*[m:])\d\d?(?:[:.]\d\d)?(?:[ap]m)?[-–]\d\d?(?:[:.]\d\d)?(?:[ap]m)?")
 _FRACTIONS = frozenset(
@@ -34,15 +38,24 @@ _FRACTIONS = frozenset(
 def is_doubtful(line: Line, phrase: Phrase, part: Part) -> bool:
     before, after = _word_before(line, phrase), _word_after(line, phrase)
     return (
-        _is_in_a_title(line, phrase, before, after)
+        _is_in_a_title(line, phrase, before, after, part)
         or (before is not None and _is_named(line, phrase, before))
-        or (before is not None and _is_governed(phrase, before))
+        or (before is not None and _is_governed(phrase, before, part))
         or (after is not None and _is_continued(line, phrase, after, part))
         or (after is not None and _may_describe(line, phrase, before, after, part))
         or _is_some_other_figure(line, phrase, before)
         or _is_some_other_word(line, phrase, after)
         or (part is Part.DATE and _is_one_of_two_weekdays(line, phrase))
+        or (part is Part.REPEAT and _is_asked_about(line, phrase))
+        or (part is Part.TIME and _is_no_time(line, phrase))
     )
+
+
+def is_the_occasion(line: Line, phrase: Phrase) -> bool:
+    """As in "dinner with Ann", but not "buy wine for dinner" or "collect dinner plates"."""
+    after = _word_after(line, phrase)
+    describes = "noun" in phrase.facts and after and after.key not in phrase.language.following
+    return not (describes or _speaks_of_money(line))
 
 
 def _word_before(line: Line, phrase: Phrase) -> Word | None:
@@ -61,11 +74,14 @@ def _word_after(line: Line, phrase: Phrase) -> Word | None:
     return None if last.tail and not last.is_abbreviated else line.words[at]
 
 
-def _is_in_a_title(line: Line, phrase: Phrase, before: Word | None, after: Word | None) -> bool:
+def _is_in_a_title(
+    line: Line, phrase: Phrase, before: Word | None, after: Word | None, part: Part
+) -> bool:
     """Capitals give away "Around the World in 80 Days" and "on Sunday Times paper"."""
     own = line.words[phrase.start : phrase.end]
     in_title_case = all(not word.body[:1].islower() for word in line.words)
-    if in_title_case and not after and own[0].key not in phrase.language.governing:
+    stands_apart = part is Part.REPEAT or own[0].key not in phrase.language.governing
+    if in_title_case and not after and stands_apart:
         return False
     capitals = [word for word in own[before is None :] if word.is_capitalised]
     odd = sum(word.key not in phrase.language.proper for word in capitals)
@@ -80,11 +96,12 @@ def _is_in_a_title(line: Line, phrase: Phrase, before: Word | None, after: Word 
 
 
 def _is_named(line: Line, phrase: Phrase, before: Word) -> bool:
-    """As in "plan next week", "watch Wednesday", "play Ruby Tuesday" and "TGI Fridays"."""
+    """As in "plan next week", "watch Wednesday", "read Luke 2:15" and "TGI Fridays"."""
     facts, naming = phrase.facts, phrase.language.naming
     if "joined" in facts:
         return False
-    if not line.words[phrase.start].is_capitalised:
+    is_verse = "minute" in facts and "figures" in facts and before.is_capitalised
+    if not (line.words[phrase.start].is_capitalised or is_verse):
         return phrase.start == 1 and before.key in naming and "beginning" in facts
     if "last" in facts and phrase.start > 1 and before.body[:1].isupper():
         return True
@@ -97,13 +114,16 @@ def _is_named(line: Line, phrase: Phrase, before: Word) -> bool:
     return False
 
 
-def _is_governed(phrase: Phrase, before: Word) -> bool:
+def _is_governed(phrase: Phrase, before: Word, part: Part) -> bool:
     language, facts = phrase.language, phrase.facts
     if "deadline" in facts:
         return False
-    if before.key in language.stating or ("once" in facts and _is_number(phrase, before)):
+    if before.key in language.stating or ("uncounted" in facts and _is_number(phrase, before)):
         return True
-    return "joined" not in facts and before.key in language.governing
+    if part is Part.DATE and before.key in language.past:
+        return not any(name in facts for name in _FORWARD)
+    is_a_letter = before.body == "A" and phrase.start > 1  # "Vitamin A".
+    return "joined" not in facts and before.key in language.governing and not is_a_letter
 
 
 def _is_number(phrase: Phrase, word: Word) -> bool:
@@ -117,8 +137,11 @@ def _is_continued(line: Line, phrase: Phrase, after: Word, part: Part) -> bool:
     beyond = phrase.end + 1
     if after.key not in phrase.language.linking or beyond == len(line.words):
         return False
+    if part is Part.REPEAT:  # Half of "every March and September" would be the wrong series.
+        is_a_link = after.key.isalpha() and not line.phrases_at("detail", phrase.end)
+        return is_a_link and any(line.phrases_at(rule, beyond) for rule in ("repeat", "cycle"))
     is_figure = "unsure" in phrase.facts and line.words[beyond].key[:1].isdigit()
-    return part is not Part.REPEAT and (is_figure or bool(line.phrases_at(part, beyond)))
+    return is_figure or bool(line.phrases_at(part, beyond))
 
 
 def _may_describe(line: Line, phrase: Phrase, before: Word | None, after: Word, part: Part) -> bool:
@@ -148,7 +171,7 @@ def _is_some_other_figure(line: Line, phrase: Phrase, before: Word | None) -> bo
     facts = phrase.facts
     if "unsure" not in facts or not ("figures" in facts or "rough" in facts):
         return False
-    if {line.taken.get(phrase.start - 1), line.taken.get(phrase.end)} & {Part.DATE, Part.REPEAT}:
+    if _is_a_day(line, phrase.start - 1) or _is_a_day(line, phrase.end):
         return False
     if before and before.key in phrase.language.labelling:
         return True
@@ -159,6 +182,36 @@ def _is_some_other_figure(line: Line, phrase: Phrase, before: Word | None) -> bo
     is_foreign = before is not None and not phrase.language.script.search(before.key)
     is_verse = facts.get("minute") % 5 != 0  # "John 3:16".
     return is_foreign or is_verse or line.words[phrase.start].key in _FRACTIONS
+
+
+def _is_a_day(line: Line, at: int) -> bool:
+    return line.taken.get(at) in {Part.DATE, Part.REPEAT}
+
+
+def _is_no_time(line: Line, phrase: Phrase) -> bool:
+    """As in "raise it by 5 tomorrow", "pay Sam tomorrow 12.30" and "milk 2.50 tomorrow"."""
+    facts = phrase.facts
+    follows, leads = _is_a_day(line, phrase.start - 1), _is_a_day(line, phrase.end)
+    if "beside" in facts:
+        may_lead = "joined" not in facts and facts["minute"] % 15 == 0
+        if facts.get("minute") % 5 or not (follows or (leads and may_lead)):
+            return True
+    if "dotted" not in facts or ("joined" in facts and (follows or leads)):
+        return False
+    return _speaks_of_money(line)
+
+
+def _speaks_of_money(line: Line) -> bool:
+    return any(word.key in each.paying for each in line.languages for word in line.words)
+
+
+def _is_asked_about(line: Line, phrase: Phrase) -> bool:
+    """As in "find out why it rings every night" and "ask if they bill monthly"."""
+    language = phrase.language
+    clause = takewhile(lambda word: not word.tail, reversed(line.words[: phrase.start]))
+    words = {word.key for word in clause}
+    is_supposed = "unsure" in phrase.facts and words & language.supposing
+    return bool(is_supposed or words & language.asking)
 
 
 def _is_some_other_word(line: Line, phrase: Phrase, after: Word | None) -> bool:

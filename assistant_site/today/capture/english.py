@@ -16,14 +16,22 @@ _ORDINALS = numbered(
 )
 _PLURAL_WEEKDAYS = {f"{name}s": number for name, number in WORDS.weekdays.items()}
 _NTH = numbered("first|1st, second|2nd, third|3rd, fourth|4th, fifth|5th", 1)
+_TENS_AND_UNITS = {
+    f"{tens}-{units}": big + small
+    for tens, big in WORDS.numbers.items()
+    for units, small in WORDS.numbers.items()
+    if big >= 20 and small < 10
+}
 _HALF_DAYS = {"am": 0, "a.m": 0, "pm": 1, "p.m": 1}
 
 _SLOTS = common_slots(WORDS) | {
     "day.th": shaped(r"(?P<day>0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)"),
     "day.word": listed("day", _ORDINALS),
+    "count.word": listed("count", {**WORDS.numbers, **_TENS_AND_UNITS}),
     "count.th": shaped(r"(?P<count>[1-9]\d?)(?:st|nd|rd|th)"),
     "count.ordinal": listed("count", _ORDINALS | {"other": 2, "alternate": 2}),
     "nth": listed("nth", _NTH | {"last": -1, "final": -1}),
+    "nth.workday": shaped(r"(?P<nth>[6-9]|1\d|20)th"),
     "weekday.plural": listed("weekday", _PLURAL_WEEKDAYS),
     "span": shaped(r"(?P<days>[1-9]\d{0,2})d|(?P<weeks>[1-9]\d?)(?:w|wks?)"),
     "pm": listed("pm", _HALF_DAYS),
@@ -42,10 +50,19 @@ _PIECES = {
         "(month|months|mo|mos) +months",
         "(year|years|yr|yrs) +years",
     ],
-    "span": ["(<number>|a) <unit>", "half a year +months=6", "{span} +unsure"],
+    "span": [
+        "(<number>|a) <unit>|{span} +unsure",
+        "half a year +months=6|a year and a half +months=18",
+    ],
+    "span's": [
+        "(<number>|a) (day's|days') +days|(<number>|a) (week's|weeks') +weeks",
+        "(<number>|a) (month's|months') +months|(<number>|a) (year's|years') +years",
+    ],
     "weekday": ["{weekday}|{weekday.short} +short"],
     "ordinal": ["{day.th}|{day.word}"],
     "daytime": ["morning +pm=0", "(afternoon|evening|night|lunchtime) +pm"],
+    "part of day": ["<daytime>|{pm} +unsure|<day's end>"],
+    "day's end": ["eod|cob|[the] end of [the] day|close of (business|play)"],
     "month and day": [
         "{month} ({day}|[the] <ordinal>) +opening",
         "({day}|{day.th}) {month} +opening",
@@ -56,27 +73,30 @@ _PIECES = {
 
 _DATES = {
     "date": [
-        "<near day>|<day> +noun",
-        "on (<day>|<joined day>) +joined +noun",
-        "(by|before|[is] due [by]|no later than|deadline) <any day> +joined +deadline",
-        "[is] due on <any day> +joined +deadline",
-        "(in|within) <span> [time|from (now|today)] +joined +span",
+        "[<vaguely>] (<near day>|<day> +noun)",
+        "[<vaguely>] on (<day>|<joined day>) +joined +noun",
+        "<by> [first thing] <any day> [at the latest] +joined +deadline",
+        "(in|within) (<span> [time|from (now|today)]|<span's> time) +joined +span",
+        "(in|within) <number> (working|business) (day|days) +working +joined +span",
         "[is] due (in|within) <span> +joined +deadline",
         "(at|over|on) the weekend +weekend +joined +unsure",
         "(at|by|before) [the] <edge> +joined",
     ],
+    "vaguely": ["first thing +pm=0|sometime"],
+    "by": ["[on or] (by|before)|[is] due [by|on|before|for|date]|no later than|deadline"],
     "any day": ["<near day>|<day>|<joined day>|the weekend +weekend"],
     "near day": [
-        "{relative} [<daytime>]",
+        "{relative} [<part of day>]",
         "[later] (tonight|this evening) +days=0 +pm",
         "later today +days=0|yesterday +days=-1",
         "this <daytime> +days=0",
         "[the] day after tomorrow [<daytime>] +days=2",
         "<span> from (now|today)|a week today +weeks",
-        "(eod|cob|[the] end of [the] day) ({relative}|<weekday>|+days=0 +unsure)",
+        "<span> from tomorrow +later|(a week tomorrow|tomorrow week +unsure) +weeks +later",
+        "<day's end> ({relative}|<weekday>|+days=0 +unsure)",
     ],
     "day": [
-        "<weekday> [<daytime>]",
+        "<weekday> [<part of day>]",
         "this <weekday> [<daytime>] +this +opening",
         "[this|the] coming <weekday> [<daytime>]",
         "next <weekday> [<daytime>] +weeks +opening",
@@ -85,7 +105,7 @@ _DATES = {
         "<weekday> after next +weeks=2",
         "<span> (from|on) <weekday> +counted",
         "in <span> on <weekday>",
-        "next (week +weeks|month +months|year +years) +beginning +opening",
+        "[early] next (week +weeks|month +months|year +years) +beginning +opening",
         "[the] week after next +weeks=2 +beginning",
         "this [coming] weekend +weekend +opening",
         "next weekend +weekend +weeks +opening",
@@ -97,20 +117,31 @@ _DATES = {
         "[the] <ordinal> (of <the month>|next month +months|this month +months=0)",
         "[the] {nth} <weekday> (of|in) (<the month>|{month})",
     ],
-    "joined day": ["(the <ordinal>|{day.th}) +unsure", "{figures.dotted} +figures +unsure"],
+    "joined day": [
+        "(the <ordinal>|{day.th}) +unsure",
+        "({figures.dotted}|{figures.loose}) +figures +unsure",
+    ],
     "edge": [
         "(end|last day) of (<the month>|{month} [{year}]) +ending",
         "end of ([the|this] week +weeks=0|next week +weeks) +ending",
         "end of ([the|this] year +years=0|next year +years) +ending",
+        "end of [the|this] quarter +quarter +ending",
         "(eow +weeks=0|(eom|month end|month-end) +months=0|(eoy|year end) +years=0) +ending",
         "(start|beginning) of (next week +weeks|next month +months|{month}) +beginning",
     ],
     "time": [
         "<clock> +noun|<bare clock> +figures +unsure|(noon|midday) +hour=12 +unsure",
         "(at|@|by|before|around) (<clock>|<bare clock>|<named time>) +joined",
-        "(at|@) ({hour}|{hour.word}|{clock.dotted}) +joined +unsure +rough",
+        "(at|@) ({hour}|{hour.word}|{clock.dotted} +dotted) +joined +unsure +rough",
+        "(by|around) ({hour}|{clock.dotted} +dotted) +joined +unsure +rough +beside",
+        "{clock.dotted} +dotted +unsure +rough +beside",
         "(at|by) <rough clock> +joined +rough",
         "at ({hour}|{hour.word}|{clock}|<rough clock>) (in the|at) <daytime> +joined",
+    ],
+    "occasion": [
+        "(dinner [party]|supper|drinks|cocktails|pub [quiz]|gig|concert|bedtime) +pm +noun",
+        "(breakfast|sunrise) +pm=0 +noun|(wake|get) up +pm=0",
+        "evening +pm|morning +pm=0",
     ],
     "clock": ["{clock.pm}", "({hour}|{hour.word}|{clock}|{clock.dotted}) {pm}"],
     "bare clock": ["{clock.small} +dial|{clock}"],
@@ -126,7 +157,7 @@ _DATES = {
 _REPEATS = {
     "repeat": [
         "[repeat|repeats|repeating] <every> <cycle> +span",
-        "[repeat|repeats|repeating] <adverb> +unsure",
+        "[repeat|repeats|repeating|once] <adverb> +unsure",
         "on a <adverb> basis",
         "once (<every> <cycle>|(a|per) (<unit>|quarter +months=3))",
         "[on] alternate (days +days|weeks +weeks|<weekdays>) +count=2",
@@ -139,7 +170,7 @@ _REPEATS = {
     "every": ["every|each|ev|(every!|each!|ev!) +after_done"],
     "cycle": [
         "[single|<number>|{count.th}|{count.ordinal}] (<unit>|quarter +months=3)",
-        "{span}|half year +months=6|[other +count=2] <daytime> +days",
+        "month end +day=-1|{span}|half year +months=6|[other +count=2] <daytime> +days",
         "[(other|second) +count=2|{count}|{count.word}] <weekdays> [<daytime>]",
         "<nth weekdays> ((of|in) ([the|each|every] month|{month})|+unsure)",
         "<days of month> of [the|each|every] month",
@@ -153,7 +184,7 @@ _REPEATS = {
         "(yearly|annually) +years",
     ],
     "weekdays": [
-        "(<weekday>|{weekday.plural}|{weekday.run}) [[and|&] <weekdays>]",
+        "(<weekday>|{weekday.plural}|{weekday.run}) [[and [every]|&] <weekdays>]",
         "<weekday> (to|through|thru|-) <through:weekday>",
         "(weekday|weekdays|workday|workdays|(work|working|business) (day|days)) +workdays",
         "(weekend|weekends) +weekends",
@@ -166,7 +197,7 @@ _REPEATS = {
     ],
     "nth weekdays": [
         "{nth} [(and|&) {nth}] (<weekday>|{weekday.plural})",
-        "{nth} (weekday|workday|(work|working|business) day) +workdays",
+        "({nth}|{nth.workday}) (weekday|workday|(work|working|business) day) +workdays",
     ],
     "ordinals": ["(<ordinal> [day]|last day +day=-1) [[and|&] [the] <ordinals>]"],
     "days of month": ["<ordinals>|<nth weekdays>|(last|end) +day=-1|(start|beginning) +day=1"],
@@ -189,6 +220,8 @@ _REPEATS = {
         "(until|till|til|ending [on]) <until:any day> +anywhere",
         "(through|thru|to|up to|ends [on]) <until:any day>",
         "(until|till|through) <until:whole month> +until.ending +unsure",
+        "this (week +until.weeks=0 +until.weekday=6|month +until.months=0 +until.ending) +unsure",
+        "next week +start.weeks +start.beginning +until.weeks +until.weekday=6 +unsure",
         "for [the next] <lasting:span>",
         "[for] <times:number> times",
     ],
@@ -204,6 +237,7 @@ _OTHERS = {
         "(palm|easter|mothering|remembrance|bowl) sunday|(usa|psychology) today",
         "(day|days|night|week|weeks) before <any day>",
         "(twice|thrice|times|go|going) <adverb>|(most|more|less|least) <weight>",
+        "(second|2nd|next) [to] last (day|<weekday>) [of <every> <cycle>]",
         "between <any time> and <any time>",
         "friday the 13th|in (2d|3d)|urgent care|(stop|drop|swing|pop|come) by",
     ],
@@ -217,11 +251,21 @@ ENGLISH = Language(
     | frozenset([*WORDS.short_months, *WORDS.short_weekdays]),
     governing=word_set(
         """a an the my your his our their those these some any no last past previous every each
-        about regarding re of for from to into since until till through after during than as like
-        with without versus vs between per called named titled dated not how
+        following given about regarding re of for from to into since until till through after
+        during than as like with without versus vs between per called named titled dated not how
         hate hates love loves i we he she they"""
     ),
-    stating=word_set("is are was were be been isn't aren't it's open opens closed closes happened"),
+    stating=word_set(
+        """is are was were be been isn't aren't it's what's that's open opens closed closes
+        happened"""
+    ),
+    past=word_set(
+        """bought ordered received sent taken took wrote written missed borrowed lent arrived came
+        issued placed"""
+    ),
+    asking=word_set("why"),
+    supposing=word_set("if whether"),
+    paying=word_set("pay paid owe owes buy shop sell transfer refund repay lend cost costs price"),
     topical=word_set("work working comment focus reflect decide agree based notes article essay"),
     naming=word_set("watch rewatch read listen play stream film movie novel song album plan"),
     labelling=word_set(

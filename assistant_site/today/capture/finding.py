@@ -6,7 +6,7 @@ from datetime import date
 from itertools import islice
 
 from assistant_site.today.capture.dates import to_date
-from assistant_site.today.capture.doubt import is_doubtful
+from assistant_site.today.capture.doubt import is_doubtful, is_the_occasion
 from assistant_site.today.capture.line import Line, Part, Phrase
 from assistant_site.today.capture.patterns import Facts
 from assistant_site.today.capture.repeats import to_series
@@ -37,6 +37,12 @@ def find_schedule(line: Line, today: date, date_order: str | None) -> None:
         _find_date(line, today, date_order)
     else:
         _find_time(line, is_dated=_find_date(line, today, date_order))
+
+
+def find_occasion(line: Line) -> Facts:
+    """What the title says of the half of the day. Its words stay in the title."""
+    named = (longest for longest, *_ in line.places("occasion"))
+    return sum((phrase.facts for phrase in named if is_the_occasion(line, phrase)), Facts())
 
 
 def facts_of(line: Line, part: Part) -> Facts:

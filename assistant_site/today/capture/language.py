@@ -8,7 +8,9 @@ A language's grammar has these rules, and any others that they refer to:
     repeat   a phrase that makes a series
     detail   what may be added to a repeat: its days, start, end, or "after done"
     time     a time of day
+    occasion a word of the title that tells the half of the day, such as "dinner"
     date     a due date
+    cycle    what may follow "every"
     number   a count, in figures or words
 
 `dates` and `repeats` list the facts that give a meaning, and `doubt` those that ask for caution.
@@ -24,7 +26,7 @@ from assistant_site.today.capture.patterns import Facts, Grammar, Slot, listed, 
 
 _YEAR = r"(?P<year>(?:19|20|21)\d\d)"
 _ANY_YEAR = r"(?P<year>(?:19|20|21)?\d\d)"
-_HOUR = r"(?P<hour>[01]?\d|2[0-3])"
+_HOUR = r"(?P<padded>0(?=\d\b))?(?P<hour>1?\d|2[0-3])"
 _MINUTE = r"(?P<minute>[0-5]\d)"
 
 
@@ -36,6 +38,12 @@ class Language:
     proper: frozenset[str]  # Words whose capital letter is no sign of a title.
     governing: frozenset[str]  # Before a bare phrase, these make it a topic: "about Friday".
     stating: frozenset[str]  # Before any phrase, these make it a statement: "closed on Friday".
+    past: frozenset[str]  # After these, a day may be one that has gone: "bought on Monday".
+    asking: frozenset[str]  # After these, a repeat is what is asked about: "why it rings daily".
+    supposing: frozenset[str]  # After these, so is a repeat in one word: "if it is paid weekly".
+    paying: frozenset[
+        str
+    ]  # In a line with one of these, 2.30 may be a price, and dinner a purchase.
     topical: frozenset[str]  # After these, a joining word may be theirs: "work on Friday's talk".
     naming: frozenset[str]  # After these comes a title: "listen to Manic Monday".
     labelling: frozenset[str]  # Before figures, these make them a label: "version 2.10.26".
@@ -70,6 +78,7 @@ def common_slots(words: DateWords) -> dict[str, Slot]:
         "figures.slashed": shaped(rf"(?P<first>\d\d?)/(?P<second>\d\d?)(?:/{_ANY_YEAR})?"),
         "figures.dotted": shaped(r"(?P<first>\d\d?)\.(?P<second>0[1-9]|1[0-2])"),
         "figures.short": shaped(r"(?P<first>\d\d?)[-.](?P<second>\d\d)[-.](?P<year>\d\d)"),
+        "figures.loose": shaped(r"(?P<first>\d\d?)\.(?P<second>\d)\.(?P<year>\d\d)"),
         "day-month": shaped(rf"(?P<day>\d\d?)-?{month}(?:-?{_YEAR})?", month=months),
         "hour": shaped(_HOUR),
         "hour.word": listed("hour", {word: n for word, n in words.numbers.items() if n <= 12}),

@@ -45,6 +45,9 @@ class Facts:
     def get(self, name: str, default: int = 0) -> int:
         return next(iter(self.all(name)), default)
 
+    def without(self, name: str) -> "Facts":
+        return Facts(tuple(pair for pair in self.pairs if pair[0] != name))
+
     def filed_under(self, heading: str) -> "Facts":
         return Facts(tuple((f"{heading}.{name}", value) for name, value in self.pairs))
 

@@ -8,9 +8,8 @@ from enum import StrEnum
 
 from assistant_site.today.capture import words
 from assistant_site.today.capture.dates import to_date, to_time
-from assistant_site.today.capture.finding import facts_of, find_parts, find_schedule
+from assistant_site.today.capture.finding import facts_of, find_occasion, find_parts, find_schedule
 from assistant_site.today.capture.line import Line, Part
-from assistant_site.today.capture.patterns import Facts
 from assistant_site.today.capture.repeats import to_series
 
 # Twice the longest text of a task, so nothing that could be saved goes unread.
@@ -123,7 +122,9 @@ def _schedule(
     line: Line, today: date, date_order: str | None, series_from: date | None = None
 ) -> Schedule:
     day, repeat, clock = (facts_of(line, part) for part in (Part.DATE, Part.REPEAT, Part.TIME))
-    due_time = to_time(clock, is_pm=_is_pm(day + repeat)) if clock.pairs else None
+    if not line.has_title:  # Another program's 5:30 is on the 24-hour clock.
+        clock = clock.without("dial")
+    due_time = to_time(clock, day + repeat, find_occasion(line)) if clock.pairs else None
     facts = repeat + day.filed_under("start")
     if repeat.pairs and (series := to_series(facts, today, date_order)):
         if series_from:  # If that leaves it no date, it stays a series, which saving refuses.
@@ -131,10 +132,6 @@ def _schedule(
             series = moved or replace(series, first_on=series_from)
         return Schedule(series.first_on, due_time, series.rule, "after_done" in repeat)
     return Schedule(to_date(day, today, date_order) if day.pairs or due_time else None, due_time)
-
-
-def _is_pm(facts: Facts) -> bool | None:
-    return bool(facts["pm"]) if "pm" in facts else None
 
 
 def _names(line: Line, part: Part) -> tuple[str, ...]:

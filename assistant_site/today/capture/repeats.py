@@ -33,6 +33,7 @@ def to_series(
     facts: Facts, today: date, date_order: str | None, since: date | None = None
 ) -> Series | None:
     """The series meant; None if the facts contradict each other or leave it with no date."""
+    facts = _bounded_by_its_month(facts)
     repeat = _repeat(facts)
     start = facts.under("start")
     since = since or (dates.to_date(start, today, date_order) if start.pairs else today)
@@ -50,6 +51,16 @@ def to_series(
         return Series(_text(repeat, first_on), _first_date(repeat, first_on))
     except rules.RuleError:
         return None
+
+
+def _bounded_by_its_month(facts: Facts) -> Facts:
+    """As in "every Monday in April", which ends with that month and does not return next year."""
+    is_often = "days" in facts or "weeks" in facts or _weekdays(facts)
+    if "month" not in facts or not is_often or any(n in facts for n in ("day", "nth", "years")):
+        return facts
+    month = facts["month"]
+    bounds = (("start.month", month), ("until.month", month), ("until.ending", 1))
+    return facts.without("month") + Facts(bounds)
 
 
 def _text(repeat: rules.Repeat, first_on: date) -> str:
@@ -82,6 +93,8 @@ def _repeat(facts: Facts) -> rules.Repeat | None:
     named |= {"weekday"} if weekdays else set()
     unit, size = units.pop() if units else ("", 1)
     interval = size * facts.get("count", 1)
+    if "workdays" in facts and not unit and interval > 1:
+        return None  # No rule counts working days: "every 3 workdays" is not every third week.
     if (unit, interval, named) == ("days", 1, {"weekday"}):  # "Every day except Sunday".
         unit = "weeks"
     possible = [_FREQUENCIES[unit]] if unit else list(Frequency)[1:]

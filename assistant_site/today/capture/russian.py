@@ -29,6 +29,14 @@ _SLOTS = common_slots(WORDS) | {
     "nth.figure": shaped(r"(?P<nth>[1-5])-?(?:й|ый|ой|ий|ю|ую|е|ое)"),
     "count.ordinal": listed("count", _declined(_ORDINAL_STEMS, _ALL_ENDINGS)),
     "weekday.plain": listed("weekday", WORDS.weekdays),
+    "month.in": listed(
+        "month",
+        numbered(
+            "январе, феврале, марте, апреле, мае, июне, июле, августе, сентябре, октябре, ноябре,"
+            "декабре",
+            1,
+        ),
+    ),
     "year.marked": shaped(r"(?P<year>20\d\d)г"),
     "clock.dashed": shaped(r"(?P<hour>[01]?\d|2[0-3])-(?P<minute>00|15|30|45)"),
     "hour.coming": listed("hour", _declined(_ORDINAL_STEMS, word_set("ого его"))),
@@ -53,7 +61,7 @@ _PIECES = {
     "span": ["[<number>] <unit>", "(полгода|полугода) +months=6", "полтора года +months=18"],
     "weekday": ["{weekday}|{weekday.short}"],
     "ordinal": ["{day.th}|{day.word}", "(двадцать +tens=20|тридцать +tens=30) {day.word}"],
-    "daytime": ["(утром|с утра|ночью) +pm=0", "(днём|вечером|после обеда) +pm"],
+    "daytime": ["(утром|с утра|до обеда|ночью) +pm=0", "(днём|вечером|после обеда) +pm"],
     "month and day": ["({day}|<ordinal>) {month}"],
     "day of month": ["({day}|<ordinal>) (числа|число|числу)"],
     "year": ["{year} [года|г]|{year.marked}"],
@@ -70,14 +78,16 @@ _PIECES = {
 _DATES = {
     "date": [
         "[<daytime>] <when> [<daytime>]",
-        "(до|к|ко|не позднее|не позже|срок [до]|дедлайн) <any day> +joined +deadline",
+        "<by> <any day> [включительно] +joined +deadline",
     ],
+    "by": ["до|к|ко|не позднее|не позже|срок [до]|дедлайн"],
     "when": [
-        "{relative}|вчера +days=-1|<calendar day>",
-        "({weekday.plain}|{weekday.short}) +unsure",
+        "{relative}|после завтра +days=2|вчера +days=-1|<calendar day>",
+        "({weekday.plain}|{weekday.short} +uncounted) +unsure",
         "(в|во) <named day> +joined",
         "(в|во) <weekday> через <span> +joined",
         "через <span> [(в|во) <weekday>] +joined +span",
+        "через <number> (рабочий|рабочих) (день|дня|дней) +working +joined +span",
         "<which week> (в|во) <weekday> +joined",
         "(на <next> неделе +weeks|в <next> (месяце +months|году +years)) +beginning +joined",
         "(на|в) [<this>|<nearest>|<next> +weeks] (выходных|выходные) +weekend +joined",
@@ -106,7 +116,7 @@ _DATES = {
         "({figures.dotted}|{figures.slashed}|{figures.short}) +figures +unsure",
     ],
     "period": [
-        "[<this>] (недели +weeks=0|месяца +months=0|года +years=0)",
+        "[<this>] (недели +weeks=0|месяца +months=0|квартала +quarter|года +years=0)",
         "<coming period>",
     ],
     "coming period": ["<next> (недели +weeks|месяца +months|года +years)", "{month} [<year>]"],
@@ -116,10 +126,15 @@ _DATES = {
         "(в|к) <hour> (часа|часов|часам|ч) +joined +rough",
         "(в|к) <hour> +joined +unsure +rough",
         "в ({clock.dotted}|{clock.dashed}) [<half of day>] +joined +unsure",
+        "{clock.dotted} +dotted +unsure +beside",
         "в час [<half of day>] +hour=1 +joined +unsure +rough",
         "в ({hour.half}|(половине|пол) {hour.coming}) [<half of day>] +minute=-30 +joined +rough",
         "(в полдень|к полудню|до полудня) +hour=12 +joined",
         "(в полночь|до полуночи) +hour=23 +minute=59 +joined",
+    ],
+    "occasion": [
+        "(ужин|бар|вечеринка|концерт|спектакль|театр) +pm +noun|(поужинать|ужинать) +pm",
+        "(завтрак|подъём) +pm=0 +noun|(позавтракать|проснуться|встать) +pm=0",
     ],
     "hour": ["{hour}|{hour.word}"],
     "half of day": ["утра +pm=0", "(дня|вечера) +pm", "ночи +night"],
@@ -128,7 +143,7 @@ _DATES = {
 _REPEATS = {
     "repeat": [
         "[повторять] (<every> <cycle>|<adverb>)",
-        "[один|1] раз в <span> +once",
+        "[один|1] раз в <span> +uncounted",
         "по <plural weekdays> +joined",
         "(в будни|в будние дни) +workdays +joined",
         "по (утрам +pm=0|вечерам +pm) +days +joined",
@@ -184,6 +199,9 @@ _REPEATS = {
         "[начиная] с <start:whole month> +unsure",
         "(до|по) <until:any day> [включительно] +anywhere",
         "до <until:whole month> +unsure",
+        "в {month.in} +unsure",
+        "на <this> неделе +until.weeks=0 +until.weekday=6",
+        "на <next> неделе +start.weeks +start.beginning +until.weeks +until.weekday=6",
         "в течение <lasting:span>",
         "<times:number> (раз|раза) +unsure",
     ],
@@ -220,6 +238,10 @@ RUSSIAN = Language(
         праздник много несколько"""
     ),
     stating=word_set("был была было были закрыт закрыта закрыто работает ли случилось"),
+    past=word_set("купил купила купили заказал заказала заказали прислали пришло"),
+    asking=word_set("почему зачем"),
+    supposing=frozenset(),
+    paying=word_set("оплатить заплатить купить продать перевести вернуть отдать долг цена"),
     topical=frozenset(),
     naming=word_set(
         """прочитать прочесть дочитать посмотреть послушать фильм книгу роман сериал песню журнал
