@@ -43,6 +43,12 @@ class MemoryAdmin(OwnedAdmin[Memory]):
             row.updated_at = timezone.now()
         super().store(user, row, form)
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """All that goes with a memory is its search index, which means nothing to its owner."""
+        listed, _counts, forbidden, protected = super().get_deleted_objects(objs, request)
+        memories = [row for row in listed if not isinstance(row, list)]
+        return memories, {self.opts.verbose_name_plural: len(memories)}, forbidden, protected
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Memory], search_term: str
     ) -> tuple[QuerySet[Memory], bool]:

@@ -167,6 +167,17 @@ def test_what_is_entered_in_the_admin_is_found_at_once(nadia, as_nadia, as_tom):
     assert "Гречку варить" in as_nadia.get(listing, {"q": "гречку"}).text
 
 
+def test_the_admin_asks_about_deleting_a_memory_without_listing_its_index(nadia, as_nadia):
+    memory = actions.add_memory(user=nadia, text="Tea is in the tin").subject
+    ticked = {"action": "delete_selected", "_selected_action": memory.pk}
+    for page in (
+        as_nadia.get(reverse("admin:memory_app_memory_delete", args=[memory.pk])),
+        as_nadia.post(reverse("admin:memory_app_memory_changelist"), ticked),
+    ):
+        assert "Tea is in the tin" in page.text
+        assert "posting" not in page.text.lower()
+
+
 def test_the_demo_has_something_to_recall_and_to_answer(nadia, as_nadia):
     demo.fill(nadia)
     assert "Sam Okafor" in queries.related(nadia, "Book the boiler service")[0].memory.text
