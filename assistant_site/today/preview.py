@@ -36,7 +36,10 @@ def chips(user: User, line: Understood) -> list[Chip]:
 
 
 def summary(user: User, capture: Capture) -> list[str]:
-    return [_meaning(user, capture, reading.part) for reading in capture.readings]
+    parts = [reading.part for reading in capture.readings]
+    if Part.REPEAT in parts and Part.DATE in parts:  # A repeat names its first date itself.
+        parts.remove(Part.DATE)
+    return [_meaning(user, capture, part) for part in parts]
 
 
 def _meaning(user: User, capture: Capture, part: Part) -> str:

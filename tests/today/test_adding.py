@@ -141,3 +141,14 @@ def test_a_paste_that_would_take_minutes_to_read_is_refused(as_nadia):
 
 def test_bullets_alone_are_nothing_to_add(as_nadia):
     assertContains(as_nadia.post(ADD, {"text": "-\n-"}), "Type something", status_code=422)
+
+
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+@pytest.mark.parametrize("line", ["bins every monday", "next monday bins every 3 days"])
+def test_the_command_names_the_first_date_of_a_series_once(nadia, line, flags):
+    assert run("add", line, *flags).count("9 March") == 1
+
+
+def test_the_command_asks_for_words_when_given_none(nadia):
+    with pytest.raises(CommandError, match="Type something"):
+        run("add", " ")

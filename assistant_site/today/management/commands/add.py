@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from assistant_site.core.commands import PersonCommand, Reply, iso_date
+from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.today import actions
 from assistant_site.today.preview import summary
@@ -26,7 +27,8 @@ class Command(PersonCommand):
 
 
 def _add(user: User, options: Namespace) -> Reply:
-    line = " ".join(options.text)
+    if not (line := " ".join(options.text).strip()):
+        raise Refused(_("Type something to add first."))
     capture = read_with_options(
         user, line, literal=options.literal, due_on=options.due, weight=options.weight
     )
@@ -36,8 +38,11 @@ def _add(user: User, options: Namespace) -> Reply:
             user=user, capture=capture, candidate=options.candidate, source=source
         )
         transaction.set_rollback(options.dry_run)
-    said = (
-        _("Would add “%(text)s”") % {"text": capture.text} if options.dry_run else outcome.message
-    )
+    if options.dry_run:
+        said = _("Would add “%(text)s”") % {"text": capture.text}
+    elif capture.rule:  # The action's own words would name the first date, as the summary does.
+        said = _("Added “%(text)s”") % {"text": capture.text}
+    else:
+        said = outcome.message
     row_id = None if options.dry_run else outcome.subject.pk
     return Reply(CapturedOut.of(capture, row_id), " · ".join([said, *summary(user, capture)]))
