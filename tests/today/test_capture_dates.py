@@ -23,7 +23,7 @@ PHRASES = {
         by close of business Friday; in 2 working days; после завтра; до пятницы включительно""",
     "2026-03-07": """this weekend; at the weekend; over the weekend; sat; in three days;
         3 days from now; within 3 days; in 3 days time; на выходных; в эти выходные""",
-    "2026-03-09": """next week; next Mon; by next week; early next week; first thing on Monday;
+    "2026-03-09": """next week; next Mon; by next week; first thing on Monday;
         within three business days; на следующей неделе; в следующий понедельник;
         через 3 рабочих дня""",
     "2026-03-11": """wednesday; in 1w; in a week; a week from today; a week today; в среду;
@@ -104,6 +104,7 @@ def test_a_date_leaves_the_text_with_its_joining_words(phrase, day):
         ("pay Sam tomorrow 12.30", "pay Sam 12.30", 5),
         ("raise the limit by 5 tomorrow", "raise the limit by 5", 5),
         ("update it tomorrow 3.11", "update it 3.11", 5),
+        ("leave early next week", "leave early", 9),
         ("milk 2.50 tomorrow", "milk 2.50", 5),
         ("buy vitamin A tomorrow", "buy vitamin A", 5),
         ("return the drill I borrowed tomorrow", "return the drill I borrowed", 5),

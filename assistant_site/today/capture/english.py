@@ -105,7 +105,7 @@ _DATES = {
         "<weekday> after next +weeks=2",
         "<span> (from|on) <weekday> +counted",
         "in <span> on <weekday>",
-        "[early] next (week +weeks|month +months|year +years) +beginning +opening",
+        "next (week +weeks|month +months|year +years) +beginning +opening",
         "[the] week after next +weeks=2 +beginning",
         "this [coming] weekend +weekend +opening",
         "next weekend +weekend +weeks +opening",

@@ -132,6 +132,8 @@ def _find_date(line: Line, today: date, date_order: str | None) -> bool:
     if not phrase:
         return False
     if (repeat := facts_of(line, Part.REPEAT)).pairs:
+        if "month" in repeat and "month" in phrase.facts:  # "Every 14 Jan, 14 Apr" has no start.
+            return False
         start = phrase.facts.filed_under("start")
         if _says_again(repeat, start) or not to_series(repeat + start, today, date_order):
             return False
