@@ -373,3 +373,82 @@ def test_outlooks_way_of_writing_no_date_is_no_date(typed):
         typed("a.csv", "Subject,Due Date,Date Completed\nPay,0/0/00,0/0/00").task["Pay"].doubts
         == []
     )
+
+
+def test_nothing_in_a_todoist_row_is_lost(typed):
+    found = typed(
+        "Home.csv",
+        """TYPE,CONTENT,DESCRIPTION,DATE,DEADLINE
+section,Garden,Before the frost,,
+task,Dig,,whenever,2026-03-30,spare words
+note,"[[file{""file_name"":""plan.pdf""}]]"
+""",
+    )
+    dig = found.task["Dig"]
+    assert (dig.due_on, len(dig.doubts)) == (date(2026, 3, 30), 1)
+    assert {"Column 6: spare words", "Section: Garden — Before the frost", "plan.pdf"} < {
+        *dig.notes
+    }
+
+
+def test_a_table_made_for_todoist_by_another_tool_keeps_its_status_and_project(typed):
+    (task,) = typed("a.csv", "TYPE,CONTENT,PROJECT,STATUS\ntask,Dig,Garden,completed").tasks
+    assert (task.status, task.list_name) == ("done", "Garden")
+
+
+def test_todo_txt_leaves_phone_numbers_and_code_in_the_title(typed):
+    found = typed("tasks.txt", "Ring +441632960000 about std::map\nBuy milk +shop, @town.")
+    assert found.task["Ring +441632960000 about std::map"].list_name == ""
+    assert (found.task["Buy milk"].list_name, found.task["Buy milk"].tags) == ("shop", ["town"])
+
+
+def test_json_with_titles_of_its_own_is_not_taken_for_taskwarriors(typed):
+    found = typed("a.json", '[{"title": "Buy milk", "description": "whole", "status": "open"}]')
+    assert (found.tasks, len(found.skipped)) == ([], 1)
+
+
+def test_ticktick_counts_its_priorities_upwards(typed):
+    found = typed("a.csv", "Title,Is Check list,Priority,Status\nA,N,5,0\nB,N,3,2\nC,N,1,-1")
+    read = [(task.weight, task.status) for task in found.tasks]
+    assert read == [(3, "open"), (2, "done"), (1, "dropped")]
+
+
+@pytest.mark.parametrize(
+    ("written", "due_time"),
+    [
+        ("26 Mar 26", None),
+        ("26.03", None),
+        ("March 24, 2026 → March 26, 2026", None),
+        ("26.03.2026 9.30", time(9, 30)),
+        ("2026-03-26 10:00 CET", time(10)),
+        ("Thu Mar 26 2026 10:00:00 GMT+0000 (Greenwich Mean Time)", time(11)),
+    ],
+)
+def test_a_date_is_read_as_other_programs_print_it(typed, written, due_time):
+    (task,) = typed("a.csv", f'Title,Due\nDig,"{written}"').tasks
+    assert (task.due_on, task.due_time, task.doubts) == (date(2026, 3, 26), due_time, [])
+
+
+def test_what_a_to_do_has_twice_or_in_another_form_is_not_lost(typed):
+    lines = ["RRULE:FREQ=WEEKLY", "RRULE:FREQ=MONTHLY", "DTSTART:soon", "X-ALT-DESC:<p>Hello</p>"]
+    (series,) = typed("a.ics", to_do(*lines)).series
+    assert "Hello" in series.entry.notes
+    assert len(series.entry.doubts) == 2
+
+
+def test_a_google_task_has_the_time_for_which_it_was_scheduled(typed):
+    task = {"title": "Dig", "due": "2026-03-05T00:00:00Z"}
+    task["scheduled_time"] = [{"start": "2026-03-05T14:00:00Z"}]
+    (found,) = typed("a.json", json.dumps({"kind": "tasks#tasks", "items": [task]})).tasks
+    assert (found.due_on, found.due_time) == (date(2026, 3, 5), time(15))
+
+
+def test_vikunjas_progress_is_kept_and_a_projects_description_is_mentioned(typed):
+    project = {
+        "title": "Home",
+        "description": "Jobs",
+        "tasks": [{"title": "A", "percent_done": 0.5}],
+    }
+    found = typed("data.json", json.dumps([project]))
+    assert "Progress: 50%" in found.task["A"].notes
+    assert "Jobs" in found.remarks[0].what

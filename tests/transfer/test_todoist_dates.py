@@ -34,6 +34,16 @@ def dated(tmp_path):
         ("nl", "20 mrt", "2026-03-20 None"),
         ("pt_BR", "10 out 2026", "2026-10-10 None"),
         ("de", "next monday", "2026-03-09 None"),
+        ("en", "27th", "2026-03-27 None"),
+        ("en", "5 days", "2026-03-09 None"),
+        ("en", "fri at 1900", "2026-03-06 19:00:00"),
+        ("en", "Mar 26 at 10:00 for 1h", "2026-03-26 10:00:00"),
+        ("en", "no due date", "None None"),
+        ("de", "26.3.", "2026-03-26 None"),
+        ("de", "nächsten Montag", "2026-03-09 None"),
+        ("de", "übermorgen", "2026-03-06 None"),
+        ("fr", "lundi prochain", "2026-03-09 None"),
+        ("es", "pasado mañana", "2026-03-06 None"),
     ],
 )
 def test_a_date_is_read_in_its_language(dated, language, phrase, due):
@@ -46,6 +56,12 @@ def test_a_date_is_read_in_its_language(dated, language, phrase, due):
     [
         ("en", "every 2,15", "FREQ=MONTHLY;BYMONTHDAY=2,15"),
         ("en", "every 27 at 9am", "FREQ=MONTHLY;BYMONTHDAY=27"),
+        ("en", "every 1st wed jan", "FREQ=YEARLY;BYMONTH=1;BYDAY=1WE"),
+        ("en", "every 25/12", "FREQ=YEARLY;BYMONTH=12;BYMONTHDAY=25"),
+        ("ru", "каждое 15", "FREQ=MONTHLY;BYMONTHDAY=15"),
+        ("de", "montags", "FREQ=WEEKLY;BYDAY=MO"),
+        ("de", "jeden Monat am 1.", "FREQ=MONTHLY;BYMONTHDAY=1"),
+        ("de", "jedes Quartal", "FREQ=MONTHLY;INTERVAL=3"),
         ("de", "jeden Mo, Do", "FREQ=WEEKLY;BYDAY=MO,TH"),
         ("de", "alle 2 Wochen", "FREQ=WEEKLY;INTERVAL=2"),
         ("de", "jeden 3. Freitag", "FREQ=MONTHLY;BYDAY=3FR"),
@@ -96,3 +112,15 @@ def test_a_phrase_with_an_unknown_word_is_quoted_and_not_guessed_at(dated):
     (task,) = dated("jeden Montag außer Ostern", "de").tasks
     assert task.due_on is None
     assert "jeden Montag außer Ostern" in task.doubts[0]
+
+
+@pytest.mark.parametrize("phrase", ["every 3 workday", "every! 2 workdays", "every other weekday"])
+def test_a_repeat_that_counts_working_days_becomes_a_task_that_says_so(dated, phrase):
+    (task,) = dated(phrase).tasks
+    assert task.doubts == [f"The date or repeat “{phrase}” could not be read."]
+
+
+@pytest.mark.parametrize("phrase", ["every 14 jan, 14 apr", "every 1st wed jan, 3rd thu jul"])
+def test_the_second_date_of_a_year_is_not_taken_for_the_start(dated, phrase):
+    (task,) = dated(phrase).tasks
+    assert phrase in task.doubts[0]

@@ -53,6 +53,13 @@ NAMES = {
 TOTALS = _words("total, totals, sum, итого, всего, summe")
 NO = _words("no, n, false, 0, нет, ложь, nein, falsch")
 
+# TickTick's priorities count upwards, against the usual ranks. Only it has this column.
+TICKTICK_COLUMN = keyword("Is Check list")
+TICKTICK_CODES = {
+    "priority": {"5": "p1", "3": "p2", "1": "p3"},
+    "status": {"2": "done", "-1": "dropped"},
+}
+
 _TICKS = {"✓", "✔", "✔️", "☑", "☑️", "✅"}
 _STATUSES: dict[Status, tuple[str, ...]] = {
     "open": NO

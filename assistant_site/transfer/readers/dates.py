@@ -19,8 +19,12 @@ _CLOCK = re.compile(
     r"(?:\s+at\s+|[\st,]+)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?\s*(?:([ap])\.?m\.?)?"
     r" ?\(?(z|utc|gmt)?(?:([+-])(?(4)|(?=\d{4}))(\d\d?):?(\d\d)?)?\)?$"  # Not 10:00-11:00.
 )
+# A zone in letters may be one of several, so its time stays as written; an offset needs no name.
+_ZONE_NAME = re.compile(r"(?<=[\dm]) (?:\([a-z ]+ time\)|(?!gmt)[a-z]{2,3}t|msk)$")
+_DOTTED_CLOCK = re.compile(r"(?<=\d{4} )(\d\d?)\.(\d\d)$")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)[.日]?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
+_SHORT_YEAR_LAST = re.compile(r"\w+-\w+\.?-\d\d|\d\d? \w+\.? \d\d")  # 31-Jan-26, 31 Jan 26.
 _SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")  # A spreadsheet's days, from 1954 to 2119.
 _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - a spreadsheet knows no zones.
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
@@ -91,6 +95,8 @@ def settle_date_order(cells: Iterable[str], habits: Habits) -> tuple[Habits, lis
 
 
 def _read(text: str, habits: Habits) -> datetime | None:
+    text = text.rpartition("→")[2].strip()  # Of a range, the end.
+    text = _DOTTED_CLOCK.sub(r"\1:\2", _ZONE_NAME.sub("", text) if ":" in text else text)
     if _SERIAL.fullmatch(text):
         return _SERIAL_ZERO + timedelta(minutes=round(float(text.replace(",", ".")) * 24 * 60))
     if seconds := _UNIX_TIME.fullmatch(text):
@@ -129,6 +135,6 @@ def _read_named_month(text: str) -> date | None:
     if (len(words), len(months), len(numbers)) != (3, 1, 2):
         return None
     day, year = sorted(numbers) if max(numbers) > 31 else numbers
-    if year < 100 and text.count("-") == 2:  # As spreadsheets write it: 31-Jan-26.
+    if year < 100 and _SHORT_YEAR_LAST.fullmatch(text):
         year += 2000
     return real_date(year, months[0], day)

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from django.utils.translation import gettext as _
 
-from assistant_site.transfer.readers.dates import read_day, read_instant, set_due
+from assistant_site.transfer.readers.dates import day_and_time, read_day, read_instant, set_due
 from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.records import Record
@@ -95,7 +95,11 @@ def _entry(task: Record, habits: Habits) -> Entry:
         closed_at=read_instant(task.text("completed"), habits),
     )
     times = sorted(task.records("scheduled_time"), key=lambda time: not time.flag("current"))
-    _set_date(entry, task.text("due") or (times[0].text("start") if times else ""), habits)
+    scheduled = times[0].text("start") if times else ""
+    _set_date(entry, task.text("due") or scheduled, habits)
+    if "T00:00" not in scheduled and (at := read_instant(scheduled, habits)):
+        day, clock = day_and_time(at)  # `due` has no time, but the same day's schedule may.
+        entry.due_time = clock if day == entry.due_on else entry.due_time
     for link in task.records("links"):
         entry.keep(link.text("description", "desc", "type"), link.text("link"))
     return entry

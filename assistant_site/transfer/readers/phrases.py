@@ -10,7 +10,7 @@ from assistant_site.core.text.folding import fold
 _ENGLISH_WORDS = (
     *("every", "day", "week", "month", "year", "workday", "weekend", "other", "first", "last"),
     *("today", "tomorrow", "yesterday", "daily", "weekly", "monthly", "yearly"),
-    *("in", "at", "and", "starting", "until", ""),
+    *("in", "at", "and", "starting", "until", "next", "quarter", "day after tomorrow", ""),
 )
 _MONTH_NAMES = {number: name for name, number in ENGLISH.months.items()}
 _WEEKDAY_NAMES = {number: name for name, number in ENGLISH.weekdays.items()}
@@ -35,7 +35,7 @@ _GLOSSARIES = {
             "jeden|jede|jedes|alle, tag|tage|tagen, woche|wochen, monat|monate|monaten,"
             "jahr|jahre|jahren, werktag|wochentag|arbeitstag, wochenende, zweiten|zweite|zweites,"
             "ersten, letzten, heute, morgen, gestern, täglich, wöchentlich, monatlich, jährlich,"
-            "in, um, und, ab, bis, am|uhr"
+            "in, um, und, ab, bis, nächsten|nächste|nächster|nächstes, quartal, übermorgen, am|uhr"
         ),
     ),
     "es": _glossary(
@@ -45,7 +45,7 @@ _GLOSSARIES = {
         "cada|todos|todas, día|días, semana|semanas, mes|meses, año|años,"
         "día laborable|días laborables, fin de semana, , primer, último, hoy, mañana, ayer,"
         "diariamente, semanalmente, mensualmente, anualmente, en, a, y, desde, hasta,"
-        "el|la|los|las|de",
+        "próximo|próxima, trimestre, pasado mañana, el|la|los|las|de",
     ),
     "fr": _glossary(
         "janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre,"
@@ -55,7 +55,7 @@ _GLOSSARIES = {
         "jour ouvrable|jours ouvrables|jour ouvré|jours ouvrés, week-end|week-ends, ,"
         "premier|premiers, dernier|derniers, aujourd'hui, demain, hier, quotidiennement,"
         "hebdomadaire, mensuellement, annuellement, dans, à, et, à partir du|depuis, jusqu'au,"
-        "le|les|du mois",
+        "prochain|prochaine, trimestre|trimestres, après-demain, le|les|du mois",
     ),
     "it": _glossary(
         "gennaio, febbraio, marzo, aprile, maggio, giugno, luglio, agosto, settembre, ottobre,"
@@ -64,7 +64,7 @@ _GLOSSARIES = {
         "ogni|tutti, giorno|giorni, settimana|settimane, mese|mesi, anno|anni,"
         "giorno lavorativo|giorno feriale, fine settimana, , primo, ultimo, oggi, domani, ieri,"
         "giornalmente, settimanalmente, mensilmente, annualmente, tra|fra, alle, e, dal, fino al,"
-        "il|i|ore",
+        "prossimo|prossima, trimestre, dopodomani, il|i|ore",
     ),
     "nl": _glossary(
         "januari, februari, maart|mrt, april, mei, juni, juli, augustus, september, oktober,"
@@ -72,7 +72,7 @@ _GLOSSARIES = {
         "maandag, dinsdag, woensdag, donderdag, vrijdag, zaterdag, zondag",
         "elke|elk|iedere|ieder, dag|dagen, week|weken, maand|maanden, jaar|jaren, werkdag, weekend,"
         "andere, eerste, laatste, vandaag, morgen, gisteren, dagelijks, wekelijks, maandelijks,"
-        "jaarlijks, over, om, en, vanaf, tot, op|uur",
+        "jaarlijks, over, om, en, vanaf, tot, volgende|volgend, kwartaal, overmorgen, op|uur",
     ),
     "pt": _glossary(
         "janeiro, fevereiro, março, abril, maio, junho, julho, agosto, setembro, outubro, novembro,"
@@ -80,31 +80,53 @@ _GLOSSARIES = {
         "segunda-feira, terça-feira, quarta-feira, quinta-feira, sexta-feira, sábado, domingo",
         "todo|toda|todos|todas|cada|a cada, dia|dias, semana|semanas, mês|meses, ano|anos,"
         "dia útil|dias úteis, fim de semana, , primeiro, último, hoje, amanhã, ontem, diariamente,"
-        "semanalmente, mensalmente, anualmente, em, às, e, a partir de, até, os|de",
+        "semanalmente, mensalmente, anualmente, em, às, e, a partir de, até,"
+        "próximo|próxima, trimestre, depois de amanhã, os|de",
     ),
 }
 _WORD = r"[^\W\d_][\w'-]*\.?"
+_NTH = r"\d\d?(?:st|nd|rd|th)"
+_MONTH = "|".join(name[:3] for name in ENGLISH.months)
 _DAY_NUMBER = re.compile(r"(?<![\d:])\d\d?(?![\d:])")
 _CLOCK = re.compile(r"\b(\d\d?)h(\d\d)?\b")
 _ENDINGS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 _ORDINAL = re.compile(r"(?<![\d.:])(\d\d?)(?:\.|er?|ste|de)(?=\s|,|$)")
 _MONTH_DAYS = re.compile(r"^(ev(?:ery)?!? )(?:day )?(\d\d?(?:(?:, ?| and )\d\d?)*)(?= at |$)")
+_DAY_AND_MONTH = re.compile(r"^(ev(?:ery)?!? |)(\d\d?)([./])(\d\d?)\.?(?= |$)")
+_GERMAN_EVERY_WEEK = re.compile(rf"(?:{'|'.join(GERMAN.weekdays)})s\b")  # "Montags".
 _SHORTHAND = {
     re.compile(r"^tod\b"): "today",
     re.compile(r"^tom\b"): "tomorrow",
     re.compile(r"^\+ ?(?=\d)"): "in ",
     re.compile(r"^after (?=\d)|^ev(?:ery)? ?! ?"): "every! ",
+    re.compile(r"^(?=\d+ (?:day|week|month|year)s?$)"): "in ",
+    re.compile(rf"^(?={_NTH}(?: at |$))"): "on the ",
+    re.compile(rf"\b(months?) (?={_NTH})"): r"\1 on the ",
+    re.compile(r"^(\w+) next(?= at |$)"): r"next \1",  # "Lundi prochain".
+    re.compile(r"\bat ([01]\d|2[0-3])([0-5]\d)\b"): r"at \1:\2",
+    re.compile(r" for (?:\d+ ?(?:h|m|min)\b ?)+$"): "",  # How long the task takes.
+    re.compile(rf"\b((?:{_NTH}|first|last) [a-z]+) (?={_MONTH})"): r"\1 of ",  # "1st wed jan".
+    re.compile(r"^(каждое!? \d\d?)(?= в |$)"): r"\1 число",
 }
 
 
-def in_english(phrase: str, language: str) -> str:
+def in_english(phrase: str, language: str, *, day_first: bool) -> str:
     """Word for word. What is not known stays, so that the phrase is then not understood."""
     phrase = " ".join(fold(phrase).split())
     if glossary := _GLOSSARIES.get(language[:2].lower()):
         phrase = _translate(phrase, glossary)
+    phrase = _DAY_AND_MONTH.sub(lambda found: _with_month_name(found, day_first=day_first), phrase)
     for shorthand, meaning in _SHORTHAND.items():
         phrase = shorthand.sub(meaning, phrase)
     return _MONTH_DAYS.sub(lambda found: found[1] + _ordinals(found[2]), phrase)
+
+
+def _with_month_name(found: re.Match[str], *, day_first: bool) -> str:
+    """With a dot the day comes first. With a slash, the date order decides between real dates."""
+    every, day, month = found[1], int(found[2]), int(found[4])
+    if found[3] == "/" and day <= 12 and (month > 12 or not day_first):
+        day, month = month, day
+    return f"{every}{day} {_MONTH_NAMES[month]}" if month in _MONTH_NAMES else found[0]
 
 
 def _ordinals(numbers: str) -> str:
@@ -127,6 +149,8 @@ def _translate(phrase: str, glossary: _Glossary) -> str:
                 return ours[numbers.pop()]
         return word
 
+    if _GERMAN_EVERY_WEEK.match(phrase):
+        phrase = f"every {phrase}"
     phrase = _CLOCK.sub(lambda clock: f"{clock[1]}:{clock[2] or '00'}", phrase)
     known = "|".join(map(re.escape, sorted(glossary.words, key=len, reverse=True)))
     phrase = re.sub(rf"(?<!\w)(?:(?:{known})(?![\w'-])|{_WORD})", english, phrase)

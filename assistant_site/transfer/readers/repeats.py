@@ -86,7 +86,7 @@ def set_repeat(entry: Entry, phrase: str, habits: Habits) -> None:
 def _understand(phrase: str, habits: Habits, language: str = "") -> Schedule | None:
     if len(phrase) > _LONGEST_PHRASE:
         return None
-    english = in_english(phrase, language)
+    english = in_english(phrase, language, day_first=habits.day_first)
     read = partial(read_schedule, date_order="dmy" if habits.day_first else "mdy")
     schedule = read(english, today=habits.today) or read(phrase, today=habits.today)
     has_start = schedule and schedule.rule and _STARTING.search(english)

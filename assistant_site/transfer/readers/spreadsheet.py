@@ -43,6 +43,10 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
     fields = columns.assign(table.names)
     refuse_too_many(table.count_rows(any) - 1)  # The last may be a row of totals.
     rows = [(where, *_sort_cells(table, fields, cells)) for where, cells in table.rows()]
+    if columns.TICKTICK_COLUMN in table.names:
+        for _where, row, _rest in rows:
+            for field, words in columns.TICKTICK_CODES.items():
+                row[field] = words.get(row[field], row[field])
     dates = (row[field] for _where, row, _rest in rows for field in _DATES)
     habits, remarks = settle_date_order(dates, habits)
     yield from remarks

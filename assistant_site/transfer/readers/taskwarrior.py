@@ -31,7 +31,7 @@ _UNDERSTOOD = {
 def recognises(document: Document) -> bool:
     return any(
         "description" in task
-        and "text" not in task
+        and {"text", "title"}.isdisjoint(task.fields)
         and {"uuid", "entry", "status"} & {*task.fields}
         for task in document.first_records
     )

@@ -20,10 +20,11 @@ _START = re.compile(
     rf"(?:(?P<done>x) (?:(?P<kept>\([A-Z]\)) )?(?:(?P<closed>{_DATE}) )?)?"
     rf"(?:\((?P<priority>[A-Z])\) )?(?:(?P<created>{_DATE}) )?"
 )
-# Neither a time of day nor an address is an extension.
-_EXTENSION = re.compile(r"(?!mailto:|tel:)([A-Za-z][\w-]*):(?![/\\])(\S+)")
+# A time of day, an address and std::map are no extensions.
+_EXTENSION = re.compile(r"(?!mailto:|tel:)([A-Za-z][\w-]*):(?![/\\:])(\S+)")
+_PHONE_NUMBER = re.compile(r"\d{7,}")
 _TELLING = re.compile(r"^(?:x |\([A-Z]\) )|(?<!\S)(?:[+@][^\W\d]|(?i:due|t|rec):\+?\d)")
-_USUAL_NAME = re.compile(r"(?:^|[\W_])(?:todo|done)(?:txt|[\W_].*)?\.txt$", re.IGNORECASE)
+_USUAL_NAME = re.compile(r"(?:^|[\W_])(?:todo|done|tasks)(?:txt|[\W_].*)?\.txt$", re.IGNORECASE)
 _LINES_TO_TELL_BY = 200
 
 
@@ -78,10 +79,11 @@ def _entry(where: str, line: str, habits: Habits) -> Entry:
 def _sort_words(text: str) -> tuple[list[str], list[str], list[str], dict[str, str]]:
     words, projects, contexts, extensions = [], [], [], {}
     for word in text.split():
-        if word[0] == "+" and word[1:]:
-            projects.append(word[1:])
-        elif word[0] == "@" and word[1:]:
-            contexts.append(word[1:])
+        name = word[1:].rstrip(",.;:!?")
+        if word[0] == "+" and name and not _PHONE_NUMBER.fullmatch(name):
+            projects.append(name)
+        elif word[0] == "@" and name:
+            contexts.append(name)
         elif (found := _EXTENSION.fullmatch(word)) and found[1].lower() not in extensions:
             extensions[found[1].lower()] = found[2]
         else:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from assistant_site.transfer.errors import Unreadable
-from assistant_site.transfer.readers import records
+from assistant_site.transfer.readers import columns, records
 from assistant_site.transfer.readers.dates import settle_date_order
 from assistant_site.transfer.readers.document import Document, without_copy_number
 from assistant_site.transfer.readers.limits import refuse_too_many
@@ -24,7 +24,7 @@ _UNDERSTOOD = {
     *("type", "content", "description", "priority", "indent", "labels", "responsible"),
     *("date", "datelang", "duedate", "duedatelang", "deadline", "deadlinelang", "timezone"),
     *("duration", "durationunit", "reminderdate", "reminderdatelang", "remindertype"),
-    *("author", "icon", "iscollapsed", "meta", ""),
+    *("project", "status", "author", "icon", "iscollapsed", "meta", ""),
 }
 
 Row = dict[str, str]
@@ -64,7 +64,9 @@ def _named(names: list[str], cells: list[str]) -> Row:
         spilled = next((n for n, cell in enumerate(after) if not cell or cell.isdecimal()), 0)
         end = title + 1 + spilled
         cells = [*cells[:title], ", ".join(cells[title:end]), *cells[end:]]
-    return dict(zip(names, cells, strict=False))
+    beyond = enumerate(cells[len(names) :], len(names) + 1)
+    spare = {_("Column %(number)d") % {"number": number}: cell for number, cell in beyond if cell}
+    return dict(zip(names, cells, strict=False)) | spare
 
 
 def _walk(rows: list[tuple[str, Row]], list_name: str, habits: Habits) -> Iterator[Found]:
@@ -89,7 +91,8 @@ def _walk(rows: list[tuple[str, Row]], list_name: str, habits: Habits) -> Iterat
             case "note" | "projectnote":
                 yield Skipped(where, _("It is a comment on the project, not on a task."))
             case "section":
-                section, above = row["content"], []
+                section = " — ".join(filter(None, [row["content"], row.get("description")]))
+                above = []
             case "meta":
                 pass
             case _unknown:
@@ -104,13 +107,14 @@ def _entry(where: str, row: Row, list_name: str, habits: Habits) -> Entry:
         identity=f"{list_name} {text} {planned}",
         text=text,
         notes=[row.get("description", "")],
-        list_name=list_name,
+        list_name=row.get("project") or list_name,
         tags=_LABEL.findall(row["content"]) + split_tags(row.get("labels", "")),
     )
-    language = _first(row, "datelang", "duedatelang") if planned else row.get("deadlinelang", "")
-    set_schedule(entry, planned or deadline, habits, language)
-    if planned:
+    set_schedule(entry, planned, habits, _first(row, "datelang", "duedatelang"))
+    if entry.due_on:
         entry.keep(_("Deadline"), deadline)
+    else:
+        set_schedule(entry, deadline, habits, row.get("deadlinelang", ""))
     priority = row.get("priority") or "4"
     if (level := whole_number(priority.lstrip("pP"))) in _WEIGHTS:
         entry.weight = _WEIGHTS[level]
@@ -120,11 +124,15 @@ def _entry(where: str, row: Row, list_name: str, habits: Habits) -> Entry:
     return entry
 
 
-def _first(row: Row, *columns: str) -> str:
-    return next(filter(None, map(row.get, columns)), "")
+def _first(row: Row, *names: str) -> str:
+    return next(filter(None, map(row.get, names)), "")
 
 
 def _keep_the_rest(entry: Entry, row: Row) -> None:
+    if status := columns.status(row.get("status", "")):  # Added by tools that write for Todoist.
+        entry.status = status
+    else:
+        entry.keep(_("Status"), row["status"])
     entry.keep(_("Assigned to"), row.get("responsible", ""))
     if not is_nothing(duration := row.get("duration", "")):
         entry.keep(_("Duration"), f"{duration} {row.get('durationunit', '')}".strip())
@@ -136,9 +144,10 @@ def _keep_the_rest(entry: Entry, row: Row) -> None:
 
 def _comment(text: str) -> str:
     """An attachment, written [[file {...}]], becomes its name and address."""
-    words, _mark, attachment = text.partition("[[file ")
+    words, _mark, attachment = text.partition("[[file")
     try:
         file = records.Record.of(records.load(attachment.removesuffix("]]")))
     except Unreadable:
         return text
-    return f"{words} {file.text('file_name', 'title')} {file.text('file_url', 'url')}".strip()
+    parts = (words.strip(), file.text("file_name", "title"), file.text("file_url", "url"))
+    return " ".join(filter(None, parts))

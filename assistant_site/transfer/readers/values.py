@@ -12,7 +12,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
-_NOTHING = {"", "na", "none", "null", "nan", "never", "nodate", "нет"}
+_NOTHING = {"", "na", "none", "null", "nan", "never", "nodate", "noduedate", "нет"}
 
 
 def clean(text: str) -> str:

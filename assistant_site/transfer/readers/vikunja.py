@@ -1,26 +1,23 @@
 """data.json of a Vikunja export. Year 1 means no date, and any list may be null."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
 from django.utils.translation import gettext as _
 
+from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.readers.dates import read_day, read_instant, set_due
 from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.limits import refuse_too_many
+from assistant_site.transfer.readers.markup import without_markup
 from assistant_site.transfer.readers.records import Record
 from assistant_site.transfer.readers.repeats import every
-from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat
-from assistant_site.transfer.readers.values import clean
-from mail_app.parsing.html import read_html
+from assistant_site.transfer.readers.shape import Entry, Found, Habits, Remark, Repeat
 
 _WEIGHTS = {1: 1, 2: 1, 3: 2, 4: 3, 5: 3}
 _NESTED = ("child_projects", "projects", "lists")  # Before 0.21, namespaces held the projects.
 _MONTHLY, _FROM_COMPLETION = 1, 2
-_MARKUP = re.compile(r"</?(?:p|br|ul|ol|li|div|h\d|a|b|i|em|strong|pre|table)[\s/>]")
-_CHECKLIST_ITEM = re.compile(r'data-checked="(true|false)".{0,300}?<p>')
 
 
 def recognises(document: Document) -> bool:
@@ -33,6 +30,9 @@ def recognises(document: Document) -> bool:
 def read(document: Document, habits: Habits) -> Iterator[Found]:
     tasks = {}  # By id, since a favourite is listed twice.
     for project in _projects(document):
+        if about := without_markup(project.text("description")):
+            sentence = _("A list has no description, so this was left out: %(text)s")
+            yield Remark(project.text("title"), sentence % {"text": one_line(about, 300)})
         for number, task in enumerate(project.records("tasks"), 1):
             where = _("%(list)s, task %(number)d") % {
                 "list": project.text("title"),
@@ -74,7 +74,7 @@ def _entry(where: str, task: Record, habits: Habits) -> Entry:
         where=where,
         identity=_identity(task),
         text=task.text("title"),
-        notes=[_without_markup(text) for text in [task.text("description"), *comments]],
+        notes=[without_markup(text) for text in [task.text("description"), *comments]],
         status="done" if task.flag("done") else "open",
         weight=_WEIGHTS.get(task.number("priority"), 0),
         tags=[label.text("title") for label in task.records("labels")],
@@ -85,15 +85,6 @@ def _entry(where: str, task: Record, habits: Habits) -> Entry:
     start = entry.due_on or read_day(task.text("start_date"), habits)
     entry.repeat = _ruled_repeat(task, start) or _counted_repeat(task, start)
     return entry
-
-
-def _without_markup(text: str) -> str:
-    """Newer releases write HTML, older ones Markdown. Links and a checklist's ticks are kept."""
-    if not _MARKUP.search(text):
-        return text
-    ticked = _CHECKLIST_ITEM.sub(lambda i: i[0] + ("[x] " if i[1] == "true" else "[ ] "), text)
-    words, links = read_html(ticked)
-    return clean("\n".join([words, *(link.target for link in links if link.target != link.text)]))
 
 
 def _ruled_repeat(task: Record, start: date | None) -> Repeat | None:
@@ -120,6 +111,8 @@ def _counted_repeat(task: Record, start: date | None) -> Repeat | None:
 def _keep_the_rest(entry: Entry, task: Record, habits: Habits) -> None:
     entry.keep(_("Start"), str(read_day(task.text("start_date"), habits) or ""))
     entry.keep(_("End"), str(read_day(task.text("end_date"), habits) or ""))
+    if isinstance(share := task.fields.get("percent_done"), float) and 0 < share < 1:
+        entry.keep(_("Progress"), f"{share:.0%}")
     reminders = [reminder.text("reminder") for reminder in task.records("reminders")]
     for reminder in reminders + task.texts("reminder_dates"):
         entry.keep(_("Reminder"), str(read_day(reminder, habits) or ""))

@@ -11,9 +11,10 @@ from datetime import date, datetime
 from django.utils.translation import gettext as _
 
 from assistant_site.transfer.readers.components import Component, Property, components
-from assistant_site.transfer.readers.dates import YEARS, day_and_time, set_due
+from assistant_site.transfer.readers.dates import YEARS, day_and_time, is_no_date, set_due
 from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.limits import refuse_too_many
+from assistant_site.transfer.readers.markup import without_markup
 from assistant_site.transfer.readers.shape import Entry, Found, Habits, Repeat, Skipped, Status
 from assistant_site.transfer.readers.values import clean, keyword, whole_number
 
@@ -68,6 +69,8 @@ def _entry(where: str, todo: Component, habits: Habits) -> Entry:
     else:
         set_due(entry, todo["DUE"].text, habits)
     start = _day(todo["DTSTART"], habits)
+    if not (start or is_no_date(todo["DTSTART"].text)):
+        entry.doubt(_("The date “%(date)s” could not be read.") % {"date": todo["DTSTART"].text})
     if start != entry.due_on:
         entry.hidden_until = start
     if todo["RRULE"].text and not todo["RECURRENCE-ID"].text:
@@ -79,6 +82,10 @@ def _entry(where: str, todo: Component, habits: Habits) -> Entry:
 def _keep_the_rest(entry: Entry, todo: Component) -> None:
     for name, label in [("LOCATION", _("Place")), ("URL", _("Link")), ("RDATE", _("Also on"))]:
         entry.keep(label, ", ".join(found.text for found in todo.each(name)))
+    if todo["X-ALT-DESC"].text and not todo["DESCRIPTION"].text:
+        entry.notes.append(without_markup(todo["X-ALT-DESC"].text))
+    for rule in todo.each("RRULE")[1:] + todo.each("EXRULE"):
+        entry.doubt(_("Its repeat, “%(repeat)s”, could not be read.") % {"repeat": rule.text})
     for person in todo.each("ATTENDEE"):
         entry.keep(_("Assigned to"), person.text.removeprefix("mailto:"))
     for file in todo.each("ATTACH"):
