@@ -43,6 +43,12 @@ def count(text: str) -> int:
     return int(text)
 
 
+def row_id(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"{text!r} is not an ID, which is the first number in a listed row")
+    return int(text)
+
+
 def person_named(name: str | None) -> User:
     """The account that `--user` names, or the only one there is."""
     people = {person.username.casefold(): person for person in household()}
@@ -61,14 +67,18 @@ class _Encoder(DjangoJSONEncoder):
         return asdict(o) if is_dataclass(o) and not isinstance(o, type) else super().default(o)
 
 
-class PersonCommand(BaseCommand):
-    """In `add_arguments`, call `handled_by` once, or `verb` for each subcommand."""
+class PlainCommand(BaseCommand):
+    """A command whose help lists its own options, and none of Django's."""
 
     requires_system_checks = ()  # They would import every page; `serve` runs them.
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
         *("--no-color", "--force-color"),
     }
+
+
+class PersonCommand(PlainCommand):
+    """In `add_arguments`, call `handled_by` once, or `verb` for each subcommand."""
 
     def handled_by(self, parser: ArgumentParser, handler: Handler) -> ArgumentParser:
         parser.add_argument("--user", metavar="NAME", help="whose data; needless with one account")

@@ -3,10 +3,8 @@
 import gc
 import os
 import sys
-from argparse import PARSER, ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 from importlib.metadata import PackageNotFoundError, version
 from tempfile import TemporaryDirectory
 
@@ -20,6 +18,7 @@ from django.core.management import (
 from django.db import DatabaseError, connections
 
 from assistant_site.core.locks import Busy
+from assistant_site.server import mistakes
 from assistant_site.server.environment import BadSetting
 
 _OWN_PACKAGES = ("assistant_site.", "tasks_app", "series_app", "memory_app", "mail_app")
@@ -84,20 +83,10 @@ def _run_own(program: str, name: str, arguments: list[str]) -> None:
     try:
         options = parser.parse_args(arguments)
     except CommandError as error:
-        raise CommandError(_mistake(parser, arguments, error)) from None
+        raise CommandError(mistakes.in_arguments(parser, arguments, error)) from None
     _prepare_database(name)
     command.execute(**vars(options))
     connections.close_all()
-
-
-def _mistake(parser: ArgumentParser, arguments: list[str], error: CommandError) -> str:
-    verbs = [
-        verb for each in parser._actions if each.nargs == PARSER for verb in each.choices or ()
-    ]
-    if verbs and not (arguments and arguments[0] in verbs):
-        return f"`{parser.prog}` takes one of: {', '.join(verbs)}."
-    topic = f"{parser.prog} {arguments[0]}" if verbs else parser.prog
-    return f"{str(error).removeprefix('Error: ').rstrip('.')}. See `{topic} --help`."
 
 
 def _own_commands() -> dict[str, str]:
@@ -133,9 +122,11 @@ def _release() -> str:
 
 def _refuse_unknown(program: str, name: str) -> None:
     if name not in get_commands():
-        similar = get_close_matches(name, get_commands(), n=1)
-        advice = f"Did you mean {similar[0]}?" if similar else f"See `{program} --help`."
-        raise CommandError(f"There is no command {name!r}. {advice}")
+        parsers = [
+            load_command_class(app, own).create_parser(program, own)
+            for own, app in _own_commands().items()
+        ]
+        raise CommandError(mistakes.in_command(program, name, get_commands(), parsers))
 
 
 def _prepare_database(name: str) -> None:

@@ -19,6 +19,12 @@ def test_help_leads_with_forenoons_own_commands(new_site):
         (["serve", "--dem"], {}, "forenoon serve --demo"),
         (["user", "add"], {}, "See `manage.py user add --help`"),
         (["tasks"], {}, "takes one of: list, "),
+        (["done", "1"], {}, "Did you mean `manage.py tasks done`?"),
+        (["--user", "ann", "tasks", "list"], {}, "Put the command first"),
+        (["add", "milk", "--dryrun"], {}, "Did you mean --dry-run?"),
+        (["tasks", "list", "--al1"], {}, "Did you mean --all?"),
+        (["tasks", "done", "milk"], {}, "'milk' is not an ID"),
+        (["user", "add", "ann", "--time-zone", "london"], {}, "Did you mean Europe/London?"),
         (["serve"], {"FORENOON_URL": "home.example"}, "FORENOON_URL must be"),
     ],
 )

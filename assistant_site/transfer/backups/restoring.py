@@ -18,12 +18,16 @@ from assistant_site.transfer.backups import archive
 from assistant_site.transfer.backups.archive import BackupFailed
 from assistant_site.transfer.backups.taking import back_up, dated_path
 from assistant_site.transfer.files.archives import DAMAGE
+from assistant_site.transfer.readers.own_export import JSON_NAME
 
 
 def restore(path: Path) -> tuple[Path, Path | None]:
     """Returns the backup used (of a folder, the newest), and where the replaced data is kept."""
     database = archive.live_database()
     backup = _newest_in(path) if path.is_dir() else path
+    if _is_an_export(backup):
+        sentence = _("%(path)s is an export, not a backup. Read it with `forenoon import`.")
+        raise BackupFailed(sentence % {"path": backup})
     with (
         locks.nothing_running(),
         tempfile.TemporaryDirectory(prefix=".forenoon-", dir=database.parent) as scratch,
@@ -42,8 +46,17 @@ def restore(path: Path) -> tuple[Path, Path | None]:
 def _newest_in(folder: Path) -> Path:
     backups = [path for path in folder.glob("forenoon-*.zip") if "before-restore" not in path.name]
     if not backups:
-        raise BackupFailed(_("There is no backup in %(path)s.") % {"path": folder})
+        sentence = _("No file in %(path)s is named forenoon-….zip. Name the backup itself.")
+        raise BackupFailed(sentence % {"path": folder.resolve()})
     return max(backups, key=lambda path: path.name.rpartition("-")[2])
+
+
+def _is_an_export(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as packed:
+            return JSON_NAME in packed.namelist()
+    except DAMAGE:
+        return path.is_file() and path.suffix.lower() in {".json", ".csv"}
 
 
 def _unpack_and_check(backup: Path, folder: Path) -> None:

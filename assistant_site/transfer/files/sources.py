@@ -11,6 +11,7 @@ from typing import IO
 
 from django.utils.translation import gettext as _
 
+from assistant_site.transfer.backups.archive import DATABASE
 from assistant_site.transfer.errors import Unreadable
 from assistant_site.transfer.files import archives
 from assistant_site.transfer.readers.document import without_copy_number
@@ -80,6 +81,8 @@ def _in_folder(folder: Path, shown: PurePosixPath) -> Iterator[Source | Maildir 
 def _in_archive(
     archive: zipfile.ZipFile, path: Path, opened: ExitStack
 ) -> Iterator[Source | Maildir | Skipped]:
+    if DATABASE in archive.namelist():
+        raise Unreadable(_("This is a backup. To put it in place, use `forenoon restore`."))
     members = archives.members(archive)
     root = PurePosixPath(without_copy_number(_readable(path.stem)))
     if any(name.parent.name == "cur" for name in members):

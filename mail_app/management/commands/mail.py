@@ -8,7 +8,7 @@ from getpass import getpass
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from assistant_site.core.commands import PersonCommand, Reply, count, iso_date
+from assistant_site.core.commands import PersonCommand, Reply, count, iso_date, row_id
 from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
@@ -36,9 +36,9 @@ class Command(PersonCommand):
         listing.add_argument("--show", choices=list(map(str, queries.Shown)), default="all")
         listing.add_argument("--limit", type=count, metavar="N", help="only the newest N")
         for name, handler in {"show": _show, "handle": _handle, "unlearn": _unlearn}.items():
-            self.verb(verbs, name, handler).add_argument("id", type=int, metavar="ID")
+            self.verb(verbs, name, handler).add_argument("id", type=row_id, metavar="ID")
         correct = self.verb(verbs, "correct", _correct)
-        correct.add_argument("id", type=int, metavar="ID")
+        correct.add_argument("id", type=row_id, metavar="ID")
         correct.add_argument("--mark", type=str.lower, choices=list(MARKS))
         correct.add_argument("--group", help='a label, old or new; "" for none')
         correct.add_argument("--due", type=_day_or_none, default=..., help='YYYY-MM-DD, or "none"')
@@ -50,7 +50,7 @@ class Command(PersonCommand):
         connect.add_argument("--security", choices=list(map(str, Security)), default="")
         model = self.verb(verbs, "model", _model)
         model.add_argument("state", choices=["on", "off"])
-        model.add_argument("--account", type=int, metavar="ID", help="otherwise imported mail")
+        model.add_argument("--account", type=row_id, metavar="ID", help="otherwise imported mail")
 
 
 def _day_or_none(text: str) -> date | None:

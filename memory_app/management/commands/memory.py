@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from assistant_site.core import llm
-from assistant_site.core.commands import PersonCommand, Reply, count
+from assistant_site.core.commands import PersonCommand, Reply, count, row_id
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
@@ -44,10 +44,12 @@ class Command(PersonCommand):
             searching.add_argument("--peek", action="store_true", help="record no recall")
         self.verb(verbs, "consolidate", _consolidate)
         accept = self.verb(verbs, "accept", _accept)
-        accept.add_argument("id", type=int, metavar="ID")
+        accept.add_argument("id", type=row_id, metavar="ID")
         accept.add_argument("--text", help="other words for the note")
-        accept.add_argument("--supersede", type=int, metavar="ID", help="the note that it replaces")
-        self.verb(verbs, "reject", _reject).add_argument("id", type=int, metavar="ID")
+        accept.add_argument(
+            "--supersede", type=row_id, metavar="ID", help="the note that it replaces"
+        )
+        self.verb(verbs, "reject", _reject).add_argument("id", type=row_id, metavar="ID")
         self.verb(verbs, "reindex", _reindex)
         for name, handler in {"meaning": _meaning, "model": _model}.items():
             self.verb(verbs, name, handler).add_argument("switch", choices=("on", "off"))

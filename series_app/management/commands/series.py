@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from assistant_site.core.commands import PersonCommand, Reply, count, iso_date
+from assistant_site.core.commands import PersonCommand, Reply, count, iso_date, row_id
 from assistant_site.core.errors import Refused
 from assistant_site.core.history import Outcome
 from assistant_site.core.models import User
@@ -37,7 +37,7 @@ class Command(PersonCommand):
         deferring = _with_key(self.verb(verbs, "defer", _defer))
         deferring.add_argument("--until", type=iso_date, metavar="DATE", help="default: tomorrow")
         for name, handler in {"pause": _pause, "resume": _resume, "end": _end}.items():
-            self.verb(verbs, name, handler).add_argument("id", type=int, metavar="ID")
+            self.verb(verbs, name, handler).add_argument("id", type=row_id, metavar="ID")
 
     def person(self, options: dict[str, Any]) -> User:
         """A preview reads nobody's data, so with a start date it needs no account."""

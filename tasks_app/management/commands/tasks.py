@@ -4,7 +4,7 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from assistant_site.core.commands import PersonCommand, Reply, count
+from assistant_site.core.commands import PersonCommand, Reply, count, row_id
 from assistant_site.core.history import Outcome
 from assistant_site.core.models import User
 from tasks_app import actions, queries
@@ -24,7 +24,7 @@ class Command(PersonCommand):
         self.verb(verbs, "say", _say)
         changes = {"done": _done, "drop": _drop, "confirm": _confirm, "reopen": _reopen}
         for name, handler in changes.items():
-            self.verb(verbs, name, handler).add_argument("id", type=int, metavar="ID")
+            self.verb(verbs, name, handler).add_argument("id", type=row_id, metavar="ID")
 
 
 def _list(user: User, options: Namespace) -> Reply:

@@ -2,22 +2,19 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.db import close_old_connections
 
 from assistant_site.api.callers import Caller
 from assistant_site.api.models import LONGEST_NAME, Scope, validate_program_name
-from assistant_site.core.commands import PersonCommand, person_named
+from assistant_site.core.commands import PlainCommand, person_named
 from assistant_site.core.errors import explain
 from assistant_site.core.queries import find, household
 from assistant_site.core.text.clipping import one_line
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Serve the MCP tools on standard input and output, for an AI assistant to start."
-
-    requires_system_checks = ()
-    suppressed_base_arguments = PersonCommand.suppressed_base_arguments
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--user", metavar="NAME", help="whose data; needless with one account")

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from assistant_site.api import tokens
 from assistant_site.api.models import Scope
 from assistant_site.api.schemas import TokenOut
-from assistant_site.core.commands import PersonCommand, Reply
+from assistant_site.core.commands import PersonCommand, Reply, row_id
 from assistant_site.core.models import User
 from assistant_site.core.web.dates import moment_words
 
@@ -20,7 +20,7 @@ class Command(PersonCommand):
         adding.add_argument("name", metavar="NAME", help="the program that will use it")
         adding.add_argument("--scope", choices=Scope.values, default="read", help="default: read")
         self.verb(verbs, "list", _list)
-        self.verb(verbs, "revoke", _revoke).add_argument("id", type=int, metavar="ID")
+        self.verb(verbs, "revoke", _revoke).add_argument("id", type=row_id, metavar="ID")
 
 
 def _add(user: User, options: Namespace) -> Reply:

@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
+from difflib import get_close_matches
 from getpass import getpass
 from typing import Any
 
@@ -7,19 +8,17 @@ from axes.utils import reset as lift_lockout
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from assistant_site.core import actions
-from assistant_site.core.commands import PersonCommand, person_named
+from assistant_site.core.commands import PlainCommand, person_named
 from assistant_site.core.errors import explain
 from assistant_site.core.models import DateOrder, User
 from assistant_site.core.models.user import time_zone_choices
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Add an account, or reset a forgotten password."
-    requires_system_checks = ()
-    suppressed_base_arguments = PersonCommand.suppressed_base_arguments
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         verbs = parser.add_subparsers(required=True, dest="verb")
@@ -55,9 +54,13 @@ class Command(BaseCommand):
 
 
 def _zone(name: str) -> str:
-    if name not in dict(time_zone_choices()):
-        raise ArgumentTypeError(f"{name!r} is not the name of a time zone, as Europe/Berlin is")
-    return name
+    zones = dict(time_zone_choices())
+    if name in zones:
+        return name
+    spellings = {key.lower(): zone for zone in zones for key in (zone, zone.rpartition("/")[2])}
+    if similar := get_close_matches(name.lower(), spellings, n=1, cutoff=0.8):
+        raise ArgumentTypeError(f"{name!r} is no time zone. Did you mean {spellings[similar[0]]}?")
+    raise ArgumentTypeError(f"{name!r} is not the name of a time zone, as Europe/Berlin is")
 
 
 def _verb(verbs: Any, name: str, purpose: str) -> Any:

@@ -11,7 +11,7 @@ from django.urls import reverse
 from waitress.server import create_server
 
 from assistant_site.core import locks
-from assistant_site.core.commands import PersonCommand
+from assistant_site.core.commands import PlainCommand
 from assistant_site.server import demo, first_account, schema, static_files
 from assistant_site.server.listening import Bind, listen
 from assistant_site.server.watcher import Watcher
@@ -22,7 +22,7 @@ LARGEST_REQUEST_BYTES = 256 * 1024 * 1024
 
 class Command(BaseCommand):
     help = "Start Forenoon: prepare the data folder, serve the pages and do background work."
-    suppressed_base_arguments = PersonCommand.suppressed_base_arguments
+    suppressed_base_arguments = PlainCommand.suppressed_base_arguments
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(

@@ -4,18 +4,16 @@ import threading
 from argparse import SUPPRESS
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
 from assistant_site.core import locks
-from assistant_site.core.commands import PersonCommand
+from assistant_site.core.commands import PlainCommand
 from assistant_site.server import worker
 from assistant_site.server.jobs import JOBS
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Do the background work that is due, then exit. `serve` runs this by itself."
-    requires_system_checks = ()
-    suppressed_base_arguments = PersonCommand.suppressed_base_arguments
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--parent", type=int, help=SUPPRESS)  # Stop when that process is gone.

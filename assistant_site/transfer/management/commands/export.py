@@ -10,7 +10,13 @@ from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.transfer.backups import archive
 from assistant_site.transfer.exporting import FORMS, Form
+from assistant_site.transfer.management.paths import cannot_write, destination
 from assistant_site.transfer.wording import KIND_LABELS
+
+_OTHER_FORMATS = {
+    *(".xlsx", ".xls", ".ods", ".tsv", ".ics", ".txt", ".pdf", ".docx"),
+    *(".html", ".xml", ".yaml", ".yml", ".gz", ".tar"),
+}
 
 
 class Command(PersonCommand):
@@ -20,7 +26,7 @@ class Command(PersonCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "path", type=Path, metavar="PATH", help="a .json, .csv or .zip file, a folder, or -"
+            "path", metavar="PATH", help="a .json, .csv or .zip file, a folder, or -"
         )
         parser.add_argument(
             "--format", choices=FORMS, help="default: by the file's ending, or json"
@@ -29,7 +35,7 @@ class Command(PersonCommand):
 
 
 def _export(user: User, options: Namespace) -> Reply:
-    path: Path = options.path
+    path = destination(options.path)
     by_ending = (form for form in FORMS.values() if form.suffix == path.suffix.lower())
     form = FORMS[options.format] if options.format else next(by_ending, FORMS["json"])
     if str(path) == "-":
@@ -37,21 +43,31 @@ def _export(user: User, options: Namespace) -> Reply:
             raise Refused(_("The export itself goes to standard output, so leave out --json."))
         form.write(user, sys.stdout.buffer)
         return Reply(None)
-    if path.suffix.lower() == ".md":
-        raise Refused(_("Memories are written as a zip of Markdown files. Name a .zip file."))
     if path.is_dir():
         path /= form.file_name(user)
+    _refuse_a_misleading_name(path.suffix.lower(), form)
     try:
         _refuse_to_replace(path)
         counts = _write_whole(form, user, path.resolve())
     except OSError as error:
-        cause = {"path": path, "cause": error.strerror}
-        raise Refused(_("Cannot write %(path)s: %(cause)s.") % cause) from error
+        raise cannot_write(path, error) from error
     held = ", ".join(f"{KIND_LABELS[kind]}: {count}" for kind, count in counts.items())
     lines = [_("Wrote %(path)s (%(counts)s).") % {"path": path, "counts": held}]
     if not form.is_everything:
         lines.append(_("That is only a part of your data. For all of it, name a .json file."))
     return Reply({"path": str(path), **counts}, "\n".join(lines))
+
+
+def _refuse_a_misleading_name(ending: str, form: Form) -> None:
+    if ending == ".md":
+        raise Refused(_("Memories are written as a zip of Markdown files. Name a .zip file."))
+    if ending in _OTHER_FORMATS:
+        sentence = _("An export cannot be a %(ending)s file. Name a .json, .csv or .zip file.")
+        raise Refused(sentence % {"ending": ending})
+    if ending != form.suffix and ending in {each.suffix for each in FORMS.values()}:
+        raise Refused(
+            _("That format needs a name that ends in %(ending)s.") % {"ending": form.suffix}
+        )
 
 
 def _refuse_to_replace(path: Path) -> None:

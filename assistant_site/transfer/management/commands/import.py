@@ -1,4 +1,5 @@
 # ruff: noqa: N999 - the file names the command.
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from assistant_site.core.commands import PersonCommand, Reply
+from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.importing import import_files
@@ -14,6 +16,8 @@ from assistant_site.transfer.readers.formats import READERS
 from assistant_site.transfer.report import Progress, Report, Stage
 from assistant_site.transfer.schemas import report_data
 from assistant_site.transfer.wording import KIND_LABELS
+
+_NOT_A_FILE = re.compile(r"-$|(?:https?|webcal):/")
 
 
 class Command(PersonCommand):
@@ -30,6 +34,8 @@ class Command(PersonCommand):
 
 
 def _import(user: User, options: Namespace) -> Reply:
+    if any(_NOT_A_FILE.match(str(path)) for path in options.paths):
+        raise Refused(_("Standard input and web addresses are not read. Save it as a file first."))
     with _progress_bar() as progress:
         report = import_files(
             user=user,
@@ -39,7 +45,10 @@ def _import(user: User, options: Namespace) -> Reply:
             format_name=options.format or "",
             progress=progress,
         )
-    lines = _describe(report, dry_run=options.dry_run)
+    lines = list(_describe(report, dry_run=options.dry_run))
+    is_one_text = report.formats == ["text"] and [p.suffix for p in options.paths] == [".txt"]
+    if is_one_text and not options.format:
+        lines.append(_("It was read as one note. For a task on each line, add --format todo.txt."))
     return Reply(report_data(report), "\n".join(map(one_line, lines)))
 
 

@@ -2,14 +2,14 @@ import json
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
+from assistant_site.core.commands import PlainCommand
 from assistant_site.transfer import backups
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Check a backup and put it in place, keeping what it replaces. Stop the server first."
-    requires_system_checks = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
