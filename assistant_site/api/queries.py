@@ -47,7 +47,7 @@ def today(user: User) -> TodayOut:
         tasks=[TaskOut.of(row) for row in tasks["rows"]],
         candidates=[TaskOut.of(row) for row in tasks["candidates"]],
         series=due,
-        mails=[MailOut.of(each) for each in (*mail["mails"], *mail["folded"])],
+        mails=[MailOut.of(each) for each in mail["mails"]],
         memories=[HitOut.of(hit) for hit in hits],
     )
 

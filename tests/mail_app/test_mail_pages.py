@@ -47,11 +47,12 @@ def test_today_shows_what_needs_you_and_counts_the_rest(nadia, today):
     assert "Already in junk" not in section
 
 
-def test_beyond_a_few_they_fold_into_a_count_that_holds_every_candidate(nadia, today):
+def test_beyond_a_few_they_fold_into_a_count_that_leads_to_every_candidate(nadia, as_nadia, today):
     judged(nadia, *bills(5))
     Mail.objects.update(is_backlog=False)
-    shown, folded = today().split("2 more need you")
-    assert (shown.count(">Confirm<"), folded.count(">Confirm<")) == (3, 2)
+    assert today().count(">Confirm<") == 3
+    assert 'href="/mail/?show=needs-you">2 more need you' in today()
+    assert as_nadia.get("/mail/?show=needs-you").text.count(">Confirm<") == 5
 
 
 def test_a_backlog_is_one_line_leading_to_mark_all_handled(nadia, as_nadia, today):
