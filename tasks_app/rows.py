@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 
 from django.utils import timezone
 
@@ -14,16 +13,6 @@ from tasks_app.ranking import Facts, Kind, Reason, Standing, assess
 from tasks_app.wording import signal_words
 
 _TONES = {Reason.OVERDUE: "late", Reason.TODAY: "due"}
-
-
-@dataclass(frozen=True)
-class Share:
-    """One signal's part of the bar behind "Why?"."""
-
-    kind: Kind
-    words: str
-    points: int
-    start: int
 
 
 @dataclass(frozen=True)
@@ -50,15 +39,6 @@ class Row:
         """Whether there is a due date that the reason does not already give."""
         deciding = self.standing.deciding
         return bool(self.task.due_on) and not (deciding and deciding.kind is Kind.DUE)
-
-    @property
-    def shares(self) -> list[Share]:
-        signals = self.standing.signals
-        starts = accumulate((signal.points for signal in signals), initial=0)
-        return [
-            Share(signal.kind, signal_words(signal, self.language), signal.points, start)
-            for signal, start in zip(signals, starts, strict=False)
-        ]
 
 
 def as_rows(user: User, tasks: Iterable[Task]) -> list[Row]:

@@ -34,7 +34,8 @@ def attach(rows: Sequence[Model], *links: str) -> None:
 
     `select_related` would join every row that is sorted, and `prefetch_related` is slow to build.
     """
-    if not rows:
+    links = tuple(name for name in links if any(row.serializable_value(name) for row in rows))
+    if not links:
         return
     joined = type(rows[0])._base_manager.select_related(*links).only(*links).order_by()
     twins = joined.in_bulk([row.pk for row in rows])

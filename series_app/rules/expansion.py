@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import MAXYEAR, date, timedelta
 from functools import lru_cache
-from itertools import dropwhile, islice, takewhile
+from itertools import chain, dropwhile, islice, takewhile
 from typing import NamedTuple
 
 from dateutil import rrule
@@ -79,10 +79,11 @@ def next_after_completion(rule: Rule, done_on: date) -> date | None:
 def _ordinals(rule: Rule, since: date, through: date) -> Iterator[int]:
     since, through = max(since, rule.start), min(through, rule.until or LAST_DAY, LAST_DAY)
     begin = rule.start if rule.count else since
-    start, first, last = rule.start.toordinal(), since.toordinal(), through.toordinal()
+    first, last = since.toordinal(), through.toordinal()
     # A week that holds the first days of January may belong to the year before.
     years = range((begin - timedelta(days=6)).year, through.year + 1)
-    days = (day for year in years for day in _days_of_year(rule, year) if day >= start)
+    by_year = (_days_of_year(rule, year) for year in years)
+    days = chain.from_iterable(year[bisect_left(year, begin.toordinal()) :] for year in by_year)
     counted = islice(days, rule.count)
     return takewhile(last.__ge__, dropwhile(first.__gt__, counted))
 
