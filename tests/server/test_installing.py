@@ -45,7 +45,7 @@ def test_an_install_serves_styled_pages_in_both_languages(package, checkout, tmp
     home = tmp_path / "venv"
     venv.create(home)
     pip = [sys.executable, "-m", "pip", "--python", home / "bin" / "python"]
-    run(*pip, "install", package(checkout))
+    run(*pip, "install", "--no-compile", package(checkout))
     shutil.rmtree(checkout)
     new_site.program = [str(home / "bin" / "forenoon")]
     new_site.env["DATABASE_URL"] = ""  # This install has no extras.
