@@ -38,6 +38,7 @@ from tests.support.household import PAGES
 from tests.support.page_timing import costs
 print(json.dumps(costs(User.objects.get(username="nadia"), %s, %d)))
 """
+WAYS = {"http": "Over an empty view, by HTTP", "inside": "The same, with no server"}
 IMPORTED_MAILS = 10_000
 
 
@@ -77,25 +78,23 @@ def report(measure, figure, target, holds):
 
 def pages(households):
     usual, tenfold = households.costs("usual"), households.costs("tenfold")
-
-    def ratio(cost):
-        return cost["page"] / cost["empty"]
-
-    def words(cost):
-        return f"{ratio(cost):4.1f}x ({cost['page']:4.1f} / {cost['empty']:.2f} ms)"
-
-    print(f"{'Over an empty logged-in view':<32} {'usual':<24} ten times")
-    for name, large in tenfold.items():
-        figure = f"{words(usual[name]):<24} {words(large)}"
-        if name == "Today":
-            report(
-                name, figure, "at most 10x and 15x", ratio(usual[name]) <= 10 and ratio(large) <= 15
-            )
-        else:
-            report(name, figure, "under 10x", ratio(large) < 10)
+    for way, heading in WAYS.items():
+        print(f"{heading:<32} {'usual':<24} ten times")
+        for name in tenfold:
+            both = usual[name][way], tenfold[name][way]
+            small, large = (page / empty for page, empty in both)
+            figure = " ".join(f"{_over(page, empty):<24}" for page, empty in both)
+            if name == "Today":
+                report(name, figure, "at most 10x and 15x", small <= 10 and large <= 15)
+            else:
+                report(name, figure, "under 10x", large < 10)
     for name, large in tenfold.items():
         few, many = usual[name]["queries"], large["queries"]
         report(f"Queries: {name}", f"{few:<24} {many}", "the same", few == many)
+
+
+def _over(page, empty):
+    return f"{page / empty:4.1f}x ({page:4.1f} / {empty:.2f} ms)"
 
 
 def importing(households):
@@ -120,7 +119,7 @@ def importing(households):
 def taskwarrior(households):
     if not shutil.which("task"):
         return print("Taskwarrior is not installed.")
-    ours = households.costs("tasks", {"Tasks": "/tasks/"})["Tasks"]["page"]
+    ours, _empty = households.costs("tasks", {"Tasks": "/tasks/"})["Tasks"]["inside"]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "rc").write_text(f"data.location={folder}\n")
         Path(folder, "pending.data").write_text(_pending(households.built("tasks")))
