@@ -23,7 +23,7 @@ _HIDING_STYLE = re.compile(
 # lxml searches every open tag at each closing one, so reading stops in markup deeper than this.
 _MAX_OPEN_TAGS = 2000
 _CHUNK_BYTES = 16 * 1024
-_SPACES = re.compile(r"[\s\u200c]+")
+_PADDING = "\u200c"
 
 
 def read_html(html: str) -> tuple[str, list[Link]]:
@@ -55,7 +55,7 @@ class _Reader:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self.depth += 1
-        if self._hidden_depth or _is_hidden(tag, attributes):
+        if self._hidden_depth or tag in _UNSEEN or (attributes and _is_hidden(attributes)):
             self._hidden_depth += 1
         elif tag == "br":
             self._pending_break = "\n\n" if "\n" in self._pending_break else "\n"
@@ -79,11 +79,12 @@ class _Reader:
     def data(self, text: str) -> None:
         if self._hidden_depth or self.depth > _MAX_OPEN_TAGS:
             return
-        if not self._keeps_lines:
-            text = _SPACES.sub(" ", text)
-        if text == " ":
+        text = text.replace(_PADDING, " ")
+        if text == " " or (text.isspace() and not self._keeps_lines):
             self._pending_break = self._pending_break or " "
             return
+        if not self._keeps_lines:
+            text = text.replace("\n", " ").replace("\r", " ")
         quoted = self._quote_depth and "\n" in self._pending_break
         self._pieces.append(self._pending_break + ("> " if quoted else "") + text)
         self._pending_break = ""
@@ -102,10 +103,6 @@ class _Reader:
             self._keeps_lines = entering
 
 
-def _is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
-    if tag in _UNSEEN:
-        return True
-    if not attributes:
-        return False
+def _is_hidden(attributes: Mapping[str, str]) -> bool:
     style = attributes.get("style")
     return "hidden" in attributes or bool(style and _HIDING_STYLE.search(style))

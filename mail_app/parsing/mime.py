@@ -41,6 +41,9 @@ _KEPT_HEADERS = (
     "x-spam-flag",
 )
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
+_NEXT_HEADER = re.compile(r"\n(?![ \t])")
+_HEADER_NAME = re.compile(r"([!-9;-~]+):[ \t]*")
+_LONE_RETURN = re.compile(rb"\r(?!\n|\Z)")
 _SPACE_BEFORE_COLON = re.compile(rb"^([\w-]+)[ \t]+:", re.MULTILINE)
 
 
@@ -75,7 +78,8 @@ class _RawHeaders(Compat32):
         return value.strip() if name.lower() == "content-transfer-encoding" else value
 
 
-_PARSER = BytesParser(_Part, policy=_RawHeaders())
+_POLICY = _RawHeaders()
+_PARSER = BytesParser(_Part, policy=_POLICY)
 
 
 def parse(raw: bytes, *, received_at: datetime | None = None, size: int | None = None) -> Message:
@@ -86,12 +90,12 @@ def parse(raw: bytes, *, received_at: datetime | None = None, size: int | None =
     """
     root, limit = _parts(raw, max(size or 0, len(raw)))
     body = Body() if limit else read_body(root)
-    values: dict[str, list[bytes]] = {}
+    values: dict[str, list[str]] = {}
     for name, value in root.raw_items():
-        values.setdefault(name.lower(), []).append(raw_bytes(value[:_MAX_HEADER_LENGTH]))
+        values.setdefault(name.lower(), []).append(value)
 
     def first(name: str) -> bytes:
-        return values.get(name, [b""])[0]
+        return _as_sent(values[name][0]) if name in values else b""
 
     senders = addresses(first("from").strip() or first("sender"), body.charset)
     return Message(
@@ -122,24 +126,37 @@ def _parts(raw: bytes, size: int) -> tuple[Part, Limit | None]:
     start = raw[:_MAX_HEAD_BYTES]
     end = _END_OF_HEAD.search(start)
     length = end.start() if end else len(start)
-    head = _SPACE_BEFORE_COLON.sub(rb"\1:", start[:length])
+    head = start[:length]
+    if b" :" in head or b"\t:" in head:
+        head = _SPACE_BEFORE_COLON.sub(rb"\1:", head)
     if size > MAX_BYTES:
         return _PARSER.parsebytes(head, headersonly=True), Limit.TOO_LARGE
-    if end and not any(kind in head.lower() for kind in (b"multipart/", b"message/")):
-        # Only a mail with parts needs the parser to look at every line.
-        root = _PARSER.parsebytes(head, headersonly=True)
-        if not root.defects:
-            root.set_payload(raw[end.end() :])
-            return root, None
+    if end and (root := _single_part(head)) is not None:
+        root.set_payload(raw[end.end() :])
+        return root, None
     try:
         return _parse_in_pieces(head, raw, length), None
     except _TooDeep:
         return _PARSER.parsebytes(head, headersonly=True), Limit.TOO_DEEP
 
 
+def _single_part(head: bytes) -> Part | None:
+    """Only a mail with parts, or with a faulty header, needs the parser to look at every line."""
+    lowered = head.lower()
+    if b"multipart/" in lowered or b"message/" in lowered or _LONE_RETURN.search(head):
+        return None
+    root = _Part(_POLICY)
+    for line in _NEXT_HEADER.split(head.decode("ascii", "surrogateescape")):
+        named = _HEADER_NAME.match(line)
+        if not named:
+            return None
+        root.set_raw(named[1], line[named.end() :].rstrip("\r"))
+    return root
+
+
 def _parse_in_pieces(head: bytes, raw: bytes, start: int) -> Part:
     """`parsebytes` would first make copies of the mail that come to six times its size."""
-    parser = BytesFeedParser(_Part, policy=_RawHeaders())
+    parser = BytesFeedParser(_Part, policy=_POLICY)
     parser.feed(head)
     for offset in range(start, len(raw), _PIECE_BYTES):
         parser.feed(raw[offset : offset + _PIECE_BYTES])
@@ -152,17 +169,22 @@ def _identity(headers: list[bytes], content: bytes) -> str:
     return hashlib.sha256(unfolded + b"\n" + content).hexdigest()
 
 
-def _arrival(received: list[bytes]) -> datetime | None:
-    return next(filter(None, (moment(line.rpartition(b";")[2]) for line in received)), None)
+def _as_sent(value: str) -> bytes:
+    return raw_bytes(value[:_MAX_HEADER_LENGTH])
 
 
-def _kept_headers(values: dict[str, list[bytes]]) -> dict[str, str]:
+def _arrival(received: list[str]) -> datetime | None:
+    moments = (moment(_as_sent(line).rpartition(b";")[2]) for line in received)
+    return next(filter(None, moments), None)
+
+
+def _kept_headers(values: dict[str, list[str]]) -> dict[str, str]:
     kept = {
-        name: header_text(values[name][0][:_MAX_KEPT_LENGTH])
+        name: header_text(_as_sent(values[name][0])[:_MAX_KEPT_LENGTH])
         for name in _KEPT_HEADERS
         if name in values
     }
-    if results := values.get("authentication-results"):
+    if results := [*map(_as_sent, values.get("authentication-results", ()))]:
         kept["authentication-results"] = header_text(b"; ".join(_from_receiver(results)))
     return kept
 

@@ -115,6 +115,21 @@ def test_an_odd_message_id_is_kept_as_written(written):
     assert parse(f"Message-ID: {written}\n\nx".encode()).message_id == written
 
 
+@pytest.mark.parametrize(
+    "head",
+    [
+        b"Subject: two\n words\nTo: a@example.org\n",
+        b"Subject:two\r\n\twords\r\nTo : a@example.org\r\n",
+        b"From sender Mon Mar  2 09:00:00 2026\nSubject: two words\nTo: a@example.org\n",
+        b"Subject: two words\rTo: a@example.org\n",
+    ],
+)
+def test_headers_are_read_however_they_are_folded_or_ended(head):
+    message = parse(head + b"\nHello")
+    assert (message.subject, message.text) == ("two words", "Hello")
+    assert [each.address for each in message.recipients] == ["a@example.org"]
+
+
 def test_a_date_keeps_its_own_zone():
     sent_at = parse(PLAIN).sent_at
     assert (sent_at.date(), sent_at.utcoffset()) == (date(2026, 3, 2), timedelta(hours=-8))
