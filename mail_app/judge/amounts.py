@@ -3,17 +3,25 @@
 import re
 
 from mail_app.judge.cues import Cue
-from mail_app.judge.evidence import Evidence
+from mail_app.judge.evidence import Evidence, once
 
 _CURRENCY = (
     r"(?:[£€₽¥￥₹]|(?:US|CA|AU|NZ|HK|NT|[ACS])?\$|\b(?:USD|EUR|GBP|CHF|CAD|AUD|NZD|INR|RMB|Rs\.?))"
 )
 _UNIT = (
-    r"(?:[€₽元]|(?:руб(?:лей|ля|ль)?|Euro|EUR|USD|GBP|CHF|RUB|euros?|dollars|pounds|kr|zł)\b|р\.)"
+    r"(?:[€₽元万块]|(?:тыс(?:яч[иу]?)?|руб(?:лей|ля|ль)?|евро"
+    r"|Euro|EUR|USD|GBP|CHF|RUB|euros?|dollars|pounds|kr|zł)\b|р\.)"
 )
 _NUMBER = r"\d{1,3}(?:[ ,.'’]?\d{2,3}){0,3}(?:[.,]\d\d?)?"
 AMOUNT = re.compile(rf"{_CURRENCY} ?\d(?:[\d,.'’]{{0,14}}\d)?|(?<![\d.,]){_NUMBER} ?{_UNIT}")
+_DIGIT = re.compile("[0-9]")
 _OWING = frozenset({Cue.PAY, Cue.OVERDUE, Cue.PAYMENT_FAILED})
+
+
+@once
+def sums(evidence: Evidence) -> list[str]:
+    numbered = (each.text for each in evidence.reading.sentences if _DIGIT.search(each.text))
+    return [found for text in numbered for found in AMOUNT.findall(text)]
 
 
 def amount_asked(evidence: Evidence) -> str:

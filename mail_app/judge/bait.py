@@ -1,7 +1,7 @@
 """Signals of what a scam is after, and of the stories told to get it."""
 
-from mail_app.judge import demands, disguises
-from mail_app.judge.amounts import AMOUNT
+from mail_app.judge import demands, disguises, shapes
+from mail_app.judge.amounts import sums
 from mail_app.judge.cues import Cue
 from mail_app.judge.evidence import Evidence
 from mail_app.judge.reading import Sentence
@@ -31,7 +31,7 @@ def urged(cue: Cue, weight: float) -> Signal:
             return 0
         return min(evidence.reading.strength(cue), 1)
 
-    return Signal(cue, weight, test)
+    return Signal(cue, weight, test, cue)
 
 
 def _is_reported(sentence: Sentence) -> bool:
@@ -60,7 +60,7 @@ def _person_wants_money(evidence: Evidence) -> bool:
     reading = evidence.reading
     if not (evidence.is_personal and reading.says(*_PERSONAL_STORIES)):
         return False
-    return reading.says(Cue.MONEY) or bool(demands.sums(evidence))
+    return reading.says(Cue.MONEY) or bool(sums(evidence))
 
 
 def _person_wants_gift_cards(evidence: Evidence) -> bool:
@@ -74,8 +74,7 @@ def offers_a_number_to_object(evidence: Evidence) -> bool:
     reading = evidence.reading
     if not reading.says(Cue.DISOWN) or reading.says(Cue.ASKS_TO_CALL, Cue.OWN_CHANNEL):
         return False
-    texts = [sentence.text for sentence in reading.sentences]
-    return any(map(demands.PHONE.search, texts)) and any(map(AMOUNT.search, texts))
+    return shapes.gives_a_number(evidence) and bool(sums(evidence))
 
 
 def _talks_like_a_scam(evidence: Evidence) -> int:
@@ -92,7 +91,7 @@ def _wants_a_click(evidence: Evidence) -> bool:
     """Something is wrong, and a link is the cure."""
     reading = evidence.reading
     has_link = bool(evidence.message.links) or reading.says(Cue.SIGN_IN)
-    return has_link and reading.says(*_TROUBLE)
+    return has_link and reading.says(*_TROUBLE) and not evidence.is_broadcast
 
 
 BAIT = (
@@ -101,7 +100,7 @@ BAIT = (
     urged(Cue.SAFE_ACCOUNT, 5),
     urged(Cue.ASKS_SECRET, 4),
     urged(Cue.ASKS_GIFT_CARDS, 3.5),
-    urged(Cue.NEW_BANK_DETAILS, 4.25),
+    urged(Cue.NEW_BANK_DETAILS, 4.5),
     urged(Cue.ASKS_UNTRACEABLE, 3.75),
     urged(Cue.ASKS_TO_RUN, 3),
     shown(disguises.has_risky_file, 2.5),
@@ -118,9 +117,15 @@ BAIT = (
     Signal(Cue.DISOWN, 3.25, offers_a_number_to_object),
     Signal(Cue.SCAM_TALK, 0.5, _talks_like_a_scam),
     Signal("doubtful_demand", 2, demands.is_a_doubtful_demand),
-    Signal("frightens_or_tempts", 1.5, demands.frightens_or_tempts),
-    Signal("names_a_fortune", 1.5, demands.names_a_fortune),
-    Signal("rushes_a_large_sum", 1.25, demands.rushes_a_large_sum),
+    Signal("questions_a_stranger", 1.25, demands.questions_a_stranger),
+    Signal("frightens_or_tempts", 1.5, shapes.frightens_or_tempts),
+    Signal("names_a_fortune", 2.5, shapes.names_a_fortune),
+    Signal("rushes_a_large_sum", 1.25, shapes.rushes_a_large_sum),
+    Signal("pleads_for_a_large_sum", 1.5, shapes.pleads_for_a_large_sum),
+    Signal("rushes_a_stranger", 2.5, shapes.rushes_a_stranger),
+    Signal("lures_to_a_link", 2.5, shapes.lures_to_a_link),
+    Signal("charges_for_a_windfall", 1.5, shapes.charges_for_a_windfall),
+    Signal("bills_with_a_number_to_ring", 3.5, shapes.bills_with_a_number_to_ring),
     Signal("wants_a_click", 0.75, _wants_a_click),
     urged(Cue.SIGN_IN, 0.5),
     varied(Cue.CRYPTO, 0.75),

@@ -11,16 +11,21 @@ class Cue(StrEnum):
     PAST = auto()
     REFERS_BACK = auto()
     READER = auto()  # "You" and "your".
+    WRITER = auto()  # "I", "our", and the writer's own people.
     IMPERATIVE = auto()  # Known by its form or its place in the sentence, whatever the verb.
     SMALL_PRINT = auto()  # Legal notes, opening hours and menus, whose other cues are void.
 
     # What a date is for.
     BY = auto()
     BY_AFTER = auto()  # The same, for words that follow the date.
+    THROUGH = auto()  # The same, but only right before the date: the word has other uses.
+    AFTER = auto()  # The same again, where something is lost: "not valid after".
     BY_THEN = auto()  # Makes a limit of the day named before it.
     SUPERSEDED = auto()
     NEW_DATE = auto()
     THEIR_DATE = auto()  # The sender's own plans and bookkeeping.
+    WANTED = auto()  # Any word of needing or deciding, whoever does it.
+    HAND_IN = auto()  # What can be done on any day of a span, so that its last day counts.
     BACKING_OUT = auto()  # "If you cannot come".
 
     # The reader is needed.
@@ -31,9 +36,11 @@ class Cue(StrEnum):
     QUESTION = auto()  # Even with its question mark left off.
     OBLIGATION = auto()
     PROBLEM = auto()
+    MISHAP = auto()  # What a neighbour reports: a leak, a loose dog, a blocked drive.
     CONSEQUENCE = auto()  # What happens if the reader does nothing.
     PAPERWORK = auto()
     APPOINTMENT = auto()
+    VISIT = auto()  # Somebody is coming to the reader.
     TRAVEL = auto()
     CHANGED = auto()
     INVITATION = auto()
@@ -63,6 +70,8 @@ class Cue(StrEnum):
     SHIPPED = auto()
     AS_ASKED = auto()  # Confirms what the reader did.
     CHAT = auto()
+    ALL_CLEAR = auto()  # A result that needs no following up.
+    SERVICE_NEWS = auto()  # A firm's own hours, prices and repairs.
     ROUTINE_NOTICE = auto()
     AUTO_REPLY = auto()
     COURTESY = auto()  # Shaped like a request or a question, but asking nothing.
@@ -117,6 +126,7 @@ class Cue(StrEnum):
     NAMELESS = auto()
     SCAM_TALK = auto()  # Single words that scams are fond of.
     SCAM_ADVICE = auto()
+    CELEBRATION = auto()
     OWN_CHANNEL = auto()  # Sends the reader to a way in that they already have.
 
     # Topics, for groups.
@@ -128,4 +138,6 @@ class Cue(StrEnum):
     HOME = auto()
     BANKING = auto()
     ORDER = auto()
+    LIBRARY = auto()
+    RENEWAL = auto()
     ORGANISATION = auto()  # In a sender's name.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from assistant_site.core.text import date_words
@@ -23,6 +24,10 @@ from mail_app.judge.vocabulary import date_phrases
 # A date with no year that fell this recently is that day, not next year's.
 _RECENT_PAST = timedelta(days=100)
 _FRIDAY, _SATURDAY = 4, 5
+_MID_MONTH = 15
+_LONGEST_LINK_WORDS = 4
+# "For 24 months" is how long something lasts. Nobody is given that long to act.
+_LONGEST_PERIOD = timedelta(days=100)
 
 
 class Form(Enum):
@@ -31,6 +36,7 @@ class Form(Enum):
     BARE = auto()  # "3/4" or "the 3rd", which may be no date at all.
     NEAR = auto()  # "Friday", "tomorrow".
     PERIOD = auto()  # "Within 14 days".
+    NOTICE = auto()  # "7 days before", which names no day until it is joined to one.
 
 
 class Mention(NamedTuple):
@@ -38,6 +44,7 @@ class Mention(NamedTuple):
     form: Form
     start: int
     end: int
+    last_day: date | None = None  # Of a span such as "16-20 March".
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,12 @@ class Calendar:
     """What a mail's dates are counted from, and how it orders 03/04."""
 
     sent_at: datetime
-    date_order: str
+    owners_order: str
+    text: str  # The whole mail, folded.
+
+    @cached_property
+    def date_order(self) -> str:
+        return _order_shown(self.text) or self.owners_order
 
     @property
     def today(self) -> date:
@@ -57,27 +69,55 @@ _Reader = Callable[[re.Match[str], Calendar], _Found]
 
 
 _SLASHED = re.compile(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-](?:20)?\d\d(?![\d/-])")
+_SLASHED_WITHOUT_YEAR = re.compile(r"(?<![\d/-])(?!24/7)(\d\d?)/(\d\d?)(?![\d/-])")
 
 
 def mentions(folded: str, words: list[str], calendar: Calendar) -> list[Mention]:
     """The days named in a folded sentence, from left to right."""
+    patterns = patterns_for(folded, words)
+    if not patterns:
+        return []
     found = []
-    for shape, regex, _ in patterns_for(folded, words):
-        for match in regex.finditer(folded):
-            day, form = _READERS[shape](match, calendar)
-            if day:
-                found.append(Mention(day, form, *match.span()))
-            elif shape is Shape.NUMERIC:
+    for pattern in patterns:
+        for match in pattern.regex.finditer(folded):
+            day, form = _READERS[pattern.shape](match, calendar)
+            if day and (form is not Form.PERIOD or day - calendar.today <= _LONGEST_PERIOD):
+                found.append(Mention(day, form, *match.span(), _last_day(match, day)))
+            elif pattern.shape is Shape.NUMERIC:
                 continue  # The hours of "Friday 8-12" leave the Friday standing.
             # What one pattern took, a vaguer one may not: the "Friday" of "Friday 13 March".
             folded = folded[: match.start()] + "#" * len(match[0]) + folded[match.end() :]
-    return sorted(found, key=lambda mention: mention.start)
+    return _anchored(sorted(found, key=lambda mention: mention.start), folded, calendar.today)
 
 
-def date_order_shown(text: str) -> str | None:
+def _last_day(match: re.Match[str], first: date) -> date | None:
+    last = int(match.groupdict().get("last") or 0)
+    return real_date(first.year, first.month, last) if last > first.day else None
+
+
+def _anchored(found: list[Mention], folded: str, today: date) -> list[Mention]:
+    """Join a period to its date: "within 14 days of 26 February", "a week before 20 March"."""
+    joined = found[:1]
+    for mention in found[1:]:
+        period = joined[-1]
+        link = folded[period.end : mention.start].strip()
+        runs_from = period.form is Form.PERIOD and link in date_phrases("counted_from")
+        leads_to = period.form is Form.NOTICE and len(link.split()) <= _LONGEST_LINK_WORDS
+        if mention.form in (Form.FULL, Form.DATE) and (runs_from or leads_to):
+            day = mention.day + (period.day - today)
+            joined[-1] = Mention(day, Form.PERIOD, period.start, mention.end)
+        else:
+            joined.append(mention)
+    return [mention for mention in joined if mention.form is not Form.NOTICE]
+
+
+def _order_shown(text: str) -> str | None:
     """The order that a date such as 25/03/2026 gives away, if the text has one."""
-    for first, second in _SLASHED.findall(text):
-        if (int(first) > 12) != (int(second) > 12):
+    pairs = _SLASHED.findall(text)
+    # With no year, 05/26 may be a card's expiry, which is written with both its digits.
+    pairs += [pair for pair in _SLASHED_WITHOUT_YEAR.findall(text) if len(min(pair, key=len)) == 1]
+    for first, second in pairs:
+        if min(int(first), int(second)) <= 12 < max(int(first), int(second)) <= 31:
             return "dmy" if int(first) > 12 else "mdy"
     return None
 
@@ -140,6 +180,11 @@ def _period(match: re.Match[str], calendar: Calendar) -> _Found:
     return today + timedelta(days=count * length), Form.PERIOD
 
 
+def _notice(match: re.Match[str], calendar: Calendar) -> _Found:
+    ahead, _ = _period(match, calendar)
+    return ahead and calendar.today - (ahead - calendar.today), Form.NOTICE
+
+
 def _working_days(day: date, count: int) -> Iterator[date]:
     yield day
     for _ in range(count):
@@ -148,17 +193,18 @@ def _working_days(day: date, count: int) -> Iterator[date]:
 
 
 def _day_of_month(match: re.Match[str], calendar: Calendar) -> _Found:
-    is_next = match["next"] or match["next_after"]
+    parts = match.groupdict()
+    is_next = parts.get("next") or parts.get("next_after")
     start = end_of_month(calendar.today) + timedelta(days=1) if is_next else calendar.today
-    day = date_words.next_day_of_month(int(match["day"]), start)
-    if match["weekday"] and day and day.weekday() == ANY_WEEKDAYS[match["weekday"]]:
+    day = date_words.next_day_of_month(_number(match["day"]), start)
+    if parts.get("weekday") and day and day.weekday() == ANY_WEEKDAYS[match["weekday"]]:
         return day, Form.DATE
     return day, Form.BARE
 
 
-def _month_end(match: re.Match[str], calendar: Calendar) -> _Found:
-    first = _dated(None, MONTHS[match["month"]], 1, calendar.today)
-    return first and end_of_month(first), Form.DATE
+def _part_of_month(match: re.Match[str], calendar: Calendar) -> _Found:
+    middle = _dated(None, _number(match["month"]), _MID_MONTH, calendar.today)
+    return middle if match["middle"] or not middle else end_of_month(middle), Form.DATE
 
 
 def _weekday(match: re.Match[str], calendar: Calendar) -> _Found:
@@ -169,28 +215,37 @@ def _weekday(match: re.Match[str], calendar: Calendar) -> _Found:
         return weekday_of_week(weekday, today, weeks_ahead=1), Form.NEAR
     if which and weekday == today.weekday():
         return today, Form.NEAR
-    weeks = timedelta(weeks=1 if match["later"] else 0)  # "A week on Thursday".
+    is_later = match["later"] or match["later_after"]  # "A week on Thursday", "Thursday week".
+    weeks = timedelta(weeks=1 if is_later else 0)
     return date_words.next_weekday(weekday, today) + weeks, Form.NEAR
 
 
 def _near(match: re.Match[str], calendar: Calendar) -> _Found:
-    today = calendar.today
+    today, name = calendar.today, match["name"]
+    next_month = end_of_month(today) + timedelta(days=1)
     days = {
         "end_of_month": end_of_month(today),
+        "start_of_next_month": next_month,
+        "end_of_next_month": end_of_month(next_month),
+        "end_of_year": date(today.year, 12, 31),
         "end_of_week": max(today, weekday_of_week(_FRIDAY, today)),
         "end_of_next_week": weekday_of_week(_FRIDAY, today, weeks_ahead=1),
+        "next_working_day": list(_working_days(today, 1))[-1],
+        "week_from_now": today + timedelta(weeks=1),
         "weekend": max(today, weekday_of_week(_SATURDAY, today)),
     }
-    named = (day for role, day in days.items() if match[0] in date_phrases(role))
-    return next(named, today + timedelta(days=RELATIVE_DAYS.get(match[0], 0))), Form.NEAR
+    named = (day for role, day in days.items() if name in date_phrases(role))
+    ahead = timedelta(days=RELATIVE_DAYS.get(name, 0), weeks=1 if match["later"] else 0)
+    return next(named, today + ahead), Form.NEAR
 
 
 _READERS: dict[Shape, _Reader] = {
     Shape.NAMED: _named,
     Shape.NUMERIC: _numeric,
     Shape.PERIOD: _period,
+    Shape.NOTICE: _notice,
     Shape.DAY_OF_MONTH: _day_of_month,
-    Shape.MONTH_END: _month_end,
+    Shape.PART_OF_MONTH: _part_of_month,
     Shape.NOT_A_DAY: lambda _match, _calendar: (None, Form.NEAR),
     Shape.WEEKDAY: _weekday,
     Shape.NEAR: _near,

@@ -22,6 +22,12 @@ _REASON_RANGE = 3.5
 _QUOTED_SUBJECT_LENGTH = 60
 # Signals this far from the line outrank a lesson on a different kind of mail from the sender.
 _CLEAR_MARGIN = 1.5
+# Findings that add nothing to a reason which names one of these others.
+_ECHOES = {
+    "names_a_day": {"deadline", "names_an_hour"},
+    "rushes_a_stranger": {"failed_authentication"},
+    "lures_to_a_link": {"failed_authentication", "has_disguised_link"},
+}
 
 
 @dataclass(frozen=True)
@@ -45,8 +51,7 @@ class _Opinion:
         """The findings worth naming: not those far weaker than the first, nor echoes of it."""
         least = abs(self.findings[0].points) / _REASON_RANGE if self.findings else 0
         names = [finding.name for finding in self.findings if abs(finding.points) >= least]
-        is_dated = "deadline" in names or "names_an_hour" in names
-        return [name for name in names if not (is_dated and name == "names_a_day")]
+        return [name for name in names if _ECHOES.get(name, set()).isdisjoint(names)]
 
 
 def judge(message: Message, context: Context) -> Verdict:

@@ -1,180 +1,110 @@
-"""The shapes that scams share, whatever story they tell and in whatever words."""
+"""Whether a mail asks more than its sender's standing can bear."""
 
-import re
-
-from mail_app.judge import disguises, origin
-from mail_app.judge.amounts import AMOUNT
+from mail_app.judge import disguises, shapes, standing
+from mail_app.judge.amounts import sums
 from mail_app.judge.cues import Cue
-from mail_app.judge.evidence import Evidence
-from mail_app.judge.origin import Authentication
+from mail_app.judge.evidence import Evidence, once
 from mail_app.judge.payments import is_receipt
+from mail_app.judge.shapes import AT_STAKE, HARMLESS, MONEY, is_to_the_point
 
-PHONE = re.compile(r"\d{3}\)?[ .-]\d{3,4}[ .-]\d{2,4}")
-# A scam comes to its point. In a longer mail, words of every kind meet by chance.
-_LONGEST_TALE_WORDS = 200
-_AT_ONCE_DAYS, _HURRIED_DAYS, _UNHURRIED_DAYS = 1, 3, 7
-_HUNDREDS = re.compile(r"\d{3}|万")
-_FORTUNE = re.compile(
-    r"(?:[£€$]|usd|eur|gbp) ?(?:\d{3}[,.]\d{3}|\d[\d.]{0,5}(?:,\d{3},| ?(?:m|million)\b))"
-)
-_ACCOUNT_NUMBER = re.compile(
-    r"(?:account|customer|policy|member|ending|kunden|vertrags|лицев|договор|户号|尾号)\D{0,12}\d{4}"
-)
-_ORDERS = (Cue.IMPERATIVE, Cue.REQUEST, Cue.OBLIGATION, Cue.PAY, Cue.ASKS_FEE, Cue.ASKS_MONEY)
-_MONEY = (Cue.PAY, Cue.MONEY, Cue.ASKS_MONEY, Cue.ASKS_FEE, Cue.OVERDUE, Cue.PAYMENT_FAILED)
 _NEVER_ASKED_BY_STRANGERS = (
     *(Cue.ASKS_SECRET, Cue.ASKS_DETAILS, Cue.ASKS_TO_VERIFY, Cue.SENSITIVE, Cue.ASKS_TO_RUN),
     *(Cue.ASKS_GIFT_CARDS, Cue.ASKS_UNTRACEABLE, Cue.NEW_BANK_DETAILS),
 )
+_NEVER_ASKED_BY_FIRMS = (
+    *(Cue.ASKS_SECRET, Cue.ASKS_UNTRACEABLE, Cue.SAFE_ACCOUNT, Cue.ASKS_GIFT_CARDS),
+    Cue.TO_ASSISTANT,
+)
 _STORIES = (
     *(Cue.SECRECY, Cue.UNREACHABLE, Cue.NEW_NUMBER, Cue.ACCOUNT_THREAT, Cue.LEGAL_THREAT),
     *(Cue.EASY_MONEY, Cue.FORTUNE, Cue.PRIZE, Cue.ROMANCE, Cue.PARCEL_PROBLEM),
-    *(Cue.ABSENT_LANDLORD, Cue.FAKE_BUYER, Cue.EXTORTION),
+    *(Cue.ABSENT_LANDLORD, Cue.FAKE_BUYER, Cue.EXTORTION, Cue.INFECTED),
 )
-_AT_STAKE = (
-    *(Cue.VALUABLES, Cue.SIGN_IN, Cue.MAILBOX_THREAT, Cue.SHARED_FILE, Cue.WINDFALL),
-    *(Cue.PROBLEM, Cue.CONSEQUENCE, Cue.URGENCY, Cue.EXPIRY, Cue.ACCOUNT_THREAT, *_MONEY),
-)
-_HARMLESS = (Cue.SHIPPED, Cue.APPOINTMENT, Cue.INVITATION, Cue.SURVEY, Cue.NO_ACTION)
 
 
-def frightens_or_tempts(evidence: Evidence) -> bool:
-    """A fright or a windfall, the reader's valuables, and something to do about them."""
-    reading = evidence.reading
-    return (
-        reading.says(Cue.ALARM, Cue.WINDFALL, Cue.ACCOUNT_THREAT, Cue.PRIZE)
-        and reading.says(Cue.VALUABLES, Cue.SENSITIVE, Cue.ASKS_FEE, Cue.ASKS_DETAILS)
-        and reading.says(*_ORDERS)
-        and _is_to_the_point(evidence)
-    )
+def describes_a_scam(evidence: Evidence) -> bool:
+    """Opens on the subject of scams, and so goes on to use all their words."""
+    return evidence.reading.strength(Cue.SCAM_ADVICE) >= (1 if evidence.is_mailing else 1.5)
 
 
-def rushes_a_large_sum(evidence: Evidence) -> bool:
-    """Somebody writes out of the blue, and wants hundreds at once."""
-    if not (
-        _is_to_the_point(evidence) and evidence.reading.says(*_ORDERS) and evidence.is_personal
-    ):
-        return False
-    if origin.is_reply(evidence.message) or not _allows_at_most(evidence, _AT_ONCE_DAYS):
-        return False
-    return any(map(_HUNDREDS.search, sums(evidence)))
-
-
-def names_a_fortune(evidence: Evidence) -> bool:
-    """Hundreds of thousands, spoken of by a sender who does not know the reader."""
-    if evidence.is_mailing or not _is_to_the_point(evidence):
-        return False
-    is_named = any(_FORTUNE.search(each.folded) for each in evidence.reading.sentences)
-    return is_named and not knows_the_reader(evidence)
-
-
+@once
 def is_a_doubtful_demand(evidence: Evidence) -> bool:
     """Much is asked by a sender who is unproven, or even a little by one who is disguised."""
-    if evidence.is_mailing and evidence.reading.strength(Cue.SCAM_ADVICE) >= 1:
+    if describes_a_scam(evidence):
         return False
     if _asks_too_much(evidence):
-        return _is_unproven(evidence) or _is_disguised(evidence)
-    return _is_to_the_point(evidence) and _is_disguised(evidence) and _hurries_along(evidence)
+        return standing.is_in_doubt(evidence)
+    return (
+        is_to_the_point(evidence) and _hurries_along(evidence) and standing.is_disguised(evidence)
+    )
 
 
 def is_a_plain_bill(evidence: Evidence) -> bool:
     """Wants paying and nothing more, with no story and no hurry."""
     is_bill = evidence.reading.says(Cue.PAY, Cue.OVERDUE) and not _asks_too_much(evidence)
-    return is_bill and not (is_hurried(evidence) or is_a_doubtful_demand(evidence))
+    return is_bill and not (
+        standing.is_hurried(evidence)
+        or is_a_doubtful_demand(evidence)
+        or shapes.rushes_a_stranger(evidence)
+    )
 
 
 def gives_time(evidence: Evidence) -> bool:
     """A creditor can wait a week. A thief cannot let the reader think."""
-    return (_days_given(evidence) or 0) >= _UNHURRIED_DAYS and not _asks_too_much(evidence)
+    return standing.allows_a_week(evidence) and not _asks_too_much(evidence)
 
 
 def is_beyond_any_firm(evidence: Evidence) -> bool:
     """Asks or promises what no honest organisation does, unless in describing a scam."""
     reading = evidence.reading
     return not reading.says(Cue.SCAM_ADVICE) and (
-        reading.says(Cue.ASKS_SECRET, Cue.ASKS_UNTRACEABLE, Cue.SAFE_ACCOUNT)
-        or (reading.says(Cue.WINDFALL) and reading.says(Cue.ASKS_FEE))
+        reading.says(*_NEVER_ASKED_BY_FIRMS)
         or reading.variety(Cue.EASY_MONEY) > 1
-        or names_a_fortune(evidence)
+        or questions_a_stranger(evidence)
+        or shapes.charges_for_a_windfall(evidence)
+        or shapes.rushes_a_stranger(evidence)
+        or shapes.lures_to_a_link(evidence)
+        or shapes.names_a_fortune(evidence)
     )
 
 
-def is_hurried(evidence: Evidence) -> bool:
-    return _allows_at_most(evidence, _HURRIED_DAYS)
-
-
-def knows_the_reader(evidence: Evidence) -> bool:
-    """By name, or by the number of an account."""
-    sentences = evidence.reading.sentences
-    return evidence.names_the_reader or any(_ACCOUNT_NUMBER.search(s.folded) for s in sentences)
-
-
-def sums(evidence: Evidence) -> list[str]:
-    return [found for each in evidence.reading.sentences for found in AMOUNT.findall(each.text)]
-
-
-def _days_given(evidence: Evidence) -> int | None:
-    due, sent_at = evidence.due, evidence.message.sent_at
-    return (due.day - sent_at.date()).days if due and sent_at else None
-
-
-def _allows_at_most(evidence: Evidence, days: int) -> bool:
-    given = _days_given(evidence)
-    return evidence.reading.says(Cue.URGENCY) if given is None else given <= days
-
-
-def _is_to_the_point(evidence: Evidence) -> bool:
-    """Short, and spoken to the reader, as an item of news is not."""
+def questions_a_stranger(evidence: Evidence) -> bool:
+    """Wants card or identity details from a reader whom it cannot name, or send to an account."""
     reading = evidence.reading
-    return reading.length <= _LONGEST_TALE_WORDS and reading.says(Cue.READER, *_ORDERS)
+    if not reading.says(Cue.ASKS_DETAILS) or evidence.is_personal or evidence.is_mailing:
+        return False
+    has_a_way_in = reading.says(Cue.OWN_CHANNEL, Cue.PAYMENT_FAILED)
+    is_known = evidence.sender_cues & shapes.LOCAL or standing.knows_the_reader(evidence)
+    return is_to_the_point(evidence) and not (has_a_way_in or is_known)
 
 
+@once
 def _asks_too_much(evidence: Evidence) -> bool:
     """Wants a way into an account, or has a story to go with its talk of money or a favour."""
     reading = evidence.reading
     if reading.says(*_NEVER_ASKED_BY_STRANGERS):
         return True
-    if frightens_or_tempts(evidence) or names_a_fortune(evidence):
+    if shapes.frightens_or_tempts(evidence) or shapes.names_a_fortune(evidence):
         return True
-    if not (reading.says(*_STORIES) and _is_to_the_point(evidence)) or evidence.is_broadcast:
+    if not (reading.says(*_STORIES) and is_to_the_point(evidence)) or evidence.is_broadcast:
         return False
-    return reading.says(*_MONEY, Cue.ERRAND) or bool(sums(evidence))
+    if evidence.sender_cues & shapes.LOCAL and not evidence.message.links:
+        return False  # A library blocks cards too, but has nothing to gain by a lie.
+    if reading.says(Cue.CELEBRATION) and not standing.is_in_doubt(evidence):
+        return False  # A surprise party is a secret that costs money, too.
+    return reading.says(*MONEY, Cue.ERRAND) or bool(sums(evidence))
 
 
 def _hurries_along(evidence: Evidence) -> bool:
     """Wants money at once, or a link followed or a number rung within the week."""
-    reading = evidence.reading
-    if evidence.is_broadcast or reading.says(*_HARMLESS):
+    reading, message = evidence.reading, evidence.message
+    if evidence.is_broadcast or reading.says(*HARMLESS):
         return False
     if is_receipt(evidence) and not reading.says(Cue.URGENCY):
         return False
-    if evidence.is_personal and reading.says(*_MONEY) and _allows_at_most(evidence, _AT_ONCE_DAYS):
+    if evidence.is_personal and reading.says(*MONEY) and standing.wants_it_at_once(evidence):
         return True
     is_pressing = reading.says(Cue.DISOWN, Cue.URGENCY, Cue.ALARM) or bool(sums(evidence))
-    has_number = is_pressing and any(PHONE.search(each.text) for each in reading.sentences)
-    has_link = bool(evidence.message.links) and disguises.speaks_for_a_company(evidence.message)
-    has_link = has_link and reading.says(*_AT_STAKE)
-    return (has_link or has_number) and (_days_given(evidence) or 0) < _UNHURRIED_DAYS
-
-
-def _is_unproven(evidence: Evidence) -> bool:
-    lacks_proof = evidence.authentication in (Authentication.FAILED, Authentication.ABSENT)
-    return lacks_proof or (evidence.junk and not knows_the_reader(evidence))
-
-
-def _is_disguised(evidence: Evidence) -> bool:
-    """Honest senders show the lesser signs too, but they know whom they write to."""
-    message = evidence.message
-    if (
-        disguises.has_bait_domain(message)
-        or disguises.replies_go_elsewhere(message)
-        or disguises.is_company_on_free_mail(message)
-        or disguises.has_throw_away_mailbox(message)
-    ):
-        return True
-    is_odd = (
-        disguises.has_padded_domain(message)
-        or disguises.name_is_unlike_domain(message)
-        or (disguises.links_lead_elsewhere(message) and not evidence.is_mailing)
-    )
-    return is_odd and not knows_the_reader(evidence)
+    has_number = is_pressing and shapes.gives_a_number(evidence)
+    has_link = message.links and reading.says(*AT_STAKE) and disguises.speaks_for_a_company(message)
+    return bool(has_link or has_number) and not standing.allows_a_week(evidence)

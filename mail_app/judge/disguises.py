@@ -42,7 +42,7 @@ def borrows_a_name(message: Message) -> bool:
     # "Amazon Support" claims to be Amazon; "Apple Tree Nursery" does not claim to be Apple.
     rest = _brand_names().sub(" ", name).split()
     if _brand_names().search(name) and all(
-        Cue.ORGANISATION in read_sentence(word).cues or len(word) < 4 for word in rest
+        _names_an_organisation(word) or len(word) < 4 for word in rest
     ):
         claimed += _brand_names().findall(name)
     return any(label not in entries(brands[brand]) for brand in claimed)
@@ -87,6 +87,15 @@ def speaks_for_a_company(message: Message) -> bool:
     mailbox = message.sender.address.lower().partition("@")[0]
     owner = site(message.sender.domain).partition(".")[0].replace("-", "")
     return any(word in owner for word in words) and not any(word in mailbox for word in words)
+
+
+def writes_from_work(message: Message) -> bool:
+    """For a company, or from a domain that bears the sender's name or names a trade."""
+    owner = site(message.sender.domain).partition(".")[0]
+    words = re.findall(r"[a-z]{4,}", fold(message.sender.name))
+    return speaks_for_a_company(message) or any(
+        word in owner for word in (*words, *known("trades"))
+    )
 
 
 def is_company_on_free_mail(message: Message) -> bool:
@@ -151,7 +160,12 @@ def has_risky_file(message: Message) -> bool:
 
 
 def _is_company(message: Message) -> bool:
-    return Cue.ORGANISATION in read_sentence(message.sender.name).cues
+    return _names_an_organisation(message.sender.name)
+
+
+@lru_cache(maxsize=256)
+def _names_an_organisation(name: str) -> bool:
+    return Cue.ORGANISATION in read_sentence(name).cues
 
 
 def _is_bait(domain: str) -> bool:

@@ -6,26 +6,27 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from mail_app.judge.cues import Cue
-from mail_app.judge.dates import Calendar, Form, Mention, date_order_shown, mentions
-from mail_app.judge.phrases import tokens
+from mail_app.judge.dates import Calendar, Form
+from mail_app.judge.named_days import NamedDay, days_named
 from mail_app.judge.reading import Reading, Sentence
 from mail_app.parsing import Message
 
 _TO_DO = frozenset(
     {Cue.PAY, Cue.REQUEST, Cue.OBLIGATION, Cue.EXPIRY, Cue.COLLECT, Cue.PAYMENT_FAILED, Cue.OVERDUE}
 )
-_TO_ATTEND = frozenset({Cue.APPOINTMENT, Cue.TRAVEL, Cue.INVITATION, Cue.DISRUPTION, Cue.CHANGED})
+_TO_ATTEND = frozenset(
+    {Cue.APPOINTMENT, Cue.VISIT, Cue.TRAVEL, Cue.INVITATION, Cue.DISRUPTION, Cue.CHANGED}
+)
 _NOT_THE_READERS = frozenset({Cue.OFFER, Cue.SURVEY, Cue.AUTOPAY, Cue.PAID, Cue.AS_ASKED})
 CLOCK_TIME = re.compile(
     r"\d:\d\d|\d ?(?:[ap]\.?m\b|uhr|o'clock|[点點时])|\b(?:at|um|between|в) \d|noon|[上下]午"
 )
-# How many words may stand between "by" and its date: "by 5 pm on Friday".
-_REACH = 5
-_LONGEST_LABEL_WORDS = 8
 _FURTHEST = timedelta(days=800)
 # Below this a day is merely mentioned.
 _ENOUGH, _ENOUGH_ALONE = 1.5, 1
 _UNDOUBTED = 0
+# Two deadlines this near in points both count.
+_CLOSE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,7 @@ class Due:
     sentence: Sentence
     is_deadline: bool  # Something is to be done by then, rather than attended on the day.
     points: float
+    is_wanted: bool = False  # Named along with a request or a need.
 
 
 def find_due(message: Message, reading: Reading, date_order: str) -> Due | None:
@@ -42,10 +44,9 @@ def find_due(message: Message, reading: Reading, date_order: str) -> Due | None:
     if invitation and invitation.method in ("CANCEL", "REPLY"):
         return None
     sent_at = message.sent_at or datetime.min.replace(year=1970, tzinfo=UTC)
-    order = date_order_shown(" ".join(s.folded for s in reading.sentences)) or date_order
     candidates = [
         due
-        for due, form in _candidates(reading, Calendar(sent_at, order))
+        for due, form in _candidates(reading, Calendar(sent_at, date_order, reading.folded))
         if (
             timedelta(0) <= due.day - sent_at.date() <= _FURTHEST
             if message.sent_at
@@ -64,14 +65,17 @@ def find_due(message: Message, reading: Reading, date_order: str) -> Due | None:
 def _first_rival(best: Due, candidates: list[Due], today: date) -> Due:
     """Of two days that both count, the earlier is the one that could be missed."""
     if best.is_deadline:
-        rivals = [due for due in candidates if due.is_deadline and due.points >= best.points - 1]
+        rivals = [
+            due for due in candidates if due.is_deadline and due.points >= best.points - _CLOSE
+        ]
         return min(rivals, key=lambda due: (due.day, -due.points))
     # A day named with a request is a day to reply by, even without the "by".
     rivals = [
         due
         for due in candidates
         if due.points == best.points
-        or (due.sentence is not best.sentence and Cue.REQUEST in due.sentence.cues)
+        or (due.is_deadline and due.points >= _ENOUGH + 1)
+        or (due.is_wanted and not (best.is_wanted and due.sentence is best.sentence))
     ]
     return min(rivals, key=lambda due: (due.day == today, due.day, -due.points))
 
@@ -86,44 +90,21 @@ def _likely(candidates: list[Due], today: date) -> list[Due]:
 
 
 def _candidates(reading: Reading, calendar: Calendar) -> Iterator[tuple[Due, Form]]:
+    # With a booking or an order made, the last day to back out is only small print.
+    is_settled = reading.says(Cue.APPOINTMENT, Cue.SHIPPED, Cue.PAID)
     for sentence in reading.sentences:
-        since = 0
-        for mention in mentions(sentence.folded, sentence.words, calendar):
-            start = len(tokens(sentence.folded[: mention.start]))
-            end = len(tokens(sentence.folded[: mention.end]))
-            before = _cues_before(reading, sentence, since, start)
-            after = {m.cue for m in sentence.matches if end <= m.start <= end + _REACH}
-            if Cue.CHANGED in sentence.cues:
-                before |= after & {Cue.SUPERSEDED}
-            is_limit = Cue.BY in before or Cue.BY_AFTER in after or mention.form is Form.PERIOD
-            is_limit = is_limit or _is_pointed_back_at(reading, sentence)
-            points = _purpose(sentence, before, mention, is_limit=is_limit)
-            points += _doubts(sentence, before, mention, is_limit=is_limit)
-            points += _setting(reading, sentence, mention)
-            yield Due(mention.day, sentence, is_limit, points), mention.form
-            since = end
+        for day in days_named(reading, sentence, calendar):
+            points = _purpose(day) + _setting(reading, day)
+            points += _doubts(day, calendar.today, is_settled=is_settled)
+            is_wanted = Cue.WANTED in day.clause or Cue.REQUEST in sentence.cues
+            yield Due(day.day, sentence, day.is_limit, points, is_wanted), day.form
 
 
-def _cues_before(reading: Reading, sentence: Sentence, since: int, start: int) -> set[Cue]:
-    """The cues just before a date, or in a label on the line above it."""
-    nearest = max(since, start - _REACH)
-    cues = {match.cue for match in sentence.matches if nearest < match.end <= start + 1}
-    if start == 0 and sentence.position > 1:
-        label = reading.sentences[sentence.position - 1]
-        cues |= label.cues if len(label.words) <= _LONGEST_LABEL_WORDS else set()
-    return cues
-
-
-def _is_pointed_back_at(reading: Reading, sentence: Sentence) -> bool:
-    """As by the "before then" of the next sentence."""
-    onward = reading.sentences[sentence.position : sentence.position + 2]
-    return Cue.PAST not in sentence.cues and any(Cue.BY_THEN in each.cues for each in onward)
-
-
-def _setting(reading: Reading, sentence: Sentence, mention: Mention) -> float:
+def _setting(reading: Reading, day: NamedDay) -> float:
     """Points for what the rest of the mail says, since a date often stands in a line of its own."""
+    sentence = day.sentence
     points = 1.0 if reading.says(*_TO_ATTEND) else 0
-    if mention.form is Form.NEAR and reading.says(Cue.REQUEST, Cue.QUESTION, Cue.OBLIGATION):
+    if day.form is Form.NEAR and reading.says(Cue.REQUEST, Cue.QUESTION, Cue.OBLIGATION):
         points += 0.5
     if Cue.CHANGED in sentence.cues and Cue.NEW_DATE not in sentence.cues:
         points -= 3 * reading.says(Cue.NEW_DATE)  # The day called off, where another is given.
@@ -133,41 +114,56 @@ def _setting(reading: Reading, sentence: Sentence, mention: Mention) -> float:
     return points + 0.5 * bool(previous.cues & (_TO_DO | _TO_ATTEND))
 
 
-def _purpose(sentence: Sentence, before: set[Cue], mention: Mention, *, is_limit: bool) -> float:
+def _purpose(day: NamedDay) -> float:
     """Points for the signs that the reader has something to do with this day."""
-    cues = sentence.cues | before
+    sentence = day.sentence
+    cues = sentence.cues | day.before
     points = 0.5 if sentence.is_opening else 0
-    if is_limit:
-        points += 0 if mention.form is Form.PERIOD and Cue.BY not in cues else 2.5
+    if day.is_limit:
+        points += 0 if day.form is Form.PERIOD and Cue.BY not in cues else 2.5
         asks = cues & _TO_DO or cues & {Cue.IMPERATIVE, Cue.READER} or sentence.is_question
-        points += 4 if asks else 3 * (Cue.CONSEQUENCE in cues)
+        points += 4 if asks else 3 * bool(cues & {Cue.CONSEQUENCE, Cue.WANTED})
         # The day a cover ends is the last resort; a day to renew by comes first.
         points += 1 if cues & {Cue.PAY, Cue.REQUEST, Cue.OBLIGATION} else 0
     else:
         points += 2 if cues & _TO_ATTEND else 0
-        points += 1.5 if cues & _TO_DO or sentence.is_question else 0
+        points += 1.5 if cues & _TO_DO or Cue.WANTED in day.clause or sentence.is_question else 0
         points += 0.5 if cues & {Cue.READER, Cue.IMPERATIVE} else 0
         points += 1 if CLOCK_TIME.search(sentence.folded) else 0
+        points += 2 if Cue.NEW_DATE in day.before else 0
     points += 0.5 if Cue.CONSEQUENCE in cues else 0
-    points += 2 if Cue.NEW_DATE in before and not is_limit else 0
-    return points + (0.5 if mention.form in (Form.FULL, Form.DATE) else 0)
+    return points + (0.5 if day.form in (Form.FULL, Form.DATE) else 0)
 
 
-def _doubts(sentence: Sentence, before: set[Cue], mention: Mention, *, is_limit: bool) -> float:
+def _doubts(day: NamedDay, today: date, *, is_settled: bool) -> float:
     """Points taken off for the signs that the day is past, replaced or somebody else's."""
+    cues = day.sentence.cues
     points = 0.0
-    if Cue.SUPERSEDED in before and Cue.NEW_DATE not in before:
+    if Cue.SUPERSEDED in day.before and Cue.NEW_DATE not in day.before:
         points -= 5
-    is_the_readers = sentence.cues & _TO_DO or (is_limit and Cue.READER in sentence.cues)
-    if Cue.THEIR_DATE in before or (Cue.THEIR_DATE in sentence.cues and not is_the_readers):
+    if _is_the_senders(day):
         points -= 4
-    if sentence.cues & _NOT_THE_READERS:
+    if cues & _NOT_THE_READERS:
         points -= 2
-    if Cue.BACKING_OUT in sentence.cues and is_limit:
-        points -= 6
-    elif Cue.CONDITION in sentence.cues and Cue.CONSEQUENCE not in sentence.cues:
+    if Cue.BACKING_OUT in cues | day.before and day.is_limit:
+        points -= 10 if is_settled else 6
+    elif Cue.CONDITION in cues and Cue.CONSEQUENCE not in cues and not day.is_limit:
         points -= 0.75
-    if mention.form in (Form.NEAR, Form.BARE) and not is_limit:
-        points -= 2 if Cue.PAST in sentence.cues else 0
-        points -= 1 if mention.form is Form.BARE else 0
+    if not day.is_limit:
+        points -= 1 if day.form is Form.BARE else 0
+        is_dateline = day.form is Form.FULL and day.day == today and not cues & _TO_ATTEND
+        points -= 4 if is_dateline else 0
+        # "Tuesday" and "the 3rd" can be behind as well as ahead, and only the tense says which.
+        if Cue.PAST in cues and (day.form in (Form.NEAR, Form.BARE) or day.day == today):
+            points -= 4 if Cue.PAST in day.clause else 1
     return points
+
+
+def _is_the_senders(day: NamedDay) -> bool:
+    cues = day.sentence.cues
+    if Cue.THEIR_DATE in day.before and not {Cue.SHIPPED, Cue.OBLIGATION} <= cues:
+        return True
+    if day.form is Form.PERIOD and Cue.BY in day.before:  # "Due 30 days from the invoice date".
+        return False
+    is_the_readers = cues & _TO_DO or (day.is_limit and Cue.READER in cues)
+    return Cue.THEIR_DATE in cues and not is_the_readers

@@ -1,25 +1,31 @@
 """Everything known about one mail. Each fact is worked out once, when first wanted."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import TypeVar, cast
 
 from assistant_site.core.text.folding import fold
 from mail_app.judge import origin
 from mail_app.judge.cues import Cue
 from mail_app.judge.due import Due, find_due
-from mail_app.judge.phrases import tokens
 from mail_app.judge.reading import Reading, read_sentence
+from mail_app.judge.tokens import tokens
 from mail_app.parsing import Message
 
 # People's mail has a signature link or two; mailings have many.
 _MOST_PERSONAL_LINKS = 5
+_LONGEST_NOTE_WORDS = 120
 _SELLING = (Cue.OFFER, Cue.PROMOTED_EVENT, Cue.SURVEY, Cue.APPEAL, Cue.SOCIAL)
+_CIRCLES = frozenset({Cue.SCHOOL, Cue.CLUB})
 _OWN_AFFAIRS = (
     *(Cue.SCHOOL, Cue.CLUB, Cue.HEALTH, Cue.HOME, Cue.OFFICIAL, Cue.PAPERWORK, Cue.OBLIGATION),
     *(Cue.BILL, Cue.PAY, Cue.APPOINTMENT, Cue.EXPIRY, Cue.COLLECT, Cue.TRAVEL, Cue.CHANGED),
-    *(Cue.INVITATION, Cue.DISRUPTION),
+    *(Cue.DISRUPTION, Cue.VISIT, Cue.LIBRARY),
 )
+
+_Answer = TypeVar("_Answer")
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class Evidence:
     message: Message
     junk: bool = False
     date_order: str = "dmy"
+    answers: dict[object, object] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def reading(self) -> Reading:
@@ -64,22 +71,40 @@ class Evidence:
             or origin.is_discussion(message)
         )
         is_plain = is_plain and self.reading.says(Cue.READER, Cue.REQUEST, Cue.OBLIGATION)
-        return is_plain or bool(self.sender_cues & {Cue.SCHOOL, Cue.CLUB})
+        is_named_so = self.sender_cues & _CIRCLES and not origin.has_promotional_address(message)
+        return is_plain or bool(is_named_so) or self._speaks_as_a_circle
+
+    @property
+    def _speaks_as_a_circle(self) -> bool:
+        """Talks of a class or a team, wants something, and sells nothing."""
+        reading = self.reading
+        return (
+            self.authentication is origin.Authentication.PASSED
+            and reading.says(*_CIRCLES)
+            and (reading.says(Cue.SCHOOL) or not origin.has_role_address(self.message))
+            and reading.says(Cue.REQUEST, Cue.OBLIGATION, Cue.WANTED, Cue.BY, Cue.CHANGED)
+            and not (reading.says(*_SELLING) or origin.has_promotional_address(self.message))
+            and not origin.is_discussion(self.message)
+        )
 
     @cached_property
     def is_mailing(self) -> bool:
         """Sent to many, by its headers or its footer."""
         has_header = "list-unsubscribe" in self.message.headers or origin.is_bulk(self.message)
-        return has_header or self.reading.says(Cue.FOOTER)
+        return has_header or origin.is_feed(self.message) or self.reading.says(Cue.FOOTER)
 
     @cached_property
     def is_broadcast(self) -> bool:
-        """A mailing that sells and is no bill, or that touches none of the reader's affairs."""
+        """A mailing that sells and is no bill, is a periodical, or touches nothing of yours."""
+        if not self.is_mailing:
+            return False
         reading = self.reading
         is_bill = any({Cue.PAY, Cue.BILL} <= each.cues for each in reading.saying(Cue.PAY))
         is_selling = not is_bill and any(reading.strength(cue) >= 1 for cue in _SELLING)
-        is_own = reading.says(*_OWN_AFFAIRS) or self.is_from_close_by
-        return self.is_mailing and (is_selling or not is_own)
+        is_a_host = reading.says(Cue.INVITATION) and not origin.has_role_address(self.message)
+        is_own = is_a_host or reading.says(*_OWN_AFFAIRS) or self.is_from_close_by
+        is_an_issue = Cue.NEWSLETTER in reading.sentences[0].cues and not self.is_from_close_by
+        return is_selling or is_an_issue or not is_own
 
     @cached_property
     def is_news(self) -> bool:
@@ -108,7 +133,29 @@ class Evidence:
         )
 
     @cached_property
+    def is_a_plain_note(self) -> bool:
+        """A few unadorned lines to somebody whose name the sender has."""
+        message = self.message
+        return (
+            any(each.name for each in message.recipients)
+            and not (message.links or message.is_html or self.reading.says(Cue.PITCH))
+            and self.reading.length <= _LONGEST_NOTE_WORDS
+        )
+
+    @cached_property
     def names_the_reader(self) -> bool:
         names = {word for each in self.message.recipients for word in tokens(fold(each.name))}
         opening = {word for sentence in self.reading.sentences[1:3] for word in sentence.words}
         return any(len(name) > 2 for name in names & opening)
+
+
+def once(question: Callable[[Evidence], _Answer]) -> Callable[[Evidence], _Answer]:
+    """Keep the answer with the mail, for a question that several signals ask."""
+
+    @wraps(question)
+    def ask(evidence: Evidence) -> _Answer:
+        if question not in evidence.answers:
+            evidence.answers[question] = question(evidence)
+        return cast("_Answer", evidence.answers[question])
+
+    return ask

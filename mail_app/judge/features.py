@@ -4,9 +4,10 @@ They are sorted sets, so order and repeats are lost and no sentence can be rebui
 `VERSION` with what is hashed: features of another version are ignored, never misread.
 """
 
+import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from math import sqrt
 from typing import Self
 from zlib import crc32
@@ -14,7 +15,7 @@ from zlib import crc32
 from assistant_site.core.text.folding import fold
 from mail_app.judge import disguises, origin
 from mail_app.judge.evidence import Evidence
-from mail_app.judge.phrases import tokens
+from mail_app.judge.tokens import tokens
 from mail_app.parsing import Message
 
 VERSION = 1
@@ -48,8 +49,10 @@ class Features:
     def pack(self) -> bytes:
         sets = (self.subject, self.words, self.manner, self.traits)
         head = bytes([VERSION, self.is_authenticated, self.standing, *map(len, sets)])
-        hashes = chain.from_iterable(map(sorted, sets))
-        return head + b"".join(map(int.to_bytes, hashes, repeat(_HASH_BYTES)))
+        hashes = [*chain.from_iterable(map(sorted, sets))]
+        packed = bytearray(struct.pack(f">{len(hashes)}I", *hashes))
+        del packed[:: _HASH_BYTES + 1]  # The top byte of each is empty.
+        return head + packed
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:

@@ -1,6 +1,6 @@
 """Signals that a mail needs its reader. It matters if they outweigh the quiet ones."""
 
-from mail_app.judge import disguises, origin
+from mail_app.judge import demands, disguises, origin, people
 from mail_app.judge.amounts import AMOUNT
 from mail_app.judge.cues import Cue
 from mail_app.judge.due import CLOCK_TIME
@@ -22,12 +22,15 @@ _BROADCAST_SHARE = 0.4
 _ANSWERED_BY_PAYMENT = frozenset(
     {Cue.PAY, Cue.OVERDUE, Cue.EXPIRY, "names_a_day", "names_a_sum", Cue.OBLIGATION}
 )
+_ANSWERED_BY_CANCELLING = frozenset({Cue.CHANGED, Cue.INVITATION, "names_a_day"})
+_NEVER_MERE_NEWS = frozenset({Cue.REQUEST, "names_your_share", "bounce"})
 _SAID_TO_ANYONE = frozenset(
     {"deadline", "names_a_day", "calendar_invitation", Cue.REQUEST, Cue.OBLIGATION, Cue.INVITATION}
     | {Cue.PROBLEM, Cue.CONSEQUENCE, "names_a_sum"}
 )
+_NOT_THE_READERS_DAY = frozenset({Cue.OFFER, Cue.SHIPPED, Cue.ROUTINE_NOTICE, Cue.SERVICE_NEWS})
 _BINDING = frozenset(
-    {Cue.PAY, Cue.REQUEST, Cue.OBLIGATION, Cue.CONSEQUENCE, Cue.PAPERWORK, Cue.BILL}
+    {Cue.PAY, Cue.REQUEST, Cue.OBLIGATION, Cue.CONSEQUENCE, Cue.PAPERWORK, Cue.BILL, Cue.WANTED}
 )
 _ASKING = frozenset({Cue.REQUEST, Cue.OBLIGATION})
 _SOMETHING_TO_DO = (*_ASKING, Cue.IMPERATIVE, Cue.PAPERWORK, Cue.CONSEQUENCE, Cue.PROBLEM)
@@ -35,21 +38,20 @@ _SOMETHING_TO_DO = (*_ASKING, Cue.IMPERATIVE, Cue.PAPERWORK, Cue.CONSEQUENCE, Cu
 _ROUTINE = (
     *(Cue.PAID, Cue.AUTOPAY, Cue.SHIPPED, Cue.AS_ASKED, Cue.ROUTINE_NOTICE, Cue.IF_IT_WAS_YOU),
     *(Cue.NO_ACTION, Cue.TERMS, Cue.SURVEY, Cue.OFFER, Cue.COLD_SALES, Cue.SCAM_ADVICE),
+    *(Cue.ALL_CLEAR, Cue.SERVICE_NEWS),
 )
 
 
 def _dated(cue: Cue, weight: float) -> Signal:
+    return Signal(cue, weight, lambda evidence: _dated_strength(evidence, cue), cue)
+
+
+def _dated_strength(evidence: Evidence, cue: Cue) -> float:
     """Counts in full only with a day still to come: a past appointment needs nobody."""
-
-    def test(evidence: Evidence) -> float:
-        if all(
-            each.cues & {Cue.OFFER, Cue.ROUTINE_NOTICE} for each in evidence.reading.saying(cue)
-        ):
-            return 0
-        strength = evidence.reading.strength(cue)
-        return max(strength, 0.75) if evidence.due else min(strength, 1) / 2
-
-    return Signal(cue, weight, test)
+    if all(each.cues & _NOT_THE_READERS_DAY for each in evidence.reading.saying(cue)):
+        return 0
+    strength = evidence.reading.strength(cue)
+    return max(strength, 0.75) if evidence.due else min(strength, 1) / 2
 
 
 def _asking(cue: Cue, weight: float) -> Signal:
@@ -64,24 +66,41 @@ def _asking(cue: Cue, weight: float) -> Signal:
             default=0,
         )
 
-    return Signal(cue, weight, test)
+    return Signal(cue, weight, test, cue)
+
+
+def _announces_a_visit(evidence: Evidence) -> float:
+    """A driver who will leave a parcel at the door needs nobody at home."""
+    if evidence.reading.says(Cue.SHIPPED):
+        return 0
+    return _dated_strength(evidence, Cue.VISIT)
 
 
 def _sets_a_deadline(evidence: Evidence) -> bool:
     due = evidence.due
     if not due or not due.is_deadline or Cue.OFFER in due.sentence.cues:
         return False
+    if Cue.THEIR_DATE in due.sentence.cues and not due.sentence.cues & {Cue.PAY, Cue.REQUEST}:
+        return False
     if due.sentence.cues & {Cue.PAY, Cue.BILL, Cue.EXPIRY} and is_receipt(evidence):
         return False
     # What is to be done is often said one sentence before the day to do it by.
     previous = evidence.reading.sentences[max(due.sentence.position - 1, 0)]
-    return bool(due.sentence.cues & _BINDING or previous.cues & {Cue.OBLIGATION, Cue.PAY})
+    is_an_order = Cue.IMPERATIVE in due.sentence.cues and _is_heeded(evidence)
+    is_told = due.sentence.cues & _BINDING or previous.cues & {Cue.OBLIGATION, Cue.PAY}
+    return is_an_order or bool(is_told)
+
+
+def _is_heeded(evidence: Evidence) -> bool:
+    """A bare imperative binds from a school or a landlord. From a shop it is a slogan."""
+    is_a_circle = evidence.is_mailing and evidence.is_from_close_by
+    return is_a_circle or _is_out_of_the_ordinary(evidence)
 
 
 def _names_a_day(evidence: Evidence) -> float:
     """Whatever its words, a mail to one reader that names a limit or an hour is rarely idle."""
     due = evidence.due
-    if not due or due.sentence.cues & {Cue.OFFER, Cue.SHIPPED, Cue.ROUTINE_NOTICE}:
+    if not due or due.sentence.cues & _NOT_THE_READERS_DAY:
         return 0
     reading = evidence.reading
     if evidence.is_news or (reading.strength(Cue.SHIPPED) >= 1 and not reading.says(Cue.COLLECT)):
@@ -94,7 +113,7 @@ def _names_an_hour(evidence: Evidence) -> bool:
     due = evidence.due
     if not due or due.is_deadline or not evidence.is_ahead(due.day):
         return False
-    is_news = evidence.is_news or evidence.reading.says(Cue.TERMS, Cue.SHIPPED)
+    is_news = evidence.is_news or evidence.reading.says(Cue.TERMS, Cue.SHIPPED, Cue.SERVICE_NEWS)
     return not is_news and due.sentence.is_opening and bool(CLOCK_TIME.search(due.sentence.folded))
 
 
@@ -125,25 +144,8 @@ def _looks_ahead(evidence: Evidence) -> bool:
     if not (due and evidence.is_ahead(due.day) and _is_out_of_the_ordinary(evidence)):
         return False
     # A friend's plans are news. A firm has no cause to name a day that is not the reader's.
-    is_firm = not evidence.is_personal or disguises.speaks_for_a_company(evidence.message)
+    is_firm = not evidence.is_personal or disguises.writes_from_work(evidence.message)
     return is_firm or reading.says(*_SOMETHING_TO_DO)
-
-
-def _person_asks(evidence: Evidence) -> bool:
-    if not evidence.is_personal:
-        # Somebody at a help desk writes from its address.
-        requests = evidence.reading.saying(Cue.REQUEST)
-        return not evidence.is_mailing and any(e.is_question and e.position for e in requests)
-    # Advertising is all imperatives, so a bare one counts only from a proven sender.
-    is_proven = evidence.authentication is Authentication.PASSED
-    orders = _ASKING | {Cue.IMPERATIVE} if is_proven else _ASKING
-    return any(
-        sentence.is_question
-        or Cue.INVITATION in sentence.cues
-        or (sentence.cues & orders and Cue.CONDITION not in sentence.cues)
-        for sentence in evidence.reading.sentences
-        if Cue.SCAM_ADVICE not in sentence.cues or sentence.is_question
-    )
 
 
 def _is_calendar_invitation(evidence: Evidence) -> bool:
@@ -157,12 +159,15 @@ NEEDS = (
     said(Cue.PAY, 3.5),
     Signal("calendar_invitation", 4.5, _is_calendar_invitation),
     Signal("deadline", 4, _sets_a_deadline),
-    Signal("person_asks", 3.5, _person_asks),
+    Signal("person_asks", 3.5, people.asks_something),
+    Signal(Cue.MISHAP, 3.5, people.reports_a_mishap),
+    Signal("names_your_share", 3, people.names_the_readers_share),
     Signal("names_a_day", 2.75, _names_a_day),
     Signal("names_an_hour", 2.5, _names_an_hour),
     Signal("looks_ahead", 2.25, _looks_ahead),
     Signal("asks_directly", 2, _asks_directly),
     _dated(Cue.APPOINTMENT, 3.5),
+    Signal(Cue.VISIT, 3, _announces_a_visit, Cue.VISIT),
     _dated(Cue.EXPIRY, 3.5),
     _dated(Cue.TRAVEL, 3),
     said(Cue.COLLECT, 3.5),
@@ -191,9 +196,22 @@ def need_findings(evidence: Evidence) -> list[Finding]:
     return needs[:1] + further + quiet
 
 
+def _is_all_about_scams(evidence: Evidence) -> bool:
+    """Then the sums and deadlines in it are the thieves'."""
+    reading = evidence.reading
+    is_a_warning = reading.variety(Cue.SCAM_ADVICE) > 2 and demands.describes_a_scam(evidence)
+    return is_a_warning and not reading.says(Cue.BILL, Cue.SECURITY_CHANGE, Cue.SCHOOL, Cue.CLUB)
+
+
 def _needs_that_apply(evidence: Evidence) -> list[Signal]:
+    if evidence.reading.strength(Cue.AS_ASKED) >= 1 and evidence.reading.says(Cue.CHANGED):
+        return [signal for signal in NEEDS if signal.name not in _ANSWERED_BY_CANCELLING]
     if is_receipt(evidence):
         return [signal for signal in NEEDS if signal.name not in _ANSWERED_BY_PAYMENT]
+    if _is_all_about_scams(evidence):
+        return [signal for signal in NEEDS if signal.name == "person_asks"]
+    if people.shares_news(evidence):
+        return [signal for signal in NEEDS if signal.name in _NEVER_MERE_NEWS]
     if evidence.is_broadcast:
         return [
             signal._replace(weight=signal.weight * _BROADCAST_SHARE)

@@ -53,7 +53,14 @@ def authentication(message: Message) -> Authentication:
 def is_discussion(message: Message) -> bool:
     """A list to which its members write, as opposed to a sender's own mailing."""
     headers = message.headers
-    return "@" in headers.get("list-post", "") or "mailing-list" in headers
+    is_thread = "list-id" in headers and (is_reply(message) or _is_a_members_post(message))
+    return is_thread or "@" in headers.get("list-post", "") or "mailing-list" in headers
+
+
+def _is_a_members_post(message: Message) -> bool:
+    """The list has put its tag on a mail from somebody at another site."""
+    is_tagged = message.subject.startswith("[")
+    return is_tagged and site(message.sender.domain) not in message.headers["list-id"].lower()
 
 
 def is_bulk(message: Message) -> bool:
@@ -80,16 +87,27 @@ def is_reply(message: Message) -> bool:
 
 
 def has_role_address(message: Message) -> bool:
-    return any(part.startswith(known("roles")) for part in _mailbox_words(message))
+    return _is_a_role(message.sender.address)
+
+
+def is_feed(message: Message) -> bool:
+    """Articles turned into mail by a program, which adds no header to say so."""
+    return message.sender.address.lower().startswith(known("feeds"))
 
 
 def has_promotional_address(message: Message) -> bool:
     """Written from offers@ or news@, or from a host such as news.example.org."""
     subdomains = message.sender.domain.removesuffix(site(message.sender.domain)).split(".")
     return any(
-        part.startswith(known("promotional")) for part in _mailbox_words(message) + subdomains
+        part.startswith(known("promotional"))
+        for part in _mailbox_words(message.sender.address) + subdomains
     )
 
 
-def _mailbox_words(message: Message) -> list[str]:
-    return re.split(r"[^a-z]+", message.sender.address.lower().partition("@")[0])
+@lru_cache(maxsize=256)
+def _is_a_role(address: str) -> bool:
+    return any(part.startswith(known("roles")) for part in _mailbox_words(address))
+
+
+def _mailbox_words(address: str) -> list[str]:
+    return re.split(r"[^a-z]+", address.lower().partition("@")[0])

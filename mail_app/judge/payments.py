@@ -1,11 +1,13 @@
 """Tell money that is already taken care of from money that the reader must pay."""
 
 from mail_app.judge.cues import Cue
-from mail_app.judge.evidence import Evidence
+from mail_app.judge.evidence import Evidence, once
 
 _ASIDE_SHARE = 0.25
+_UNFINISHED = frozenset({Cue.OVERDUE, Cue.APPOINTMENT, Cue.TRAVEL, Cue.COLLECT})
 
 
+@once
 def is_receipt(evidence: Evidence) -> bool:
     """The mail reports money that was paid, or will be without the reader."""
     return is_settled(evidence) >= 1 or is_paid_automatically(evidence) >= 1
@@ -31,11 +33,13 @@ def _still_asks(evidence: Evidence) -> bool:
     reading, due = evidence.reading, evidence.due
     if reading.says(Cue.NOTHING_OWED):
         return False
-    demands, thanks = reading.saying(Cue.PAY), reading.saying(Cue.PAID)
+    thanks = reading.saying(Cue.PAID)
+    demands = [each for each in reading.saying(Cue.PAY) if Cue.THEIR_DATE not in each.cues]
     if demands:
         has_last_word = demands[-1].position > thanks[-1].position and thanks[0].position > 0
         return has_last_word or (due is not None and due.is_deadline)
-    is_pending = (due and evidence.is_ahead(due.day) and Cue.BY in due.sentence.cues) or any(
-        each.cues & {Cue.OVERDUE, Cue.APPOINTMENT, Cue.TRAVEL} for each in reading.sentences[1:]
+    has_limit = due is not None and evidence.is_ahead(due.day) and Cue.BY in due.sentence.cues
+    is_pending = (has_limit and not reading.says(Cue.THEIR_DATE)) or any(
+        each.cues & _UNFINISHED and Cue.PAST not in each.cues for each in reading.sentences[1:]
     )
     return is_pending and thanks[0].position > 0

@@ -8,26 +8,26 @@ A phrase is a row of slots with spaces between. In a slot:
     оплат*  *termin  any word with that start, or that end
     @bill            the alternatives listed under that name in the table's classes
     ..               up to four other words, none of them a negation
+    #                any number
     ^                the start of the sentence
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache, lru_cache
 
 from assistant_site.core.text.folding import fold
 from mail_app.judge.cues import Cue
+from mail_app.judge.tokens import WORD
 
-_HAN = r"\u3400-\u9fff"
-_WORD = rf"[{_HAN}]|[^\W_{_HAN}]+(?:'[a-z]+)?"
-_TOKEN = re.compile(rf"{_WORD}|[,;:?%]")
-_PATTERN_TOKEN = re.compile(rf"\*?(?:{_WORD})\*?|[:%^]")
-_START = "^"
-_GAP = ".."
-_GAP_WORDS = 4
+_SYMBOL = re.compile(rf"\*?(?:{WORD})\*?|[:%^#?]")
+_CLASS = re.compile(r"@(\w+)")
+_START, _NUMBER, _GAP = "^", "#", ".."
+_GAP_WIDTH, _IMPASSABLE = 8, 1000  # In half words.
 _SHORTEST_AFFIX = 3
+_ZEROES = ("0.00", "0,00")
 # People in a hurry leave the apostrophe out.
 _CONTRACTIONS = {
     word.replace("'", ""): word
@@ -36,94 +36,141 @@ _CONTRACTIONS = {
     )
 }
 
+# What is left of a phrase: its cue, and the slots still to be filled.
+_Rest = tuple[Cue, tuple[str, ...]]
 
-class Match(NamedTuple):
+
+@dataclass(slots=True)
+class Match:
     cue: Cue
     start: int
     end: int
 
 
 @dataclass(slots=True, eq=False)
-class _Node:
-    steps: dict[str, list["_Node"]] = field(default_factory=dict)
-    slots: dict[str, "_Node"] = field(default_factory=dict)
-    cues: list[Cue] = field(default_factory=list)
-    gap: "_Node | None" = None
+class _Kind:
+    """All the words that the tables cannot tell apart."""
+
+    symbols: frozenset[str]  # The spellings in the tables that they satisfy.
+    width: int  # How much of a gap one takes up.
 
 
-def tokens(folded: str) -> list[str]:
-    """The words of folded text, with the punctuation that parts clauses."""
-    return _TOKEN.findall(folded)
+_BEGINNING = _Kind(frozenset({_START}), 0)
+_END = _Kind(frozenset(), _IMPASSABLE)
+
+
+class _State(dict[_Kind, "_State | None"]):
+    """The phrases under way after some words, and where each kind of word leads from there.
+
+    A step is worked out when it is first taken, and is one look-up ever after. The tables allow
+    only so many kinds and states, so no mail can make these grow without end.
+    """
+
+    __slots__ = ("_awaiting", "_states", "cues", "gaps", "is_eventful")
+
+    def __init__(self, rests: Iterable[_Rest], states: dict[tuple[_Rest, ...], "_State"]) -> None:
+        self._states = states
+        self._awaiting: dict[str, list[_Rest]] = defaultdict(list)
+        complete: list[Cue] = []
+        beyond: dict[int, list[_Rest]] = defaultdict(list)
+        pending = list(rests)
+        for cue, slots in pending:
+            if not slots:
+                complete.append(cue)
+            elif slots[0] == _GAP:
+                count = next(index for index, slot in enumerate(slots) if slot != _GAP)
+                beyond[count * _GAP_WIDTH].append((cue, slots[count:]))
+            else:
+                for row in _alternatives(slots[0]):
+                    waiting = self._awaiting[row[0]] if row else pending
+                    waiting.append((cue, row[1:] + slots[1:]))
+        self.cues = tuple(dict.fromkeys(complete))
+        self.gaps = tuple((self._state_of(tuple(each)), width) for width, each in beyond.items())
+        self.is_eventful = bool(self.cues or self.gaps)
+
+    def __missing__(self, kind: _Kind) -> "_State | None":
+        state = None
+        if symbols := self._awaiting.keys() & kind.symbols:
+            rests = [rest for symbol in sorted(symbols) for rest in self._awaiting[symbol]]
+            state = self._state_of(tuple(rests))
+        self[kind] = state
+        return state
+
+    def _state_of(self, rests: tuple[_Rest, ...]) -> "_State":
+        state = self._states.get(rests)
+        if state is None:
+            state = self._states[rests] = _State(rests, self._states)
+        return state
 
 
 class Phrasebook:
-    """Phrases that share a beginning share a path, so a longer table is barely slower."""
+    """Phrases that share a beginning are followed together, so a longer table is barely slower."""
 
-    def __init__(self, negations: Iterable[str]) -> None:
-        self._root = _Node()
-        self._symbols: set[str] = set()
+    def __init__(self, phrases: Iterable[tuple[Cue, str]], negations: Iterable[str]) -> None:
+        rests = [(cue, tuple(fold(phrase).split())) for cue, phrase in phrases]
+        slots = {slot for _, slots in rests for slot in slots}
+        self._symbols = frozenset(_SYMBOL.findall(" ".join(slots)))
+        self._affixes: dict[str, list[str]] = {}  # Filed under their outermost letters.
+        for symbol in self._symbols:
+            if "*" in symbol:
+                tip = symbol[-_SHORTEST_AFFIX:] if symbol[0] == "*" else symbol[:_SHORTEST_AFFIX]
+                self._affixes.setdefault(tip, []).append(symbol)
         self._negations = frozenset(negations)
-        self._symbols_of = lru_cache(maxsize=30_000)(self._look_up)
-
-    def add(self, cue: Cue, phrase: str, classes: Mapping[str, str]) -> None:
-        """Add a phrase. All must be added before the first `find`."""
-        ends = [self._root]
-        for slot in phrase.split():
-            spelled = re.sub(r"@(\w+)", lambda name: classes[name[1]], slot)
-            skipped = ends if "_" in spelled.split("|") else []
-            ends = [self._extend(node, spelled) for node in ends] + skipped
-        for node in ends:
-            node.cues.append(cue)
+        self._start = _State(rests, {})
+        self._kind = lru_cache(maxsize=30_000)(self._kind_of)
+        self._shared_kind = cache(_Kind)
 
     def find(self, words: Sequence[str]) -> list[Match]:
-        """Every match, in the order in which they end."""
+        """Every match, in the order in which they begin."""
         found: list[Match] = []
-        root = self._root
-        # Each path under way: where it stands, where it began, how many words it may still skip.
-        paths: list[tuple[_Node, int, float]] = [(n, 0, 0) for n in root.steps.get(_START, ())]
-        for position, word in enumerate(words):
-            symbols = self._symbols_of(word)
-            if not symbols and not paths:
-                continue
-            paths.append((root, position, 0))
-            onward: list[tuple[_Node, int, float]] = []
-            for node, start, room in paths:
-                for symbol in symbols:
-                    for reached in node.steps.get(symbol, ()):
-                        for cue in reached.cues:
-                            found.append(Match(cue, start, position + 1))  # noqa: PERF401
-                        if reached.steps:
-                            onward.append((reached, start, 0))
-                        gap, width = reached.gap, _GAP_WORDS
-                        while gap:
-                            onward.append((gap, start, width))
-                            gap, width = gap.gap, width + _GAP_WORDS
-                if room > 0 and word not in self._negations:
-                    # A Chinese word is two characters long, as a rule.
-                    onward.append((node, start, room - (0.5 if word >= "\u3400" else 1)))
-            paths = onward
+        kinds = [*map(self._kind, words), _END]
+        if (opening := self._start[_BEGINNING]) is not None:
+            _follow(opening, kinds, 0, 0, found)
+        for start, state in enumerate(map(self._start.__getitem__, kinds)):
+            # Most words begin some phrase, and most such beginnings go no further.
+            if state is not None and (state.is_eventful or state[kinds[start + 1]] is not None):
+                _follow(state, kinds, start, start + 1, found)
         return found
 
-    def _extend(self, node: _Node, slot: str) -> _Node:
-        if slot == _GAP:
-            node.gap = node.gap or _Node()
-            return node.gap
-        if slot not in node.slots:
-            end = node.slots[slot] = _Node()
-            for alternative in fold(slot).split("|"):
-                self._connect(node, _PATTERN_TOKEN.findall(alternative), end)
-        return node.slots[slot]
+    def _kind_of(self, word: str) -> _Kind:
+        spellings = [word, _CONTRACTIONS.get(word, word)]
+        if affixes := self._affixes.get(word[:_SHORTEST_AFFIX]):
+            spellings += [each for each in affixes if word.startswith(each[:-1])]
+        if affixes := self._affixes.get(word[-_SHORTEST_AFFIX:]):
+            spellings += [each for each in affixes if word.endswith(each[1:])]
+        if word[0].isdecimal() and word[-1].isdecimal():
+            spellings += [_NUMBER, "0"] if word in _ZEROES else [_NUMBER]
+        # A Chinese word is two characters long, as a rule.
+        width = _IMPASSABLE if word in self._negations else 1 if word >= "\u3400" else 2
+        return self._shared_kind(self._symbols.intersection(spellings), width)
 
-    def _connect(self, node: _Node, symbols: list[str], end: _Node) -> None:
-        self._symbols.update(symbols)
-        for symbol in symbols[:-1]:
-            node = self._extend(node, symbol)
-        if symbols:
-            node.steps.setdefault(symbols[-1], []).append(end)
 
-    def _look_up(self, word: str) -> tuple[str, ...]:
-        """The spellings in the tables that this word satisfies."""
-        lengths = range(_SHORTEST_AFFIX, min(len(word), 20) + 1)
-        spellings = [word, *(word[:n] + "*" for n in lengths), *("*" + word[-n:] for n in lengths)]
-        spellings.append(_CONTRACTIONS.get(word, ""))
-        return tuple(spelling for spelling in spellings if spelling in self._symbols)
+def spelled_out(phrases: str, classes: Mapping[str, str]) -> str:
+    """Replace each @name by its class."""
+    return _CLASS.sub(lambda name: classes[name[1]], phrases)
+
+
+@cache
+def _alternatives(slot: str) -> list[tuple[str, ...]]:
+    """The row of symbols for each way to fill a slot. It is empty where the slot may be skipped."""
+    return [tuple(_SYMBOL.findall(alternative)) for alternative in slot.split("|")]
+
+
+def _follow(
+    state: _State, kinds: list[_Kind], start: int, position: int, found: list[Match]
+) -> None:
+    """Add what matches from `start`, having reached this state just before `position`."""
+    while True:
+        for cue in state.cues:
+            found.append(Match(cue, start, position))  # noqa: PERF401
+        for beyond, width in state.gaps:
+            landing, room = position, width
+            while room >= 0:
+                kind = kinds[landing]
+                landing += 1
+                if (reached := beyond[kind]) is not None:
+                    _follow(reached, kinds, start, landing, found)
+                room -= kind.width
+        if (following := state[kinds[position]]) is None:
+            return
+        state, position = following, position + 1

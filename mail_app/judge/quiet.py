@@ -1,5 +1,7 @@
 """Signals that a mail wants its reader's attention at most, and nothing done."""
 
+from collections.abc import Callable
+
 from mail_app.judge import origin
 from mail_app.judge.cues import Cue
 from mail_app.judge.evidence import Evidence
@@ -8,6 +10,8 @@ from mail_app.judge.payments import is_paid_automatically, is_settled
 from mail_app.judge.signals import Signal, said, shown, varied
 
 _WORDS_PER_SALES_WORD = 50
+_ASIDE_SHARE = 0.25
+_LONGEST_LETTER = 1500
 
 
 def _is_auto_reply(evidence: Evidence) -> bool:
@@ -50,6 +54,27 @@ def _wants_an_opinion(evidence: Evidence) -> float:
     return 0 if is_conversation else evidence.reading.strength(Cue.SURVEY)
 
 
+def _unless_it_asks(cue: Cue) -> Callable[[Evidence], float]:
+    """Good news, or none, can still come with something to do."""
+
+    def test(evidence: Evidence) -> float:
+        reading = evidence.reading
+        orders = reading.saying(Cue.REQUEST) + reading.saying(Cue.OBLIGATION)
+        asks = any(Cue.CONDITION not in sentence.cues for sentence in orders)
+        return reading.strength(cue) * (_ASIDE_SHARE if asks else 1)
+
+    return test
+
+
+def _is_a_routine_notice(evidence: Evidence) -> float:
+    """ "We have your application" is routine, unless it goes on to give the reader a time limit."""
+    strength = evidence.reading.strength(Cue.ROUTINE_NOTICE)
+    due = evidence.due if strength else None
+    cues = due.sentence.cues if due and due.is_deadline else frozenset()
+    binds = Cue.OBLIGATION in cues and Cue.THEIR_DATE not in cues
+    return strength * (_ASIDE_SHARE if binds else 1)
+
+
 def _shouts(evidence: Evidence) -> bool:
     subject = evidence.message.subject
     return "!!" in subject or "$$" in subject or (len(subject) > 15 and subject.isupper())
@@ -64,9 +89,11 @@ def _is_from_a_stranger(evidence: Evidence) -> float:
     is_proven = evidence.authentication is Authentication.PASSED
     if is_proven or origin.is_reply(message) or evidence.names_the_reader:
         return 0
-    is_dressed_up = message.links or message.is_html or reading.says(Cue.PITCH)
-    is_addressed = any(each.name for each in message.recipients)
-    return 1 if is_dressed_up and not is_addressed else 0.25
+    if any(each.name for each in message.recipients):
+        return 0 if evidence.is_a_plain_note else 0.25
+    if len(message.text) > _LONGEST_LETTER:
+        return 2
+    return 1 if message.links or message.is_html or reading.says(Cue.PITCH) else 0.25
 
 
 QUIET = (
@@ -77,9 +104,11 @@ QUIET = (
     Signal(Cue.PAID, -2.5, is_settled),
     said(Cue.NO_ACTION, -2.5),
     said(Cue.AS_ASKED, -3),
+    Signal(Cue.ALL_CLEAR, -3, _unless_it_asks(Cue.ALL_CLEAR)),
+    Signal(Cue.SERVICE_NEWS, -1.5, _unless_it_asks(Cue.SERVICE_NEWS)),
     said(Cue.CHAT, -0.75),
     Signal(Cue.SALES_TALK, -0.6, _talks_sales),
-    said(Cue.IF_IT_WAS_YOU, -2.5),
+    said(Cue.IF_IT_WAS_YOU, -3.25),
     Signal(Cue.OFFER, -2, _advertises),
     Signal(Cue.PITCH, -0.9, _pitches),
     varied(Cue.COLD_SALES, -1.5),
@@ -90,7 +119,7 @@ QUIET = (
     said(Cue.PROMOTED_EVENT, -2.5),
     said(Cue.NEWSLETTER, -1),
     said(Cue.SHIPPED, -1),
-    said(Cue.ROUTINE_NOTICE, -1.5),
+    Signal(Cue.ROUTINE_NOTICE, -1.5, _is_a_routine_notice),
     varied(Cue.SCAM_ADVICE, -1.5),
     # Schools and insurers send real deadlines through mailing services, so these stay small.
     Signal("promotional_address", -2, _is_from_marketing),

@@ -1,21 +1,24 @@
 """What a mail says: its sentences, each with the cues that stand once grammar is allowed for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import compress
+from operator import attrgetter
 
 from assistant_site.core.text.folding import fold
 from mail_app.judge.cues import Cue
 from mail_app.judge.origin import Authentication, authentication, is_discussion, is_reply
-from mail_app.judge.phrases import Match, tokens
+from mail_app.judge.phrases import Match
 from mail_app.judge.sentences import split_sentences
+from mail_app.judge.tokens import tokens
 from mail_app.judge.vocabulary import phrasebook
 from mail_app.parsing import Message
 
 # How much is read. A school may bury a deadline, a scam comes to its point, a list is talk.
-_PROVEN_CHARACTERS, _UNPROVEN_CHARACTERS, _DISCUSSION_CHARACTERS = 6000, 1700, 500
+_PROVEN_CHARACTERS, _UNPROVEN_CHARACTERS, _DISCUSSION_CHARACTERS = 6000, 1700, 300
 _FEWEST_OWN_WORDS = 12
+_LONGEST_HEADING_WORDS = 2
 _FOOTER_SHARE = 0.4
 # A mail says what it is for within this many words; footers advertise and warn whatever it is for.
 _OPENING_WORDS = 90
@@ -24,6 +27,7 @@ _REPEAT_STRENGTH = 0.25
 _MAX_STRENGTH = 1.75
 _REPLY_PREFIX = re.compile(r"(?:re|aw|отв|回复) ?[:：]", re.IGNORECASE)
 _ZERO_SUM = re.compile(r"[ £€$¥]0[.,]00\b")
+_CUE = attrgetter("cue")
 _NEGATION_REACH = 3
 _CLAUSE_MARKS = frozenset(",;:?")
 
@@ -32,7 +36,7 @@ _NEVER_NEGATED = frozenset(
     {Cue.NEGATION, Cue.DISAVOWAL, Cue.CONDITION, Cue.BY, Cue.COURTESY, Cue.BACKING_OUT}
     | {Cue.OFFER, Cue.PITCH, Cue.FOOTER, Cue.OWN_CHANNEL, Cue.SCAM_ADVICE, Cue.NO_ACTION}
     | {Cue.SMALL_PRINT, Cue.IF_IT_WAS_YOU, Cue.SUPERSEDED, Cue.SECRECY, Cue.NEW_NUMBER}
-    | {Cue.PROBLEM, Cue.CONSEQUENCE, Cue.DISOWN, Cue.READER}
+    | {Cue.PROBLEM, Cue.CONSEQUENCE, Cue.DISOWN, Cue.READER, Cue.WRITER, Cue.THROUGH, Cue.AFTER}
 )
 # After "if", these state nothing: "if you have already paid".
 _NEED_TO_BE_FACTS = frozenset(
@@ -74,16 +78,14 @@ class Reading:
             read_sentence(text) for text in split_sentences(message.text, message.subject, room)
         ]
         own, small_print = _part_small_print(body)
-        self.sentences = [read_sentence(message.subject)]
-        if is_reply(message) and _REPLY_PREFIX.match(message.subject):
-            # The subject of a reply is somebody else's words, often the reader's own.
-            self.sentences[0].cues = frozenset({Cue.COURTESY})
+        self.sentences = [_read_subject(message)]
         self.length = 0
         for sentence in own:
             sentence.position = len(self.sentences)
             sentence.is_opening = self.length < _OPENING_WORDS
             self.sentences.append(sentence)
             self.length += len(sentence.words) // (2 if sentence.text[-1] >= "\u3000" else 1)
+        self.folded = "\n".join([sentence.folded for sentence in self.sentences])
         for sentence in small_print:
             sentence.cues &= _SAID_IN_SMALL_PRINT
             sentence.is_opening = False
@@ -93,14 +95,14 @@ class Reading:
                 self._by_cue.setdefault(cue, []).append(sentence)
 
     @property
-    def cues(self) -> Iterable[Cue]:
+    def cues(self) -> Collection[Cue]:
         return self._by_cue.keys()
 
     def saying(self, cue: Cue) -> list[Sentence]:
         return self._by_cue.get(cue, [])
 
     def says(self, *cues: Cue) -> bool:
-        return any(cue in self._by_cue for cue in cues)
+        return not self._by_cue.keys().isdisjoint(cues)
 
     def strength(self, cue: Cue) -> float:
         """0 if never said, 1 if said in the opening, less if only later, more if repeated."""
@@ -131,13 +133,23 @@ def _room_for(message: Message) -> int:
     return _PROVEN_CHARACTERS if is_proven else _UNPROVEN_CHARACTERS
 
 
+def _read_subject(message: Message) -> Sentence:
+    subject = read_sentence(message.subject)
+    if is_reply(message) and _REPLY_PREFIX.match(message.subject):
+        # The subject of a reply is somebody else's words, often the reader's own.
+        subject.cues = frozenset({Cue.COURTESY})
+    elif Cue.IMPERATIVE in subject.cues and len(subject.words) <= _LONGEST_HEADING_WORDS:
+        subject.cues -= {Cue.IMPERATIVE, Cue.REQUEST}  # "Order update" gives no order.
+    return subject
+
+
 def read_sentence(text: str) -> Sentence:
     folded = fold(text)
     words = tokens(folded)
     matches = _standing(phrasebook().find(words), words)
     if "00" in folded and _ZERO_SUM.search(folded):
         matches = [match for match in matches if match.cue not in _OWING]
-    cues = frozenset(match.cue for match in matches)
+    cues = frozenset(map(_CUE, matches))
     return Sentence(text, folded, words, matches, cues)
 
 
@@ -172,13 +184,16 @@ def _is_footer(ending: list[Sentence], flags: list[bool]) -> bool:
 
 def _standing(matches: list[Match], words: list[str]) -> list[Match]:
     """Drop the matches that are denied, only supposed, already settled, or mere politeness."""
-    cues = {match.cue for match in matches}
+    cues = set(map(_CUE, matches))
     if cues.isdisjoint(_QUALIFIERS):
         return matches
     if Cue.COURTESY in cues and Cue.BY not in cues:
         matches = [match for match in matches if match.cue not in _ASKING]
     if Cue.GREETING in cues:  # The Russian for "hello" is an imperative.
         matches = [m for m in matches if m.cue is not Cue.IMPERATIVE or m.start]
+    if Cue.CONDITION in cues and Cue.REQUEST in cues:
+        matches = _without_polite_ifs(matches)
+        cues = {match.cue for match in matches}
     if Cue.PAID in cues and not cues & {Cue.CONDITION, Cue.NEGATION, Cue.REQUEST}:
         matches = [match for match in matches if match.cue not in _OWING]
     if Cue.CONDITION in cues:
@@ -188,6 +203,16 @@ def _standing(matches: list[Match], words: list[str]) -> list[Match]:
         denied = _denied_positions(matches, words)
         matches = [m for m in matches if m.start not in denied or m.cue in _NEVER_NEGATED]
     return matches
+
+
+def _without_polite_ifs(matches: list[Match]) -> list[Match]:
+    """The "if" of "it would help if" or "tell me if" is part of the request, and no condition."""
+    requests = [range(m.start, m.end) for m in matches if m.cue is Cue.REQUEST]
+    return [
+        match
+        for match in matches
+        if match.cue is not Cue.CONDITION or not any(match.start in span for span in requests)
+    ]
 
 
 def _denied_positions(matches: list[Match], words: list[str]) -> set[int]:

@@ -6,16 +6,17 @@ doubtful origin counts only where there is bait.
 
 import re
 
-from mail_app.judge import demands, disguises, origin
+from mail_app.judge import demands, disguises, origin, standing
+from mail_app.judge.amounts import sums
 from mail_app.judge.bait import BAIT, offers_a_number_to_object, urged
 from mail_app.judge.cues import Cue
-from mail_app.judge.evidence import Evidence
+from mail_app.judge.evidence import Evidence, once
 from mail_app.judge.origin import Authentication
-from mail_app.judge.signals import Finding, Signal, shown, varied, weigh
+from mail_app.judge.signals import Finding, Signal, shown, total, varied, weigh
 
 WARNING_POINTS = 5
 # Less will do for a mail that would otherwise be put before the reader as something to act on.
-DOUBTFUL_POINTS = 3.75
+DOUBTFUL_POINTS = 3.25
 # Beyond this many characters, a phrase is likelier to be part of an article than a demand.
 _LONG_READ = 2400
 _TRIFLE = re.compile(
@@ -36,7 +37,7 @@ def _demands_a_trifle(evidence: Evidence) -> bool:
 def _gives_no_time(evidence: Evidence) -> bool:
     """Real creditors allow more than a few days."""
     wants = evidence.reading.says(Cue.PAY, Cue.ASKS_MONEY, Cue.ASKS_TO_VERIFY)
-    return wants and evidence.due is not None and demands.is_hurried(evidence)
+    return wants and evidence.due is not None and standing.is_hurried(evidence)
 
 
 def _is_nameless(evidence: Evidence) -> bool:
@@ -46,12 +47,14 @@ def _is_nameless(evidence: Evidence) -> bool:
 
 
 def _pads_its_domain(evidence: Evidence) -> bool:
-    return disguises.has_padded_domain(evidence.message) and not demands.knows_the_reader(evidence)
+    return disguises.has_padded_domain(evidence.message) and not standing.knows_the_reader(evidence)
 
 
 def _is_unproven_company(evidence: Evidence) -> bool:
     """Friends and small clubs send unproven mail. Real firms that want a click do not."""
     if evidence.authentication not in (Authentication.FAILED, Authentication.ABSENT):
+        return False
+    if demands.gives_time(evidence):
         return False
     wants = evidence.message.links or evidence.reading.says(*_WHAT_FALSE_FIRMS_WANT)
     return bool(wants) and disguises.speaks_for_a_company(evidence.message)
@@ -69,8 +72,7 @@ def _is_pocket_money(evidence: Evidence) -> bool:
         return False
     if not evidence.is_personal or evidence.reading.says(Cue.ASKS_GIFT_CARDS, Cue.ASKS_FEE):
         return False
-    sums = demands.sums(evidence)
-    return bool(sums) and all(_POCKET_MONEY.fullmatch(found) for found in sums)
+    return bool(sums(evidence)) and all(map(_POCKET_MONEY.fullmatch, sums(evidence)))
 
 
 def _is_proven_mailing(evidence: Evidence) -> bool:
@@ -78,8 +80,7 @@ def _is_proven_mailing(evidence: Evidence) -> bool:
 
 
 def _warns_of_scams(evidence: Evidence) -> bool:
-    """A proven mailing that opens on the subject of scams goes on to use all their words."""
-    return evidence.reading.strength(Cue.SCAM_ADVICE) >= 1 and _is_proven_mailing(evidence)
+    return demands.describes_a_scam(evidence) and _is_proven_mailing(evidence)
 
 
 def _stays_at_home(evidence: Evidence) -> bool:
@@ -93,6 +94,7 @@ def _stays_at_home(evidence: Evidence) -> bool:
     )
 
 
+@once
 def _is_who_it_says(evidence: Evidence) -> bool:
     """Anyone can pass authentication for a domain of their own, so the name must fit it too."""
     message = evidence.message
@@ -106,7 +108,7 @@ def _is_who_it_says(evidence: Evidence) -> bool:
     )
 
 
-CIRCUMSTANCES = (
+AGGRAVATING = (
     urged(Cue.URGENCY, 1),
     Signal("gives_no_time", 0.75, _gives_no_time),
     Signal("trifle", 1, _demands_a_trifle),
@@ -130,8 +132,10 @@ CIRCUMSTANCES = (
     Signal("unproven_sender", 0.75, lambda e: e.authentication is Authentication.ABSENT),
     Signal("junk", 1, lambda evidence: evidence.junk),
     Signal("from_the_reader", 1.5, _is_from_the_reader),
-    # Reassurance.
+)
+REASSURING = (
     shown(origin.is_discussion, -3),
+    shown(origin.is_feed, -2),
     Signal(
         "is_reply",
         -1,
@@ -151,5 +155,9 @@ CIRCUMSTANCES = (
 
 
 def scam_findings(evidence: Evidence) -> list[Finding]:
+    """Each step is taken only if the one before leaves a warning possible."""
     bait = weigh(BAIT, evidence)
-    return bait + weigh(CIRCUMSTANCES, evidence) if bait else []
+    if not bait:
+        return []
+    against = bait + weigh(AGGRAVATING, evidence)
+    return against + weigh(REASSURING, evidence) if total(against) >= DOUBTFUL_POINTS else against

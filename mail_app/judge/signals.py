@@ -16,6 +16,7 @@ class Signal(NamedTuple):
     name: str
     weight: float
     test: Callable[[Evidence], float]
+    cue: Cue | None = None  # If given, a mail that never says it is spared the test.
 
 
 class Finding(NamedTuple):
@@ -25,9 +26,12 @@ class Finding(NamedTuple):
 
 def weigh(signals: Iterable[Signal], evidence: Evidence) -> list[Finding]:
     """The signals that are present, the most telling first."""
-    found = (
-        Finding(s.name, s.weight * strength) for s in signals if (strength := s.test(evidence))
-    )
+    cues = evidence.reading.cues
+    found = [
+        Finding(name, weight * strength)
+        for name, weight, test, cue in signals
+        if (cue is None or cue in cues) and (strength := test(evidence))
+    ]
     return sorted(found, key=lambda finding: -abs(finding.points))
 
 
@@ -42,9 +46,9 @@ def shown(test: Callable[[Message], bool], weight: float) -> Signal:
 
 def said(cue: Cue, weight: float) -> Signal:
     """A signal as strong as its cue is prominent."""
-    return Signal(cue, weight, lambda evidence: evidence.reading.strength(cue))
+    return Signal(cue, weight, lambda evidence: evidence.reading.strength(cue), cue)
 
 
 def varied(cue: Cue, weight: float) -> Signal:
     """For phrases that are innocent alone and telling in company: each different one counts."""
-    return Signal(cue, weight, lambda evidence: min(evidence.reading.variety(cue), _MOST_WAYS))
+    return Signal(cue, weight, lambda evidence: min(evidence.reading.variety(cue), _MOST_WAYS), cue)

@@ -8,7 +8,7 @@ from typing import Any
 
 from assistant_site.core.text.folding import fold
 from mail_app.judge.cues import Cue
-from mail_app.judge.phrases import Phrasebook
+from mail_app.judge.phrases import Phrasebook, spelled_out
 
 LANGUAGES = ("en", "ru", "de", "zh")
 
@@ -25,12 +25,14 @@ def entries(listing: str) -> list[str]:
 @cache
 def phrasebook() -> Phrasebook:
     tables = [table(language) for language in LANGUAGES]
-    book = Phrasebook(fold(word) for each in tables for word in entries(each["cues"]["negation"]))
-    for each in tables:
-        for name, listing in each["cues"].items():
-            for phrase in entries(listing):
-                book.add(Cue(name), phrase, each["classes"])
-    return book
+    phrases = (
+        (Cue(name), phrase)
+        for each in tables
+        for name, listing in each["cues"].items()
+        for phrase in entries(spelled_out(listing, each["classes"]))
+    )
+    negations = (fold(word) for each in tables for word in entries(each["cues"]["negation"]))
+    return Phrasebook(phrases, negations)
 
 
 @cache

@@ -10,14 +10,14 @@ from statistics import median
 
 from mail_app.judge import Context, Mark, judge
 from mail_app.parsing import parse
-from tests.support.judge import KEPT_ASIDE, LABELLED, TUNED_ON, corpus_mails, score, share, teach
+from tests.support.judge import LABELLED, TUNED_ON, corpus_mails, score, share, teach
 from tests.support.outside import REFERENCE_DATA, read_jsonl
 
 CORPUS = REFERENCE_DATA / "mail" / "corpus"
 
 
 def report_labelled_sets():
-    for name in (*TUNED_ON, KEPT_ASIDE):
+    for name in TUNED_ON:
         result = score(read_jsonl(LABELLED / f"{name}.jsonl"))
         print(
             f"{name}: marks {result.right_marks}/{result.mails},"

@@ -9,11 +9,12 @@ from mail_app.judge.evidence import Evidence
 from mail_app.judge.groups import Group
 from mail_app.judge.needs import NEEDS
 from mail_app.judge.quiet import QUIET
-from mail_app.judge.scams import CIRCUMSTANCES
+from mail_app.judge.scams import AGGRAVATING, REASSURING
+from mail_app.judge.signals import weigh
 from mail_app.judge.wording import LANGUAGES, phrase
 from tests.support.judge import FAILED, MAILING, PASSED, calendar_event, mail
 
-SIGNALS = NEEDS + QUIET + BAIT + CIRCUMSTANCES
+SIGNALS = NEEDS + QUIET + BAIT + AGGRAVATING + REASSURING
 FRIEND = {"sender": "Jo Park <jo@example.org>"}
 UNPROVEN = {"headers": {"Authentication-Results": "mx.home.example; spf=none; dkim=none"}}
 BULK = {"headers": PASSED | MAILING}
@@ -28,6 +29,12 @@ WORDING = {
     "names_a_sum": "Rent: £900, 20 March.",
     "appointment": "Your appointment is on 20 March.",
     "expiry": "Your permit expires on 20 March.",
+    "visit": "The plumber will come on Friday.",
+    "mishap": "Your tank is leaking.",
+    "all_clear": "The sample came back normal.",
+    "service_news": "The website will be unavailable.",
+    "charges_for_a_windfall": "You are owed a rebate, less a processing fee.",
+    "rushes_a_stranger": "Your account is locked. Log in here today: https://larch.example/a",
     "travel": "Online check-in is open.",
     "collect": "Your glasses are ready for collection.",
     "changed": "Your flight has been cancelled.",
@@ -67,6 +74,7 @@ WORDING = {
     "asks_untraceable": "Send it in bitcoin.",
     "asks_to_run": "Enable macros to read it.",
     "asks_details": "Confirm your card number.",
+    "questions_a_stranger": "Confirm your card number.",
     "asks_to_verify": "Verify your account.",
     "asks_fee": "There is a redelivery fee.",
     "asks_to_call": "To cancel, call us.",
@@ -127,7 +135,7 @@ SHAPES = {
     "sales_talk": {"text": "Enjoy our new collection.", **BULK},
     "promotional_address": {"sender": "offers@larch.example", **BULK},
     "shouts": {"subject": "Look!!"},
-    "stranger": {"headers": {}},
+    "stranger": {"headers": {}, "to": "nadia@home.example"},
     "has_risky_file": {"attachments": ["invoice.pdf.exe"]},
     "name_is_unlike_domain": {"sender": "Oak Bank <info@zq.example>"},
     "borrows_a_name": {"sender": "PayPal Support <help@pp.example>"},
@@ -149,6 +157,14 @@ SHAPES = {
     "padded_domain": {"sender": "Oak Bank <info@oakbank-app.example>"},
     "has_throw_away_mailbox": {"sender": "Ann Lee <ann.lee.ceo@example.org>"},
     "warns_of_scams": {"text": "Scammers are about.", **BULK},
+    "names_your_share": {"text": "Yours was £38.", **FRIEND},
+    "pleads_for_a_large_sum": {"text": "I was robbed and I need £900.", **FRIEND},
+    "lures_to_a_link": {"text": "Your bill: https://zq.example/", "headers": FAILED},
+    "bills_with_a_number_to_ring": {
+        "text": "Your plan was renewed for £399. Queries: 020 7946 0555.",
+        "sender": "Orders <kb55012@example.org>",
+    },
+    "is_feed": {"sender": "rss@larch.example"},
     "junk": {},
 }
 EXAMPLES = {name: {"text": text} for name, text in WORDING.items()} | SHAPES
@@ -156,7 +172,7 @@ EXAMPLES = {name: {"text": text} for name, text in WORDING.items()} | SHAPES
 
 @pytest.mark.parametrize("signal", SIGNALS, ids=lambda signal: str(signal.name))
 def test_a_signal_is_raised_by_its_example_and_not_by_a_plain_mail(signal):
-    assert signal.test(Evidence(mail(**EXAMPLES[signal.name]), junk=signal.name == "junk")) > 0
+    assert weigh([signal], Evidence(mail(**EXAMPLES[signal.name]), junk=signal.name == "junk"))
     assert not signal.test(Evidence(mail("The tide came in.", **FRIEND)))
 
 
@@ -191,6 +207,15 @@ def test_every_reason_and_group_has_words_in_the_owners_language(language):
         ("names_a_fortune", {"text": "Dear Nadia, your offer of £410,000 is accepted."}),
         ("looks_ahead", {"text": "We fly on 20 March.", **FRIEND}),
         ("looks_ahead", {"text": "Your order has shipped and should come on 20 March."}),
+        ("mishap", {"text": "My tank is leaking.", **FRIEND}),
+        ("mishap", {"text": "Ring us if your tank is leaking."}),
+        ("visit", {"text": "Your parcel is out for delivery. We will be with you by noon."}),
+        ("names_your_share", {"text": "I have sent you the £40.", **FRIEND}),
+        ("request", {"subject": "Book club"}),
+        ("rushes_a_stranger", {"text": "Nadia, your account is locked. Log in here today."}),
+        ("lures_to_a_link", {"text": "Pay by 20 March at https://zq.example/", **UNPROVEN}),
+        ("pleads_for_a_large_sum", {"text": "Keep it quiet. Send £120 by 20 March.", **FRIEND}),
+        ("charges_for_a_windfall", {"text": "Nadia, your grant is less a processing fee."}),
         ("person_asks", {"text": "Здравствуйте! Снег сошёл.", **FRIEND}),
         ("has_disguised_link", {"html": '<a href="https://count.example/">www.larch.example</a>'}),
     ],

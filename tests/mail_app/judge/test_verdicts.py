@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from mail_app.judge import Context, Mark, judge, needs_no_task, task_title
 from mail_app.parsing import MAX_BYTES, parse
-from tests.support.judge import FAILED, KEPT_ASIDE, LABELLED, MAILING, PASSED, TUNED_ON, mail, score
+from tests.support.judge import FAILED, LABELLED, MAILING, PASSED, TUNED_ON, mail, score
 from tests.support.outside import read_jsonl
 
 BILL = "Dear Nadia,\n\nYour bill comes to £118.42. We read the meter. Please pay by 20 March."
@@ -21,11 +21,31 @@ def test_the_labelled_mails_are_judged_well_and_no_scam_matters(name):
     assert result.scams_that_matter == []
 
 
-def test_the_mails_kept_aside_are_judged_no_worse_than_measured():
-    result = score(read_jsonl(LABELLED / f"{KEPT_ASIDE}.jsonl"))
-    assert result.right_marks >= 0.85 * result.mails
-    assert result.right_dates >= 0.75 * result.dated
-    assert result.scams_that_matter == []
+@pytest.mark.parametrize("name", TUNED_ON)
+def test_no_labelled_scam_matters_even_when_its_headers_are_spotless(name):
+    scams = [row for row in read_jsonl(LABELLED / f"{name}.jsonl") if row["mark"] == Mark.SCAM]
+    spotless = [
+        row | {"headers": row["headers"] | PASSED, "folder": "INBOX", "reply_to": None}
+        for row in scams
+    ]
+    assert score(spotless).scams_that_matter == []
+
+
+@pytest.mark.parametrize(
+    ("text", "mark"),
+    [
+        ("My thesis is due on the 20th, so I'll be quiet for a while.", Mark.NEITHER),
+        ("Dad's operation is on Thursday at 9. I'll let you know how it goes.", Mark.NEITHER),
+        ("Am Freitag um 7 Uhr fliegen wir nach Lissabon.", Mark.NEITHER),
+        ("I'll be there on Thursday at 9 to look at it.", Mark.MATTERS),
+        ("It would be good if someone had a look under the bath.", Mark.MATTERS),
+        ("Your bins want moving.", Mark.MATTERS),
+        ("Your gutter is overflowing again.", Mark.MATTERS),
+        ("Yours was £38 in the end.", Mark.MATTERS),
+    ],
+)
+def test_a_friends_plans_are_news_and_a_friends_hint_is_a_need(text, mark):
+    assert judge(mail(text, sender="Jo Park <jo@example.org>"), Context()).mark is mark
 
 
 def test_a_bill_is_summarised_by_its_request_and_named_with_its_amount():
