@@ -1,6 +1,6 @@
 """How often capture is right, and what a line costs: `python -m tests.benchmarks.capture`.
 
-Times are CPU time. Exits with an error if four times the length costs over eight times as much.
+Times are CPU time. Exits with an error if twice the length costs nearer four times than two.
 """
 
 import sys
@@ -11,8 +11,8 @@ from assistant_site.today.capture import read
 from tests.support.capture import SETS, labelled, understood
 
 TODAY = date(2026, 3, 4)
-SHORT, LONG = 500, 2000
-WORST_GROWTH = 8
+SHORT, LONG = 1000, 2000  # A shorter line is mostly used up by the first tries at a repeat.
+WORST_GROWTH = 3
 # Repeated, each of these could begin or continue a phrase at every word.
 HOSTILE = ["1st ", "mon ", "every mon ", "the 1st ", "friday or ", "пн ", "на 1 ", "! fri ", "« "]
 
@@ -23,7 +23,7 @@ def seconds(line):
         read(line, today=TODAY, date_order="dmy")
         return time.process_time() - before
 
-    return min(once() for _ in range(3))
+    return min(once() for _ in range(7))
 
 
 def main():
