@@ -13,7 +13,7 @@ from tests.support.outside import ROOT
 
 LABELLED = ROOT / "tests" / "data" / "mail"
 TUNED_ON = (
-    *("household", "everyday", "varied", "held-out"),
+    *("household", "everyday", "mailbox", "varied", "held-out"),
     *("oblique-1", "oblique-2", "oblique-held-out"),
 )
 PASSED = {"Authentication-Results": "mx.home.example; spf=pass; dkim=pass; dmarc=pass"}

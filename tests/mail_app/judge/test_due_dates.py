@@ -166,3 +166,10 @@ def test_an_invitation_is_due_on_its_day_unless_cancelled_or_answered_earlier():
     assert due("", ics=calendar_event(start)) == "03-10"
     assert due("Please reply by Friday.", ics=calendar_event(start)) == "03-06"
     assert due("", ics=calendar_event(start, method="CANCEL")) is None
+
+
+@pytest.mark.parametrize(
+    "text", ["Good to chat on Friday. Can you send the photo?", "She was cheerful on Friday."]
+)
+def test_a_weekday_that_is_looked_back_on_is_not_due(text):
+    assert due(text, sender="Jo Park <jo@example.org>") is None

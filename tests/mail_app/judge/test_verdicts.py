@@ -184,3 +184,17 @@ def test_any_text_gets_a_verdict_that_fits_its_fields(subject, text):
     assert "\n" not in verdict.summary
     assert len(verdict.features) <= 1024
     assert task_title(message, "en")
+
+
+@pytest.mark.parametrize(
+    ("text", "mark"),
+    [
+        ("Owing to demand, our shop has longer hours.", Mark.NEITHER),
+        ("There is £40 still owing on your account.", Mark.MATTERS),
+        ("Pay slip ready. It will be deposited on 6 March.", Mark.NEITHER),
+        ("Your cover ends on 20 March. We have switched off automatic renewal.", Mark.MATTERS),
+        ("Den Betrag von 9,99 € ziehen wir zum 12.03.2026 von Ihrem Konto ein.", Mark.NEITHER),
+    ],
+)
+def test_words_of_payment_are_read_in_their_setting(text, mark):
+    assert judge(mail(text), Context()).mark is mark
