@@ -5,6 +5,7 @@ from django.conf import settings
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.admin import OwnedAdmin, ReadOnlyAdmin
@@ -68,7 +69,10 @@ class MailAdmin(OwnedAdmin[Mail]):
     list_filter = ("mark", "is_corrected", "is_junk", "sent_at", "group")
     search_fields = ("search_text",)
     actions = ("handle", "judge_again")
-    readonly_fields = ("summary", "judged_why", "judged_by", "task", "sent_at", "account", "folder")
+    readonly_fields = (
+        *("summary", "judged_why", "judged_by", "its_task"),
+        *("sent_at", "account", "folder"),
+    )
 
     def visible(self, user: User) -> QuerySet[Mail]:
         return queries.visible_mails(user)
@@ -78,7 +82,7 @@ class MailAdmin(OwnedAdmin[Mail]):
             return [(None, {"fields": ("sender", "subject", "text")})]
         return [
             (_("Correction"), {"fields": ("mark", "group_label", "due_on")}),
-            (_("Judgement"), {"fields": ("summary", "judged_why", "judged_by", "task")}),
+            (_("Judgement"), {"fields": ("summary", "judged_why", "judged_by", "its_task")}),
             (_("Where it is"), {"fields": ("sent_at", "account", "folder")}),
         ]
 
@@ -94,6 +98,12 @@ class MailAdmin(OwnedAdmin[Mail]):
 
     def remove(self, user: User, rows: Sequence[Mail]) -> None:
         actions.delete_mails(user=user, mails=rows)
+
+    @admin.display(description=_("task"))
+    def its_task(self, mail: Mail) -> str:
+        if task := mail.visible_task:
+            return format_html('<a href="{}">{}</a>', task.get_absolute_url(), task)
+        return self.get_empty_value_display()
 
     @admin.action(description=_("Mark the selected mails handled"))
     def handle(self, request: HttpRequest, mails: QuerySet[Mail]) -> None:

@@ -71,8 +71,8 @@ def _task_reminded_of(mail: Mail, due_on: date) -> Task | None:
     )
     request = Request(mail.subject, task_text(mail), due_on)
     for other in others.exclude(task=None).select_related("task"):
-        if other.task and other.due_on:
+        if (task := other.visible_task) and other.due_on:
             earlier = Request(other.subject, task_text(other), other.due_on)
-            if is_same_request(earlier, request, is_pending=not other.task.is_closed):
-                return other.task
+            if is_same_request(earlier, request, is_pending=not task.is_closed):
+                return task
     return None

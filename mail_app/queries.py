@@ -15,6 +15,7 @@ from assistant_site.core.queries import matching
 from mail_app.judge import Mark
 from mail_app.models import Account, Batch, Consent, Cursor, Group, KeptText, Lesson, Mail
 from tasks_app.models import Status
+from tasks_app.sharing import visible_to
 
 
 class Shown(StrEnum):
@@ -78,8 +79,9 @@ def visible_texts(user: User) -> QuerySet[KeptText]:
 
 def unanswered_mails(user: User) -> QuerySet[Mail]:
     """Those that matter or warn and are not handled, but for scams that are already in junk."""
+    has_candidate = Q(task__status=Status.CANDIDATE) & visible_to(user, through="task__")
     unanswered = visible_mails(user).filter(
-        Q(task=None) | Q(task__status=Status.CANDIDATE),
+        Q(task=None) | has_candidate,
         Q(mark=Mark.MATTERS) | Q(is_junk=False),
         mark__in=[Mark.MATTERS, Mark.SCAM],
         handled_at=None,

@@ -6,7 +6,6 @@ app_name = "mail"
 urlpatterns = [
     path("", browsing.index, name="index"),
     path("handled/", browsing.handle_all, name="handle_all"),
-    path("of-task/<int:task_id>/", browsing.of_task, name="of_task"),
     path("<int:mail_id>/", mail.detail, name="detail"),
     path("<int:mail_id>/mark/", mail.mark, name="mark"),
     path("<int:mail_id>/correct/", mail.correct, name="correct"),

@@ -35,9 +35,12 @@ def visible_memberships(user: User) -> QuerySet[Membership]:
     return Membership.objects.filter(task_list__in=visible_lists(user))
 
 
-def visible_to(user: User) -> Q:
-    """A task or series that is this person's own, or on a list that is shared with them."""
-    return Q(owner=user) | Q(task_list__in=_shared_with(user))
+def visible_to(user: User, *, through: str = "") -> Q:
+    """A task or series that is this person's own, or on a list that is shared with them.
+
+    For a row that links to one, `through` is the lookup's prefix, such as "task__".
+    """
+    return Q((f"{through}owner", user)) | Q((f"{through}task_list__in", _shared_with(user)))
 
 
 def not_left_to_others(user: User) -> Q:

@@ -50,7 +50,7 @@ def make_task(*, user: User, mail_id: int) -> Outcome[Task]:
         mail = find(visible_mails(user), mail_id)
         if mail.candidate:
             mail.task = confirm_task(user=user, task_id=mail.candidate.pk).subject
-        elif mail.task and not mail.task.is_closed:
+        elif (earlier := mail.visible_task) and not earlier.is_closed:
             raise Stale
         else:
             made = add_task(user=user, text=task_text(mail), due_on=mail.due_on, source=Source.MAIL)

@@ -149,8 +149,13 @@ class Mail(Owned):
         return self.judged_why if self.mark == self.judged_mark else gettext("You marked it so.")
 
     @property
+    def visible_task(self) -> Task | None:
+        """A task that was put on another person's list stays with them when sharing ends."""
+        return self.task if self.task and self.task.is_visible_to(self.owner_id) else None
+
+    @property
     def candidate(self) -> Task | None:
-        return self.task if self.task and self.task.status == Status.CANDIDATE else None
+        return self.visible_task if self.task and self.task.status == Status.CANDIDATE else None
 
     @property
     def is_handled(self) -> bool:

@@ -2,11 +2,9 @@
 
 from django.db.models import Max, QuerySet
 from django.http import HttpResponse
-from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from assistant_site.core.errors import Missing
 from assistant_site.core.queries import find
 from assistant_site.core.web import Request, paged, render_page, respond
 from mail_app import actions, queries
@@ -47,13 +45,6 @@ def handle_all(request: Request) -> HttpResponse:
     """Only what the page listed: a mail that has come since then was not seen."""
     mails = _listed(request).filter(pk__lte=_number(request.POST.get("newest", "")))
     return respond(request, actions.handle_all(user=request.user, mails=mails))
-
-
-@require_safe
-def of_task(request: Request, task_id: int) -> HttpResponse:
-    if mail := queries.visible_mails(request.user).filter(task__pk=task_id).first():
-        return redirect(mail)
-    raise Missing
 
 
 def _listed(request: Request) -> QuerySet[Mail]:

@@ -76,9 +76,12 @@ class Plan(Owned):
             raise ValidationError({"assignee": _("First put it on a list that they share.")})
 
     def assignee_can_see(self) -> bool:
-        if self.assignee_id in (None, self.owner_id):
+        return self.assignee_id is None or self.is_visible_to(self.assignee_id)
+
+    def is_visible_to(self, user_id: int) -> bool:
+        if user_id == self.owner_id:
             return True
-        return Membership.objects.filter(task_list=self.task_list, member=self.assignee).exists()
+        return Membership.objects.filter(task_list=self.task_list, member=user_id).exists()
 
     def check_move(self, *, mover_id: int) -> None:
         """A member may edit what is shared with them, but not carry it off."""

@@ -6,7 +6,7 @@ from assistant_site.core.errors import Stale
 from mail_app import actions
 from mail_app.queries import mails_needing
 from mail_app.reminders import Request, is_same_request
-from tasks_app.actions import confirm_task, drop_task, finish_task
+from tasks_app.actions import add_list, confirm_task, drop_task, edit_task, finish_task, share_list
 from tasks_app.models import Task
 from tests.support.mail import again, bill, in_days, judged, letter, offer, scam
 from tests.support.pages import everything, undo_last
@@ -129,3 +129,47 @@ def test_history_shows_a_suggestion_as_forenoons_own_doing(nadia, as_nadia):
     row = as_nadia.get("/history/").text.partition('class="row-meta"')[2].partition("</p>")[0]
     assert "<span>Forenoon</span>" in row
     assert [word for word in ("built-in", "through", str(nadia)) if word in row] == []
+
+
+@pytest.fixture
+def handed_over(nadia, tom):
+    """Nadia's mail, whose candidate she has put on a list of Tom's."""
+    (mail,) = judged(nadia, bill())
+    bills = add_list(user=tom, name="Bills", members=[nadia]).subject
+    edit_task(user=nadia, task_id=mail.task_id, task_list=bills)
+    return again(mail)
+
+
+def stop_sharing(mail):
+    share_list(user=mail.task.owner, list_id=mail.task.task_list_id, members=[])
+    edit_task(user=mail.task.owner, task_id=mail.task_id, text="Private to Tom")
+
+
+def test_a_task_on_a_shared_list_leads_to_its_mail_for_the_one_who_got_it(
+    handed_over, nadia, as_nadia, as_tom
+):
+    link, page = f'href="{handed_over.get_absolute_url()}"', handed_over.task.get_absolute_url()
+    assert link in as_nadia.get(page).text
+    assert link not in as_tom.get(page).text
+    assert list(mails_needing(nadia)) == [handed_over]
+    assert handed_over.task.text in as_nadia.get(handed_over.get_absolute_url()).text
+
+
+def test_a_mail_shows_nothing_of_a_task_that_is_no_longer_shared(handed_over, nadia, as_nadia):
+    stop_sharing(handed_over)
+    admin = f"/admin/mail_app/mail/{handed_over.pk}/change/"
+    for page in ("/", "/mail/", "/search/?q=water", handed_over.get_absolute_url(), admin):
+        assert "Private to Tom" not in as_nadia.get(page, follow=True).text, page
+    assert again(handed_over).is_handled
+    assert not mails_needing(nadia)
+
+
+def test_a_mail_cannot_change_a_task_that_is_no_longer_shared(handed_over, nadia, tom):
+    stop_sharing(handed_over)
+    before = list(Task.objects.filter(owner=tom).values())
+    actions.correct_mail(user=nadia, mail_id=handed_over.pk, due_on=in_days(12))
+    (reminder,) = judged(nadia, bill("Reminder: your water bill", due_in=17))
+    assert reminder.task.owner == nadia
+    actions.correct_mail(user=nadia, mail_id=handed_over.pk, mark="neither")
+    assert actions.make_task(user=nadia, mail_id=handed_over.pk).subject.owner == nadia
+    assert list(Task.objects.filter(owner=tom).values()) == before

@@ -142,7 +142,7 @@ def test_nobody_else_can_see_or_touch_it(nadia, as_tom, as_nadia, pymap, model_s
     (mail,) = judged(nadia, bill())
     actions.correct_mail(user=nadia, mail_id=mail.pk, group="Private")
     account, lesson = pymap.add_to(nadia).pk, Lesson.objects.get().pk
-    pages = [f"{mail.pk}/", f"{mail.pk}/correct/", f"of-task/{mail.task_id}/"]
+    pages = [f"{mail.pk}/", f"{mail.pk}/correct/"]
     pages += [f"groups/{mail.group_id}/", f"?group={mail.group_id}"]
     pages += [f"accounts/{account}/", f"accounts/{account}/question/"]
     buttons = [f"{mail.pk}/{verb}/" for verb in ("mark", "handled", "task", "remember", "judge")]
