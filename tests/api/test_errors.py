@@ -48,10 +48,24 @@ def test_a_wrong_value_is_named_and_nothing_is_written(full, route, body, field)
     assert stored_data() == before
 
 
-@pytest.mark.parametrize("query", ["limit=0", "limit=501", "offset=-1", "show=soon", "q=%00"])
+@pytest.mark.parametrize(
+    "query", ["limit=0", "limit=501", "offset=-1", "show=soon", "q=%00", "status=done"]
+)
 def test_a_wrong_parameter_is_named(reader, query):
     found = problem(reader.send("GET", f"/tasks?{query}"), 422)
     assert list(found["fields"]) == [query.partition("=")[0]]
+
+
+def test_a_field_of_the_body_is_not_passed_over_in_the_address(full):
+    before = stored_data()
+    found = problem(full.send("POST", "/capture?dry_run=true", {"text": "Milk"}), 422)
+
+    assert list(found["fields"]) == ["dry_run"]
+    assert stored_data() == before
+
+
+def test_a_parameter_that_only_defeats_a_cache_is_let_by(reader):
+    assert reader.get("/tasks", _="1766678400", limit=1)["items"] == []
 
 
 @pytest.mark.parametrize(

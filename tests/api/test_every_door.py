@@ -18,7 +18,11 @@ _PATHS = api.get_openapi_schema(path_prefix="/")["paths"]
 ROUTES = [(method.upper(), path) for path, operations in _PATHS.items() for method in operations]
 
 # What a route needs beyond its path in order to succeed.
-_QUERIES = {"/series/preview": {"rule": "FREQ=DAILY"}}
+_QUERIES = {
+    "/series/preview": {"rule": "FREQ=DAILY"},
+    "/memories/recall": {"q": "boiler code"},
+    "/memories/block": {"q": "boiler code"},
+}
 _BODIES = {
     "/capture": {"text": "Buy milk"},
     "/tasks": {"text": "Buy milk"},
@@ -51,7 +55,7 @@ def taken_back():
 
 def send(program, method, path, ids):
     body = None if method in ("GET", "DELETE") else _BODIES.get(path)
-    query = _QUERIES.get(path, {"q": "boiler code"} if path.endswith(("recall", "block")) else {})
+    query = _QUERIES.get(path, {}) if method == "GET" else {}
     return program.send(method, path.format(**asdict(ids)), body, query_params=query)
 
 

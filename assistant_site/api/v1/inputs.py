@@ -1,8 +1,11 @@
 """What the bodies and query strings of several routes have in common."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -10,7 +13,10 @@ from assistant_site.api import actions
 from assistant_site.api.callers import Caller
 from assistant_site.api.values import Clock, Limit, Offset, Text, Weight, Words
 from assistant_site.core.models import User
+from assistant_site.core.text.clipping import one_line
 from tasks_app.sharing import possible_assignees
+
+_CACHE_BUSTER = "_"  # jQuery and some dashboards add it to every address.
 
 
 class Input(BaseModel):
@@ -20,6 +26,29 @@ class Input(BaseModel):
 
     def given(self) -> dict[str, Any]:
         return self.model_dump(exclude_unset=True)
+
+
+def only_known_parameters(view: Callable[..., Any]) -> Callable[..., Any]:
+    """ninja passes over the others, so a misspelt filter would list everything."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, **arguments: Any) -> Any:
+        # Only a GET takes parameters, and it has no body, so its models are its query string.
+        known = [
+            field.alias or name
+            for model in arguments.values()
+            if request.method == "GET" and isinstance(model, BaseModel)
+            for name, field in type(model).model_fields.items()
+        ]
+        for name in request.GET:
+            if name not in (*known, _CACHE_BUSTER):
+                words = _("There is no such parameter. This route takes: %(names)s.")
+                message = words % {"names": ", ".join(known)}
+                none = _("This route takes no parameters in its address.")
+                raise ValidationError({one_line(name, 100): message if known else none})
+        return view(request, **arguments)
+
+    return checked
 
 
 def no_default(schema: dict[str, Any]) -> None:
