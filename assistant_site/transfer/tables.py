@@ -1,5 +1,6 @@
 """What an export holds. Each table takes its fields from its model, less those named here."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 from django.db.models import Field, Model, QuerySet
 
 from assistant_site.core.models import SearchField, User
+from assistant_site.core.text.folding import fold
 from mail_app.models import Account, Group, KeptText, Lesson, Mail
 from memory_app.models import Memory, Proposal, ProposalSource
 from series_app.models import Occurrence, Series
 from tasks_app.models import Task, TaskList
+from tasks_app.models.lists import name_key
 
 PREFERENCES = ("first_name", "time_zone", "language", "date_order", "uses_keys")
 
@@ -22,6 +25,7 @@ class Table:
     identity: tuple[str, ...]  # The columns by which a row is known again in another database.
     left_out: tuple[str, ...] = ()
     owner: str = "owner"
+    likeness: Callable[[Any], Hashable] | None = None  # What still tells a row once it is reworded.
 
     def rows_of(self, user: User) -> QuerySet[Any]:
         return self.model._base_manager.filter(**{self.owner: user})
@@ -45,16 +49,22 @@ class Table:
         return {field.attname: field.related_model for field in links}
 
 
+def _origin(row: Task | Series | Memory) -> Hashable:
+    """A time in whole seconds was not read from a clock, so unrelated rows may share it."""
+    is_telling = row.import_key or row.created_at.microsecond
+    return (row.created_at, row.import_key) if is_telling else None
+
+
 # In an order in which every link points to an earlier table, or into its own.
 AT_ONCE = (
-    Table("lists", TaskList, ("name",)),
-    Table("tasks", Task, ("created_at", "text")),
-    Table("series", Series, ("created_at", "name")),
+    Table("lists", TaskList, ("name",), likeness=lambda row: name_key(row.name)),
+    Table("tasks", Task, ("created_at", "text"), likeness=_origin),
+    Table("series", Series, ("created_at", "name"), likeness=_origin),
     Table("occurrences", Occurrence, ("series_id", "due_on"), owner="series__owner"),
 )
 TABLES = (
     *AT_ONCE,
-    Table("memories", Memory, ("created_at", "text")),
+    Table("memories", Memory, ("created_at", "text"), likeness=_origin),
     Table("proposals", Proposal, ("created_at", "text")),
     Table(
         "proposal_sources", ProposalSource, ("proposal_id", "episode_id"), owner="proposal__owner"
@@ -65,7 +75,7 @@ TABLES = (
         ("host", "port", "username"),
         left_out=Account.unrecorded,  # The password, and how the last check went.
     ),
-    Table("mail_groups", Group, ("label",)),
+    Table("mail_groups", Group, ("label",), likeness=lambda row: row.key or fold(row.label)),
     Table("mails", Mail, ("identity",)),
     Table("mail_texts", KeptText, ("mail_id",), owner="mail__owner"),
     Table("lessons", Lesson, ("made_at", "sender", "subject")),

@@ -9,6 +9,7 @@ import pytest
 from django.apps import apps
 from django.core.management import CommandError
 from django.db import transaction
+from django.db.models.functions import Upper
 from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -16,7 +17,7 @@ from hypothesis import strategies as st
 from assistant_site.core.models import User
 from assistant_site.transfer.tables import PREFERENCES, TABLES
 from mail_app import demo as mail_demo
-from mail_app.models import Account, Lesson, Mail
+from mail_app.models import Account, Group, Lesson, Mail
 from memory_app import demo as memory_demo
 from memory_app.models import Memory, Proposal, ProposalSource
 from memory_app.queries import search
@@ -125,6 +126,29 @@ def test_an_export_read_into_an_empty_account_gives_the_same_data_and_settings(n
         again = run_json("import", exported, "--user", who)
         assert (again["added"], again["unchanged"]) == (0, added)
     assert everything() == before
+
+
+def test_what_was_reworded_since_is_not_imported_a_second_time(nadia, exported):
+    for model, name in [(Task, "text"), (Series, "name"), (Memory, "text")]:
+        for row in model.objects.all():
+            setattr(row, name, f"Reworded {row.pk}")
+            row.save()
+    TaskList.objects.update(name=Upper("name"))
+    assert Group.objects.filter(key="bills").update(label="Счета")
+    before = everything()
+    assert run_json("import", exported)["added"] == 0
+    assert everything() == before
+
+
+@pytest.mark.parametrize(
+    ("made_at", "each"), [("2026-03-04T00:00:00Z", 1), ("2026-03-04T09:30:15.123456Z", 2)]
+)
+def test_rows_that_only_share_a_time_are_different_rows(nadia, tmp_path, made_at, each):
+    for name in ("one", "other"):
+        tasks = [{"id": n + 1, "text": f"{name} {n}", "created_at": made_at} for n in range(each)]
+        path = tmp_path / f"{name}.json"
+        path.write_text(json.dumps({"format": "forenoon", "version": 1, "tasks": tasks}))
+        assert run_json("import", path)["added"] == each
 
 
 def test_a_zip_holds_everything_and_reads_back_once_packed_or_not(nadia, exported, tmp_path):

@@ -37,7 +37,9 @@ class Checked:
 
 def check(job: ImportJob, name: str, export: Export) -> Checked:
     """Refuses the whole export at its first bad row."""
-    sheets = {table: Sheet(table.rows_of(job.user), table.identity) for table in TABLES}
+    sheets = {
+        table: Sheet(table.rows_of(job.user), table.identity, table.likeness) for table in TABLES
+    }
     known: dict[Any, set[int]] = {}
     for done, table in enumerate(TABLES):
         rows = export.tables.get(table.name, [])

@@ -4,8 +4,8 @@
 had that done beforehand, and lacks only the ids of the rows that it links to.
 """
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
@@ -23,14 +23,19 @@ class Draft:
     values: list[Any]
     links: dict[str, Hashable]  # By column, the key of the row that it names.
     identity: tuple[Any, ...]
+    likeness: Hashable
 
 
 @dataclass
 class Sheet:
-    """Drafts of one model. Each is new unless one of `stored` agrees in the `identity` columns."""
+    """Drafts of one model. Each is new unless one of `stored` agrees in the `identity` columns.
+
+    Failing that, a draft and a stored row are the same if they alone share a `likeness`.
+    """
 
     stored: QuerySet[Any]
     identity: Sequence[str]
+    likeness: Callable[[Any], Hashable] | None = None
     drafts: list[Draft] = field(default_factory=list)
 
     def add(self, key: Hashable, row: Model, /, **links: Hashable) -> None:
@@ -41,7 +46,9 @@ class Sheet:
             for column in _columns(model).values()
         ]
         identity = tuple(getattr(row, column) for column in self.identity)
-        self.drafts.append(Draft(key, values, {c: k for c, k in links.items() if k}, identity))
+        links = {column: target for column, target in links.items() if target}
+        likeness = self.likeness(row) if self.likeness else None
+        self.drafts.append(Draft(key, values, links, identity, likeness))
 
 
 class Loader:
@@ -66,6 +73,23 @@ class Loader:
             )
             if alike := stored.get(identity):
                 self._ids[model][draft.key] = alike.pop()
+            else:
+                new.append(draft)
+        return self._without_the_reworded(sheet, new)
+
+    def _without_the_reworded(self, sheet: Sheet, drafts: list[Draft]) -> list[Draft]:
+        if not (drafts and sheet.likeness):
+            return drafts
+        stored = defaultdict(list)
+        for row in sheet.stored.iterator():
+            stored[sheet.likeness(row)].append(row.pk)
+        arriving = Counter(draft.likeness for draft in sheet.drafts)
+        ids = self._ids[sheet.stored.model]
+        paired, new = set(ids.values()), []
+        for draft in drafts:
+            alike = stored[draft.likeness] if draft.likeness else []
+            if len(alike) == arriving[draft.likeness] == 1 and alike[0] not in paired:
+                ids[draft.key] = alike[0]
             else:
                 new.append(draft)
         return new
