@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.core.validators import MaxLengthValidator
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.text.clipping import printable
@@ -47,7 +48,7 @@ class WordingForm(forms.Form):
 
     text = forms.CharField(
         label=_("Text"),
-        max_length=MAX_TEXT_LENGTH,
+        validators=[MaxLengthValidator(MAX_TEXT_LENGTH)],
         widget=forms.Textarea({"rows": 4, "autofocus": True}),
     )
     category = forms.ChoiceField(label=_("Category"), choices=Category.choices)

@@ -30,11 +30,23 @@ def detail(request: Request, task_id: int) -> HttpResponse:
 def edit(request: Request, task_id: int) -> HttpResponse:
     user = request.user
     task = find(queries.visible_tasks(user), task_id)
-    form = TaskForm(posted(request), instance=task, user=user, auto_id=f"task-{task_id}-%s")
+    typed = posted(request)
+    if typed and "when" in typed:
+        typed = typed.copy()
+        typed["due_on"] = DayForm(typed).chosen(user.today()).isoformat()
+    form = TaskForm(typed, instance=task, user=user, auto_id=f"task-{task_id}-%s")
     if form.is_valid():
+        if "when" in form.data and form.changed_data == ["due_on"]:
+            return reschedule(request, task_id)
         return respond(request, actions.edit_task(user=user, task_id=task_id, **form.cleaned_data))
     return render_form(
-        request, "tasks/_form.html", form, title=_("Edit task"), back="tasks:index", task=task
+        request,
+        "tasks/_form.html",
+        form,
+        title=_("Edit task"),
+        back="tasks:index",
+        task=task,
+        form_id=f"task-{task_id}-form",
     )
 
 

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tasks_app import actions
@@ -81,3 +82,40 @@ def test_a_key_completes_only_the_row_it_is_pressed_on_and_only_once(page, nadia
     page.keyboard.type("xu")
     expect(page.get_by_role("status")).to_contain_text("Undone: Completed “B”")
     assert Task.objects.filter(status="open").count() == 3
+
+
+@pytest.mark.parametrize("form", ["/tasks/{}/edit/", "/admin/tasks_app/task/{}/change/"])
+def test_an_impossible_date_is_pointed_out_and_erases_nothing(page, nadia, form):
+    task = actions.add_task(user=nadia, text="Rent", due_on=nadia.today()).subject
+    page.goto(form.format(task.pk))
+    page.get_by_label("Due date").press_sequentially("02302031")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_label("Due date")).to_be_focused()
+    assert Task.objects.get().due_on == nadia.today()
+
+
+def test_a_text_that_is_too_long_is_refused_rather_than_cut(page, nadia):
+    task = actions.add_task(user=nadia, text="Rent").subject
+    page.goto(f"/tasks/{task.pk}/edit/")
+    page.get_by_label("Text").fill("x" * 1001)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("at most 1000 characters")).to_be_visible()
+    expect(page.get_by_label("Text")).to_have_value("x" * 1001)
+
+
+def test_a_quick_day_saves_what_else_was_typed_and_enter_picks_no_day(page, nadia):
+    actions.add_task(user=nadia, text="Ferns")
+    page.goto("/tasks/")
+    page.get_by_role("link", name="Edit").click()
+    page.get_by_label("Text").fill("Water the ferns")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("Saved “Water the ferns”")
+    assert Task.objects.get().due_on is None
+    page.get_by_role("link", name="Edit").click()
+    page.get_by_role("button", name="Tomorrow").click()
+    expect(page.get_by_role("status")).to_contain_text("Moved “Water the ferns” to")
+    page.get_by_role("link", name="Edit").click()
+    page.get_by_label("Notes").fill("Rain water only")
+    page.get_by_role("button", name="Today").click()
+    expect(page.get_by_label("Notes")).to_have_count(0)
+    assert Task.objects.values_list("notes", "due_on").get() == ("Rain water only", nadia.today())

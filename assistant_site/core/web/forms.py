@@ -47,6 +47,8 @@ class OwnedForm(forms.ModelForm[Row]):
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **{"label_suffix": "", **kwargs})
         self.user = user
+        for field in self.fields.values():
+            field.widget.attrs.pop("maxlength", None)  # With it, a browser cuts a paste in silence.
         if not self.instance._state.adding:
             self.initial["version"] = fingerprint(self.instance)
         elif isinstance(self.instance, Owned):
