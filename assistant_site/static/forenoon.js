@@ -75,6 +75,43 @@ on("htmx:configRequest", ({ detail }) => {
   if (button?.name) detail.formData.set(button.name, button.value);
 });
 
+// The second click of a double click would land on the row that has moved up in the meantime.
+function dropSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button, a[hx-boost]")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+document.addEventListener("click", dropSecondClick, { capture: true });
+
+// The plain buttons share one form, which each answer replaces. So a press that is made while an
+// answer is awaited takes its turn afterwards, with the new form.
+
+let awaited;
+let presses = [];
+
+function waitForTurn(event) {
+  const { submitter } = event;
+  if (!awaited || event.target.id !== "act" || !submitter) return;
+  event.preventDefault();
+  event.stopPropagation();
+  const isSame = (other) => other?.formAction === submitter.formAction && other.value === submitter.value;
+  if (![awaited.submitter, ...presses].some(isSame)) presses.push(submitter);
+}
+
+document.addEventListener("submit", waitForTurn, { capture: true });
+
+on("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+  if (requestConfig.verb !== "post" || !requestConfig.boosted) return;
+  awaited = { submitter: requestConfig.triggeringEvent?.submitter };
+  xhr.addEventListener("loadend", () => {
+    awaited = undefined;
+    if (xhr.status !== 200) presses = []; // Their messages would hide the failure.
+    const form = document.getElementById("act");
+    if (presses.length) form.requestSubmit(form.appendChild(presses.shift().cloneNode()));
+  });
+});
+
 // After a swap, give back what the person had: focus, text typed elsewhere, open forms and unfolded rows.
 
 let before;
@@ -87,6 +124,12 @@ on("htmx:beforeSwap", ({ detail }) => {
   const neighbours = row ? rows(row.parentElement) : [];
   const at = neighbours.indexOf(row);
   const pressed = detail.requestConfig.triggeringEvent?.submitter ?? sender;
+  const sentBox = sender.matches(".quick") && detail.xhr.status === 200 && sender.elements.text;
+  if (sentBox) {
+    // What was typed after Enter is the start of the next line.
+    const sent = detail.requestConfig.formData.get("text");
+    if (sentBox.value.startsWith(sent)) sentBox.value = sentBox.value.slice(sent.length);
+  }
   before = {
     active,
     hadFocus: detail.target.contains(document.activeElement),
@@ -96,7 +139,7 @@ on("htmx:beforeSwap", ({ detail }) => {
     section: active.closest("section[id]")?.id,
     unfolded: all(".unfold[open]").map((each) => each.parentElement.id).filter((id) => id !== row?.id),
     editing: all(".row[id] > form.stack, #task-body > form").filter((form) => !form.contains(pressed)),
-    typed: all(".quick > [id]").filter((box) => box.value && box.form !== (sender.form ?? sender)),
+    typed: all(".quick > [id]").filter((box) => box.value && (box === sentBox || box.form !== (sender.form ?? sender))),
   };
 });
 
