@@ -167,3 +167,14 @@ def test_the_next_line_can_be_typed_while_the_last_is_being_added(page, nadia):
     expect(page.get_by_role("status")).to_contain_text("Added “milk”")
     page.keyboard.type("gs")
     expect(page.get_by_label("Add a task")).to_have_value("eggs", timeout=5000)
+
+
+def test_enter_in_the_date_for_several_tasks_moves_them_and_finishes_none(page, nadia):
+    actions.add_task(user=nadia, text="Ferns")
+    page.goto("/tasks/?select=1")
+    page.get_by_label("Ferns").check()
+    page.locator("#selected").get_by_text("Reschedule").click()
+    page.get_by_label("Date", exact=True).fill("2031-03-04")
+    page.get_by_label("Date", exact=True).press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("Moved “Ferns” to 4 March", timeout=5000)
+    assert Task.objects.get().status == "open"
