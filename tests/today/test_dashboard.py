@@ -103,6 +103,11 @@ def test_one_search_looks_through_every_domain_of_one_person(as_nadia, as_tom, n
     assertContains(as_tom.get(reverse("today:search"), {"q": "boilers"}), "Nothing matches")
 
 
+def test_a_tag_is_found_as_the_rows_write_it(as_nadia, nadia):
+    add_task(user=nadia, text="Ask the dentist", tags=["phone"])
+    assertContains(as_nadia.get(reverse("today:search"), {"q": "@phone"}), "Ask the dentist")
+
+
 def test_a_task_shows_the_memories_that_bear_on_it_and_no_others(as_nadia, nadia):
     for text in ("The boiler engineer is Sam, on 0117 496 0123", "Tom likes the green book"):
         add_memory(user=nadia, text=text)

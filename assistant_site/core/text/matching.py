@@ -10,7 +10,7 @@ from assistant_site.core.text.folding import fold, stem
 MOST_WORDS = 12
 _LONGEST_WORD = 100
 _INFLECTED = re.compile(r"[a-zа-я]{4,40}")
-_AROUND_A_WORD = "\"'«»“”„()[],.;:!?"
+_AROUND_A_WORD = "\"'«»“”„()[],.;:!?@"  # A tag is shown with its @, and stored without.
 
 
 def sought(query: str) -> list[tuple[str, ...]]:
