@@ -151,6 +151,10 @@ def test_rows_that_only_share_a_time_are_different_rows(nadia, tmp_path, made_at
         assert run_json("import", path)["added"] == each
 
 
+def test_mail_that_comes_judged_is_not_said_to_wait(exported, tom):
+    assert "waits" not in run("import", exported, "--user", "tom")
+
+
 def test_a_zip_holds_everything_and_reads_back_once_packed_or_not(nadia, exported, tmp_path):
     run("export", tmp_path / "all.zip", "--user", "nadia")
     with zipfile.ZipFile(tmp_path / "all.zip") as packed:

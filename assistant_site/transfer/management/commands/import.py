@@ -16,6 +16,7 @@ from assistant_site.transfer.readers.formats import READERS
 from assistant_site.transfer.report import Progress, Report, Stage
 from assistant_site.transfer.schemas import report_data
 from assistant_site.transfer.wording import KIND_LABELS
+from mail_app.queries import Shown, listed_mails
 
 _NOT_A_FILE = re.compile(r"-$|(?:https?|webcal):/")
 
@@ -45,7 +46,7 @@ def _import(user: User, options: Namespace) -> Reply:
             format_name=options.format or "",
             progress=progress,
         )
-    lines = list(_describe(report, dry_run=options.dry_run))
+    lines = list(_describe(user, report, dry_run=options.dry_run))
     is_one_text = report.formats == ["text"] and [p.suffix for p in options.paths] == [".txt"]
     if is_one_text and not options.format:
         lines.append(_("It was read as one note. For a task on each line, add --format todo.txt."))
@@ -66,7 +67,7 @@ def _progress_bar() -> Iterator[Progress]:
         )
 
 
-def _describe(report: Report, *, dry_run: bool) -> Iterator[str]:
+def _describe(user: User, report: Report, *, dry_run: bool) -> Iterator[str]:
     for skipped in report.skipped:
         yield _("Skipped %(where)s: %(why)s") % {"where": skipped.where, "why": skipped.why}
     for remark in report.remarks:
@@ -85,5 +86,5 @@ def _describe(report: Report, *, dry_run: bool) -> Iterator[str]:
         yield _("There was nothing to import.")
     elif dry_run:
         yield _("This was a dry run. Nothing was stored.")
-    elif report.added["mails"]:
+    elif report.added["mails"] and listed_mails(user, Shown.WAITING).exists():
         yield _("The mail waits for the background worker, or for `forenoon mail judge`.")
