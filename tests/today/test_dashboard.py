@@ -27,7 +27,7 @@ def test_today_opens_with_the_date_and_one_sentence(as_nadia, nadia):
     add_task(user=nadia, text="Tax", due_on=TODAY - timedelta(1))
     for name in ("Bins", "Ferns"):
         add_series(user=nadia, name=name, rule="FREQ=DAILY")
-    assertContains(page := as_nadia.get("/"), "One task is late, 2 series are due.")
+    assertContains(page := as_nadia.get("/"), "One task is late, two series are due.")
     assertContains(page, "Wednesday, 4 March")
     assertContains(page, 'data-holds-for="1801"')
 
