@@ -34,8 +34,7 @@ def attach(rows: Sequence[Model], *links: str) -> None:
 
     `select_related` would join every row that is sorted, and `prefetch_related` is slow to build.
     """
-    links = tuple(name for name in links if any(row.serializable_value(name) for row in rows))
-    if not links:
+    if not rows:
         return
     joined = type(rows[0])._base_manager.select_related(*links).only(*links).order_by()
     twins = joined.in_bulk([row.pk for row in rows])
