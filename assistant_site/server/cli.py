@@ -60,6 +60,7 @@ def _demo_folder(arguments: list[str]) -> Iterator[None]:
 
 def _run(program: str, arguments: list[str]) -> None:
     django.setup()
+    gc.freeze()  # What is loaded by now stays, so neither collections nor the exit need walk it.
     match arguments:
         case [] | ["help" | "--help" | "-h"]:
             sys.stdout.write(_overview(program))
