@@ -78,12 +78,12 @@ def kill_midway(site, progress):
 
 
 def test_killed_during_actions_it_keeps_what_it_acknowledged(server):
-    visitors, sent, acknowledged = [server.logged_in() for _ in range(3)], [], []
+    visitors, sent, acknowledged = [server.logged_in() for _ in range(3)], {}, []
 
     def keep_adding(visitor):
         with suppress(httpx2.TransportError):
             for number in range(2000):
-                sent.append(text := f"Errand {id(visitor)}x{number}")
+                sent[text := f"Errand {id(visitor)}x{number}"] = visitor
                 assert add(visitor, text) == 303
                 acknowledged.append(text)
 
@@ -95,7 +95,7 @@ def test_killed_during_actions_it_keeps_what_it_acknowledged(server):
     server.start()
     assert set(acknowledged) <= set(task_texts(server))
     for text in set(sent) - set(acknowledged):  # As a person would, who saw no answer.
-        add(visitors[0], text)
+        add(sent[text], text)
     assert sorted(task_texts(server)) == sorted(sent)
     assert count(server, "core_historyentry") == len(sent)
     assert_sound(server)
