@@ -103,6 +103,8 @@ class MailServer:
     @contextmanager
     def client(self, folder="INBOX"):
         with IMAPClient("127.0.0.1", self.port, ssl=False, timeout=20) as client:
+            # imaplib sends a mail's last line end apart, which would wait 40 ms for an ACK.
+            client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             client.login(self.username, PASSWORD)
             if not client.folder_exists(folder):
                 client.create_folder(folder)
