@@ -1,7 +1,7 @@
 """Find the days that a sentence names. Which of them is a due date is for `due.py` to say."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import Enum, auto
@@ -169,7 +169,7 @@ def _period(match: re.Match[str], calendar: Calendar) -> _Found:
         return None, Form.PERIOD
     count = _number(parts["count"] or "1")
     if parts.get("working") or unit in date_phrases("working_days"):
-        return list(_working_days(today, count))[-1], Form.PERIOD
+        return date_words.after_working_days(count, today), Form.PERIOD
     if unit in date_phrases("hours"):
         return (calendar.sent_at + timedelta(hours=count)).date(), Form.PERIOD
     if unit in date_phrases("months"):
@@ -183,13 +183,6 @@ def _period(match: re.Match[str], calendar: Calendar) -> _Found:
 def _notice(match: re.Match[str], calendar: Calendar) -> _Found:
     ahead, _ = _period(match, calendar)
     return ahead and calendar.today - (ahead - calendar.today), Form.NOTICE
-
-
-def _working_days(day: date, count: int) -> Iterator[date]:
-    yield day
-    for _ in range(count):
-        day += timedelta(days=7 - day.weekday() if day.weekday() >= _FRIDAY else 1)
-        yield day
 
 
 def _day_of_month(match: re.Match[str], calendar: Calendar) -> _Found:
@@ -230,7 +223,7 @@ def _near(match: re.Match[str], calendar: Calendar) -> _Found:
         "end_of_year": date(today.year, 12, 31),
         "end_of_week": max(today, weekday_of_week(_FRIDAY, today)),
         "end_of_next_week": weekday_of_week(_FRIDAY, today, weeks_ahead=1),
-        "next_working_day": list(_working_days(today, 1))[-1],
+        "next_working_day": date_words.after_working_days(1, today),
         "week_from_now": today + timedelta(weeks=1),
         "weekend": max(today, weekday_of_week(_SATURDAY, today)),
     }

@@ -153,6 +153,13 @@ def weekday_of_week(weekday: int, today: date, weeks_ahead: int = 0) -> date:
     return today + timedelta(weekday - today.weekday(), weeks=weeks_ahead)
 
 
+def after_working_days(count: int, day: date) -> date:
+    """That many days on, counting Monday to Friday. Holidays are not known."""
+    for _ in range(count):
+        day += timedelta(7 - day.weekday() if day.weekday() >= calendar.FRIDAY else 1)
+    return day
+
+
 def end_of_month(day: date) -> date:
     return day.replace(day=calendar.monthrange(day.year, day.month)[1])
 

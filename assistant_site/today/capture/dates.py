@@ -14,7 +14,6 @@ hour, minute, pm, night      a time of day; `rough` or `dial` if it may be on th
 padded                       its hour has a leading zero, and so is on the 24-hour clock
 """
 
-import itertools
 from datetime import date, time, timedelta
 
 from dateutil.relativedelta import relativedelta
@@ -56,7 +55,7 @@ def to_date(facts: Facts, today: date, date_order: str | None) -> date | None:
     elif "beginning" in facts or "month" in facts:
         found = _first_day(facts, today)
     elif "working" in facts:
-        found = _after_working_days(facts["count"], today)
+        found = date_words.after_working_days(facts["count"], today)
     else:
         found = today + distance(facts) + timedelta(facts.get("later"))
     if not found or found.year > _LAST_YEAR:
@@ -86,11 +85,6 @@ def _is_pm(clock: Facts, day: Facts, occasion: Facts) -> bool | None:
     if "rough" in clock or "dial" in clock:
         return hour < _FIRST_WAKING_HOUR or hour == 12
     return None
-
-
-def _after_working_days(count: int, today: date) -> date:
-    days = (today + timedelta(ahead) for ahead in itertools.count(1))
-    return next(itertools.islice((day for day in days if day.weekday() <= FRIDAY), count - 1, None))
 
 
 def _calendar_date(facts: Facts, today: date, date_order: str | None) -> date | None:
