@@ -71,7 +71,13 @@ def set_due(entry: Entry, text: str, habits: Habits) -> None:
     """Give the entry this due date, or have it say that the date could not be read."""
     if instant := read_instant(text, habits):
         entry.due_on, entry.due_time = day_and_time(instant)
-    elif not is_no_date(text):
+    else:
+        doubt_date(entry, text)
+
+
+def doubt_date(entry: Entry, text: str) -> None:
+    """For text that gave no date. A blank or a placeholder is no cause for doubt."""
+    if not is_no_date(text):
         entry.doubt(_("The date “%(date)s” could not be read.") % {"date": text})
 
 

@@ -7,11 +7,7 @@ from django.utils.translation import gettext as _
 
 from assistant_site.transfer.errors import Unreadable
 from assistant_site.transfer.readers import columns
-from assistant_site.transfer.readers.dates import (
-    is_no_date,
-    read_instant,
-    settle_date_order,
-)
+from assistant_site.transfer.readers.dates import doubt_date, read_instant, settle_date_order
 from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.repeats import set_repeat, set_schedule
@@ -116,8 +112,8 @@ def _set_dates(entry: Entry, row: Row, habits: Habits) -> None:
     entry.created_at, entry.closed_at = found["created"], found["closed"]
     entry.hidden_until = found["hidden_until"].date() if found["hidden_until"] else None
     for field, instant in found.items():
-        if not instant and not is_no_date(row[field]):
-            entry.doubt(_("The date “%(date)s” could not be read.") % {"date": row[field]})
+        if not instant:
+            doubt_date(entry, row[field])
 
 
 def _set_status(entry: Entry, row: Row, habits: Habits) -> None:

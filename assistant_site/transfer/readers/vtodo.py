@@ -11,7 +11,7 @@ from datetime import date, datetime
 from django.utils.translation import gettext as _
 
 from assistant_site.transfer.readers.components import Component, Property, components
-from assistant_site.transfer.readers.dates import YEARS, day_and_time, is_no_date, set_due
+from assistant_site.transfer.readers.dates import YEARS, day_and_time, doubt_date, set_due
 from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.markup import without_markup
@@ -69,8 +69,8 @@ def _entry(where: str, todo: Component, habits: Habits) -> Entry:
     else:
         set_due(entry, todo["DUE"].text, habits)
     start = _day(todo["DTSTART"], habits)
-    if not (start or is_no_date(todo["DTSTART"].text)):
-        entry.doubt(_("The date “%(date)s” could not be read.") % {"date": todo["DTSTART"].text})
+    if not start:
+        doubt_date(entry, todo["DTSTART"].text)
     if start != entry.due_on:
         entry.hidden_until = start
     if todo["RRULE"].text and not todo["RECURRENCE-ID"].text:
