@@ -41,9 +41,7 @@ class Language:
     past: frozenset[str]  # After these, a day may be one that has gone: "bought on Monday".
     asking: frozenset[str]  # After these, a repeat is what is asked about: "why it rings daily".
     supposing: frozenset[str]  # After these, so is a repeat in one word: "if it is paid weekly".
-    paying: frozenset[
-        str
-    ]  # In a line with one of these, 2.30 may be a price, and dinner a purchase.
+    paying: frozenset[str]  # With one of these, 2.30 may be a price, and dinner a purchase.
     topical: frozenset[str]  # After these, a joining word may be theirs: "work on Friday's talk".
     naming: frozenset[str]  # After these comes a title: "listen to Manic Monday".
     labelling: frozenset[str]  # Before figures, these make them a label: "version 2.10.26".
