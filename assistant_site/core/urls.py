@@ -26,4 +26,21 @@ urlpatterns = [
         {"active": False},
         name="disable_member",
     ),
+    path(
+        "settings/household/addresses/<int:address_id>/allow/",
+        views.set_address_allowed,
+        {"allowed": True},
+        name="allow_address",
+    ),
+    path(
+        "settings/household/addresses/<int:address_id>/withdraw/",
+        views.set_address_allowed,
+        {"allowed": False},
+        name="withdraw_address",
+    ),
+    path(
+        "settings/household/addresses/<int:address_id>/dismiss/",
+        views.dismiss_address,
+        name="dismiss_address",
+    ),
 ]

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from assistant_site.core import actions, queries
+from assistant_site.core import actions, private_addresses, queries
 from assistant_site.core.forms import NewMemberForm, PreferencesForm
 from assistant_site.core.history import Outcome
 from assistant_site.core.web import Request, posted, render_page, respond
@@ -44,10 +44,25 @@ def household(request: Request) -> HttpResponse:
     if form.is_valid():
         return respond(request, form.add_member(), to=request.path)
     members = queries.manageable_users(request.user) if manages else queries.household()
-    return render_page(request, "core/household.html", {"form": form, "members": members})
+    addresses = private_addresses.visible_addresses(request.user).select_related("member")
+    context = {"form": form, "members": members, "addresses": addresses}
+    return render_page(request, "core/household.html", context)
 
 
 @require_POST
 def set_member_active(request: Request, member_id: int, *, active: bool) -> HttpResponse:
     outcome = actions.set_member_active(user=request.user, member_id=member_id, active=active)
     return respond(request, outcome)
+
+
+@require_POST
+def set_address_allowed(request: Request, address_id: int, *, allowed: bool) -> HttpResponse:
+    outcome = private_addresses.set_allowed(
+        user=request.user, address_id=address_id, allowed=allowed
+    )
+    return respond(request, outcome)
+
+
+@require_POST
+def dismiss_address(request: Request, address_id: int) -> HttpResponse:
+    return respond(request, private_addresses.dismiss(user=request.user, address_id=address_id))

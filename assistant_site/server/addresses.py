@@ -38,6 +38,12 @@ def is_home_name(name: str) -> bool:
     return bool(name) and ("." not in name or name.endswith(HOME_SUFFIXES))
 
 
+def is_plainly_private(host: str) -> bool:
+    """Return True if a host is at home by its spelling. A single word may be anything."""
+    is_one_word = "." not in host and _parse(host) is None
+    return host == "localhost" or (is_home_name(host) and not is_one_word)
+
+
 def is_among(address: str, networks: Sequence[Network]) -> bool:
     parsed = _parse(address)
     return parsed is not None and any(parsed in network for network in networks)

@@ -1,6 +1,7 @@
 from assistant_site.core.models.base import Audience, Owned, Recorded, Values
 from assistant_site.core.models.fields import SearchField, TagsField
 from assistant_site.core.models.history import HistoryEntry, HistoryReader
+from assistant_site.core.models.private_address import PrivateAddress
 from assistant_site.core.models.user import DateOrder, User
 
 __all__ = [
@@ -9,6 +10,7 @@ __all__ = [
     "HistoryEntry",
     "HistoryReader",
     "Owned",
+    "PrivateAddress",
     "Recorded",
     "SearchField",
     "TagsField",

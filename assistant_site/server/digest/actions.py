@@ -29,7 +29,12 @@ def set_digest(*, user: User, is_on: bool, send_at: time, address: str = "") -> 
         if timezone.localtime(timezone=user.zone).time() >= send_at:
             digest.handled_on = user.today()  # Saving in the afternoon sends no morning digest.
         log.save(digest)
-        log.say(gettext_lazy("Saved the digest’s settings"))
+        if address and delivery.lacks_leave(user, address):
+            log.say(
+                gettext_lazy("Saved the digest’s settings. The address needs a manager’s leave.")
+            )
+        else:
+            log.say(gettext_lazy("Saved the digest’s settings"))
     return log.outcome(digest)
 
 
@@ -44,11 +49,7 @@ def forget_address(*, user: User) -> Outcome[Digest]:
 def send_trial(*, user: User) -> Outcome[Digest]:
     """Send what the digest would say now. Today's own is still sent at its hour."""
     digest = digest_of(user)
-    if not _deliver(digest, wording.text(user) or gettext("Nothing needs you today.")):
-        raise Refused(
-            gettext("%(service)s did not take the message. Check the address.")
-            % {"service": digest.service}
-        )
+    _deliver(digest, wording.text(user) or gettext("Nothing needs you today."))
     return Outcome(digest, gettext("Sent it through %(service)s") % {"service": digest.service})
 
 
@@ -66,7 +67,9 @@ def send_digest() -> None:
         try:
             with owner.localised(), suppress(Refused):
                 text = wording.text(owner)
-                delivered = not text or _deliver(digest, text)
+                if text:
+                    _deliver(digest, text)
+                delivered = True
         finally:
             if delivered:
                 row.update(failed_at=None)
@@ -74,9 +77,9 @@ def send_digest() -> None:
                 row.update(failed_at=timezone.now(), handled_on=digest.handled_on)
 
 
-def _deliver(digest: Digest, text: str) -> bool:
+def _deliver(digest: Digest, text: str) -> None:
     try:
         address = secrets.unseal(digest.sealed_address)
     except secrets.WrongKey:
         raise Refused(gettext("Enter the digest’s address again.")) from None
-    return delivery.send(address, title=wording.title(digest.owner), text=text)
+    delivery.send(digest.owner, address, title=wording.title(digest.owner), text=text)

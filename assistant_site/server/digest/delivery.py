@@ -8,9 +8,17 @@ from urllib.parse import unquote
 from django.utils.translation import gettext as _
 
 from assistant_site.core.errors import Refused
+from assistant_site.core.models import User
+from assistant_site.core.private_addresses import NeedsLeave, awaits_leave, contacting, note_private
+from assistant_site.server.addresses import is_plainly_private
 
 # With these, Apprise would read a file of the server's, or fetch one, and could send it on.
 _FILE_OPTION = re.compile(r"[?&;][^?&;=]*(template|file|pgp)[^?&;=]*=", re.IGNORECASE)
+# These act on the machine itself, or connect from threads of their own, so they always need leave.
+_UNWATCHED_PLUGINS = frozenset(
+    {"blink1", "dbus", "glib", "gnome", "macosx", "mqtt", "syslog", "windows", "xmpp"}
+)
+_DEADLINE_SECONDS = 20
 
 
 def is_installed() -> bool:
@@ -22,12 +30,41 @@ def service_name(address: str) -> str:
     return str(_service(address).service_name)
 
 
-def send(address: str, *, title: str, text: str) -> bool:
-    """Whether the service took the message."""
+def lacks_leave(member: User, address: str) -> bool:
+    """Return True if the address is known to be private, and the member may not use it.
+
+    No name is looked up: in many addresses, a token stands where the host would.
+    """
+    service = _service(address)
+    host = (service.host or "").lower()
+    if _is_unwatched(service) or is_plainly_private(host):
+        peer = f"{host}:{service.port}" if service.port else host or "localhost"
+        note_private(member, address, label=str(service.service_name), peer=peer)
+    return awaits_leave(member, address)
+
+
+def send(member: User, address: str, *, title: str, text: str) -> None:
+    """Send a message on the member's behalf. Refused if the service does not take it."""
     service = _service(address)
     service.redirects = False
-    # As text, so that a service that shows HTML or Markdown gets a mail's subject escaped.
-    return bool(_apprise().Apprise(service).notify(text, title=title, body_format="text"))
+    if _is_unwatched(service) and lacks_leave(member, address):
+        raise NeedsLeave
+    with contacting(member, address, label=str(service.service_name)):
+        # As text, so that a service that shows HTML or Markdown gets a mail's subject escaped.
+        is_taken = (
+            _apprise()
+            .Apprise(service)
+            .notify(text, title=title, body_format="text", timeout=_DEADLINE_SECONDS)
+        )
+        if not is_taken:
+            raise Refused(
+                _("%(service)s did not take the message. Check the address.")
+                % {"service": service.service_name}
+            )
+
+
+def _is_unwatched(service: Any) -> bool:
+    return not _UNWATCHED_PLUGINS.isdisjoint(type(service).__module__.split("."))
 
 
 def _service(address: str) -> Any:
