@@ -30,6 +30,12 @@ class Problem(StrEnum):
     DROPPED = "dropped"
     REFUSED = "refused"
     NO_FOLDER = "no_folder"
+    TIMED_OUT = "timed_out"
+    UNAVAILABLE = "unavailable"
+    CROWDED = "crowded"
+    NOT_IMAP = "not_imap"
+    PRIVATE = "private"
+    IMAP_OFF = "imap_off"
 
 
 class MailboxError(Exception):
