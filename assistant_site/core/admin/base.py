@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partialmethod
 from typing import Any, TypeVar, cast
 
@@ -14,18 +15,21 @@ from django.db.models import Model, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.text import smart_split
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.errors import Refused
-from assistant_site.core.history import Outcome, recording
+from assistant_site.core.history import Outcome, exclusive, recording
 from assistant_site.core.models import Recorded, User
 from assistant_site.core.queries import household, matching
+from assistant_site.core.text.matching import MOST_WORDS
 from assistant_site.core.web.forms import DateInput, OwnedForm, TimeInput
 
 AnyRow = TypeVar("AnyRow", bound=Model)
 Row = TypeVar("Row", bound=Recorded)
 
 _ID = re.compile(r"[0-9]{1,18}")
+_LONGEST_SEARCH = 1000
 
 
 class _ScopedAdmin(admin.ModelAdmin[AnyRow]):
@@ -64,7 +68,9 @@ class _ScopedAdmin(admin.ModelAdmin[AnyRow]):
     ) -> tuple[QuerySet[AnyRow], bool]:
         if list(self.search_fields) == ["search_text"]:
             return queryset.filter(matching(search_term)), False
-        return super().get_search_results(request, queryset, search_term)
+        # Each word adds a condition, and a database takes only so many, of only such a length.
+        words = list(smart_split(search_term[:_LONGEST_SEARCH]))[:MOST_WORDS]
+        return super().get_search_results(request, queryset, " ".join(words))
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         """Left to itself, a filter on a link would list everybody's rows."""
@@ -119,6 +125,11 @@ class OwnedAdmin(_ScopedAdmin[Row]):
         """Report an admin action's outcome, with its Undo."""
         request.META["undoable"] = outcome.entry
         self.message_user(request, outcome.message, messages.SUCCESS)
+
+    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Let no other write fall between reading the row and saving it."""
+        with exclusive() if request.method == "POST" else nullcontext():
+            return super().change_view(request, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Row, form: Any, change: bool) -> None:
         with recording(self.person(request)) as log:
