@@ -24,6 +24,19 @@ PROBLEMS = {
     Problem.DROPPED: _("The connection dropped. Nothing was lost."),
     Problem.REFUSED: _("The server refused a request."),
     Problem.NO_FOLDER: _("A chosen folder could not be opened. The others are still read."),
+    Problem.TIMED_OUT: _("The server took too long to answer. Nothing was lost."),
+    Problem.UNAVAILABLE: _("The server is unavailable for now. Nothing was lost."),
+    Problem.CROWDED: _("The server has not yet answered earlier requests. Try again shortly."),
+    Problem.NOT_IMAP: _("What answers there is not an IMAP server. Check its name and port."),
+    Problem.PRIVATE: _(
+        "This server is on Forenoon’s own network, which needs the leave of the household’s "
+        "manager."
+    ),
+    Problem.IMAP_OFF: _(
+        "The server refused the login. With this provider, first switch IMAP on in the settings "
+        "of its web mail. Then check the user name and password, which may have to be an app "
+        "password."
+    ),
 }
 _REACHES = {
     llm.Reach.THIS_MACHINE: _(

@@ -81,3 +81,9 @@ class Lesson(Owned):
 
     def before_unmade(self) -> None:
         self.withdraw()
+
+    def after_remade(self) -> None:
+        """Copy the mail's features again, since the history does not keep them."""
+        if self.mail:
+            self.features = self.mail.features
+            self.save(update_fields=["features"])
