@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from itertools import islice
 
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import printable
+from assistant_site.transfer.exporting.stamps import sequence, stamp_events
 from series_app.detection import State
 from series_app.models import Series
 from series_app.queries import series_asking
@@ -30,29 +32,32 @@ def calendar(user: User, *, site: str) -> bytes:
 def _lines(user: User, site: str) -> Lines:
     yield from ("BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//Forenoon//Calendar feed//EN")
     yield from ("X-WR-CALNAME:Forenoon", "REFRESH-INTERVAL;VALUE=DURATION:PT1H")
-    for task in due_between(user, date.min, date.max).defer("search_text"):
-        if task.due_on:
-            yield from _event(f"task-{task.pk}", _about(task, site), _when(task, task.due_on, user))
-    today = user.today()
-    for one in standings(series_asking(user).filter(state=State.ACTIVE)):
-        about = _about(one.series, site)
-        for day in islice(one.coming(today, today + _SERIES_AHEAD), _MOST_DATES_OF_A_SERIES):
-            yield from _event(f"series-{one.series.pk}-{day}", about, _when(one.series, day, user))
+    events = {uid: (row, [*_about(row), *_when(row, day, user)]) for uid, row, day in _dated(user)}
+    stamps = stamp_events(user, {uid: lines for uid, (_row, lines) in events.items()})
+    for uid, (row, lines) in events.items():
+        yield from ("BEGIN:VEVENT", f"UID:{uid}@forenoon", f"SEQUENCE:{sequence(stamps[uid])}")
+        yield from (f"DTSTAMP:{_utc(stamps[uid])}", f"LAST-MODIFIED:{_utc(stamps[uid])}")
+        # The address is left out of the stamp, since two apps may reach the server by two names.
+        yield from (f"URL:{site}{row.get_absolute_url()}", *lines, "END:VEVENT")
     yield "END:VCALENDAR"
 
 
-def _event(name: str, about: list[str], when: Lines) -> Lines:
-    yield from ("BEGIN:VEVENT", f"UID:{name}@forenoon", *about, *when, "END:VEVENT")
+def _dated(user: User) -> Iterator[tuple[str, Task | Series, date]]:
+    """Yield the UID, the row and the day of each event."""
+    for task in due_between(user, date.min, date.max).defer("search_text"):
+        if task.due_on:
+            yield f"task-{task.pk}", task, task.due_on
+    today = user.today()
+    for one in standings(series_asking(user).filter(state=State.ACTIVE)):
+        for day in islice(one.coming(today, today + _SERIES_AHEAD), _MOST_DATES_OF_A_SERIES):
+            yield f"series-{one.series.pk}-{day}", one.series, day
 
 
-def _about(row: Task | Series, site: str) -> list[str]:
-    return [
-        f"DTSTAMP:{_utc(row.created_at)}",
-        f"SUMMARY:{_text(str(row))}",
-        *([f"DESCRIPTION:{_text(row.notes[:_LONGEST_NOTES])}"] if row.notes else []),
-        f"URL:{site}{row.get_absolute_url()}",
-        "TRANSP:TRANSPARENT",  # It does not make its owner look busy.
-    ]
+def _about(row: Task | Series) -> Lines:
+    yield f"SUMMARY:{_text(str(row))}"
+    if row.notes:
+        yield f"DESCRIPTION:{_text(row.notes[:_LONGEST_NOTES])}"
+    yield "TRANSP:TRANSPARENT"  # It does not make its owner look busy.
 
 
 def _when(row: Task | Series, day: date, user: User) -> Lines:
@@ -70,6 +75,7 @@ def _utc(instant: datetime) -> str:
     return f"{instant.astimezone(UTC):%Y%m%dT%H%M%SZ}"
 
 
+@lru_cache(maxsize=4)  # A series says the same on each of its dates.
 def _text(text: str) -> str:
     from icalendar import vText
 
