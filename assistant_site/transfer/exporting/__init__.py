@@ -6,13 +6,19 @@ from typing import IO
 
 from assistant_site.core.models import User
 from assistant_site.transfer.exporting import bundle, everything, memories, tasks
+from assistant_site.transfer.exporting.snapshot import snapshot
 
 
 @dataclass(frozen=True)
 class Form:
     contents: str
     suffix: str
-    write: Callable[[User, IO[bytes]], dict[str, int]]  # Returns how many of each kind.
+    writer: Callable[[User, IO[bytes]], dict[str, int]]
+
+    def write(self, user: User, file: IO[bytes]) -> dict[str, int]:
+        """Write the person's data as it stands at one instant. Return how many of each kind."""
+        with snapshot():
+            return self.writer(User.objects.get(pk=user.pk), file)
 
     @property
     def is_everything(self) -> bool:

@@ -3,11 +3,13 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 
 from assistant_site.core.commands import PersonCommand, Reply
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
+from assistant_site.core.text.clipping import printable
 from assistant_site.transfer.backups import archive
 from assistant_site.transfer.exporting import FORMS, Form
 from assistant_site.transfer.management.paths import cannot_write, destination
@@ -41,7 +43,7 @@ def _export(user: User, options: Namespace) -> Reply:
     if str(path) == "-":
         if options.json:
             raise Refused(_("The export itself goes to standard output, so leave out --json."))
-        form.write(user, sys.stdout.buffer)
+        _print(form, user)
         return Reply(None)
     if path.is_dir():
         path /= form.file_name(user)
@@ -56,6 +58,25 @@ def _export(user: User, options: Namespace) -> Reply:
     if not form.is_everything:
         lines.append(_("That is only a part of your data. For all of it, name a .json file."))
     return Reply({"path": str(path), **counts}, "\n".join(lines))
+
+
+def _print(form: Form, user: User) -> None:
+    """Send the export to standard output: exact into a pipe, and harmless to a terminal."""
+    is_terminal = sys.stdout.isatty()
+    if is_terminal and form.suffix == ".zip":
+        raise Refused(_("A terminal cannot show a zip. Name a .zip file, or redirect the output."))
+    # Written out first, so that a reader who pauses does not keep the snapshot open.
+    with tempfile.TemporaryFile(dir=settings.DATA_DIR) as file:
+        form.write(user, file)
+        file.seek(0)
+        for line in file:
+            sys.stdout.buffer.write(_escaped(line.decode()).encode() if is_terminal else line)
+
+
+def _escaped(line: str) -> str:
+    """Return the line with each character that would act written as JSON writes it."""
+    line = line.replace("\r\n", "\n")
+    return line.translate({ord(c): f"\\u{ord(c):04x}" for c in set(line) if not printable(c)})
 
 
 def _refuse_a_misleading_name(ending: str, form: Form) -> None:
