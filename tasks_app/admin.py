@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import admin
@@ -7,17 +8,48 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.admin import OwnedAdmin, ReadOnlyAdmin
 from assistant_site.core.models import User
+from assistant_site.core.web.forms import OwnedForm
 from tasks_app import actions, queries, sharing
-from tasks_app.forms import ListForm, PlanForm
-from tasks_app.models import Membership, Task, TaskList
+from tasks_app.forms import AnyPlan, ListForm, PlanForm
+from tasks_app.models import Membership, Plan, Task, TaskList
+
+_MOST_PARENTS_OFFERED = 2_000
+
+
+class ListFilter(admin.RelatedOnlyFieldListFilter):
+    """Filters by list, and says whose each one is."""
+
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[Any]:
+        user = model_admin.person(request)
+        return [(each.pk, each.label_for(user)) for each in sharing.visible_lists(user)]
+
+
+class PlanAdmin(OwnedAdmin[AnyPlan]):
+    """Shows the list and the assignee of a task or series as the pages do."""
+
+    list_select_related = ("owner", "task_list", "assignee")
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        listing = super().get_changelist_instance(request)
+        sharing.prepare_to_show(list(listing.result_list))
+        return listing
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        @admin.display(description=_("list"), ordering="task_list")
+        def task_list(plan: Plan) -> str | None:
+            return plan.list_label(self.person(request)) or None
+
+        return [task_list if name == "task_list" else name for name in self.list_display]
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        return [*super().get_list_filter(request), ("task_list", ListFilter)]
 
 
 @admin.register(Task)
-class TaskAdmin(OwnedAdmin[Task]):
-    form = PlanForm
+class TaskAdmin(PlanAdmin[Task]):
+    form: type[OwnedForm[Any]] = PlanForm
     list_display = ("text", "status", "due_on", "weight", "task_list", "assignee")
-    list_filter = ("status", "due_on", "weight", "task_list", "source")
-    list_select_related = ("task_list", "assignee")
+    list_filter = ("status", "due_on", "weight", "source")
     search_fields = ("search_text",)
     ordering = ("-pk",)
     readonly_fields = ("source", "created_at", "closed_at")
@@ -38,19 +70,28 @@ class TaskAdmin(OwnedAdmin[Task]):
         if parent := form.base_fields.get("parent"):
             current = Q(pk=obj.parent_id if obj else None)
             parent.queryset = parent.queryset.filter(Q(closed_at=None) | current)
+            latest = parent.queryset.order_by("-pk").values("pk")[:_MOST_PARENTS_OFFERED]
+            parent.queryset = parent.queryset.filter(Q(pk__in=latest) | current)
         return form
 
     def store(self, user: User, row: Task, form: Any) -> None:
         actions.store_task(user=user, task=row)
 
+    def remove(self, user: User, rows: Sequence[Task]) -> None:
+        actions.delete_tasks(user=user, task_ids=[row.pk for row in rows])
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        queries.check_count(objs.count() if isinstance(objs, QuerySet) else len(objs))
+        return super().get_deleted_objects(objs, request)
+
     @admin.action(description=_("Mark the selected tasks done"))
     def finish(self, request: HttpRequest, tasks: QuerySet[Task]) -> None:
-        ids = [task.pk for task in tasks]
+        ids = list(tasks.values_list("pk", flat=True))
         self.offer_undo(request, actions.finish_tasks(user=self.person(request), task_ids=ids))
 
     @admin.action(description=_("Drop the selected tasks"))
     def drop(self, request: HttpRequest, tasks: QuerySet[Task]) -> None:
-        ids = [task.pk for task in tasks]
+        ids = list(tasks.values_list("pk", flat=True))
         self.offer_undo(request, actions.drop_tasks(user=self.person(request), task_ids=ids))
 
 
@@ -83,8 +124,8 @@ class TaskListAdmin(OwnedAdmin[TaskList]):
 
 @admin.register(Membership)
 class MembershipAdmin(ReadOnlyAdmin[Membership]):
-    list_display = ("task_list", "member")
-    list_filter = ("task_list", "member")
+    list_display = ("task_list", "task_list__owner", "member")
+    list_filter = (("task_list", ListFilter), "member")
     search_fields = ("task_list__name", "member__username")
 
     def visible(self, user: User) -> QuerySet[Membership]:

@@ -1,4 +1,5 @@
 from datetime import date, timedelta
+from functools import partial
 from typing import Any, TypeVar
 
 from django import forms
@@ -19,26 +20,29 @@ class PlanForm(OwnedForm[AnyPlan]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        choices = {
-            "task_list": (sharing.visible_lists(self.user), _("No list")),
-            "assignee": (sharing.possible_assignees(self.user), _("Anyone")),
-        }
-        for name, (rows, nothing) in choices.items():
-            if isinstance(field := self.fields.get(name), forms.ModelChoiceField):
-                field.empty_label, field.queryset = nothing, rows
         if not self.instance.assignee_can_see():
             self.initial["assignee"] = self.instance.assignee = None
+        if isinstance(lists := self.fields.get("task_list"), forms.ModelChoiceField):
+            lists.empty_label, lists.queryset = _("No list"), sharing.visible_lists(self.user)
+            lists.label_from_instance = partial(TaskList.label_for, viewer=self.user)  # type: ignore[method-assign]
+        if isinstance(people := self.fields.get("assignee"), forms.ModelChoiceField):
+            present = User.objects.filter(pk=self.instance.assignee_id or 0)  # Even if disabled.
+            people.empty_label = _("Anyone")
+            people.queryset = sharing.possible_assignees(self.user) | present
 
     @property
     def can_assign(self) -> bool:
         return sharing.visible_memberships(self.user).exists()
 
     def _post_clean(self) -> None:
+        """Settle the owner first, since the model's validation asks who can see the row."""
+        if "task_list" in self.cleaned_data:
+            self.instance.task_list = self.cleaned_data["task_list"]
+            try:
+                self.instance.settle_owner(mover_id=self.user.pk)
+            except forms.ValidationError as error:
+                self.add_error(None, error)
         super()._post_clean()  # type: ignore[misc]
-        try:
-            self.instance.check_move(mover_id=self.user.pk)
-        except forms.ValidationError as error:
-            self.add_error(None, error)
 
 
 class TaskForm(PlanForm[Task]):
@@ -79,10 +83,14 @@ class ListForm(OwnedForm[TaskList]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.others = {str(one.pk): one for one in household().exclude(pk=self.user.pk)}
-        self.fields["members"].choices = list(self.others.items())  # type: ignore[attr-defined]
-        if self.instance.pk:
-            self.initial["members"] = [share.member_id for share in self.instance.memberships.all()]
+        shares = self.instance.memberships.all() if self.instance.pk else []
+        self.initial["members"] = [share.member_id for share in shares]
+        people = household() | User.objects.filter(pk__in=self.initial["members"])
+        self.others = {str(one.pk): one for one in people.exclude(pk=self.user.pk)}
+        self.fields["members"].choices = [  # type: ignore[attr-defined]
+            (key, str(one) if one.is_active else _("%(name)s (disabled)") % {"name": one})
+            for key, one in self.others.items()
+        ]
 
     def clean_members(self) -> list[User]:
         return [self.others[chosen] for chosen in self.cleaned_data["members"]]

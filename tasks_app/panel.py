@@ -13,6 +13,7 @@ from tasks_app.rows import as_rows
 
 FIRST_ROWS = 8
 FIRST_CANDIDATES = 3
+MOST_DUE_TODAY = 200
 _UNDER_MAIL = Q(status=Status.CANDIDATE, source=Source.MAIL)
 
 
@@ -30,7 +31,8 @@ def contents(user: User) -> dict[str, Any]:
     first = list(in_order.filter(is_open)[:FIRST_ROWS])
     # A pile of late tasks must not hide what is due today.
     if sum(task.due_on == today for task in first) < counts["due_today"]:
-        first += [task for task in in_order.filter(is_open, due_on=today) if task not in first]
+        due_today = in_order.filter(is_open, due_on=today)[:MOST_DUE_TODAY]
+        first += [task for task in due_today if task not in first]
     candidates = in_order.exclude(is_open)[:FIRST_CANDIDATES] if counts["candidate_count"] else []
     return {
         **counts,

@@ -1,6 +1,6 @@
 """Reads of one person's tasks."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import UTC, date
 from enum import StrEnum
@@ -8,12 +8,16 @@ from enum import StrEnum
 from django.db.models import F, Q, QuerySet
 from django.db.models.lookups import Exact
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
-from assistant_site.core.queries import matching
+from assistant_site.core.queries import find_all, matching
 from tasks_app import ordering, sharing, wording
 from tasks_app.models import UNCLOSED, Status, Task
 from tasks_app.rows import Row, as_rows
+
+MOST_AT_ONCE = 2_000
 
 
 class View(StrEnum):
@@ -36,6 +40,19 @@ class Narrowing:
 
 def visible_tasks(user: User) -> QuerySet[Task]:
     return Task.objects.filter(sharing.visible_to(user))
+
+
+def chosen_tasks(user: User, task_ids: Collection[int]) -> list[Task]:
+    """Return the tasks that one change is about. Raise Missing, or Refused for too many."""
+    check_count(len(task_ids))
+    return find_all(visible_tasks(user), task_ids)
+
+
+def check_count(count: int) -> None:
+    """Raise Refused if one change would touch so many tasks that it held everyone else up."""
+    if count > MOST_AT_ONCE:
+        message = _("One change can touch at most %(count)d tasks, subtasks included.")
+        raise Refused(message % {"count": MOST_AT_ONCE})
 
 
 def _showing(today: date) -> Q:

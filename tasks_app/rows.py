@@ -7,9 +7,9 @@ from functools import cached_property
 from django.utils import timezone
 
 from assistant_site.core.models import User
-from assistant_site.core.queries import attach
 from tasks_app.models import Task
 from tasks_app.ranking import Facts, Kind, Reason, Standing, assess
+from tasks_app.sharing import prepare_to_show
 from tasks_app.wording import signal_words
 
 _TONES = {Reason.OVERDUE: "late", Reason.TODAY: "due"}
@@ -44,7 +44,7 @@ class Row:
 def as_rows(user: User, tasks: Iterable[Task]) -> list[Row]:
     """Rows in the order given. A closed task has no score."""
     tasks, now, zone = list(tasks), timezone.now(), user.zone
-    attach(tasks, "task_list", "assignee", "parent")
+    prepare_to_show(tasks, "parent")
     return [
         Row(
             task,

@@ -28,6 +28,7 @@ class TaskOut:
     source: str
     created_at: datetime
     closed_at: datetime | None
+    list_owner: str | None
 
     @classmethod
     def of(cls, row: Row) -> Self:
@@ -51,4 +52,5 @@ class TaskOut:
             source=task.source,
             created_at=task.created_at,
             closed_at=task.closed_at,
+            list_owner=task.owner.username if task.task_list else None,
         )

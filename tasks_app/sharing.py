@@ -1,10 +1,14 @@
 """Who sees what is on a list. Tasks and series both go by these conditions."""
 
+from collections.abc import Sequence
+
+from django.core.exceptions import ValidationError
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
 
 from assistant_site.core.models import User
-from assistant_site.core.queries import household
-from tasks_app.models import Membership, TaskList
+from assistant_site.core.queries import attach, household
+from tasks_app.models import Membership, Plan, TaskList
 from tasks_app.models.lists import name_key
 
 
@@ -18,7 +22,8 @@ def shared_list_ids(user: User) -> list[int]:
 
 
 def visible_lists(user: User) -> QuerySet[TaskList]:
-    return TaskList.objects.filter(Q(owner=user) | Q(pk__in=_shared_with(user)))
+    lists = TaskList.objects.filter(Q(owner=user) | Q(pk__in=_shared_with(user)))
+    return lists.select_related("owner")
 
 
 def own_lists(user: User) -> QuerySet[TaskList]:
@@ -26,9 +31,43 @@ def own_lists(user: User) -> QuerySet[TaskList]:
 
 
 def list_called(user: User, name: str) -> TaskList | None:
-    """The list that a typed name means: a person's own, before one that is shared with them."""
-    alike = [found for found in visible_lists(user) if name_key(found.name) == name_key(name)]
-    return min(alike, key=lambda found: found.owner_id != user.pk, default=None)
+    """Return the list that a typed name means: a person's own, before one shared with them.
+
+    "tom/Home" and "Home (tom)" mean Tom's. Raise ValidationError if the name fits several.
+    """
+    key = name_key(name)
+    alike = [found for found in visible_lists(user) if key in map(name_key, _spellings(found))]
+    alike = [found for found in alike if found.owner_id == user.pk][:1] or alike
+    if len(alike) > 1:
+        raise ValidationError(
+            _("Several lists are called “%(name)s”. Say whose: %(names)s."),
+            params={"name": name, "names": ", ".join(map(_name_with_owner, alike))},
+        )
+    return alike[0] if alike else None
+
+
+def _name_with_owner(task_list: TaskList) -> str:
+    return f"{task_list.owner.username}/{task_list.name}"
+
+
+def _spellings(task_list: TaskList) -> list[str]:
+    name = task_list.name
+    return [name, _name_with_owner(task_list), f"{name} ({task_list.owner.username})"]
+
+
+def prepare_to_show(plans: Sequence[Plan], *links: str) -> None:
+    """Read the lists, people and other links of tasks or series that will be shown, not saved.
+
+    An assignee with whom the list is no longer shared is left out. The stored row keeps them,
+    so the assignment holds again if the sharing comes back.
+    """
+    attach(plans, "owner", "task_list", "assignee", *links)
+    shares = Membership.objects.filter(task_list__in={plan.task_list_id or 0 for plan in plans})
+    shared = set(shares.values_list("task_list", "member"))
+    for plan in plans:
+        is_shared = (plan.task_list_id, plan.assignee_id) in shared
+        if plan.assignee_id != plan.owner_id and not is_shared:
+            plan.assignee = None
 
 
 def visible_memberships(user: User) -> QuerySet[Membership]:

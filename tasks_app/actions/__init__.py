@@ -2,6 +2,8 @@
 
 from tasks_app.actions.editing import (
     add_task,
+    delete_tasks,
+    detach_task,
     edit_task,
     move_tasks,
     reschedule_late_tasks,
@@ -31,6 +33,8 @@ __all__ = [
     "check_plan",
     "confirm_task",
     "delete_list",
+    "delete_tasks",
+    "detach_task",
     "drop_task",
     "drop_tasks",
     "edit_list",

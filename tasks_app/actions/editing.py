@@ -4,17 +4,19 @@ from collections.abc import Collection
 from datetime import date, time
 from typing import TypedDict, Unpack
 
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from assistant_site.core.errors import Stale
+from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
-from assistant_site.core.queries import find, find_all
+from assistant_site.core.queries import find
+from assistant_site.core.text.clipping import one_line
 from assistant_site.core.web.dates import lazy_day_words
 from tasks_app.actions.lists import check_plan
 from tasks_app.models import Source, Status, Task, TaskList, validate_day
-from tasks_app.queries import live_tasks, visible_tasks
+from tasks_app.queries import MOST_AT_ONCE, check_count, chosen_tasks, live_tasks, visible_tasks
 
 
 class TaskFields(TypedDict, total=False):
@@ -42,7 +44,12 @@ def add_task(
     task = Task(owner=user, status=status, source=source, moved_from=moved_from, **fields)
     with recording(user) as log:
         store_task(user=user, task=task)
-        log.say(_("Suggested “%(text)s”") if candidate else _("Added “%(text)s”"), text=task.text)
+        if candidate:
+            log.say(_("Suggested “%(text)s”"), text=task.text)
+        elif task.added_by_id:
+            log.say(_("Added “%(text)s” to %(list)s"), text=task.text, list=task.list_label(user))
+        else:
+            log.say(_("Added “%(text)s”"), text=task.text)
     return log.outcome(task)
 
 
@@ -67,16 +74,12 @@ def store_task(*, user: User, task: Task) -> Outcome[Task]:
         if task.parent_id is not None:
             find(visible_tasks(user), task.parent_id)
         check_plan(user=user, plan=task)
-        moved = [log.save(task)]
-        while moved := [
-            below
-            for below in Task.objects.filter(parent__in=moved)
-            if below.task_list_id != task.task_list_id
-        ]:
-            for below in moved:
-                below.task_list, below.owner_id = task.task_list, task.owner_id
-                _release_if_unshared(below)
-                log.save(below)
+        log.save(task)
+        for below in _left_behind(task):
+            below.task_list = task.task_list
+            below.settle_owner(mover_id=user.pk)
+            _release_if_unshared(below)
+            log.save(below)
         log.say(_("Saved “%(text)s”"), text=task.text)
     return log.outcome(task)
 
@@ -84,26 +87,53 @@ def store_task(*, user: User, task: Task) -> Outcome[Task]:
 def move_tasks(
     *, user: User, task_ids: Collection[int], task_list: TaskList | None
 ) -> Outcome[list[Task]]:
-    """A subtask that is moved without the task it is part of becomes a task of its own."""
+    """Put tasks on a list. A subtask moves only together with the task that it is part of."""
     with recording(user) as log:
-        tasks = find_all(visible_tasks(user), task_ids)
         list_id = task_list.pk if task_list else None
-        if not (tasks := [task for task in tasks if task.task_list_id != list_id]):
+        tasks = [task for task in chosen_tasks(user, task_ids) if task.task_list_id != list_id]
+        if not tasks:
             raise Stale
         for task in tasks:
-            if not _is_below_any(task, task_ids):
-                edit_task(user=user, task_id=task.pk, task_list=task_list, parent=None)
+            if task.parent is None:
+                edit_task(user=user, task_id=task.pk, task_list=task_list)
+            elif not _is_below_any(task, task_ids):
+                message = _(
+                    "“%(text)s” is part of “%(parent)s”, and stays on its list. "
+                    "Move that task, or first detach this one on its own page."
+                )
+                names = {"text": one_line(task.text, 60), "parent": one_line(task.parent.text, 60)}
+                raise Refused(message % names)
         log.say(
             ngettext_lazy("Moved %(count)d task", "Moved %(count)d tasks", "count"),
             count=len(tasks),
         )
-    return log.outcome(find_all(visible_tasks(user), task_ids))
+    return log.outcome(chosen_tasks(user, task_ids))
+
+
+def detach_task(*, user: User, task_id: int) -> Outcome[Task]:
+    """Make a subtask a task of its own."""
+    with recording(user) as log:
+        if find(visible_tasks(user), task_id).parent_id is None:
+            raise Stale
+        task = edit_task(user=user, task_id=task_id, parent=None).subject
+        log.say(_("Made “%(text)s” a task of its own"), text=task.text)
+    return log.outcome(task)
+
+
+def delete_tasks(*, user: User, task_ids: Collection[int]) -> Outcome[list[Task]]:
+    """Delete tasks. Their subtasks become tasks of their own."""
+    with recording(user) as log:
+        tasks = chosen_tasks(user, task_ids)
+        check_count(Task.objects.filter(Q(pk__in=task_ids) | Q(parent__in=task_ids)).count())
+        log.say(_("Deleted “%(text)s”"), text=", ".join(task.text for task in tasks[:10]))
+        log.delete(tasks)
+    return log.outcome(tasks)
 
 
 def reschedule_tasks(*, user: User, task_ids: Collection[int], due_on: date) -> Outcome[list[Task]]:
     validate_day(due_on)
     with recording(user) as log:
-        tasks = find_all(visible_tasks(user), task_ids)
+        tasks = chosen_tasks(user, task_ids)
         if not (tasks := [task for task in tasks if not task.is_closed and task.due_on != due_on]):
             raise Stale
         for task in tasks:
@@ -119,9 +149,19 @@ def reschedule_tasks(*, user: User, task_ids: Collection[int], due_on: date) -> 
 
 def reschedule_late_tasks(*, user: User, due_on: date) -> Outcome[list[Task]]:
     late = live_tasks(user).filter(status=Status.OPEN, due_on__lt=user.today())
-    return reschedule_tasks(
-        user=user, task_ids=set(late.values_list("pk", flat=True)), due_on=due_on
-    )
+    oldest = late.order_by("due_on", "pk").values_list("pk", flat=True)[:MOST_AT_ONCE]
+    return reschedule_tasks(user=user, task_ids=set(oldest), due_on=due_on)
+
+
+def _left_behind(task: Task) -> list[Task]:
+    """Return the subtasks, at any depth, that are not yet on the task's list."""
+    family, level = [task], [task]
+    while level:
+        below = Task.objects.filter(parent__in=level).exclude(task_list=task.task_list_id)
+        check_count(len(family) + below.count())
+        level = list(below)
+        family += level
+    return family[1:]
 
 
 def _release_if_unshared(task: Task) -> None:

@@ -15,7 +15,7 @@ def check_plan(*, user: User, plan: Plan) -> None:
     """Validate a task or series that this person is about to save, its list included."""
     if plan.task_list_id is not None:
         find(sharing.visible_lists(user), plan.task_list_id)
-    plan.check_move(mover_id=user.pk)
+    plan.settle_owner(mover_id=user.pk)
     plan.full_clean()
 
 

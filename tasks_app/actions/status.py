@@ -9,9 +9,9 @@ from django_stubs_ext import StrOrPromise
 from assistant_site.core.errors import Stale
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
-from assistant_site.core.queries import find, find_all
+from assistant_site.core.queries import find
 from tasks_app.models import CLOSED, UNCLOSED, Status, Task
-from tasks_app.queries import visible_tasks
+from tasks_app.queries import chosen_tasks, visible_tasks
 
 
 def finish_task(*, user: User, task_id: int) -> Outcome[Task]:
@@ -57,7 +57,7 @@ def _close_several(
     user: User, task_ids: Collection[int], status: Status, words: StrOrPromise
 ) -> Outcome[list[Task]]:
     with recording(user) as log:
-        tasks = [task for task in find_all(visible_tasks(user), task_ids) if not task.is_closed]
+        tasks = [task for task in chosen_tasks(user, task_ids) if not task.is_closed]
         if not tasks:
             raise Stale
         for task in tasks:

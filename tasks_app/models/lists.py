@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from assistant_site.core.models import Audience, Owned, Recorded, Values
+from assistant_site.core.models import Audience, Owned, Recorded, User, Values
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.folding import fold
 
@@ -13,6 +13,11 @@ from assistant_site.core.text.folding import fold
 def name_key(name: str) -> str:
     """What two spellings of one name share, so that "#home-repairs" finds "Home repairs"."""
     return "".join(letter for letter in fold(name) if letter not in " -_") or name
+
+
+def list_label(name: str, *, owner: User, viewer: User) -> str:
+    """Return a list's name as the viewer should read it: another's list says whose it is."""
+    return name if owner.pk == viewer.pk else f"{name} ({owner.username})"
 
 
 class TaskList(Owned):
@@ -26,6 +31,9 @@ class TaskList(Owned):
 
     def __str__(self) -> str:
         return self.name
+
+    def label_for(self, viewer: User) -> str:
+        return list_label(self.name, owner=self.owner, viewer=viewer)
 
     def clean(self) -> None:
         if not self.name:

@@ -8,8 +8,8 @@ from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from assistant_site.core.models import Audience, Owned, TagsField, Values
-from tasks_app.models.lists import Membership, TaskList
+from assistant_site.core.models import Audience, Owned, TagsField, User, Values
+from tasks_app.models.lists import Membership, TaskList, list_label
 
 LONGEST_TEXT = 1_000
 LONGEST_NOTES = 100_000
@@ -57,6 +57,19 @@ class Plan(Owned):
         verbose_name=_("assignee"),
         help_text=_("On a shared list, keeps it off everyone else’s Today."),
     )
+    added_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        editable=False,
+        related_name="+",
+        db_index=False,
+        verbose_name=_("added by"),
+        help_text=_("The member who put it on someone else’s list, and may take it back."),
+    )
+
+    added_by_id: int | None
 
     audience_columns = ("owner_id", "task_list_id")
 
@@ -75,6 +88,12 @@ class Plan(Owned):
         if not self.assignee_can_see():
             raise ValidationError({"assignee": _("First put it on a list that they share.")})
 
+    def list_label(self, viewer: User) -> str:
+        """Return the name of its list as the viewer should read it, or "" if it is on none."""
+        if self.task_list is None:
+            return ""
+        return list_label(self.task_list.name, owner=self.owner, viewer=viewer)
+
     def assignee_can_see(self) -> bool:
         return self.assignee_id is None or self.is_visible_to(self.assignee_id)
 
@@ -83,10 +102,19 @@ class Plan(Owned):
             return True
         return Membership.objects.filter(task_list=self.task_list, member=user_id).exists()
 
-    def check_move(self, *, mover_id: int) -> None:
-        """A member may edit what is shared with them, but not carry it off."""
-        stored = type(self)._base_manager.filter(pk=self.pk).values_list("owner", flat=True).first()
-        if stored in (None, mover_id):
-            return
-        if self.task_list is None or self.task_list.owner_id != stored:
-            raise ValidationError({"task_list": _("Only its owner can take it off their lists.")})
+    def settle_owner(self, *, mover_id: int) -> None:
+        """Give the row to the owner of its list, or to the mover if it is on none.
+
+        Raise ValidationError if that takes from its owner something that the mover did not add.
+        """
+        stored = type(self)._base_manager.filter(pk=self.pk).first()
+        owner_id, added_by_id = (
+            (stored.owner_id, stored.added_by_id) if stored else (mover_id, None)
+        )
+        new_owner_id = self.task_list.owner_id if self.task_list else mover_id
+        if new_owner_id != owner_id:
+            if mover_id not in (owner_id, added_by_id):
+                message = _("Only its owner can take it off their lists.")
+                raise ValidationError({"task_list": message})
+            added_by_id = None if new_owner_id == mover_id else mover_id
+        self.owner_id, self.added_by_id = new_owner_id, added_by_id

@@ -119,13 +119,22 @@ class Task(Plan):
     def check_restored(self) -> None:
         """Otherwise a shared task could name a private one as its parent, or the reverse."""
         family = Task.objects.filter(Q(pk=self.parent_id) | Q(parent=self))
-        if set(family.values_list("owner", "task_list")) - {(self.owner_id, self.task_list_id)}:
+        if family.exclude(owner=self.owner_id, task_list=self.task_list_id).exists():
             raise ValidationError(_("A subtask stays on the list of the task it is part of."))
         self._refuse_loop()
 
+    def settle_owner(self, *, mover_id: int) -> None:
+        self._take_list_of_parent()
+        super().settle_owner(mover_id=mover_id)
+        if self._state.adding and self.source == Source.SERIES:
+            self.added_by = None  # Answering another's series does not make its task one's own.
+
+    def _take_list_of_parent(self) -> None:
+        if self.parent and self._state.adding and self.task_list_id is None:
+            self.task_list = self.parent.task_list
+
     def _join(self, parent: "Task") -> None:
-        if self._state.adding and self.task_list_id is None:
-            self.task_list = parent.task_list
+        self._take_list_of_parent()
         if self.task_list_id != parent.task_list_id:
             message = _("A subtask stays on the list of the task it is part of.")
             raise ValidationError({"task_list": message})

@@ -12,7 +12,7 @@ from tasks_app.forms import ListForm
 
 @require_safe
 def index(request: Request) -> HttpResponse:
-    lists = sharing.visible_lists(request.user).select_related("owner")
+    lists = sharing.visible_lists(request.user)
     context = {
         "lists": lists.prefetch_related("memberships__member"),
         "tags": queries.tags_in_use(request.user),

@@ -1,15 +1,18 @@
 """One task: its page, its form and its buttons."""
 
 from django.http import HttpResponse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from assistant_site.core.queries import find
-from assistant_site.core.web import Request, posted, render_form, render_page, respond
+from assistant_site.core.web import Request, paged, posted, render_form, render_page, respond
 from tasks_app import actions, queries
 from tasks_app.forms import DayForm, SubtaskForm, TaskForm
 from tasks_app.models import Task
 from tasks_app.rows import as_rows
+
+_SUBTASKS_PER_PAGE = 100
 
 
 @require_safe
@@ -17,10 +20,13 @@ def detail(request: Request, task_id: int) -> HttpResponse:
     user = request.user
     task = find(queries.visible_tasks(user), task_id)
     subtasks = queries.visible_tasks(user).filter(parent=task).order_by("pk")
+    page = paged(request, subtasks, _SUBTASKS_PER_PAGE)
     context = {
         "task": task,
         "row": queries.row_of(user, task),
-        "subtasks": as_rows(user, subtasks),
+        "subtasks": as_rows(user, page),
+        "subtask_count": subtasks.count(),
+        "page": page,
         "form": SubtaskForm(user=user, auto_id="subtask-%s"),
     }
     return render_page(request, "tasks/detail.html", context)
@@ -78,6 +84,17 @@ def confirm(request: Request, task_id: int) -> HttpResponse:
 @require_POST
 def reopen(request: Request, task_id: int) -> HttpResponse:
     return respond(request, actions.reopen_task(user=request.user, task_id=task_id))
+
+
+@require_POST
+def detach(request: Request, task_id: int) -> HttpResponse:
+    return respond(request, actions.detach_task(user=request.user, task_id=task_id))
+
+
+@require_POST
+def delete(request: Request, task_id: int) -> HttpResponse:
+    outcome = actions.delete_tasks(user=request.user, task_ids=[task_id])
+    return respond(request, outcome, reverse("tasks:index"))
 
 
 @require_POST

@@ -122,7 +122,7 @@ def reopen_task(request: Call, task_id: int) -> Done[TaskOut]:
 @router.get("/lists", response=Page[ListOut], auth=READ)
 def list_lists(request: Call, window: Query[Window]) -> Page[ListOut]:
     """Your lists, and those that are shared with you."""
-    lists = visible_lists(request.caller.user).select_related("owner").order_by("pk")
+    lists = visible_lists(request.caller.user).order_by("pk")
     return page_of(lists, _lists_out, window.limit, window.offset)
 
 

@@ -55,10 +55,12 @@ def _restore(entry: HistoryEntry) -> None:
     # In this order, a unique value is free again before the row that had it comes back.
     restored = _put_back(changes, were_deleted=False)
     _remove_created(changes)
-    restored += _put_back(changes, were_deleted=True)
-    _require_links(restored)
-    for row in restored:
+    remade = _put_back(changes, were_deleted=True)
+    _require_links(restored + remade)
+    for row in restored + remade:
         row.check_restored()
+    for row in remade:
+        row.after_remade()
 
 
 def _same(current: Values | None, recorded: Values | None) -> bool:
@@ -93,11 +95,11 @@ def _remove_created(changes: _Changes) -> None:
         for batch in in_batches(pk for pk, change in by_id.items() if change["before"] is None):
             created = model._base_manager.filter(pk__in=batch)
             rows = list(created)
+            for row in rows:
+                row.before_unmade()
             for reached, ids in reach_of_deleting(rows):
                 if any(pk not in changes.get(reached, ()) for pk in ids):
                     raise _Conflict
-            for row in rows:
-                row.before_unmade()
             created.delete()
 
 

@@ -41,6 +41,12 @@ class Recorded(models.Model):
     def before_unmade(self) -> None:
         """Take back whatever was derived from this row: an undo is about to delete it."""
 
+    def after_remade(self) -> None:
+        """Rebuild what the history did not keep: an undo or a redo has made this row again.
+
+        Raise Refused if the row cannot come back.
+        """
+
     def clean_fields(self, exclude: Collection[str] | None = None) -> None:
         unstorable = {
             field.name: _("This holds a character that is not text.")

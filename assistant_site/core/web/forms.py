@@ -4,10 +4,9 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
-from django.utils.translation import gettext as _
 
-from assistant_site.core.history import fingerprint
 from assistant_site.core.models import Owned, Recorded, User
+from assistant_site.core.web.versioned import VersionedForm
 
 Row = TypeVar("Row", bound=Recorded)
 
@@ -39,31 +38,16 @@ class ButtonsForm(forms.Form):
         return self.cleaned_data
 
 
-class OwnedForm(forms.ModelForm[Row]):
+class OwnedForm(VersionedForm[Row]):
     """Validates a row as one person's, and notices when it changed while the form was open."""
-
-    version = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **{"label_suffix": "", **kwargs})
         self.user = user
         for field in self.fields.values():
             field.widget.attrs.pop("maxlength", None)  # With it, a browser cuts a paste in silence.
-        if not self.instance._state.adding:
-            self.initial["version"] = fingerprint(self.instance)
-        elif isinstance(self.instance, Owned):
+        if self.instance._state.adding and isinstance(self.instance, Owned):
             self.instance.owner = user
-
-    def clean(self) -> dict[str, Any]:
-        super().clean()
-        seen, current = self.cleaned_data.pop("version", ""), self.initial.get("version")
-        if seen and seen != current:
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data[self.add_prefix("version")] = current
-            raise forms.ValidationError(
-                _("This changed while you were editing. Save again to overwrite that change.")
-            )
-        return self.cleaned_data
 
     def _get_validation_exclusions(self) -> set[str]:
         """The owner is no field of the form, but constraints that name it must be checked."""

@@ -39,7 +39,7 @@ def _list(user: User, options: Namespace) -> Reply:
         columns=("ID", _("Task"), _("Due"), _("List"), _("Why")),
         rows=[
             (
-                *(row.task.pk, row.task.text, row.task.due_on, row.task.task_list),
+                *(row.task.pk, row.task.text, row.task.due_on, row.task.list_label(user)),
                 row.reason_text
                 if row.task.status == Status.OPEN
                 else row.task.get_status_display(),
