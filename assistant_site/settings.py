@@ -17,6 +17,7 @@ DATA_DIR = _env.data_dir
 SECRET_KEY = data_folder.prepare(DATA_DIR)
 BACKUP_DIR = _env.backup_dir
 BACKUPS_KEPT = _env.backups_kept
+BRIDGE_HOST = _env.bridge_host
 LANGUAGE_MODEL = _env.language_model
 EMBEDDING_MODEL = _env.embedding_model
 DEBUG = _env.debug

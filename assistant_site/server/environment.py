@@ -44,6 +44,7 @@ class Environment:
     hosts: list[str]
     proxies: list[Network]
     user_header: str
+    bridge_host: str
     language_model: llm.Model | None
     embedding_model: str
     debug: bool
@@ -68,6 +69,7 @@ def read(variables: Mapping[str, str]) -> Environment:
         hosts=[socket.gethostname(), *map(_host, _items(value("FORENOON_ALLOWED_HOSTS")))],
         proxies=proxies,
         user_header=_user_header(value("FORENOON_USER_HEADER"), proxies),
+        bridge_host=_bridge_host(value("FORENOON_BRIDGE_HOST") or "127.0.0.1"),
         language_model=_language_model(variables),
         embedding_model=value("FORENOON_EMBEDDING_MODEL") or "Xenova/all-MiniLM-L6-v2",
         debug=_switch("FORENOON_DEBUG", value("FORENOON_DEBUG")),
@@ -126,6 +128,14 @@ def _host(text: str) -> str:
     return text.lower()
 
 
+def _bridge_host(text: str) -> str:
+    if not _HOST_NAME.fullmatch(text.lower()):
+        raise BadSetting(
+            f"FORENOON_BRIDGE_HOST must be a name or an address with no port, not {text!r}."
+        )
+    return text.lower().strip("[]")
+
+
 def _proxy(text: str) -> Network:
     try:
         return ip_network(text, strict=False)
@@ -160,7 +170,7 @@ def _database(url: str, data_dir: Path) -> dict[str, Any]:
     persistent = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
     if not url:
         return {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "assistant_site.core.sqlite",
             "NAME": data_dir / "forenoon.sqlite3",
             "OPTIONS": _SQLITE_OPTIONS,
             **persistent,

@@ -6,7 +6,7 @@ from datetime import time
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
-from assistant_site.core import secrets
+from assistant_site.core import secrets, waiting
 from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
@@ -49,7 +49,8 @@ def forget_address(*, user: User) -> Outcome[Digest]:
 def send_trial(*, user: User) -> Outcome[Digest]:
     """Send what the digest would say now. Today's own is still sent at its hour."""
     digest = digest_of(user)
-    _deliver(digest, wording.text(user) or gettext("Nothing needs you today."))
+    with waiting.room.waiting_on(("digest", user.pk), member_id=user.pk):
+        _deliver(digest, wording.text(user) or gettext("Nothing needs you today."))
     return Outcome(digest, gettext("Sent it through %(service)s") % {"service": digest.service})
 
 
@@ -57,9 +58,13 @@ def digest_is_due() -> bool:
     return bool(due_digests())
 
 
-def send_digest() -> None:
-    """Send one that is due. It counts as sent beforehand, so a crash cannot make it come twice."""
-    for digest in due_digests()[:1]:
+def send_digest(digest_id: int | None = None) -> None:
+    """Send that digest if it is due, or with no id the first that is.
+
+    It counts as sent beforehand, so a crash cannot make it come twice.
+    """
+    due = [digest for digest in due_digests() if digest_id in (None, digest.pk)]
+    for digest in due[:1]:
         row, owner = Digest.objects.filter(pk=digest.pk), digest.owner
         if not row.filter(handled_on=digest.handled_on).update(handled_on=owner.today()):
             return

@@ -10,7 +10,7 @@ from django.db import connection
 from django.urls import reverse
 from waitress.server import create_server
 
-from assistant_site.core import locks
+from assistant_site.core import locks, waiting
 from assistant_site.core.commands import PlainCommand
 from assistant_site.server import demo, first_account, schema, static_files
 from assistant_site.server.listening import Bind, listen
@@ -59,6 +59,8 @@ class Command(BaseCommand):
             clear_untrusted_proxy_headers=False,  # The front door knows which proxies to believe.
             ident="Forenoon",
         )
+        pool = server.task_dispatcher
+        waiting.room.on_change = lambda count: pool.set_thread_count(THREADS + count)
         self._greet(bind)
         connection.close()
         watcher = Watcher()

@@ -1,0 +1,1 @@
+"""The SQLite database backend. Django looks for it in `base`."""
