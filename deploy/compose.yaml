@@ -9,12 +9,17 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
     ports:
-      - "8000:8000"  # Behind a proxy on this machine: "127.0.0.1:8000:8000"
+      # Behind a proxy on this machine, publish "127.0.0.1:8000:8000" and set
+      # FORENOON_TRUSTED_PROXIES=172.29.83.1: in here, the proxy has the gateway's address.
+      - "8000:8000"
+    extra_hosts:
+      - host.docker.internal:host-gateway  # This machine, for a mail bridge or a model.
     environment:  # Passed on if set, in the shell or in deploy/.env; see docs/settings.md.
       - FORENOON_URL
       - FORENOON_ALLOWED_HOSTS
       - FORENOON_TRUSTED_PROXIES
       - FORENOON_USER_HEADER
+      - FORENOON_BRIDGE_HOST=${FORENOON_BRIDGE_HOST:-host.docker.internal}
       - DATABASE_URL
       - FORENOON_BACKUP_DIR
       - FORENOON_BACKUPS_KEPT
@@ -34,6 +39,13 @@ services:
     cap_drop: [ALL]
     init: true
     restart: unless-stopped
+
+networks:
+  default:  # Fixed, so that the gateway's address is known. Change it if your network uses it.
+    ipam:
+      config:
+        - subnet: 172.29.83.0/24
+          gateway: 172.29.83.1
 
 volumes:
   data:

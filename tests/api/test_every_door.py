@@ -38,7 +38,7 @@ _BODIES = {
 }
 _ARGUMENTS = {"text": "Buy milk", "query": "boiler code", "answer": "generate"}
 # These have nothing to act on until another route has been called.
-_STALE_AT_FIRST = {"confirm", "reopen", "resume", "restore"}
+_STALE_AT_FIRST = {"confirm", "redo", "reopen", "resume", "restore"}
 
 
 @pytest.fixture

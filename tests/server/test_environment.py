@@ -1,4 +1,5 @@
 import re
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_network
 
@@ -139,4 +140,24 @@ def test_the_compose_file_passes_on_every_setting_that_is_read():
 
     environment.read(Watched())
     service = yaml.safe_load((ROOT / "deploy/compose.yaml").read_text())["services"]["forenoon"]
-    assert asked - set(service["environment"]) == {"FORENOON_DATA_DIR", "FORENOON_DEMO"}
+    passed_on = {entry.partition("=")[0] for entry in service["environment"]}
+    assert asked - passed_on == {"FORENOON_DATA_DIR", "FORENOON_DEMO"}
+
+
+def test_the_compose_file_names_the_address_that_a_proxy_on_the_host_arrives_from():
+    text = (ROOT / "deploy" / "compose.yaml").read_text()
+    [network] = yaml.safe_load(text)["networks"]["default"]["ipam"]["config"]
+    for instructions in (text, (ROOT / "docs" / "hosting.md").read_text()):
+        assert f"FORENOON_TRUSTED_PROXIES={network['gateway']}" in instructions
+
+
+def test_the_image_has_every_extra_but_the_developers():
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"][
+        "optional-dependencies"
+    ]
+    [installed] = re.findall(r"ARG EXTRAS=(.*)", (ROOT / "deploy" / "Dockerfile").read_text())
+    assert set(installed.split(",")) == extras.keys() - {"dev"}
+
+
+def test_nginx_passes_on_a_host_that_http3_has_too():
+    assert "proxy_set_header Host $host;" in (ROOT / "deploy" / "nginx.conf").read_text()
