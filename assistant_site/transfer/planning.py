@@ -13,7 +13,9 @@ from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.folding import fold
 from assistant_site.transfer.families import depths
 from assistant_site.transfer.readers.shape import Entry, Repeat, Skipped
+from assistant_site.transfer.rule_shifting import shifted
 from series_app import rules
+from series_app.models import MOST_LEAD_DAYS
 from tasks_app.models.task import DEEPEST_NESTING
 
 
@@ -26,6 +28,7 @@ class PlannedSeries:
     from_completion: bool
     is_guessed: bool
     left_out: frozenset[date]
+    lead_days: int
 
 
 @dataclass
@@ -47,7 +50,7 @@ def plan(files: list[list[Entry]], today: date) -> Plan:
     entries: dict[str, Entry] = {}
     for file in files:
         result.skipped += [Skipped(e.where, _("It has no title.")) for e in file if not e.text]
-        for entry in _with_keys([entry for entry in file if entry.text]):
+        for entry in _with_keys([entry for entry in file if entry.text], entries):
             result.repeated += entries.setdefault(entry.identity, entry) is not entry
     answered = defaultdict(set)
     for entry in entries.values():
@@ -63,20 +66,31 @@ def plan(files: list[list[Entry]], today: date) -> Plan:
     return result
 
 
-def _with_keys(entries: list[Entry]) -> list[Entry]:
-    """Rows that read alike are numbered, and a parent is the nearest above of that name."""
+def _with_keys(entries: list[Entry], earlier: dict[str, Entry]) -> list[Entry]:
+    """Rows that read alike are numbered, and a parent is the nearest above of that name.
+
+    A row is kept apart from its namesake in an `earlier` file if their notes differ.
+    """
     seen: Counter[str] = Counter()
     names = [entry.identity for entry in entries]
     for entry in entries:
         name = one_line(fold(entry.identity))
         seen[name] += 1
-        entry.identity = import_key(f"{name}\n{seen[name]}")
+        entry.identity = _scoped(import_key(f"{name}\n{seen[name]}"), entry.scope)
+        namesake = earlier.get(entry.identity)
+        if namesake and not entry.uid and namesake.notes != entry.notes:
+            entry.identity = _scoped(entry.identity, "\n".join([entry.scope, *entry.notes]))
     keys = {name: e.identity for name, e in zip(reversed(names), reversed(entries), strict=True)}
     for name, entry in zip(names, entries, strict=True):
         entry.parent = keys.get(entry.parent, entry.parent)
         entry.series = keys.get(entry.series, "")
         keys[name] = entry.identity
     return entries
+
+
+def _scoped(key: str, scope: str) -> str:
+    """The key's beginning stays, so that the row is known when it comes with no scope."""
+    return f"{key[:47]}-{import_key(scope)[:16]}" if scope else key
 
 
 def _settle_parents(entries: dict[str, Entry]) -> None:
@@ -108,7 +122,8 @@ def _plan_series(
         return None
     start = repeat.start or today
     try:
-        text = _rule_text(repeat, start)
+        text, start = _for_own_days(entry, repeat, start)
+        repeat = replace(repeat, start=repeat.start and start)
         rule = rules.validate(text, start)
     except rules.RuleError as error:
         entry.doubt(f"{unread} {error.message(get_language() or 'en')}")
@@ -122,7 +137,34 @@ def _plan_series(
         from_completion=repeat.from_completion,
         is_guessed=bool(cursor) and (repeat.start is None or repeat.start_is_guessed),
         left_out=repeat.left_out - answered,
+        lead_days=_lead_days(entry, start),
     )
+
+
+def _lead_days(entry: Entry, start: date) -> int:
+    """Return how long before it was due the other tool showed the task."""
+    days = (start - (entry.hidden_until or entry.starts_on or start)).days
+    if not 0 <= days <= MOST_LEAD_DAYS:
+        entry.keep(_("Start"), str(entry.hidden_until or ""))
+    return min(max(days, 0), MOST_LEAD_DAYS)
+
+
+def _for_own_days(entry: Entry, repeat: Repeat, start: date) -> tuple[str, date]:
+    """Return the rule and its start, moved to the days on which it is due in the owner's zone."""
+    for origin in repeat.counted_from:
+        text = _rule_text(repeat, origin)
+        rule = rules.parse(text, origin)
+        if rules.first_date(rule.endless()) != origin:
+            continue
+        if origin == start:
+            break
+        if moved := shifted(rule, (start - origin).days):
+            return moved, start
+        if rule.names_days:
+            sentence = _("Its repeat, “%(repeat)s”, keeps the days that the file names.")
+            entry.doubt(sentence % {"repeat": repeat.written})
+            return text, origin
+    return _rule_text(repeat, start), start
 
 
 def _rule_text(repeat: Repeat, start: date) -> str:

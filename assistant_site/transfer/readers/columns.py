@@ -47,9 +47,18 @@ NAMES = {
         "completed date, completion date, done at, done on, дата выполнения"
     ),
     "hidden_until": _words("hidden until, hide until, defer date, wait"),
+    "zone": _words("time zone, tz, часовой пояс"),
+    "all_day": _words("all day, is all day, all day event, весь день"),
     "id": _words("id, task id, uuid"),
     "parent": _words("parent, parent id, parent task, родитель"),
 }
+# These have no field in a task, so they go into its notes as well.
+STARTS = _words("start, start date, starts, start on, начало, дата начала")
+ARCHIVED = _words("archived, is archived, в архиве")
+UNDER_WAY = _words(
+    "in progress, in process, doing, started, waiting, blocked, on hold, deferred, reopened,"
+    "в работе, в процессе, отложено"
+)
 TOTALS = _words("total, totals, sum, итого, всего, summe")
 NO = _words("no, n, false, 0, нет, ложь, nein, falsch")
 

@@ -1,17 +1,15 @@
 """An iCalendar file as flat components, read line by line so that damage stays where it is."""
 
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from datetime import datetime
-from functools import lru_cache
-from zoneinfo import ZoneInfo
+from datetime import datetime, tzinfo
 
-from assistant_site.transfer.readers.dates import read_instant
+from assistant_site.transfer.readers.dates import read_as_written
 from assistant_site.transfer.readers.shape import Habits
 from assistant_site.transfer.readers.values import clean
+from assistant_site.transfer.readers.zones import Zones
 
 _KINDS = {"VTODO", "VEVENT", "VJOURNAL"}
 _FOLD = re.compile(r"\n+[ \t]")
@@ -21,6 +19,7 @@ _FOLD = re.compile(r"\n+[ \t]")
 class Property:
     raw: str = ""
     parameters: dict[str, str] = field(default_factory=dict)
+    zone: tzinfo | None = None
 
     @property
     def text(self) -> str:
@@ -31,11 +30,15 @@ class Property:
     def split(self) -> list["Property"]:
         return [replace(self, raw=part) for part in re.split(r"(?<!\\),", self.raw)]
 
+    @property
+    def has_time(self) -> bool:
+        return "T" in self.raw.upper()
+
     def instant(self, habits: Habits) -> datetime | None:
-        """In the owner's zone. A date, or a time in no known zone, stays as written."""
-        zone = _zone(self.parameters.get("TZID", "")) if "T" in self.raw.upper() else None
-        found = read_instant(self.raw, replace(habits, zone=zone) if zone else habits)
-        return found.astimezone(habits.zone) if found else None
+        """Return it in the zone that it names. A date, or a time in none, is in the owner's."""
+        return read_as_written(
+            self.raw, replace(habits, zone=self.zone) if self.zone and self.has_time else habits
+        )
 
 
 @dataclass(slots=True)
@@ -57,8 +60,10 @@ def components(text: str) -> Iterator[Component]:
     """Each to-do, event and journal entry, without the alarms inside it."""
     current: Component | None = None
     calendar_name, inner = "", ""
-    for line in filter(str.strip, _FOLD.sub("", re.sub(r"\n\n+", "\n", text)).split("\n")):
-        name, found = _parse(line)
+    text = _FOLD.sub("", re.sub(r"\n\n+", "\n", text))
+    zones = Zones(text)
+    for line in filter(str.strip, text.split("\n")):
+        name, found = _parse(line, zones)
         value = found.raw.strip().upper() if name in {"BEGIN", "END"} else ""
         if name == "BEGIN" and value in _KINDS:
             if current:
@@ -80,24 +85,12 @@ def components(text: str) -> Iterator[Component]:
         yield current
 
 
-def _parse(line: str) -> tuple[str, Property]:
+def _parse(line: str, zones: Zones) -> tuple[str, Property]:
     from icalendar.parser import Contentline
 
     try:
         name, parameters, value = Contentline(line).raw_parts()  # type: ignore[no-untyped-call]
     except ValueError:
         return "", Property()
-    return name.upper(), Property(value, {key: str(item) for key, item in parameters.items()})
-
-
-@lru_cache(maxsize=64)
-def _zone(name: str) -> ZoneInfo | None:
-    """Knows Windows' names for zones, and those that Thunderbird puts a prefix on."""
-    from icalendar.timezone import tzp
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            zone = tzp.timezone(name) if name else None
-    except (OSError, ValueError):
-        return None
-    return zone if isinstance(zone, ZoneInfo) else None
+    named = {key: str(item) for key, item in parameters.items()}
+    return name.upper(), Property(value, named, zones.get(named.get("TZID", "")))

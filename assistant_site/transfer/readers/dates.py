@@ -24,6 +24,7 @@ _ZONE_NAME = re.compile(r"(?<=[\dm]) (?:\([a-z ]+ time\)|(?!gmt)[a-z]{2,3}t|msk)
 _DOTTED_CLOCK = re.compile(r"(?<=\d{4} )(\d\d?)\.(\d\d)$")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)[.日]?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
+_NO_YEAR = re.compile(r"(?<![\d/])(\d\d?)(/)(\d\d?)(?![\d/])")
 _SHORT_YEAR_LAST = re.compile(r"\w+-\w+\.?-\d\d|\d\d? \w+\.? \d\d")  # 31-Jan-26, 31 Jan 26.
 _SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")  # A spreadsheet's days, from 1954 to 2119.
 _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001 - a spreadsheet knows no zones.
@@ -41,26 +42,42 @@ _FILLERS = {"st", "nd", "rd", "th", "of", "г", "года"}.union(
 )
 
 
-def read_instant(text: str, habits: Habits) -> datetime | None:
-    """A full date, with any time, in the owner's zone. One that names no zone is in theirs."""
+def read_as_written(text: str, habits: Habits) -> datetime | None:
+    """Return a full date, with any time, in the zone that it names, or else in the owner's."""
     try:
         found = _read(fold(text).strip(), habits) if 0 < len(text) <= _LONGEST else None
     except ValueError:
         return None
     if found is None or found.year not in YEARS:
         return None
-    return found.astimezone(habits.zone) if found.tzinfo else found.replace(tzinfo=habits.zone)
+    return found if found.tzinfo else found.replace(tzinfo=habits.zone)
+
+
+def read_instant(text: str, habits: Habits) -> datetime | None:
+    """Return a full date, with any time, in the owner's zone."""
+    found = read_as_written(text, habits)
+    return found.astimezone(habits.zone) if found else None
 
 
 def read_day(text: str, habits: Habits) -> date | None:
-    instant = read_instant(text, habits)
-    return instant.date() if instant else None
+    found = read_as_written(text, habits)
+    return day_and_time(found, habits)[0] if found else None
 
 
-def day_and_time(instant: datetime) -> tuple[date, time | None]:
-    """The first and last minutes of a day are how other tools write "any time that day"."""
-    clock = time(instant.hour, instant.minute)
-    return instant.date(), None if clock in {time(0, 0), time(23, 59)} else clock
+def day_and_time(written: datetime, habits: Habits) -> tuple[date, time | None]:
+    """Return the owner's day and time. A whole day is the same day in every zone.
+
+    The first and last minutes of a day are how other tools write "any time that day". UTC is
+    only how an instant is stored, so its midnight says nothing.
+    """
+    if written.tzinfo is not UTC and _is_any_time(written):
+        return written.date(), None
+    local = written.astimezone(habits.zone)
+    return local.date(), None if _is_any_time(local) else time(local.hour, local.minute)
+
+
+def _is_any_time(instant: datetime) -> bool:
+    return (instant.hour, instant.minute) in {(0, 0), (23, 59)}
 
 
 def is_no_date(text: str) -> bool:
@@ -69,8 +86,8 @@ def is_no_date(text: str) -> bool:
 
 def set_due(entry: Entry, text: str, habits: Habits) -> None:
     """Give the entry this due date, or have it say that the date could not be read."""
-    if instant := read_instant(text, habits):
-        entry.due_on, entry.due_time = day_and_time(instant)
+    if written := read_as_written(text, habits):
+        entry.due_on, entry.due_time = day_and_time(written, habits)
     else:
         doubt_date(entry, text)
 
@@ -81,10 +98,21 @@ def doubt_date(entry: Entry, text: str) -> None:
         entry.doubt(_("The date “%(date)s” could not be read.") % {"date": text})
 
 
-def settle_date_order(cells: Iterable[str], habits: Habits) -> tuple[Habits, list[Remark]]:
-    """A file has one date order: its own dates show which, or else the owner's is used."""
-    dates = [found for cell in cells if (found := _YEAR_LAST.match(cell)) and found[2] != "."]
-    shown = {int(d[1]) > 12 for d in dates if max(int(d[1]), int(d[3])) > 12}
+def has_year_last(text: str) -> bool:
+    """Return True if the text begins with a date such as 3/4/2026."""
+    return bool(_YEAR_LAST.match(text))
+
+
+def settle_date_order(
+    cells: Iterable[str], habits: Habits, *, other_cells: Iterable[str] = ()
+) -> tuple[Habits, list[Remark]]:
+    """Return the habits with the file's one date order: what its dates show, or else the owner's.
+
+    `cells` are read as dates. A full date among `other_cells` is not, but may show the order.
+    """
+    dates = _slashed(_YEAR_LAST.match(cell) or _NO_YEAR.search(cell) for cell in cells)
+    witnesses = dates + _slashed(map(_YEAR_LAST.match, other_cells))
+    shown = {int(d[1]) > 12 for d in witnesses if max(int(d[1]), int(d[3])) > 12}
     if len(shown) == 1:
         return replace(habits, day_first=shown.pop()), []
     unsure = next((d[0] for d in dates if int(d[3]) != int(d[1]) <= 12 and int(d[3]) <= 12), None)
@@ -98,6 +126,11 @@ def settle_date_order(cells: Iterable[str], habits: Habits) -> tuple[Habits, lis
         )
     )
     return habits, [Remark("", sentence % {"date": unsure})]
+
+
+def _slashed(dates: Iterable[re.Match[str] | None]) -> list[re.Match[str]]:
+    """With dots, the day always comes first."""
+    return [found for found in dates if found and found[2] != "."]
 
 
 def _read(text: str, habits: Habits) -> datetime | None:

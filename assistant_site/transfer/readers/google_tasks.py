@@ -98,7 +98,7 @@ def _entry(task: Record, habits: Habits) -> Entry:
     scheduled = times[0].text("start") if times else ""
     _set_date(entry, task.text("due") or scheduled, habits)
     if "T00:00" not in scheduled and (at := read_instant(scheduled, habits)):
-        day, clock = day_and_time(at)  # `due` has no time, but the same day's schedule may.
+        day, clock = day_and_time(at, habits)  # `due` has no time, but the same day's schedule may.
         entry.due_time = clock if day == entry.due_on else entry.due_time
     for link in task.records("links"):
         entry.keep(link.text("description", "desc", "type"), link.text("link"))

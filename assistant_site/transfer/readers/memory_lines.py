@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from assistant_site.core.text.clipping import one_line
-from assistant_site.transfer.readers.dates import read_instant
+from assistant_site.transfer.readers.dates import read_instant, settle_date_order
 from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.records import Record
 from assistant_site.transfer.readers.shape import Found, Habits, Note, Remark, Skipped
@@ -22,6 +22,9 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, habits: Habits) -> Iterator[Found]:
+    records = [row[1] for row in document.rows if isinstance(row, tuple)]
+    habits, remarks = with_date_order(records, habits)
+    yield from remarks
     unused: set[str] = set()
     for row in document.rows:
         if isinstance(row, Skipped):
@@ -38,6 +41,13 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
     if keys := sorted(unused - {"id", "text", "memory"}):
         sentence = _("A memory has no place for these fields, which were left out: %(names)s.")
         yield Remark("", sentence % {"names": one_line(", ".join(keys), 300)})
+
+
+def with_date_order(records: list[Record], habits: Habits) -> tuple[Habits, list[Remark]]:
+    """Return the habits with the date order of the file that holds these records."""
+    dates = (record.text(key) for record in records for key in (*_CREATED, *_UPDATED))
+    others = (value for one in records for value in one.fields.values() if isinstance(value, str))
+    return settle_date_order(dates, habits, other_cells=others)
 
 
 def unused_keys(about: Record, habits: Habits) -> list[str]:

@@ -1,9 +1,8 @@
 """The common shape: what every reader gives, and all that the writers know of any format."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime, time
+from datetime import date, datetime, time, tzinfo
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 Status = Literal["open", "candidate", "done", "dropped"]
 
@@ -12,7 +11,7 @@ Status = Literal["open", "candidate", "done", "dropped"]
 class Habits:
     """What it takes to read someone's dates."""
 
-    zone: ZoneInfo
+    zone: tzinfo
     today: date
     day_first: bool = True
 
@@ -26,6 +25,9 @@ class Repeat:
     is_from_words: bool = False  # Then "monthly" on the 31st means each month's last day.
     start: date | None = None  # None where the file does not say, and today must do.
     start_is_guessed: bool = False
+    # The rule may name the days of another zone, or those on which each task starts. These are the
+    # days that `start` then stands for, the likeliest first.
+    counted_from: tuple[date, ...] = ()
     from_completion: bool = False
     dates_used: int = 0  # So many of the rule's first dates have had their task.
     dealt_with_through: date | None = None
@@ -39,6 +41,8 @@ class Entry:
     where: str
     identity: str  # The same on every reading of the file; `parent` and `series` name one.
     uid: str = ""  # Another name for `parent` to use, even from another file.
+    scope: str = ""  # What tells its project from another of the same name.
+    is_own: bool = False  # From a table that Forenoon wrote.
     text: str
     notes: list[str] = field(default_factory=list)
     status: Status = "open"
@@ -49,6 +53,7 @@ class Entry:
     tags: list[str] = field(default_factory=list)
     parent: str = ""
     hidden_until: date | None = None
+    starts_on: date | None = None  # Like `hidden_until`, it tells how far ahead a series asks.
     created_at: datetime | None = None
     closed_at: datetime | None = None
     repeat: Repeat | None = None

@@ -1,13 +1,22 @@
 """Any table of tasks whose column names can be recognised, Forenoon's own CSV among them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import UTC, datetime, time, timedelta
 from itertools import zip_longest
 
 from django.utils.translation import gettext as _
 
 from assistant_site.transfer.errors import Unreadable
 from assistant_site.transfer.readers import columns
-from assistant_site.transfer.readers.dates import doubt_date, read_instant, settle_date_order
+from assistant_site.transfer.readers.dates import (
+    doubt_date,
+    has_year_last,
+    read_as_written,
+    read_day,
+    read_instant,
+    settle_date_order,
+)
 from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.repeats import set_repeat, set_schedule
@@ -20,9 +29,11 @@ from assistant_site.transfer.readers.values import (
     split_tags,
     whole_number,
 )
+from assistant_site.transfer.readers.zones import named_zone
 
 _SUFFIXES = {".csv", ".tsv"}
 _DATES = ("due", "created", "closed", "hidden_until")
+_OWN_COLUMNS = {"id", "text", "hiddenuntil", "created", "closed"}
 _GUARDED = tuple(f"'{start}" for start in FORMULA_STARTS)
 
 Row = dict[str, str]
@@ -43,17 +54,24 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
         for _where, row, _rest in rows:
             for field, words in columns.TICKTICK_CODES.items():
                 row[field] = words.get(row[field], row[field])
-    dates = (row[field] for _where, row, _rest in rows for field in _DATES)
-    habits, remarks = settle_date_order(dates, habits)
+    dates = [row[field] for _where, row, _rest in rows for field in _DATES]
+    # A row must keep its identity, so that is read with no regard to the other columns.
+    identifying, _remarks = settle_date_order(filter(has_year_last, dates), habits)
+    dates += [row[field] for _where, row, _rest in rows for field in ("status", "done")]
+    others = (cell for _where, _row, rest in rows for _label, cell in rest)
+    habits, remarks = settle_date_order(dates, habits, other_cells=others)
     yield from remarks
+    _mark_whole_days([row for _where, row, _rest in rows], habits)
+    is_own = _OWN_COLUMNS.issubset(table.names)
     entries = []
     for where, row, rest in rows:
         if where == rows[-1][0] and keyword(row["text"]) in columns.TOTALS:
             yield Skipped(where, _("It is a row of totals."))
             continue
         entry = _entry(where, row, habits)
-        for label, cell in rest:
-            entry.keep(label, cell)
+        entry.identity = _identity(row, identifying)
+        entry.is_own = is_own
+        _keep_the_rest(entry, rest, _in_its_zone(row, habits))
         entries.append((row, entry))
     yield from _with_parents(entries)
 
@@ -91,15 +109,61 @@ def _entry(where: str, row: Row, habits: Habits) -> Entry:
         list_name=row["list"],
         tags=split_tags(row["tags"]),
     )
-    _set_dates(entry, row, habits)
+    _set_dates(entry, row, _in_its_zone(row, habits))
     _set_status(entry, row, habits)
     _set_weight(entry, row)
     if not is_nothing(row["repeat"]) and keyword(row["repeat"]) not in columns.NO:
         set_repeat(entry, row["repeat"], habits)
-    # "Tomorrow" is another date on the next reading; 1/2/2026 and 2026-02-01 are the same.
-    due = entry.due_on if read_instant(row["due"], habits) else row["due"]
-    entry.identity = f"{row['id']} {row['list']} {row['text']} {due}"
+    _move_to_owners_zone(entry, row, habits)
     return entry
+
+
+def _identity(row: Row, habits: Habits) -> str:
+    # "Tomorrow" is another date on the next reading; 1/2/2026 and 2026-02-01 are the same.
+    instant = read_instant(row["due"], habits)
+    return f"{row['id']} {row['list']} {row['text']} {instant.date() if instant else row['due']}"
+
+
+def _keep_the_rest(entry: Entry, rest: list[tuple[str, str]], habits: Habits) -> None:
+    for label, cell in rest:
+        entry.keep(label, cell)
+        if cell and keyword(label) in columns.STARTS:
+            entry.starts_on = read_day(cell, habits)
+        elif cell and keyword(label) in columns.ARCHIVED and entry.status == "open":
+            entry.status = "dropped" if columns.status(cell) == "done" else "open"
+
+
+def _mark_whole_days(rows: list[Row], habits: Habits) -> None:
+    """Where every due date is midnight in UTC, that is how the program writes a plain date."""
+    dues = [(row, due) for row in rows if (due := read_as_written(row["due"], habits))]
+    if all(due.tzinfo is UTC and due.time() == time.min for _row, due in dues):
+        for row, _due in dues:
+            if not (row["zone"] or row["time"] or row["all_day"]):
+                row["all_day"] = "true"
+
+
+def _in_its_zone(row: Row, habits: Habits) -> Habits:
+    return replace(habits, zone=named_zone(row["zone"]) or habits.zone)
+
+
+def _move_to_owners_zone(entry: Entry, row: Row, habits: Habits) -> None:
+    """The due date has been read in the row's own zone, whose days its repeat names."""
+    own_day, zone = entry.due_on, named_zone(row["zone"])
+    if not zone:
+        entry.keep(_("Time zone"), row["zone"])
+    if not own_day or entry.due_time is None:
+        return
+    if columns.status(row["all_day"]) == "done":
+        written = read_as_written(row["due"], habits)
+        if written and written.tzinfo is UTC and not zone:  # The midnight of an unnamed zone.
+            entry.due_on = (written + timedelta(hours=12)).date()
+        entry.due_time = None
+    elif zone and zone != habits.zone:
+        due = datetime.combine(own_day, entry.due_time, zone).astimezone(habits.zone)
+        entry.due_on, entry.due_time = due.date(), due.time()
+    if entry.repeat and entry.due_on != own_day:
+        origins = (own_day,) if entry.due_time is not None else ()
+        entry.repeat = replace(entry.repeat, start=entry.due_on, counted_from=origins)
 
 
 def _set_dates(entry: Entry, row: Row, habits: Habits) -> None:
@@ -110,7 +174,7 @@ def _set_dates(entry: Entry, row: Row, habits: Habits) -> None:
         entry.keep(_("Time"), row["time"])
     found = {field: read_instant(row[field], habits) for field in _DATES[1:]}
     entry.created_at, entry.closed_at = found["created"], found["closed"]
-    entry.hidden_until = found["hidden_until"].date() if found["hidden_until"] else None
+    entry.hidden_until = read_day(row["hidden_until"], habits)
     for field, instant in found.items():
         if not instant:
             doubt_date(entry, row[field])
@@ -125,7 +189,16 @@ def _set_status(entry: Entry, row: Row, habits: Habits) -> None:
         elif status != "open":
             entry.status = status
     if entry.closed_at and entry.status == "open":
-        entry.status = "done"
+        if _says_open(row["status"]) or _says_open(row["done"]):  # It repeats, or was reopened.
+            entry.keep(_("Last done"), str(entry.closed_at.date()))
+            entry.closed_at = None
+        else:
+            entry.status = "done"
+
+
+def _says_open(cell: str) -> bool:
+    is_open = columns.status(cell) == "open" or keyword(cell) in columns.UNDER_WAY
+    return keyword(cell) in columns.NO or (is_open and not is_nothing(cell))
 
 
 def _set_weight(entry: Entry, row: Row) -> None:

@@ -67,6 +67,7 @@ def _entry(where: str, task: Record, habits: Habits) -> Entry:
         list_name=task.text("project"),
         tags=split_tags(",".join(task.texts("tags"))),
         hidden_until=read_day(task.text("wait"), habits),
+        starts_on=read_day(task.text("scheduled"), habits),
         created_at=read_instant(task.text("entry"), habits),
         closed_at=read_instant(task.text("end"), habits),
     )

@@ -12,6 +12,7 @@ from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.repeats import every, set_schedule
 from assistant_site.transfer.readers.shape import Entry, Found, Habits
+from assistant_site.transfer.readers.titles import is_figure, without_outer_marks
 from assistant_site.transfer.readers.values import clean
 
 _WEIGHTS = {"A": 3, "B": 2, "C": 1}
@@ -22,6 +23,8 @@ _START = re.compile(
 )
 # A time of day, an address and std::map are no extensions.
 _EXTENSION = re.compile(r"(?!mailto:|tel:)([A-Za-z][\w-]*):(?![/\\:])(\S+)")
+_OWN_EXTENSIONS = {"due", "t", "rec", "pri", "created", "h"}
+_DATED = re.compile(r"\b(?:due|t|created):(\S+)", re.IGNORECASE)
 _PHONE_NUMBER = re.compile(r"\d{7,}")
 _TELLING = re.compile(r"^(?:x |\([A-Z]\) )|(?<!\S)(?:[+@][^\W\d]|(?i:due|t|rec):\+?\d)")
 _USUAL_NAME = re.compile(r"(?:^|[\W_])(?:todo|done|tasks)(?:txt|[\W_].*)?\.txt$", re.IGNORECASE)
@@ -43,7 +46,7 @@ def recognises(document: Document) -> bool:
 def read(document: Document, habits: Habits) -> Iterator[Found]:
     lines = document.text.split("\n")
     refuse_too_many(sum(1 for line in lines if line.strip()))
-    habits, remarks = settle_date_order(re.findall(r"(?i)\bdue:(\S+)", document.text), habits)
+    habits, remarks = settle_date_order(_DATED.findall(document.text), habits)
     yield from remarks
     for number, line in enumerate(lines, 1):
         if line := one_line(clean(line)):
@@ -54,19 +57,20 @@ def _entry(where: str, line: str, habits: Habits) -> Entry:
     start = _START.match(line)
     assert start  # Every part of the pattern is optional.
     words, projects, contexts, extensions = _sort_words(line[start.end() :])
-    text = " ".join(words) or line[start.end() :]
+    plain = " ".join(words) or line[start.end() :]
+    names = [name for name in projects if not is_figure(name)]
     created = start["created"] or extensions.pop("created", "")
     priority = start["priority"] or (start["kept"] or extensions.pop("pri", "")).strip("()")
     # With no date of its own, only this tells the "Sweep" in done.txt from the one still to do.
     dates = f"{created} {extensions.get('due', '')}".strip() or f"{start['done']} {start['closed']}"
     entry = Entry(
         where=where,
-        identity=f"{text} {projects[:1]} {dates}",
-        text=text,
+        identity=f"{plain} {projects[:1]} {dates}",
+        text=_title(line[start.end() :]) or plain,
         status="done" if start["done"] else "open",
         weight=_WEIGHTS.get(priority, 0),
-        list_name=projects[0] if projects else "",
-        tags=contexts + projects[1:],
+        list_name=names[0] if names else "",
+        tags=[name for name in contexts if not is_figure(name)] + names[1:],
         created_at=read_instant(created, habits),
         closed_at=read_instant(start["closed"] or "", habits),
     )
@@ -89,6 +93,23 @@ def _sort_words(text: str) -> tuple[list[str], list[str], list[str], dict[str, s
         else:
             words.append(word)
     return words, projects, contexts, extensions
+
+
+def _title(text: str) -> str:
+    words: list[str] = []
+    marks, seen = set(), set()
+    for word in text.split():
+        extension = _EXTENSION.fullmatch(word)
+        key = extension[1].lower() if extension and extension[1].lower() not in seen else ""
+        seen.add(key)
+        if key in _OWN_EXTENSIONS:
+            continue
+        name = word[1:].rstrip(",.;:!?")
+        if key or (word[0] in "+@" and name and not is_figure(name)):
+            marks.add(len(words))
+        words.append(word)
+    # "Re:invoice" opens a title. An extension follows one.
+    return without_outer_marks(words, marks - {0} if words and words[0][0] not in "+@" else marks)
 
 
 def _apply(entry: Entry, extensions: dict[str, str], habits: Habits) -> None:

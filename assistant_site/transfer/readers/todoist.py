@@ -13,11 +13,13 @@ from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.repeats import set_schedule
 from assistant_site.transfer.readers.shape import Entry, Found, Habits, Skipped
 from assistant_site.transfer.readers.tables import Table, find_table
+from assistant_site.transfer.readers.titles import is_figure, without_outer_marks
 from assistant_site.transfer.readers.values import is_nothing, keyword, split_tags, whole_number
 
 _WEIGHTS = {1: 3, 2: 2, 3: 1, 4: 0}  # In the CSV 1 is the highest; in Todoist's API it is 4.
-_LABEL = re.compile(r"(?<!\S)@([^\s@,.:;!?]+)(?!\S)")
-_PROJECT_ID = re.compile(r" \[\w+\]$")
+_PLAIN_LABEL = re.compile(r"(?<!\S)@([^\s@,.:;!?]+)(?!\S)")
+_LABEL = re.compile(r"@[^@]*[^@,.:;!?]")
+_PROJECT_ID = re.compile(r" \[(\w+)\]$")
 _DATE_COLUMNS = ("date", "duedate", "deadline")
 _OTHER_TITLES = {"title", "name", "task", "subject"}  # Then it is some other table.
 _UNDERSTOOD = {
@@ -44,8 +46,12 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
     dates = (row.get(column, "") for _where, row in rows for column in _DATE_COLUMNS)
     habits, remarks = settle_date_order(dates, habits)
     yield from remarks
-    list_name = _PROJECT_ID.sub("", without_copy_number(document.path.stem))
-    yield from _walk(rows, list_name, habits)
+    name = without_copy_number(document.path.stem)
+    project_id = _PROJECT_ID.search(name)
+    for found in _walk(rows, _PROJECT_ID.sub("", name), habits):
+        if project_id and isinstance(found, Entry):
+            found.scope = project_id[1]
+        yield found
 
 
 def _table(document: Document) -> Table | None:
@@ -100,15 +106,17 @@ def _walk(rows: list[tuple[str, Row]], list_name: str, habits: Habits) -> Iterat
 
 
 def _entry(where: str, row: Row, list_name: str, habits: Habits) -> Entry:
-    text = _LABEL.sub("", row["content"]).strip() or row["content"]
+    words = row["content"].split()
+    labels = {at: word[1:] for at, word in enumerate(words) if _is_label(word)}
+    plain = _PLAIN_LABEL.sub("", row["content"]).strip() or row["content"]
     planned, deadline = _first(row, "date", "duedate"), row.get("deadline", "")
     entry = Entry(
         where=where,
-        identity=f"{list_name} {text} {planned}",
-        text=text,
+        identity=f"{list_name} {plain} {planned}",
+        text=without_outer_marks(words, labels),
         notes=[row.get("description", "")],
         list_name=row.get("project") or list_name,
-        tags=_LABEL.findall(row["content"]) + split_tags(row.get("labels", "")),
+        tags=[*labels.values(), *split_tags(row.get("labels", ""))],
     )
     set_schedule(entry, planned, habits, _first(row, "datelang", "duedatelang"))
     if entry.due_on:
@@ -122,6 +130,13 @@ def _entry(where: str, row: Row, list_name: str, habits: Habits) -> Entry:
         entry.doubt(_("The priority “%(priority)s” could not be read.") % {"priority": priority})
     _keep_the_rest(entry, row)
     return entry
+
+
+def _is_label(word: str) -> bool:
+    """Return True for "@1h" and "@.weekend", but not for "@10:30"."""
+    return bool(
+        _PLAIN_LABEL.fullmatch(word) or (_LABEL.fullmatch(word) and not is_figure(word[1:]))
+    )
 
 
 def _first(row: Row, *names: str) -> str:

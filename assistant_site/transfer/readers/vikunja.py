@@ -1,5 +1,6 @@
 """data.json of a Vikunja export. Year 1 means no date, and any list may be null."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -29,7 +30,13 @@ def recognises(document: Document) -> bool:
 
 def read(document: Document, habits: Habits) -> Iterator[Found]:
     tasks = {}  # By id, since a favourite is listed twice.
-    for project in _projects(document):
+    projects = list(_projects(document))
+    archived = _archived(projects)
+    for _outer, project in projects:
+        if _name(project) in archived and project.records("tasks"):
+            yield Remark(
+                project.text("title"), _("It is archived, so its open tasks come in as dropped.")
+            )
         if about := without_markup(project.text("description")):
             sentence = _("A list has no description, so this was left out: %(text)s")
             yield Remark(project.text("title"), sentence % {"text": one_line(about, 300)})
@@ -52,16 +59,42 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
         named = task.record("related_tasks").records("parenttask")
         entry.parent = _identity(named[0]) if named else parents.get(identity, "")
         _keep_the_rest(entry, task, habits)
+        if _name(project) in archived and entry.status == "open":
+            entry.status = "dropped"
+            entry.notes.append(_("Its project was archived."))
         yield entry
 
 
-def _projects(document: Document) -> Iterator[Record]:
-    waiting = [row[1] for row in reversed(document.rows) if isinstance(row, tuple)]
+def _projects(document: Document) -> Iterator[tuple[Record | None, Record]]:
+    """Yield each project, after the one that it is written inside."""
+    waiting: list[tuple[Record | None, Record]] = [
+        (None, row[1]) for row in reversed(document.rows) if isinstance(row, tuple)
+    ]
     while waiting:
-        project = waiting.pop()
-        yield project
+        outer, project = waiting.pop()
+        yield outer, project
         for key in _NESTED:
-            waiting.extend(reversed(project.records(key)))
+            waiting.extend((project, inner) for inner in reversed(project.records(key)))
+
+
+def _archived(projects: list[tuple[Record | None, Record]]) -> set[str]:
+    """Return the names of the archived projects, and of all those under them."""
+    by_id = {project.number("id"): project for _outer, project in projects if project.number("id")}
+    below = defaultdict(list)
+    for outer, project in projects:
+        parent = outer or by_id.get(project.number("parent_project_id"))
+        below[_name(parent) if parent else ""].append(_name(project))
+    waiting = [_name(project) for _outer, project in projects if project.flag("is_archived")]
+    archived = set()
+    while waiting:
+        archived.add(waiting[-1])
+        waiting += below.pop(waiting.pop(), [])
+    return archived
+
+
+def _name(project: Record) -> str:
+    """A namespace and a project may have the same id."""
+    return f"{project.text('id')} {project.text('title')}"
 
 
 def _identity(task: Record) -> str:
@@ -82,7 +115,8 @@ def _entry(where: str, task: Record, habits: Habits) -> Entry:
         closed_at=read_instant(task.text("done_at"), habits),
     )
     set_due(entry, task.text("due_date"), habits)
-    start = entry.due_on or read_day(task.text("start_date"), habits)
+    entry.starts_on = read_day(task.text("start_date"), habits)
+    start = entry.due_on or entry.starts_on
     entry.repeat = _ruled_repeat(task, start) or _counted_repeat(task, start)
     return entry
 
@@ -109,7 +143,7 @@ def _counted_repeat(task: Record, start: date | None) -> Repeat | None:
 
 
 def _keep_the_rest(entry: Entry, task: Record, habits: Habits) -> None:
-    entry.keep(_("Start"), str(read_day(task.text("start_date"), habits) or ""))
+    entry.keep(_("Start"), str(entry.starts_on or ""))
     entry.keep(_("End"), str(read_day(task.text("end_date"), habits) or ""))
     if isinstance(share := task.fields.get("percent_done"), float) and 0 < share < 1:
         entry.keep(_("Progress"), f"{share:.0%}")

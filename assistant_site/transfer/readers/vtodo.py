@@ -6,7 +6,7 @@ A finished date of a repeating to-do may be a second to-do with the same UID and
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 from django.utils.translation import gettext as _
 
@@ -65,7 +65,7 @@ def _entry(where: str, todo: Component, habits: Habits) -> Entry:
         closed_at=todo["COMPLETED"].instant(habits),
     )
     if due := _due(todo, habits):
-        entry.due_on, entry.due_time = day_and_time(due)
+        entry.due_on, entry.due_time = day_and_time(due, habits)
     else:
         set_due(entry, todo["DUE"].text, habits)
     start = _day(todo["DTSTART"], habits)
@@ -98,11 +98,19 @@ def _keep_the_rest(entry: Entry, todo: Component) -> None:
 
 
 def _status(todo: Component) -> Status:
-    """Some programs tick a to-do by its COMPLETED alone. In a repeat, that is the last time."""
+    """Some programs tick a to-do by its COMPLETED alone, and leave its status as it was.
+
+    In a repeat, or in a to-do that was changed on a later day, that is the last time it was done.
+    """
     if (status := keyword(todo["STATUS"].text)) in _STATUSES:
         return _STATUSES[status]
-    is_ticked = todo["COMPLETED"].text or (not status and todo["PERCENT-COMPLETE"].text == "100")
-    return "done" if is_ticked and not (status and todo["RRULE"].text) else "open"
+    if not status:
+        is_ticked = todo["COMPLETED"].text or todo["PERCENT-COMPLETE"].text == "100"
+        return "done" if is_ticked else "open"
+    is_reopened = (
+        status == "inprocess" or todo["LAST-MODIFIED"].text[:8] > todo["COMPLETED"].text[:8]
+    )
+    return "done" if todo["COMPLETED"].text and not (is_reopened or todo["RRULE"].text) else "open"
 
 
 def _due(todo: Component, habits: Habits) -> datetime | None:
@@ -121,7 +129,7 @@ def _due(todo: Component, habits: Habits) -> datetime | None:
 
 def _day(found: Property, habits: Habits) -> date | None:
     instant = found.instant(habits)
-    return instant.date() if instant else None
+    return day_and_time(instant, habits)[0] if instant else None
 
 
 def _parent_uid(todo: Component) -> str:
@@ -131,32 +139,45 @@ def _parent_uid(todo: Component) -> str:
 
 
 def _repeat(todo: Component, start: date | None, habits: Habits) -> Repeat:
-    def local_day(until: re.Match[str]) -> str:
-        day = _day(Property(until[0]), habits)
-        return f"{day:%Y%m%d}" if day else until[0]
+    begins, due = todo["DTSTART"].instant(habits), _due(todo, habits)
+    first = begins or due
+
+    def last_day(until: re.Match[str]) -> str:
+        instant = Property(until[0]).instant(habits)
+        if not instant:
+            return until[0]
+        return f"{instant.astimezone(first.tzinfo if first else habits.zone):%Y%m%d}"
 
     written = todo["RRULE"].text
     left_out = (_due_of(day, todo, habits) for days in todo.each("EXDATE") for day in days.split())
+    current = _due_of(todo["X-KDE-LIBKCAL-DTRECURRENCE"], todo, habits)
+    # The days that a rule names may be those on which it is due, or those on which it starts.
+    names_days = "BY" in written.upper()
+    origins = [due and due.date(), start, begins and begins.date()]
+    if not names_days:
+        origins = [first and first.date()]
     return Repeat(
         written,
-        _UTC_UNTIL.sub(local_day, _BESIDE_THE_RULE.sub("", written)),
+        _UTC_UNTIL.sub(last_day, _BESIDE_THE_RULE.sub("", written)),
         start=start,
-        # The days that a rule names may be those on which it starts, or those on which it is due.
-        start_is_guessed="BY" in written.upper()
-        and _day(todo["DTSTART"], habits) not in {None, start},
+        start_is_guessed=names_days and _day(todo["DTSTART"], habits) not in {None, start},
+        counted_from=tuple(filter(None, origins)),
         from_completion="FROM=COMPLETION" in written.upper(),
+        dealt_with_through=current - timedelta(days=1) if current else None,
         left_out=frozenset(filter(None, left_out)),
     )
 
 
 def _due_of(occurrence: Property, series: Component, habits: Habits) -> date | None:
     """iCalendar names an occurrence by its start, and Forenoon by its due date."""
-    day, start, due = (
-        _day(occurrence, habits),
-        _day(series["DTSTART"], habits),
-        _due(series, habits),
-    )
-    return day + (due.date() - start) if day and start and due else day
+    instant, due = occurrence.instant(habits), _due(series, habits)
+    first = series["DTSTART"].instant(habits) or due
+    if not (instant and first):
+        return _day(occurrence, habits)
+    is_timed = occurrence.has_time and (series["DTSTART"].has_time or series["DUE"].has_time)
+    if is_timed or instant.tzinfo is UTC:
+        instant = instant.astimezone(first.tzinfo)
+    return day_and_time((due or first) + (instant.date() - first.date()), habits)[0]
 
 
 def _join_series(
