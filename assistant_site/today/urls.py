@@ -1,6 +1,6 @@
-from django.urls import path
+from django.urls import include, path
 
-from assistant_site.today.views import calendar, capturing, dashboard, history, search
+from assistant_site.today.views import calendar, capturing, dashboard, search
 
 app_name = "today"
 urlpatterns = [
@@ -10,6 +10,5 @@ urlpatterns = [
     path("upcoming/", calendar.weeks, name="upcoming"),
     path("upcoming/day/", calendar.day, name="day"),
     path("search/", search.index, name="search"),
-    path("history/", history.index, name="history"),
-    path("history/<int:entry_id>/undo/", history.undo, name="undo"),
+    path("history/", include("assistant_site.today.history_urls")),
 ]
