@@ -26,7 +26,6 @@ or wants), entity (who or what a person, place or thing is) or fact.
 Answer with JSON only: {{"notes": [{{"text": "...", "category": "fact", "sources": [1, 2]}}]}}
 
 """
-_FENCE = re.compile(r"\A```(?:json)?|```\Z")
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
@@ -103,7 +102,7 @@ def read_answer(answer: str, episodes: Sequence[Episode]) -> list[Draft]:
     if len(answer) > MAX_ANSWER_LENGTH:
         raise OutOfShape("it is too long")
     try:
-        parsed = json.loads(_FENCE.sub("", answer.strip()))
+        parsed = json.loads(answer)
     except (ValueError, RecursionError):
         raise OutOfShape("it is not JSON") from None
     notes = parsed.get("notes") if isinstance(parsed, dict) else None

@@ -1,6 +1,7 @@
 import gzip
 import json
 import re
+import ssl
 import subprocess
 import sys
 from datetime import UTC, datetime
@@ -11,8 +12,9 @@ import time_machine
 from assistant_site.core import llm
 from assistant_site.core.llm import Cause
 from assistant_site.core.llm.adapters import ADAPTERS
+from assistant_site.core.tls import trusted_context
 from tests.support.model_server import ModelServer, envelope
-from tests.support.outside import ROOT, free_port
+from tests.support.outside import ROOT, free_port, program
 
 
 def schema_with(text_bounds, list_bounds):
@@ -238,3 +240,45 @@ def test_importing_the_client_loads_neither_httpx2_nor_django():
 @pytest.mark.parametrize("cause", Cause)
 def test_every_failure_is_worded_in_russian_too(cause):
     assert re.fullmatch(r"[А-я ;]+ \(HTTP 500\)\.", llm.Failed(cause, "HTTP 500").message("ru"))
+
+
+def test_gpt_oss_is_asked_to_think_little_and_given_room_for_it(server):
+    server.answer("{}")
+    ask(server.model("ollama", name="gpt-oss:20b"))
+    body = server.requests[0].body
+    assert (body["think"], body["options"]["num_predict"]) == ("low", 300 + 4096)
+
+
+def test_an_answer_that_arrives_as_reasoning_is_taken(server):
+    reply = envelope("openai", "")
+    reply["choices"][0]["message"]["reasoning_content"] = '{"a": 1}'
+    server.reply(200, reply)
+    assert ask(server.model("openai")) == '{"a": 1}'
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    command = [program("openssl"), "req", "-x509", "-noenc", "-subj", "/CN=localhost"]
+    command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1"]
+    command += ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "own.pem"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    return tmp_path / "own.pem"
+
+
+def test_a_home_model_is_trusted_through_ssl_cert_file(certificate, monkeypatch):
+    server, context = ModelServer(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, certificate.with_name("key.pem"))
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    server.url = server.url.replace("http:", "https:")
+    with server:
+        server.answer("{}")
+        assert failure(server.model()).cause == Cause.UNREACHABLE
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert ask(server.model()) == "{}"
+
+
+def test_ssl_cert_file_adds_to_the_systems_certificates(certificate, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    of_the_system = set(trusted_context().get_ca_certs(binary_form=True))
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    assert set(trusted_context().get_ca_certs(binary_form=True)) > of_the_system

@@ -48,13 +48,18 @@ def _check_stop(reason: str, expected: str) -> None:
         raise Failed(_STOPS.get(reason, Cause.MALFORMED), f"stopped with {reason}")
 
 
+def _room_to_think(model: Model) -> int:
+    """Return the extra tokens that a local model needs. gpt-oss cannot answer without thinking."""
+    return _THINKING_TOKENS if "gpt-oss" in model.name.lower() else 0
+
+
 def _bearer(model: Model) -> dict[str, str]:
     return {"Authorization": f"Bearer {model.key}"} if model.key else {}
 
 
 def _openai_options(model: Model, schema: Json, answer_tokens: int) -> Json:
     if reach_of(model.url) is not Reach.INTERNET:
-        limits = {"max_tokens": answer_tokens, "temperature": 0}
+        limits = {"max_tokens": answer_tokens + _room_to_think(model), "temperature": 0}
     else:
         # OpenAI's reasoning models refuse the older name, the only one that some others know.
         is_openai = (urlsplit(model.url).hostname or "").endswith(_OPENAI_HOSTS)
@@ -69,19 +74,22 @@ def _openai_answer(reply: Any) -> object:
     if choice["message"].get("refusal"):
         raise Failed(Cause.REFUSED)
     _check_stop(choice.get("finish_reason") or "stop", "stop")
-    return choice["message"].get("content")
+    # LM Studio holds a thinking model to the schema from its first token, so it calls the whole
+    # answer a thought.
+    return choice["message"].get("content") or choice["message"].get("reasoning_content")
 
 
 def _ollama_options(model: Model, schema: Json, answer_tokens: int) -> Json:
+    thinking_tokens = _room_to_think(model)
     return {
         "format": schema,
         "stream": False,
-        "think": False,
+        "think": "low" if thinking_tokens else False,
         # Left to itself, Ollama drops the start of a long prompt, where the instructions are.
         "truncate": False,
         "options": {
-            "num_ctx": model.context_tokens,
-            "num_predict": answer_tokens,
+            "num_ctx": model.context_tokens + thinking_tokens,
+            "num_predict": answer_tokens + thinking_tokens,
             "temperature": 0,
         },
     }

@@ -7,6 +7,7 @@ from typing import Any
 from assistant_site.core.llm.adapters import ADAPTERS, Json
 from assistant_site.core.llm.failures import Cause, Failed, cause_of_error, seconds_to_wait
 from assistant_site.core.llm.model import Model
+from assistant_site.core.llm.tidying import tidy
 
 # Low enough for mail headers and Chinese under a small model's English tokenizer.
 _BYTES_PER_TOKEN = 2
@@ -23,7 +24,7 @@ def prompt_budget(model: Model, *, answer_tokens: int) -> int:
 
 
 def ask(model: Model, prompt: str, *, schema: Json, answer_tokens: int) -> str:
-    """The model's whole answer, not yet checked against the schema. Raises `Failed`.
+    """Return the model's whole answer, tidied but not yet checked. Raises `Failed`.
 
     Give the schema with its bounds; they are left out for services that refuse them. Some servers
     never show it to the model, so the prompt must describe the fields too.
@@ -52,7 +53,7 @@ def ask(model: Model, prompt: str, *, schema: Json, answer_tokens: int) -> str:
         raise Failed(Cause.MALFORMED)
     if not answer.strip():  # How LM Studio may report a prompt that is too long.
         raise Failed(Cause.CUT_OFF, "it is empty")
-    return answer
+    return tidy(answer, schema)
 
 
 def _parse(text: str) -> dict[str, Any]:

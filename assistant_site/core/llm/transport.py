@@ -12,6 +12,7 @@ import httpx2
 
 from assistant_site.core.llm.destinations import Reach, reach_of
 from assistant_site.core.llm.failures import Cause, Failed
+from assistant_site.core.tls import trusted_context
 
 _LARGEST_REPLY_BYTES = 1024 * 1024
 _CONNECT_SECONDS = 10
@@ -78,6 +79,7 @@ def _client(url: str, seconds: float) -> httpx2.Client:
         headers={"Content-Type": "application/json", "Accept-Encoding": "identity"},
         timeout=httpx2.Timeout(None, connect=min(seconds, _CONNECT_SECONDS)),
         follow_redirects=False,
+        verify=trusted_context(),
         # Text meant to stay at home must not leave through a proxy set for the internet.
         trust_env=reach_of(url) is Reach.INTERNET,
     )
