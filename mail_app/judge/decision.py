@@ -130,7 +130,7 @@ def _sets_mark(precedent: Precedent, opinion: _Opinion, evidence: Evidence) -> b
 
 def _trusts_a_forgery(mark: Mark, opinion: _Opinion, evidence: Evidence) -> bool:
     trusts = mark is Mark.MATTERS or opinion.mark is Mark.SCAM
-    return trusts and evidence.authentication is Authentication.FAILED
+    return trusts and evidence.authentication in (Authentication.FAILED, Authentication.FORWARDED)
 
 
 def _learned(

@@ -5,10 +5,11 @@ from functools import cache, lru_cache
 
 from assistant_site.core.text.folding import fold
 from mail_app.judge.cues import Cue
-from mail_app.judge.origin import has_role_address, is_discussion, is_free_mail, site
+from mail_app.judge.origin import has_role_address, is_discussion, is_free_mail
 from mail_app.judge.reading import read_sentence
 from mail_app.judge.vocabulary import entries, known, table
 from mail_app.parsing import Message
+from mail_app.parsing.authentication import registered_name, site
 
 _AUTHORITY = re.compile(r"https?://([^/?#\\]*)", re.IGNORECASE)
 _SHOWN_HOST = re.compile(r"(?:https?://|(?=www\.))([\w.-]+\.[a-z]{2,})", re.IGNORECASE)
@@ -45,7 +46,7 @@ def borrows_a_name(message: Message) -> bool:
         _names_an_organisation(word) or len(word) < 4 for word in rest
     ):
         claimed += _brand_names().findall(name)
-    return any(label not in entries(brands[brand]) for brand in claimed)
+    return any(registered_name(own) not in entries(brands[brand]) for brand in claimed)
 
 
 def name_is_unlike_domain(message: Message) -> bool:

@@ -17,6 +17,7 @@ from mail_app.judge import disguises, origin
 from mail_app.judge.evidence import Evidence
 from mail_app.judge.tokens import tokens
 from mail_app.parsing import Message
+from mail_app.parsing.authentication import site
 
 VERSION = 1
 _HASH_BYTES = 3
@@ -96,9 +97,9 @@ def _stems(words: list[str]) -> list[str]:
 
 def _ties(message: Message) -> tuple[bool, ...]:
     """Whether its id, bounces and links belong to the sender's site, and it offers a way out."""
-    own = origin.site(message.sender.domain)
+    own = site(message.sender.domain)
     return (
-        origin.site(message.message_id.strip("<>").partition("@")[2]) == own,
+        site(message.message_id.strip("<>").partition("@")[2]) == own,
         own in message.headers.get("return-path", "").lower(),
         bool(message.links) and not disguises.links_lead_elsewhere(message),
         "list-unsubscribe" in message.headers,
@@ -110,7 +111,7 @@ def _traits(evidence: Evidence, ties: tuple[bool, ...]) -> list[str]:
     mailer = headers.get("x-mailer") or headers.get("user-agent", "")
     return [
         f"from:{sender.address.lower()}",
-        f"site:{origin.site(sender.domain)}",
+        f"site:{site(sender.domain)}",
         f"ending:{sender.domain.rpartition('.')[2]}",
         f"has name:{bool(sender.name)}",
         f"numbered:{any(map(str.isdigit, sender.address))}",

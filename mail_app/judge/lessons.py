@@ -10,6 +10,7 @@ from mail_app.judge.features import Features
 from mail_app.judge.learner import Example, Learner
 from mail_app.judge.verdict import Lesson, Mark
 from mail_app.parsing import Address
+from mail_app.parsing.authentication import site
 
 _SIMILAR = 0.35
 # Another address of the same organisation must be sending much the same mail.
@@ -70,4 +71,4 @@ def _learner(examples: tuple[Example, ...]) -> Learner:
 def _site(address: str) -> str:
     """Who stands behind an address: its organisation, or on free mail only itself."""
     domain = address.partition("@")[2]
-    return address.lower() if origin.is_free_mail(domain) else origin.site(domain)
+    return address.lower() if origin.is_free_mail(domain) else site(domain)

@@ -6,48 +6,40 @@ from functools import lru_cache
 
 from mail_app.judge.vocabulary import known
 from mail_app.parsing import Message
-
-_RESULT = re.compile(r"(?:^|[; ])(spf|dkim|dmarc) ?= ?(\w+)([^;]*)")
-_VOUCHED_FOR = re.compile(r"(?:header\.[di]|smtp\.mailfrom)=(?:[^\s@]*@)?([\w.-]+)")
-# Under these, as in example.co.uk, it takes three labels to name an owner.
-_PUBLIC_LABELS = frozenset(
-    {"co", "com", "org", "net", "gov", "ac", "edu", "sch", "nhs", "or", "ne"}
-)
+from mail_app.parsing.authentication import read_results, registered_name, site
 
 
 class Authentication(Enum):
     PASSED = auto()
     FAILED = auto()
+    FORWARDED = auto()  # It failed, as forwarded mail does, and came with a valid ARC seal.
     ABSENT = auto()  # The server looked, and the sender offered no proof.
     UNKNOWN = auto()
 
 
-@lru_cache(maxsize=4096)
-def site(host: str) -> str:
-    """The part of a host name that someone owns: example.org for news.example.org."""
-    labels = host.lower().strip(".").split(".")
-    is_public = len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in _PUBLIC_LABELS
-    return ".".join(labels[-3 if is_public else -2 :])
-
-
 def is_free_mail(domain: str) -> bool:
-    return site(domain).partition(".")[0] in known("free_mail")
+    return registered_name(domain) in known("free_mail")
 
 
 def authentication(message: Message) -> Authentication:
-    """DMARC decides. Without it, a pass counts only for the sender's own domain."""
-    results = _RESULT.findall(message.headers.get("authentication-results", "").lower())
-    if not results:
+    """DMARC decides. Without it, a pass counts only where it names the sender's own domain."""
+    results = read_results(message.headers.get("authentication-results", ""))
+    own = site(message.sender.domain)
+    outcomes = {(result.method, result.outcome) for result in results}
+    # Anyone can seal a mail, so a seal excuses a failure and proves nothing.
+    failed = Authentication.FORWARDED if ("arc", "pass") in outcomes else Authentication.FAILED
+    checks = [result for result in results if result.method != "arc"]
+    if not checks:
         return Authentication.UNKNOWN
-    dmarc = next((outcome for method, outcome, _ in results if method == "dmarc"), None)
-    if dmarc in ("pass", "fail"):
-        return Authentication.PASSED if dmarc == "pass" else Authentication.FAILED
-    for _, outcome, details in results:
-        vouched = _VOUCHED_FOR.search(details)
-        if outcome == "pass" and (not vouched or site(vouched[1]) == site(message.sender.domain)):
+    if ("dmarc", "fail") in outcomes:
+        return failed
+    for method, outcome, domain in checks:
+        is_own = site(domain) == own if domain else method == "dmarc"
+        if outcome == "pass" and is_own:
             return Authentication.PASSED
-    failed = any(outcome in ("fail", "softfail") for _, outcome, _ in results)
-    return Authentication.FAILED if failed else Authentication.ABSENT
+    if any(result.outcome in ("fail", "softfail") for result in checks):
+        return failed
+    return Authentication.ABSENT
 
 
 def is_discussion(message: Message) -> bool:

@@ -1,5 +1,6 @@
 """Turn the bytes of one mail into a `Message`, whatever state they are in. Imports no Django."""
 
+from mail_app.parsing.body import MAX_TEXT_BYTES
 from mail_app.parsing.junk import is_junk, is_junk_folder
 from mail_app.parsing.message import Address, Invitation, Limit, Link, Message
 from mail_app.parsing.mime import MAX_BYTES, MAX_DEPTH, parse
@@ -7,6 +8,7 @@ from mail_app.parsing.mime import MAX_BYTES, MAX_DEPTH, parse
 __all__ = [
     "MAX_BYTES",
     "MAX_DEPTH",
+    "MAX_TEXT_BYTES",
     "Address",
     "Invitation",
     "Limit",

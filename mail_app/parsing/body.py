@@ -35,6 +35,7 @@ class Body:
     invitation: Invitation | None = None
     is_html: bool = False
     charset: str | None = None
+    is_cut: bool = False
     room: int = MAX_TEXT_BYTES
 
     @property
@@ -132,11 +133,13 @@ def _is_shown(part: Part, name: str, body: Body) -> bool:
     if kind not in ("text/plain", "text/html") and not kind.startswith("multipart/"):
         return False
     is_file = bool(name) or part.get_content_disposition() == "attachment"
-    return body.room > 0 and not (is_file and body.texts)
+    return not (is_file and body.texts)
 
 
 def _text(part: Part, body: Body) -> str:
-    data = _content(part)[: body.room]
+    whole = _content(part)
+    data = whole[: body.room]
+    body.is_cut |= len(data) < len(whole)
     body.room -= len(data)
     charset = _parameter(part, "charset", "content-type")
     if not charset and (meta := _META_CHARSET.search(data[:2000])):

@@ -12,6 +12,7 @@ class Limit(StrEnum):
 
     TOO_LARGE = "too large"
     TOO_DEEP = "too deep"
+    TOO_COMPLEX = "too complex"
 
 
 class Address(NamedTuple):
@@ -61,6 +62,7 @@ class Message:
     links: tuple[Link, ...] = ()
     invitation: Invitation | None = None
     is_html: bool = False
+    is_cut: bool = False  # Its text went on past `MAX_TEXT_BYTES`.
     limit: Limit | None = None
 
     def as_record(self) -> dict[str, Any]:
@@ -79,6 +81,7 @@ class Message:
             "links": self.links,
             "invitation": self.invitation,
             "is_html": self.is_html,
+            "is_cut": self.is_cut,
             "limit": self.limit,
         }
 
@@ -99,5 +102,6 @@ class Message:
             links=tuple(Link(*each) for each in record["links"]),
             invitation=record["invitation"] and Invitation(*record["invitation"]),
             is_html=record["is_html"],
+            is_cut=record.get("is_cut", False),
             limit=record["limit"] and Limit(record["limit"]),
         )

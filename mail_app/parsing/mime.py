@@ -2,22 +2,31 @@
 
 import hashlib
 import re
+from dataclasses import dataclass
 from datetime import datetime
 from email.message import Message as Part
 from email.parser import BytesFeedParser, BytesParser
-from email.policy import Compat32
+from email.policy import Compat32, compat32
+from functools import partial
 
+from mail_app.parsing.authentication import receivers_results
 from mail_app.parsing.body import Body, content_digest, raw_bytes, read_body
+from mail_app.parsing.charsets import one_line
 from mail_app.parsing.headers import addresses, header_text, message_id, moment
 from mail_app.parsing.message import Address, Limit, Message
 
 MAX_BYTES = 25 * 1024 * 1024
 MAX_DEPTH = 50
+MAX_PARTS = 1000
+# Attachments of the largest size take 350,000. The parser compares each line with the boundary of
+# every part that it lies in, so a deep mail may have fewer.
+MAX_LINES = 750_000
+_MAX_COMPARISONS = 10 * MAX_LINES
 MAX_SUBJECT_LENGTH = 500
 _MAX_HEAD_BYTES = 256 * 1024
 _PIECE_BYTES = 64 * 1024
 # The standard library takes quadratic time over the parameters of a very long header.
-_MAX_HEADER_LENGTH = 4000
+_MAX_HEADER_LENGTH, _MAX_PARAMETERS = 4000, 60
 _MAX_KEPT_LENGTH = 500
 _MAX_NAMES, _MAX_NAME_LENGTH = 50, 40
 
@@ -47,20 +56,36 @@ _LONE_RETURN = re.compile(rb"\r(?!\n|\Z)")
 _SPACE_BEFORE_COLON = re.compile(rb"^([\w-]+)[ \t]+:", re.MULTILINE)
 
 
-class _TooDeep(Exception):
-    pass
+class _PastLimit(Exception):
+    def __init__(self, limit: Limit) -> None:
+        self.limit = limit
+
+
+@dataclass
+class _Allowance:
+    """How many more parts one mail may have, and how deep."""
+
+    parts: int
+    depth: int
 
 
 class _Part(Part):
-    """Stops the parser at the depth limit, before it spends any time below it."""
+    """Stops the parser at a limit, before it spends any time beyond it."""
 
     depth = 0
 
+    def __init__(self, policy: Compat32 = compat32, allowance: _Allowance | None = None) -> None:
+        super().__init__(policy)
+        self._allowance = allowance
+
     def attach(self, payload: Part | str) -> None:
-        if isinstance(payload, _Part):
+        if isinstance(payload, _Part) and self._allowance:
             payload.depth = self.depth + 1
+            self._allowance.parts -= 1
             if payload.depth > MAX_DEPTH:
-                raise _TooDeep
+                raise _PastLimit(Limit.TOO_DEEP)
+            if self._allowance.parts < 0 or payload.depth > self._allowance.depth:
+                raise _PastLimit(Limit.TOO_COMPLEX)
         super().attach(payload)
 
     def get_boundary(self, failobj: object = None) -> str | None:  # type: ignore[override]
@@ -74,7 +99,7 @@ class _RawHeaders(Compat32):
     """Hands header values over undecoded; `policy.default` is slow and raises on odd ones."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        value = value[:_MAX_HEADER_LENGTH]
+        value = ";".join(value[:_MAX_HEADER_LENGTH].split(";")[:_MAX_PARAMETERS])
         return value.strip() if name.lower() == "content-transfer-encoding" else value
 
 
@@ -110,12 +135,13 @@ def parse(raw: bytes, *, received_at: datetime | None = None, size: int | None =
         text=body.text,
         reply_to=next(iter(addresses(first("reply-to"), body.charset)), Address()),
         recipients=tuple(each for each in addresses(first("to"), body.charset) if each.address),
-        headers=_kept_headers(values),
+        headers=_kept_headers(root, values),
         header_names=tuple(name[:_MAX_NAME_LENGTH] for name in values)[:_MAX_NAMES],
         attachments=tuple(body.attachments),
         links=body.distinct_links,
         invitation=body.invitation,
         is_html=body.is_html,
+        is_cut=body.is_cut,
         limit=limit,
     )
 
@@ -136,8 +162,8 @@ def _parts(raw: bytes, size: int) -> tuple[Part, Limit | None]:
         return root, None
     try:
         return _parse_in_pieces(head, raw, length), None
-    except _TooDeep:
-        return _PARSER.parsebytes(head, headersonly=True), Limit.TOO_DEEP
+    except _PastLimit as past:
+        return _PARSER.parsebytes(head, headersonly=True), past.limit
 
 
 def _single_part(head: bytes) -> Part | None:
@@ -156,7 +182,11 @@ def _single_part(head: bytes) -> Part | None:
 
 def _parse_in_pieces(head: bytes, raw: bytes, start: int) -> Part:
     """`parsebytes` would first make copies of the mail that come to six times its size."""
-    parser = BytesFeedParser(_Part, policy=_POLICY)
+    lines = raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n")
+    if lines > MAX_LINES:
+        raise _PastLimit(Limit.TOO_COMPLEX)
+    allowance = _Allowance(MAX_PARTS, _MAX_COMPARISONS // (lines + 1))
+    parser = BytesFeedParser(partial(_Part, allowance=allowance), policy=_POLICY)
     parser.feed(head)
     for offset in range(start, len(raw), _PIECE_BYTES):
         parser.feed(raw[offset : offset + _PIECE_BYTES])
@@ -178,21 +208,13 @@ def _arrival(received: list[str]) -> datetime | None:
     return next(filter(None, moments), None)
 
 
-def _kept_headers(values: dict[str, list[str]]) -> dict[str, str]:
+def _kept_headers(root: Part, values: dict[str, list[str]]) -> dict[str, str]:
     kept = {
         name: header_text(_as_sent(values[name][0])[:_MAX_KEPT_LENGTH])
         for name in _KEPT_HEADERS
         if name in values
     }
-    if results := [*map(_as_sent, values.get("authentication-results", ()))]:
-        kept["authentication-results"] = header_text(b"; ".join(_from_receiver(results)))
+    if "authentication-results" in values:
+        as_sent = ((name, _as_sent(value).decode("latin-1")) for name, value in root.raw_items())
+        kept["authentication-results"] = one_line(receivers_results(as_sent))
     return kept
-
-
-def _from_receiver(results: list[bytes]) -> list[bytes]:
-    """The topmost results and those from the same provider; the rest may be forged."""
-
-    def provider(result: bytes) -> list[bytes]:
-        return result.partition(b";")[0].strip().lower().split(b".")[-2:]
-
-    return [result for result in results[:6] if provider(result) == provider(results[0])]

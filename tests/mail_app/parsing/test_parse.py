@@ -6,7 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mail_app.parsing import MAX_BYTES, MAX_DEPTH, Address, Limit, Link, Message, parse
+from mail_app.parsing import (
+    MAX_BYTES,
+    MAX_DEPTH,
+    MAX_TEXT_BYTES,
+    Address,
+    Limit,
+    Link,
+    Message,
+    parse,
+)
+from mail_app.parsing.mime import MAX_LINES, MAX_PARTS
 from tests.support.judge import calendar_event, mail
 from tests.support.outside import reference
 
@@ -266,3 +276,25 @@ def test_any_bytes_give_a_message_that_can_be_stored_and_restored(raw):
     stored = json.dumps([message.as_record(), message.text], ensure_ascii=False).encode()
     assert b"\\u0000" not in stored
     assert Message.from_record(*json.loads(stored)) == message
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_a_mail_of_too_many_lines_is_read_for_its_headers_alone(line_end):
+    raw = b"Subject: Long\n" + multipart(b"mixed", b"\n" + line_end * MAX_LINES)
+    assert (parse(raw).limit, parse(raw).subject) == (Limit.TOO_COMPLEX, "Long")
+
+
+def test_a_mail_may_have_a_thousand_parts_and_no_more():
+    parts = [b"\nWord."] * MAX_PARTS
+    assert parse(multipart(b"mixed", *parts)).text.count("Word.") == MAX_PARTS
+    assert parse(multipart(b"mixed", *parts, b"")).limit == Limit.TOO_COMPLEX
+
+
+def test_a_deep_mail_may_have_fewer_lines():
+    raw = nested(MAX_DEPTH).replace(b"The core.", b"\n" * (MAX_LINES // 2))
+    assert parse(raw).limit == Limit.TOO_COMPLEX
+
+
+def test_a_mail_says_when_its_text_is_cut():
+    assert not parse(b"Subject: Long\n\n" + b"x" * MAX_TEXT_BYTES).is_cut
+    assert parse(multipart(b"mixed", b"\n" + b"x" * MAX_TEXT_BYTES, b"\nMore.")).is_cut
