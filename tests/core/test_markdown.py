@@ -1,0 +1,66 @@
+import lxml.html
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assistant_site.core.web.markdown import render_markdown
+
+
+def shown(text):
+    return lxml.html.fragment_fromstring(render_markdown(text), create_parent=True)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        r"Tr*ub4d*r_9",
+        "__admin__",
+        r"\\nas\photos",
+        r"C:\*.*",
+        "a&amp;b",
+        "x~~y~~z",
+        "a`b`c",
+        "2*3*4",
+    ],
+)
+@pytest.mark.parametrize("note", ["{}", "Login\n\n- it is {} for now"])
+def test_passwords_and_paths_keep_every_character(typed, note):
+    assert typed in shown(note.format(typed)).text_content()
+
+
+@pytest.mark.parametrize("line", ["+ 44 20 7946", "- 5 degrees", "# 4", "> 5 kg", "1987. A year"])
+def test_a_single_line_keeps_its_first_mark(line):
+    assert shown(line).text_content() == line
+
+
+def test_plain_markdown_is_formatted():
+    page = shown(
+        "# A\n\n**Bold**, *(thin)*, `a*b`, **`c`** [d](https://e.example/я)\n\n|f|\n|-|\n|g|"
+    )
+    tags = [each.tag for each in page.iter("h3", "strong", "em", "code", "a", "td")]
+    assert tags == ["h3", "strong", "em", "code", "strong", "code", "a", "td"]
+
+
+def test_a_list_keeps_its_numbers():
+    assert shown("3. Sam\n7. Ana").xpath("//li/@value") == ["3", "7"]
+
+
+@pytest.mark.parametrize("note", ["|a|\n|-|\n|b|pin|", "a\n" + "> " * 30 + "pin"])
+def test_a_note_is_shown_as_typed_where_formatting_would_drop_a_word(note):
+    assert shown(note).text_content() == note
+
+
+@pytest.mark.parametrize("tables", [1, 30])
+def test_a_sparse_table_is_not_filled_up(tables):
+    note = ("|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "b\n" * 250 + "\n") * tables
+    html = render_markdown(note)
+    assert "Shown as typed" in html
+    assert len(html) < 2 * len(note)
+
+
+@given(st.lists(st.sampled_from([*"*_`|-#>[]()\\&<\n ", "\n\n", "pin", "```"]), max_size=30))
+def test_no_note_loses_a_word_or_gains_an_element_that_loads(pieces):
+    note = "".join(pieces)
+    html = render_markdown(note)
+    assert ("pin" in html) == ("pin" in note)
+    assert "<pin" not in html
