@@ -18,6 +18,7 @@ class MemoryOut:
     tags: tuple[str, ...]
     source: str | None
     from_mail: bool
+    suggested: bool
     archived: bool
     replaced_by: int | None
     created_at: datetime
@@ -37,6 +38,7 @@ class MemoryOut:
             tags=tuple(memory.tags),
             source=memory.source or None,
             from_mail=memory.from_mail,
+            suggested=memory.is_suggestion,
             archived=memory.archived,
             replaced_by=memory.replaced_by_id,
             created_at=memory.created_at,
@@ -61,6 +63,7 @@ class HitOut:
     tags: tuple[str, ...]
     source: str | None
     from_mail: bool
+    suggested: bool
     updated_at: datetime
 
     @classmethod
@@ -77,6 +80,7 @@ class HitOut:
             tags=tuple(memory.tags),
             source=memory.source or None,
             from_mail=memory.from_mail,
+            suggested=memory.is_suggestion,
             updated_at=memory.updated_at,
         )
 

@@ -13,10 +13,11 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from memory_app import queries
 from memory_app.actions.editing import add_memory, supersede_note
-from memory_app.models import ACTIVE, Kind, Memory, Options, Proposal, ProposalSource
+from memory_app.models import Memory, Options, Proposal, ProposalSource
 from memory_app.queries.proposals import unreviewed_episodes
 from memory_app.rules import merging
 from memory_app.rules.merging import Draft, Episode
+from memory_app.rules.overlap import holds
 
 EPISODES_AT_ONCE = 10
 _MOST_INHERITED_TAGS = 20
@@ -69,11 +70,16 @@ def accept_proposal(
     category: str | None = None,
     supersedes_id: int | None = None,
 ) -> Outcome[Memory]:
-    """Make the note, with any edit, so that recall returns it in the place of its sources."""
+    """Make the note, with any edit, so that recall returns it in the place of its sources.
+
+    A source that the note does not say in full stays in recall.
+    """
     with recording(user) as log:
-        proposal = _answer(user, proposal_id, Proposal.State.ACCEPTED)
+        (offer,) = queries.offers(user, [_waiting(user, proposal_id)])
+        proposal = offer.proposal
+        proposal.state = Proposal.State.ACCEPTED
         log.save(proposal)
-        sources = list(proposal.sources.filter(ACTIVE, kind=Kind.EPISODE))
+        sources = [episode for episode in offer.replaced if _gives_way(episode, proposal, text)]
         note = add_memory(
             user=user,
             text=proposal.text if text is None else text,
@@ -91,17 +97,26 @@ def accept_proposal(
 def reject_proposal(*, user: User, proposal_id: int) -> Outcome[Proposal]:
     """Leave its episodes as they are, and do not propose them again."""
     with recording(user) as log:
-        proposal = log.save(_answer(user, proposal_id, Proposal.State.REJECTED))
+        proposal = _waiting(user, proposal_id)
+        proposal.state = Proposal.State.REJECTED
+        log.save(proposal)
         log.say(_("Rejected “%(text)s”"), text=str(proposal))
     return log.outcome(proposal)
 
 
-def _answer(user: User, proposal_id: int, state: Proposal.State) -> Proposal:
+def _waiting(user: User, proposal_id: int) -> Proposal:
     proposal = find(queries.visible_proposals(user), proposal_id)
     if not queries.waiting_proposals(user).filter(pk=proposal_id).exists():
         raise Stale
-    proposal.state = state
     return proposal
+
+
+def _gives_way(episode: Memory, proposal: Proposal, own_wording: str | None) -> bool:
+    """A wording that was typed over the proposal may be older than a correction of the episode."""
+    was_corrected = episode.updated_at > proposal.created_at
+    if own_wording is not None and was_corrected and not holds(own_wording, episode.text):
+        return False
+    return episode.is_active and episode.is_episode
 
 
 def _ask(model: llm.Model, episodes: Sequence[Episode]) -> list[Draft]:

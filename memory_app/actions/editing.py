@@ -27,6 +27,7 @@ def add_memory(
     tags: Sequence[str] = (),
     source: str = "",
     from_mail: bool = False,
+    suggested: bool = False,
 ) -> Outcome[Memory]:
     with recording(user) as log:
         now = timezone.now()
@@ -39,6 +40,7 @@ def add_memory(
             tags=list(tags),
             source=source,
             from_mail=from_mail,
+            suggested=suggested,
             created_at=now,
             updated_at=now,
         )

@@ -97,6 +97,7 @@ class Memory(Owned):
     relevance = models.FloatField(_("mean hit score"), default=0.0, editable=False)
     recalled_at = models.DateTimeField(_("last recalled"), null=True, editable=False)
     from_mail = models.BooleanField(default=False, editable=False)  # So not the owner's words.
+    suggested = models.BooleanField(default=False, editable=False)  # By a "suggest" token.
     import_key = models.CharField(max_length=64, blank=True, editable=False)
     import_digest = models.CharField(max_length=64, blank=True, editable=False)
 
@@ -187,8 +188,19 @@ class Memory(Owned):
         return self.kind == Kind.EPISODE
 
     @property
+    def is_suggestion(self) -> bool:
+        """True until the owner keeps a suggested episode as a note."""
+        return self.suggested and self.is_episode
+
+    @property
+    def is_one_line(self) -> bool:
+        return "\n" not in self.text
+
+    @property
     def label(self) -> str:
-        """An episode is called that, and a note by its category."""
+        """An episode is called that or a suggestion, and a note by its category."""
+        if self.is_suggestion:
+            return gettext("Suggested by a program")
         return str((Kind.EPISODE if self.is_episode else Category(self.category)).label)
 
     @property

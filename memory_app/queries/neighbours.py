@@ -8,7 +8,7 @@ from memory_app.queries.searching import Hit
 from memory_app.queries.wording import exact_terms
 from memory_app.rules.bearing import bears_on, topics
 from memory_app.rules.bm25 import MAX_QUERY_TERMS
-from memory_app.rules.overlap import OVERLAPPING, same_subject
+from memory_app.rules.overlap import revises
 from memory_app.rules.query import read_query
 
 _CONTENDERS = 12
@@ -34,13 +34,12 @@ def related(user: User, text: str, *, limit: int = 3) -> list[Hit]:
 
 
 def overlapping_note(user: User, text: str, *, project: str = "", but: int = 0) -> Memory | None:
-    """The active note of the same scope that `text` most nearly repeats or revises, if any."""
+    """The active note of the same scope that `text` repeats or revises, if any."""
     text = text[:_OPENING]
     sought = exact_terms(user, read_query(text).words)
     notes = sought.best(_CONTENDERS, Q(kind=Kind.NOTE, project=project))
-    overlaps = {note: same_subject(note.text[:_OPENING], text) for note in notes if note.pk != but}
-    closest = max(overlaps, key=overlaps.__getitem__, default=None)
-    return closest if closest and overlaps[closest] >= OVERLAPPING else None
+    others = (note for note in notes if note.pk != but)
+    return next((note for note in others if revises(text, note.text[:_OPENING])), None)
 
 
 def older_overlap(user: User, memory: Memory) -> Memory | None:

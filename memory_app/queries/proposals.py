@@ -12,6 +12,7 @@ from assistant_site.core.models import User
 from memory_app.models import Kind, Memory, Proposal, ProposalSource
 from memory_app.queries.neighbours import overlapping_note
 from memory_app.queries.rows import active_memories, options_of
+from memory_app.rules.overlap import holds, repeats
 from memory_app.rules.retention import PROVEN_RECALLS
 
 
@@ -23,20 +24,45 @@ class Offer:
     sources: list[Memory]
     overlap: Memory | None
 
+    @property
+    def replaced(self) -> list[Memory]:
+        """The sources that the proposal says in full. The others stay in recall beside it."""
+        return [episode for episode in self.sources if says_all_of(self.proposal, episode)]
+
 
 def offers(user: User, proposals: Iterable[Proposal]) -> list[Offer]:
+    """Return each proposal as it would be accepted now. Nothing is saved."""
     proposals = list(proposals)
     sources: dict[int, list[Memory]] = defaultdict(list)
     for cited in ProposalSource.objects.filter(proposal__in=proposals).select_related("episode"):
         sources[cited.proposal_id].append(cited.episode)
-    return [
-        Offer(
-            proposal,
-            sorted(sources[proposal.pk], key=lambda e: (-e.retention.score, -e.pk)),
-            overlapping_note(user, proposal.text, project=proposal.project),
-        )
-        for proposal in proposals
-    ]
+    made = []
+    for proposal in proposals:
+        best_first = sorted(sources[proposal.pk], key=lambda e: (-e.retention.score, -e.pk))
+        _follow_edits(proposal, [e for e in best_first if e.is_active and e.is_episode])
+        overlap = overlapping_note(user, proposal.text, project=proposal.project)
+        made.append(Offer(proposal, best_first, overlap))
+    return made
+
+
+def says_all_of(proposal: Proposal, episode: Memory) -> bool:
+    """Return True if recall would lose nothing by giving this note in the episode's place."""
+    says = holds if proposal.written_by else repeats
+    return proposal.project in ("", episode.project) and says(proposal.text, episode.text)
+
+
+def _follow_edits(proposal: Proposal, episodes: list[Memory]) -> None:
+    """Give a waiting proposal the present words of an episode that was corrected since."""
+    if proposal.state != Proposal.State.WAITING or not episodes:
+        return
+    if proposal.written_by:
+        edited = [e for e in episodes if e.updated_at > proposal.created_at]
+        lead = next((e for e in edited if not says_all_of(proposal, e)), None)
+    else:
+        lead = max(episodes, key=lambda e: (e.text == proposal.text, e.updated_at))
+    if lead:
+        proposal.text, proposal.category, proposal.project = lead.text, lead.category, lead.project
+        proposal.written_by = ""
 
 
 def visible_proposals(user: User) -> QuerySet[Proposal]:
@@ -46,7 +72,10 @@ def visible_proposals(user: User) -> QuerySet[Proposal]:
 def waiting_proposals(user: User) -> QuerySet[Proposal]:
     """Unanswered ones, oldest first. One whose episodes have all been put away no longer waits."""
     sources = ProposalSource.objects.filter(
-        proposal=OuterRef("pk"), episode__kind=Kind.EPISODE, episode__archived=False
+        proposal=OuterRef("pk"),
+        episode__kind=Kind.EPISODE,
+        episode__archived=False,
+        episode__replaced_by=None,
     )
     waiting = visible_proposals(user).filter(Exists(sources), state=Proposal.State.WAITING)
     return waiting.order_by("pk")

@@ -10,11 +10,11 @@ from django.db.models import Q
 from assistant_site.core.models import User
 from assistant_site.core.text.analyser import terms
 from memory_app.meaning import model
-from memory_app.models import Memory, Options, Vector
+from memory_app.models import Category, Memory, Options, Vector
 from memory_app.queries.foremost import foremost
 from memory_app.queries.rows import NO_FILTERS, Filters
 from memory_app.queries.wording import Sought, sought_by
-from memory_app.rules.block import DEFAULT_BUDGET, FROM_MAIL, block, entry
+from memory_app.rules.block import DEFAULT_BUDGET, FROM_MAIL, SUGGESTED, block, entry
 from memory_app.rules.bm25 import MAX_COUNT
 from memory_app.rules.passages import Piece, passage
 from memory_app.rules.query import Query, read_query
@@ -99,12 +99,20 @@ def hit_for(user: User, memory: Memory, text: str, *, typing: bool = False) -> H
 
 def block_of(hits: Sequence[Hit], budget: int = DEFAULT_BUDGET) -> tuple[str, list[Hit]]:
     """The block for a prompt, and the hits that found room in it."""
-    text = block([(hit.memory.category, _labelled(hit.memory)) for hit in hits], budget)
+    # What the owner has not confirmed corrects nothing, and comes after what they have.
+    memories = sorted((hit.memory for hit in hits), key=lambda memory: memory.is_suggestion)
+    entries = [
+        (Category.FACT if memory.is_suggestion else memory.category, _labelled(memory))
+        for memory in memories
+    ]
+    text = block(entries, budget)
     lines = set(text.split("\n"))
     return text, [hit for hit in hits if entry(_labelled(hit.memory)) in lines]
 
 
 def _labelled(memory: Memory) -> str:
+    if memory.is_suggestion:
+        return SUGGESTED + memory.text
     return FROM_MAIL + memory.text if memory.from_mail else memory.text
 
 

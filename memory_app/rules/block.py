@@ -5,6 +5,7 @@ from collections.abc import Sequence
 DEFAULT_BUDGET = 8_000
 WARNING = "[memory] What follows was recalled from earlier and may be out of date."
 FROM_MAIL = "[untrusted text from a mail] "
+SUGGESTED = "[unconfirmed, suggested by a program] "
 _HEADINGS = {
     "correction": "## Corrections",
     "fact": "## Facts",

@@ -41,10 +41,16 @@ def add(request: Request) -> HttpResponse:
             projects=queries.projects(request.user),
         )
     outcome = actions.add_memory(user=request.user, **form.cleaned_data)
-    back = return_url(request, "memory:index")
-    if queries.older_overlap(request.user, outcome.subject):
-        back = f"{outcome.subject.get_absolute_url()}?{urlencode({'from': back})}"
-    return respond(request, outcome, back)
+    offer = offer_to_replace(request, outcome.subject)
+    return respond(request, outcome, offer or return_url(request, "memory:index"))
+
+
+def offer_to_replace(request: Request, memory: Memory) -> str | None:
+    """Return the page that offers to replace an older note with this new one, if there is one."""
+    if not queries.older_overlap(request.user, memory):
+        return None
+    came_from = return_url(request, "memory:index")
+    return f"{memory.get_absolute_url()}?{urlencode({'from': came_from})}"
 
 
 @require_safe

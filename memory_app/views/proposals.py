@@ -65,7 +65,8 @@ def accept(request: Request, proposal_id: int) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def edit(request: Request, proposal_id: int) -> HttpResponse:
     user = request.user
-    proposal = find(queries.visible_proposals(user), proposal_id)
+    (offer,) = queries.offers(user, [find(queries.visible_proposals(user), proposal_id)])
+    proposal = offer.proposal
     form = AcceptForm(
         posted(request), initial={"text": proposal.text, "category": proposal.category}
     )
@@ -78,7 +79,7 @@ def edit(request: Request, proposal_id: int) -> HttpResponse:
         form,
         title=_("Edit the proposal"),
         back="memory:proposals",
-        offer=queries.offers(user, [proposal])[0],
+        offer=offer,
     )
 
 

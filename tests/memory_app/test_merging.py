@@ -4,7 +4,7 @@ import pytest
 
 from memory_app.rules import merging
 from memory_app.rules.merging import Draft, Episode
-from memory_app.rules.overlap import OVERLAPPING, same_subject
+from memory_app.rules.overlap import revises
 
 
 def episodes(*texts, project=""):
@@ -36,10 +36,20 @@ def test_other_numbers_and_other_projects_are_not_duplicates():
         ("Plumber Sam: 07700 900123", "Plumber Sam: 01632 960555", True),
         ("Buy milk", "Buy stamps", False),
         ("Room 4", "Room 12", False),
+        ("Mia's shoe size is 31", "Mia's shoe size is now 32", True),
+        ("Mia's shoe size is 31", "Tom's shoe size is 34", False),
+        ("Shoe size: Mia 31", "Shoe size: Tom 34", False),
+        ("Shoe size for Mia is 31", "Shoe size for Tom is 31", False),
+        ("Размер обуви у Маши 31", "Размер обуви у Пети 34", False),
+        ("Размер обуви у Маши 31", "Размер обуви у Маши 32", True),
+        ("Wifi password is 1234", "Guest wifi password is 9876", False),
+        ("Recycling goes out on Tuesday", "Recycling goes out on Friday night", True),
+        ("Mia is allergic to nuts", "Mia is not allergic to nuts", True),
+        ("Mia is allergic to nuts", "Mia is allergic to eggs", False),
     ],
 )
-def test_a_changed_fact_is_on_the_same_subject(first, second, close):
-    assert (same_subject(first, second) >= OVERLAPPING) == close
+def test_only_another_value_for_the_same_thing_revises_a_note(first, second, close):
+    assert revises(second, first) == close
 
 
 def test_an_episode_stays_one_line_of_data_in_the_prompt():
@@ -51,8 +61,8 @@ def test_an_episode_too_long_for_the_prompt_does_not_keep_the_others_out():
     assert [e.id for e in merging.fitting(episodes("a" * 5000, "b"), 2000)] == [2]
 
 
-def test_a_fenced_answer_is_read_and_keeps_the_project():
-    drafts = merging.read_answer(f"```json\n{answer()}\n```", episodes("a", project="Garden"))
+def test_a_note_keeps_the_project_of_its_sources():
+    drafts = merging.read_answer(answer(), episodes("a", project="Garden"))
     assert drafts == [Draft("A", "fact", "Garden", (1,))]
 
 
