@@ -98,7 +98,8 @@ class AccountForm(OwnedForm[Account]):
             return data
         provider = _PROVIDERS.get(data["provider"])
         if provider or (not data["host"] and (provider := provider_of(data["username"]))):
-            data.update(host=provider.host, port=provider.port, security=provider.security.value)
+            host = settings.BRIDGE_HOST if provider.is_bridge else provider.host
+            data.update(host=host, port=provider.port, security=provider.security.value)
         if not data["host"]:
             raise forms.ValidationError({"host": gettext("Choose a provider, or name the server.")})
         data["host"] = data["host"].lower()

@@ -11,10 +11,10 @@ from assistant_site.core.history import Outcome, exclusive, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from mail_app.fetching import list_folders
-from mail_app.imap.client import connect
 from mail_app.imap.login import MailboxError
-from mail_app.models import Account, Consent, Mail
+from mail_app.models import Account, Consent
 from mail_app.queries import model_for, visible_accounts, visible_consents, visible_texts
+from mail_app.visits import visit_for_a_person
 from mail_app.wording import problem_words
 
 
@@ -31,6 +31,7 @@ def save_account(
         set_or_keep_password(account, password)
         account.next_check_at, account.failures, account.problem = timezone.now(), 0, ""
         log.save(account)
+        account.take_back_mails()
         if uses_model is not None and uses_model != bool(model_for(user, account)):
             set_consent(user=user, account_id=account.pk, allowed=uses_model)
         words = gettext_lazy("Added “%(name)s”") if is_new else gettext_lazy("Changed “%(name)s”")
@@ -55,7 +56,7 @@ def try_account(*, account: Account, password: str = "") -> Outcome[Account]:
     if password:
         account.set_password(password)
     try:
-        with connect(account.login()) as mailbox:
+        with visit_for_a_person(account) as mailbox:
             count = len(list_folders(account, mailbox))
     except MailboxError as error:
         raise Refused(problem_words(error.problem, error.detail)) from None
@@ -71,8 +72,7 @@ def remove_account(*, user: User, account_id: int) -> Outcome[None]:
     """Its mails keep their judgements. The password is forgotten, even if this is undone."""
     with recording(user) as log:
         account = find(visible_accounts(user), account_id)
-        account.release_waiting_mails()
-        Mail.objects.filter(account=account).update(account=None, uid=None)
+        account.let_go_of_mails()
         log.say(gettext_lazy("Removed “%(name)s”"), name=account.name)
         log.delete([account])
     return log.outcome(None)

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy, ngettext_lazy
 
-from assistant_site.core.errors import Stale
+from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.history import Log, Outcome, exclusive, recording
 from assistant_site.core.history.snapshots import in_batches
 from assistant_site.core.models import User
@@ -14,7 +14,7 @@ from assistant_site.core.queries import find
 from mail_app.candidates import task_text
 from mail_app.models import Mail
 from mail_app.queries import unanswered_mails, visible_mails
-from mail_app.texts import NoText, read_message
+from mail_app.texts import NoText, TextGone, read_message
 from memory_app.actions import add_memory
 from memory_app.models import Kind, Memory
 from tasks_app.actions import add_task, confirm_task, drop_task
@@ -61,19 +61,27 @@ def make_task(*, user: User, mail_id: int) -> Outcome[Task]:
 
 
 def remember_mail(*, user: User, mail_id: int) -> Outcome[Memory]:
-    """Keep the start of its text as an episode, or its summary if the text cannot be had."""
+    """Keep the start of its text as an episode, or its summary if the text is gone."""
     mail = find(visible_mails(user), mail_id)
     try:
         text = read_message(mail).text.strip()
-    except NoText:
+    except TextGone:
         text = ""
+    except NoText as error:
+        refusal = gettext("Nothing was remembered, as the mail’s text can’t be read now. %(why)s")
+        raise Refused(refusal % {"why": error}) from error
+    words = (
+        gettext_lazy("Remembered “%(name)s”")
+        if text
+        else gettext_lazy("Remembered only the summary of “%(name)s”, which has no text to read")
+    )
     text = f"{mail.who}: {mail}\n\n{text or mail.summary}"[:_LONGEST_MEMORY].strip()
     source = f"{mail.sender} {timezone.localdate(mail.sent_at)}"
     with recording(user) as log:
         if Memory.objects.filter(owner=user, source=source, text=text).exists():
             raise Stale(gettext("That is already remembered."))
         added = add_memory(user=user, text=text, kind=Kind.EPISODE, source=source, from_mail=True)
-        log.say(gettext_lazy("Remembered “%(name)s”"), name=str(mail))
+        log.say(words, name=str(mail))
     return log.outcome(added.subject)
 
 

@@ -9,20 +9,22 @@ from django.utils import timezone
 from assistant_site.core.text.clipping import one_line
 from mail_app.fetching.folders import Check, read_folder, retry_unreadable
 from mail_app.files.filed import INBOX
-from mail_app.imap.client import Mailbox, ServerFolder, connect
+from mail_app.imap.client import Mailbox, ServerFolder
 from mail_app.imap.login import MailboxError, Problem
 from mail_app.models import Account
 from mail_app.models.accounts import LONGEST_FOLDER
+from mail_app.visits import visit
 
 CHECK_EVERY = timedelta(minutes=5)
 _MOST_DOUBLINGS = 6  # After failures the wait grows, to a little over five hours.
+_LOGIN_FIELDS = ("sealed_password", "port", "security", "username")
 
 
 def check_account(account: Account) -> Check:
     """What goes wrong on the server is noted on the account, not raised."""
     check = Check()
     try:
-        with connect(account.login()) as mailbox:
+        with visit(account) as mailbox:
             _read_chosen_folders(account, mailbox, check)
             # Last, since a mail that breaks the connection every time must not hold up new ones.
             with suppress(MailboxError):
@@ -51,13 +53,20 @@ def _read_chosen_folders(account: Account, mailbox: Mailbox, check: Check) -> No
         junk.append(account.junk_folder)
     names = dict.fromkeys(account.folders or [INBOX, *junk])
     account.cursors.exclude(folder__in=names).delete()
+    refusals = []
     for name in sorted(names, key=junk.__contains__):  # A mail in both places ends up as junk.
+        if check.has_advanced and mailbox.is_time_to_leave:
+            check.has_more = True
+            break
         try:
             read_folder(account, mailbox, name, check, is_junk=name in junk)
         except MailboxError as error:
-            if error.problem != Problem.REFUSED:
+            if not error.is_refusal:
                 raise
+            refusals.append(error)
             check.error = MailboxError(Problem.NO_FOLDER, name)
+    if len(refusals) == len(names) and refusals[-1].problem == Problem.UNAVAILABLE:
+        raise refusals[-1]
 
 
 def _schedule(account: Account, check: Check) -> None:
@@ -69,8 +78,9 @@ def _schedule(account: Account, check: Check) -> None:
         account.failures += 1
         check.has_more = False
     wait = CHECK_EVERY * 2 ** min(account.failures, _MOST_DOUBLINGS)
-    # A password that was typed meanwhile is not to blame, and is tried at once.
-    Account.objects.filter(pk=account.pk, sealed_password=account.sealed_password).update(
+    # Settings that were typed meanwhile are not to blame, and are tried at once.
+    tried = {name: getattr(account, name) for name in _LOGIN_FIELDS}
+    Account.objects.filter(pk=account.pk, **tried).update(
         checked_at=account.checked_at,
         next_check_at=now if check.has_more else now + wait,
         is_claimed=False,

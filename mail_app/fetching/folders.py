@@ -13,7 +13,7 @@ from mail_app.models import Account, Cursor, Mail
 from mail_app.storing import Arrival, read_arrival, set_flags, store
 
 FIRST_REACH = timedelta(days=30)
-MAILS_PER_VISIT = 200  # Then other work gets its turn, and the account is due again at once.
+MAILS_PER_VISIT = 200  # Of each folder. Then the account is due again at once.
 MAILS_PER_TRANSACTION = 20
 _WATCHED_MAILS = 500  # The newest of each folder, whose flags are read again.
 
@@ -23,6 +23,7 @@ class Check:
     """What one visit to a server brought."""
 
     added: int = 0
+    has_advanced: bool = False  # A cursor has moved on, so the next visit has less to do.
     has_more: bool = False
     error: MailboxError | None = None
 
@@ -31,17 +32,17 @@ def read_folder(
     account: Account, mailbox: Mailbox, name: str, check: Check, *, is_junk: bool
 ) -> None:
     cursor = _open(account, mailbox, name, is_junk)
-    uids = _new_uids(mailbox, cursor)
-    for start in range(0, min(len(uids), MAILS_PER_VISIT), MAILS_PER_TRANSACTION):
-        _fetch(mailbox, cursor, uids[start : start + MAILS_PER_TRANSACTION], check)
-    check.has_more |= len(uids) > MAILS_PER_VISIT
+    if uids := _new_uids(mailbox, cursor):
+        _fetch_while_there_is_time(mailbox, cursor, uids, check)
+        check.has_advanced = True
+        check.has_more |= cursor.last_uid < uids[-1]
     _refresh_flags(mailbox, cursor)
 
 
 def retry_unreadable(account: Account, mailbox: Mailbox, check: Check) -> None:
     for cursor in account.cursors.all():
         if cursor.unreadable_uids and mailbox.open(cursor.folder) == cursor.uid_validity:
-            _fetch(mailbox, cursor, cursor.unreadable_uids[:MAILS_PER_TRANSACTION], check)
+            _fetch_while_there_is_time(mailbox, cursor, cursor.unreadable_uids, check)
 
 
 def _open(account: Account, mailbox: Mailbox, name: str, is_junk: bool) -> Cursor:
@@ -78,6 +79,16 @@ def _new_uids(mailbox: Mailbox, cursor: Cursor) -> list[int]:
     return [uid for uid in recent if uid <= cursor.backlog_until_uid] + later
 
 
+def _fetch_while_there_is_time(
+    mailbox: Mailbox, cursor: Cursor, uids: list[int], check: Check
+) -> None:
+    """Fetch at least one of the mails, however slow the server is."""
+    for start in range(0, min(len(uids), MAILS_PER_VISIT), MAILS_PER_TRANSACTION):
+        _fetch(mailbox, cursor, uids[start : start + MAILS_PER_TRANSACTION], check)
+        if mailbox.is_time_to_leave:
+            return
+
+
 def _fetch(mailbox: Mailbox, cursor: Cursor, uids: list[int], check: Check) -> None:
     """A mail that cannot be had, even one that breaks the connection, is put by to try again."""
     arrivals: list[Arrival] = []
@@ -90,9 +101,10 @@ def _fetch(mailbox: Mailbox, cursor: Cursor, uids: list[int], check: Check) -> N
             arrivals += _read(mailbox, cursor, uid)
         except MailboxError as error:
             unreadable.append(uid)
-            if error.problem != Problem.REFUSED:
+            if not error.is_refusal:
                 dropped = error
-                break
+        if dropped or mailbox.is_time_to_leave:
+            break
     cursor.unreadable_uids = unreadable
     with exclusive():
         check.added += store(cursor.account.owner, arrivals)

@@ -18,6 +18,7 @@ class Login:
     security: Security
     username: str
     password: str = field(repr=False)
+    is_bridge: bool = False  # It may be reached in plain text, as from inside a container.
 
 
 class Problem(StrEnum):
@@ -45,6 +46,11 @@ class MailboxError(Exception):
         super().__init__(problem, detail)
         self.problem = problem
         self.detail = detail
+
+    @property
+    def is_refusal(self) -> bool:
+        """Return True if the server turned one request down, and may still answer others."""
+        return self.problem in (Problem.REFUSED, Problem.UNAVAILABLE)
 
 
 def is_loopback(host: str) -> bool:

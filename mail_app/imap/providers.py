@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mail_app.imap.login import Security
+from mail_app.imap.login import Login, Security
 
 
 @dataclass(frozen=True)
@@ -14,10 +14,12 @@ class Provider:
     security: Security = Security.TLS
     needs_app_password: bool = False
     needs_oauth: bool = False
+    needs_imap_switched_on: bool = False
+    is_bridge: bool = False
 
 
-def _with_app_password(name: str, host: str, *domains: str) -> Provider:
-    return Provider(name, host, domains, needs_app_password=True)
+def _with_app_password(name: str, host: str, *domains: str, imap_off: bool = False) -> Provider:
+    return Provider(name, host, domains, needs_app_password=True, needs_imap_switched_on=imap_off)
 
 
 PROVIDERS = (
@@ -26,12 +28,19 @@ PROVIDERS = (
     _with_app_password("Fastmail", "imap.fastmail.com", "fastmail.com", "fastmail.fm"),
     _with_app_password("Yahoo", "imap.mail.yahoo.com", "yahoo.com", "yahoo.co.uk", "ymail.com"),
     _with_app_password("AOL", "imap.aol.com", "aol.com"),
-    _with_app_password("Yandex", "imap.yandex.com", "yandex.com", "yandex.ru", "ya.ru"),
+    _with_app_password(
+        "Yandex", "imap.yandex.com", "yandex.com", "yandex.ru", "ya.ru", imap_off=True
+    ),
     _with_app_password("Mail.ru", "imap.mail.ru", "mail.ru", "bk.ru", "inbox.ru", "list.ru"),
-    _with_app_password("QQ Mail", "imap.qq.com", "qq.com"),
-    _with_app_password("163 Mail", "imap.163.com", "163.com"),
-    Provider("GMX", "imap.gmx.net", ("gmx.de", "gmx.net", "gmx.at", "gmx.ch")),
-    Provider("WEB.DE", "imap.web.de", ("web.de",)),
+    _with_app_password("QQ Mail", "imap.qq.com", "qq.com", imap_off=True),
+    _with_app_password("163 Mail", "imap.163.com", "163.com", imap_off=True),
+    Provider(
+        "GMX",
+        "imap.gmx.net",
+        ("gmx.de", "gmx.net", "gmx.at", "gmx.ch"),
+        needs_imap_switched_on=True,
+    ),
+    Provider("WEB.DE", "imap.web.de", ("web.de",), needs_imap_switched_on=True),
     Provider("mailbox.org", "imap.mailbox.org", ("mailbox.org",)),
     Provider("Posteo", "posteo.de", ("posteo.de", "posteo.net")),
     Provider(
@@ -40,6 +49,7 @@ PROVIDERS = (
         ("proton.me", "protonmail.com", "pm.me"),
         port=1143,
         security=Security.NONE,
+        is_bridge=True,
     ),
     Provider(
         "Outlook, Hotmail, Microsoft 365",
@@ -57,6 +67,12 @@ def provider_of(address: str) -> Provider | None:
 
 def provider_at(host: str, port: int) -> Provider | None:
     return next((one for one in PROVIDERS if (one.host, one.port) == (host.lower(), port)), None)
+
+
+def needs_imap_switched_on(login: Login) -> bool:
+    """Return True if the provider refuses every password until IMAP is switched on."""
+    provider = provider_at(login.host, login.port) or provider_of(login.username)
+    return provider is not None and provider.needs_imap_switched_on
 
 
 def needs_oauth(host: str) -> bool:

@@ -1,23 +1,26 @@
 """Take waiting mails to a judge, a batch at a time, and record what it says."""
 
+from itertools import accumulate
+
+from django.db.models import Q
+from django.db.models.functions import Length
 from django.utils import timezone
 
 from assistant_site.core.models import User
 from mail_app.judging.built_in import judge_built_in
 from mail_app.judging.model import judge_by_model
 from mail_app.judging.waiting import MOST_FAILURES, read_or_postpone
-from mail_app.models import Mail
+from mail_app.models import KeptText, Mail
 from mail_app.queries import model_for, waiting_mails
 
 _KEPT_PER_BATCH = 250
+_CHARACTERS_PER_BATCH = 8_000_000
 _FETCHED_PER_BATCH = 25  # These are downloaded, so a dropped connection should cost little.
 
 
-def judge_batch(user: User | None = None) -> int | None:
-    """Counts the mails that were judged. None means that none can be judged now."""
-    due = waiting_mails(timezone.now())
-    if user:
-        due = due.filter(owner=user)
+def judge_batch(among: Q) -> int | None:
+    """Judge a batch of these mails, and count them. None means that none can be judged now."""
+    due = waiting_mails(timezone.now()).filter(among)
     if (first := due.select_related("owner", "account").first()) is None:
         return None
     alike = due.filter(owner=first.owner, account=first.account).select_related("account")
@@ -28,12 +31,20 @@ def judge_batch(user: User | None = None) -> int | None:
         if model:
             alike = alike.filter(failures__gte=MOST_FAILURES)
         mails: list[Mail] = list(alike[: _FETCHED_PER_BATCH if first.account else _KEPT_PER_BATCH])
-        messages = read_or_postpone(first.owner, mails)
-        return 0 if messages is None else judge_built_in(first.owner, mails, messages)
+        ready = read_or_postpone(_fitting_in_memory(mails))
+        return judge_built_in(first.owner, ready.mails, ready.messages) if ready.mails else 0
 
 
 def judge_all(user: User) -> int:
     judged = 0
-    while (count := judge_batch(user)) is not None:
+    while (count := judge_batch(Q(owner=user))) is not None:
         judged += count
     return judged
+
+
+def _fitting_in_memory(mails: list[Mail]) -> list[Mail]:
+    """Return the first of the mails, as many as have little enough kept text between them."""
+    kept = KeptText.objects.filter(mail__in=mails)
+    sizes = dict(kept.annotate(size=Length("text")).values_list("mail", "size"))
+    totals = accumulate(sizes.get(mail.pk, 0) for mail in mails)
+    return mails[: max(1, sum(total <= _CHARACTERS_PER_BATCH for total in totals))]

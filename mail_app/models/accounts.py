@@ -1,7 +1,9 @@
 """Where mail comes from, how far each folder has been read, and where its text may be sent."""
 
 from datetime import UTC, datetime
+from hashlib import sha256
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
@@ -83,7 +85,7 @@ class Account(Owned):
         return self.name
 
     def clean(self) -> None:
-        if self.security == Security.NONE and self.host and not is_loopback(self.host):
+        if self.security == Security.NONE and self.host and not self.is_on_this_machine:
             message = _("Plain text is allowed only to this machine. Choose TLS or STARTTLS.")
             raise ValidationError({"security": message})
         if needs_oauth(self.host):
@@ -93,6 +95,10 @@ class Account(Owned):
     def mailbox(self) -> str:
         """UIDs read in one mailbox say nothing of another."""
         return f"{self.username}@{self.host}:{self.port}"
+
+    @property
+    def is_on_this_machine(self) -> bool:
+        return is_loopback(self.host) or self.host == settings.BRIDGE_HOST
 
     @property
     def is_being_checked(self) -> bool:
@@ -107,8 +113,44 @@ class Account(Owned):
         self.sealed_password = seal(f"{self.host}\n{password}")
 
     def release_waiting_mails(self) -> None:
+        """Let its mails be judged, but for those that the server still fails to deliver."""
         waiting = self.mail_set.filter(owner=self.owner_id, judge_at=AFTER_NEXT_CHECK)  # Indexed.
+        for cursor in self.cursors.all():
+            waiting = waiting.exclude(folder=cursor.folder, uid__in=cursor.unreadable_uids)
         waiting.update(judge_at=timezone.now())
+
+    def let_go_of_mails(self) -> None:
+        """Unlink its mails, noting whose they were in case the mailbox comes back."""
+        mails = self.mail_set.all()
+        FormerPlace.objects.filter(mail__account=self).delete()
+        FormerPlace.objects.bulk_create(
+            FormerPlace(mail_id=pk, mailbox_hash=self._mailbox_hash, was_waiting=bool(judge_at))
+            for pk, judge_at in mails.values_list("pk", "judge_at")
+        )
+        mails.filter(judge_at=AFTER_NEXT_CHECK).update(judge_at=timezone.now())
+        mails.update(account=None, uid=None)
+
+    def take_back_mails(self) -> None:
+        """Link the mails that came from this mailbox before its account was removed."""
+        places = FormerPlace.objects.filter(
+            mail__owner=self.owner_id, mail__account=None, mailbox_hash=self._mailbox_hash
+        )
+        mails = self.mail_set.model.objects
+        # Meanwhile these could be judged only on their subjects.
+        unread = places.filter(was_waiting=True).values("mail")
+        mails.filter(pk__in=unread).update(judge_at=AFTER_NEXT_CHECK)
+        mails.filter(pk__in=places.values("mail")).update(account=self)
+        FormerPlace.objects.filter(mail__account=self).delete()
+
+    def before_unmade(self) -> None:
+        self.let_go_of_mails()
+
+    def after_remade(self) -> None:
+        self.take_back_mails()
+
+    @property
+    def _mailbox_hash(self) -> str:
+        return sha256(self.mailbox.casefold().encode()).hexdigest()
 
     def login(self) -> Login:
         try:
@@ -117,7 +159,8 @@ class Account(Owned):
             raise MailboxError(Problem.PASSWORD_LOST) from None
         if host != self.host:
             raise MailboxError(Problem.PASSWORD_LOST)
-        return Login(self.host, self.port, Security(self.security), self.username, password)
+        security, is_bridge = Security(self.security), self.host == settings.BRIDGE_HOST
+        return Login(self.host, self.port, security, self.username, password, is_bridge)
 
 
 class Cursor(models.Model):
@@ -147,6 +190,17 @@ class Cursor(models.Model):
 
     def __str__(self) -> str:
         return self.folder
+
+
+class FormerPlace(models.Model):
+    """Which mailbox a mail came from, while no account reads that mailbox."""
+
+    mail = models.OneToOneField("mail_app.Mail", models.CASCADE, primary_key=True, related_name="+")
+    mailbox_hash = models.CharField(max_length=64)  # So that the removed login is not kept.
+    was_waiting = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return str(self.mail)
 
 
 class Consent(Owned):

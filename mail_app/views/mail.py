@@ -15,8 +15,6 @@ from mail_app.forms import CorrectionForm
 from mail_app.texts import NoText, read_message
 from memory_app.queries import related
 
-_LONGEST_SHOWN = 200_000
-
 
 @require_safe
 def detail(request: Request, mail_id: int) -> HttpResponse:
@@ -31,7 +29,7 @@ def detail(request: Request, mail_id: int) -> HttpResponse:
     except NoText as error:
         context["no_text"] = str(error)
     else:
-        context["message"], context["text"] = message, message.text[:_LONGEST_SHOWN]
+        context["message"], context["text"] = message, message.text
         context["links"] = [(link, _real_host(link.target)) for link in message.links]
     return render_page(request, "mail/detail.html", context)
 

@@ -130,6 +130,14 @@ def test_an_archived_mail_is_found_again_and_a_deleted_one_says_why_not(nadia, d
     assert "text was gone" in Mail.objects.get().why
 
 
+def test_a_message_id_is_never_read_as_a_command(nadia, server):
+    odd = '<(odd)%"*"é-2026-bill@water.example{9}'
+    server.deliver(f"Message-ID: {odd}\n".encode() + letter("Odd", Message_ID=None), letter())
+    check(server.add_to(nadia))
+    server.move_all("INBOX", "Archive")
+    assert read_message(Mail.objects.get(subject="Odd")).subject == "Odd"
+
+
 class Killed(BaseException):
     """Nothing catches it, so no code of ours tidies up."""
 

@@ -1,8 +1,4 @@
 import logging
-import socket
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -11,7 +7,7 @@ from imapclient import IMAPClient
 
 from mail_app.imap import client
 from mail_app.imap.client import connect
-from mail_app.imap.login import Login, MailboxError, Problem, Security, is_loopback
+from mail_app.imap.login import MailboxError, Problem, Security, is_loopback
 from tests.support.mail import letter
 from tests.support.mail_servers import PASSWORD
 from tests.support.outside import free_port
@@ -48,14 +44,6 @@ def test_a_folder_keeps_its_name_in_any_script(server, name):
         assert name in [folder.name for folder in mailbox.folders()]
         mailbox.open(name)
         assert len(mailbox.uids(after=0)) == 1
-
-
-def test_a_message_id_is_never_read_as_a_command(server):
-    odd = '<(odd)%"*"é-2026-bill@water.example{9}'
-    server.deliver(f"Message-ID: {odd}\n".encode() + letter(Message_ID=None), letter())
-    with connect(server.login) as mailbox:
-        mailbox.open("INBOX")
-        assert mailbox.uids_of(odd) == mailbox.uids(after=0)[:1]
 
 
 def test_the_junk_folder_is_known_by_attribute_or_by_name(server):
@@ -106,24 +94,3 @@ def test_plain_text_is_for_this_machine_only(pymap, monkeypatch):
     assert not any(map(is_loopback, ["127.0.0.1.example", "localhost.example", "192.0.2.1"]))
     monkeypatch.setattr(client, "is_loopback", lambda host: False)
     assert problem_with(pymap.login) == Problem.NO_TLS
-
-
-def test_a_server_that_talks_without_ever_answering_is_left(monkeypatch):
-    monkeypatch.setattr(client, "LONGEST_VISIT_SECONDS", 0.2)
-
-    def stall(listener):
-        with listener.accept()[0] as peer, suppress(OSError):
-            peer.sendall(b"* OK\r\n")
-            tag = peer.recv(100).split()[0]
-            peer.sendall(b"* CAPABILITY IMAP4rev1\r\n" + tag + b" OK Done\r\n")
-            for _ in range(400):
-                peer.sendall(b"* OK Still here\r\n")
-                time.sleep(0.05)
-            outlasted.append(True)
-
-    outlasted = []
-    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
-        pool.submit(stall, listener)
-        login = Login(*listener.getsockname(), Security.NONE, "nadia", PASSWORD)
-        assert problem_with(login) == Problem.DROPPED
-    assert not outlasted
