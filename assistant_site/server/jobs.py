@@ -1,9 +1,11 @@
 """The list of everything that Forenoon does in the background."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import timedelta
 
 from assistant_site.server.digest import actions as digest
+from assistant_site.server.digest.queries import due_digests
 from assistant_site.transfer import jobs as transfer
 from mail_app import jobs as mail
 from memory_app import jobs as memory
@@ -11,18 +13,44 @@ from memory_app import jobs as memory
 
 @dataclass(frozen=True)
 class Job:
+    """One kind of background work. It has a lane of its own, so it delays no other job."""
+
     name: str
-    is_due: Callable[[], bool]  # One cheap query: the web process asks it every few seconds.
-    run: Callable[[], None]  # One bounded piece of the work, so that jobs take turns.
+    is_due: Callable[[], bool]  # One cheap query: the web process asks it every second.
+    run: Callable[..., None]  # One bounded piece of the work.
+    # For a job that calls on members' own servers: lists who is due. Each of them gets a lane,
+    # and is passed to `run`.
+    lanes: Callable[[], Iterable[object]] | None = None
+    patience: timedelta = timedelta(hours=1)  # A piece that takes longer counts as stuck.
+    is_stalled: Callable[[], bool] = lambda: False  # Its own deadline keeps cutting it off.
 
 
 JOBS = [
-    Job("import uploads", transfer.import_is_due, transfer.run_import),
-    Job("fetch mail", mail.fetch_is_due, mail.fetch),
-    Job("judge mail", mail.judge_is_due, mail.judge),
+    Job("import uploads", transfer.import_is_due, transfer.run_import, patience=timedelta(hours=3)),
+    Job(
+        "fetch mail",
+        mail.fetch_is_due,
+        mail.fetch,
+        lanes=mail.accounts_to_fetch,
+        patience=mail.FETCH_LEASE,
+        is_stalled=mail.fetch_is_stalled,
+    ),
+    Job(
+        "judge mail",
+        mail.judge_is_due,
+        mail.judge,
+        lanes=mail.sources_to_judge,
+        patience=mail.longest_judging(),
+    ),
     Job("reindex memories", memory.reindex_is_due, memory.reindex),
     Job("consolidate memories", memory.consolidate_is_due, memory.consolidate),
     Job("embed memories", memory.embed_is_due, memory.embed),
     Job("back up", transfer.backup_is_due, transfer.backup),
-    Job("send digests", digest.digest_is_due, digest.send_digest),
+    Job(
+        "send digests",
+        digest.digest_is_due,
+        digest.send_digest,
+        lanes=lambda: [each.pk for each in due_digests()],
+        patience=timedelta(minutes=2),
+    ),
 ]

@@ -1,3 +1,4 @@
+import threading
 from datetime import timedelta
 from importlib import import_module
 
@@ -9,7 +10,8 @@ from django.utils.module_loading import module_has_submodule
 
 from assistant_site.server import worker
 from assistant_site.server.jobs import JOBS, Job
-from assistant_site.server.models import JobFailure
+from assistant_site.server.models import JobFailure, Turn
+from tests.support.server import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -26,10 +28,56 @@ def work(*jobs):
     return worker.work(jobs, should_stop=lambda: False)
 
 
-def test_jobs_take_turns_until_none_is_due():
+def test_jobs_get_turns_until_none_is_due():
     done = []
     assert work(job_of("long", 3, done), job_of("short", 1, done)) == []
-    assert done == ["long", "short", "long", "long"]
+    assert sorted(done) == ["long", "long", "long", "short"]
+
+
+def test_a_lane_that_waits_delays_neither_another_job_nor_another_lane_of_its_own():
+    due, together = {"job", "a", "b"}, threading.Barrier(3, timeout=60)
+
+    def meet(key):
+        together.wait()
+        due.remove(key)
+
+    single = Job("single", lambda: "job" in due, lambda: meet("job"))
+    split = Job("split", lambda: bool(due), meet, lanes=lambda: due - {"job"})
+    assert (work(single, split), due) == ([], set())
+
+
+def test_a_lane_that_raises_rests_alone():
+    due = [1, 2]
+    split = Job(
+        "split", lambda: True, lambda key: due.remove(key) if key > 1 else explode(), due.copy
+    )
+    assert (work(split), due) == (["split"], [1])
+    due.append(3)
+    assert (work(split), due) == ([], [1])
+
+
+def test_a_stuck_lane_shows_in_the_health_check_and_is_left_behind(client):
+    freed, seen = threading.Event(), []
+    stuck = Job("stuck", lambda: True, lambda: freed.wait(60), patience=timedelta(0))
+
+    def look():
+        wait_for(Turn.objects.filter(job="stuck").exists, "the stuck turn")
+        seen.append(client.get("/healthz").json())
+
+    before = set(threading.enumerate())
+    assert work(stuck, Job("look", lambda: not seen, look)) == ["stuck"]
+    assert (seen[0]["status"], seen[0]["stuck_jobs"]) == ("degraded", ["stuck"])
+    assert JobFailure.objects.get().job == "stuck"
+    freed.set()
+    for thread in set(threading.enumerate()) - before:
+        thread.join()
+
+
+def test_the_turn_of_a_worker_that_died_is_cleared_away():
+    Turn.objects.create(job="gone", ends_by=timezone.now())
+    assert worker.has_work([])
+    work()
+    assert worker.stuck_jobs([]) == []
 
 
 @pytest.mark.parametrize("broken", [Job("bad", lambda: True, explode), Job("bad", explode, list)])
@@ -66,6 +114,7 @@ def test_a_worker_that_is_asked_to_stop_finishes_the_piece_in_hand():
     done = []
     worker.work([job_of("long", 5, done)], should_stop=lambda: bool(done))
     assert done == ["long"]
+    assert not Turn.objects.exists()
 
 
 def test_every_job_that_an_app_offers_is_on_the_list():
