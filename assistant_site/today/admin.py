@@ -9,7 +9,10 @@ from assistant_site.today.queries import visible_history
 
 @admin.register(HistoryEntry)
 class HistoryAdmin(ReadOnlyAdmin[HistoryEntry]):
-    list_display = fields = ("summary", "actor", "via", "made_at", "undone_at", "undone_by")
+    list_display = fields = (
+        *("summary", "actor", "via", "made_at"),
+        *("undone_at", "undone_by", "redone_at", "redone_by"),
+    )
     list_filter = ("made_at", "actor")
     search_fields = ("summaries__en", "summaries__ru", "via")
 

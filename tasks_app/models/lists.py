@@ -15,9 +15,9 @@ def name_key(name: str) -> str:
     return "".join(letter for letter in fold(name) if letter not in " -_") or name
 
 
-def list_label(name: str, *, owner: User, viewer: User) -> str:
+def list_label(name: str, *, owner: User, viewer_id: int) -> str:
     """Return a list's name as the viewer should read it: another's list says whose it is."""
-    return name if owner.pk == viewer.pk else f"{name} ({owner.username})"
+    return name if owner.pk == viewer_id else f"{name} ({owner.username})"
 
 
 class TaskList(Owned):
@@ -33,7 +33,13 @@ class TaskList(Owned):
         return self.name
 
     def label_for(self, viewer: User) -> str:
-        return list_label(self.name, owner=self.owner, viewer=viewer)
+        return self.name_for(viewer.pk)
+
+    def name_for(self, user_id: int) -> str:
+        return list_label(self.name, owner=self.owner, viewer_id=user_id)
+
+    def is_visible_to(self, user_id: int) -> bool:
+        return user_id == self.owner_id or self.memberships.filter(member=user_id).exists()
 
     def clean(self) -> None:
         if not self.name:

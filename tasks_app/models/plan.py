@@ -92,7 +92,7 @@ class Plan(Owned):
         """Return the name of its list as the viewer should read it, or "" if it is on none."""
         if self.task_list is None:
             return ""
-        return list_label(self.task_list.name, owner=self.owner, viewer=viewer)
+        return list_label(self.task_list.name, owner=self.owner, viewer_id=viewer.pk)
 
     def assignee_can_see(self) -> bool:
         return self.assignee_id is None or self.is_visible_to(self.assignee_id)

@@ -2,16 +2,15 @@
 
 from assistant_site.core.history.reading import readable_entries
 from assistant_site.core.history.recording import Log, Outcome, acting, exclusive, recording
-from assistant_site.core.history.snapshots import fingerprint
-from assistant_site.core.history.undoing import undo
+from assistant_site.core.history.undoing import redo, undo
 
 __all__ = [
     "Log",
     "Outcome",
     "acting",
     "exclusive",
-    "fingerprint",
     "readable_entries",
     "recording",
+    "redo",
     "undo",
 ]

@@ -7,14 +7,14 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from django.conf import settings
 from django.db import transaction
-from django.utils import translation
 from django_stubs_ext import StrOrPromise
 
 from assistant_site.core.errors import Stale
-from assistant_site.core.history.reading import readers_of
+from assistant_site.core.history.changes import Change, tally
+from assistant_site.core.history.reading import Readers, by_readers, readers_of_all
 from assistant_site.core.history.snapshots import in_batches, reach_of_deleting, stored_values
+from assistant_site.core.history.summaries import LONGEST_QUOTE, in_every_language, summaries_of
 from assistant_site.core.models import HistoryEntry, HistoryReader, Recorded, User, Values
 from assistant_site.core.text.clipping import one_line
 
@@ -23,12 +23,10 @@ Made = TypeVar("Made")
 Row = TypeVar("Row", bound=Recorded)
 _Before = defaultdict[type[Recorded], dict[int, Values | None]]
 
-_LONGEST_QUOTE = 80
-
 
 @dataclass(frozen=True)
 class Outcome(Generic[Subject]):
-    """What an action did: to what, in words, and the entry that undoes it if anything changed."""
+    """What an action did: to what, in words, and its history entry if anything changed."""
 
     subject: Subject
     message: str
@@ -87,7 +85,7 @@ class Log:
         """Describe the action. The words and details are lazy, to be read in every language."""
         self._words, self._has_spoken = words, True
         self._details = {
-            name: one_line(value, _LONGEST_QUOTE) if isinstance(value, str) else value
+            name: one_line(value, LONGEST_QUOTE) if isinstance(value, str) else value
             for name, value in details.items()
         }
 
@@ -95,16 +93,15 @@ class Log:
         """Call this after the `recording` block, when the entry has been written."""
         return Outcome(subject, self._summary(), self._entry)
 
-    def _summary(self, language: str | None = None) -> str:
-        with translation.override(language or translation.get_language()):
-            return str(self._words % self._details)
+    def _summary(self) -> str:
+        return str(self._words % self._details)
 
-    def _changes(self) -> list[dict[str, Any]]:
+    def _changes(self) -> list[Change]:
         changes = []
         for model, before in self._before.items():
-            after, label = stored_values(model, before), model._meta.label_lower
+            after = stored_values(model, before)
             changes += [
-                {"model": label, "id": row_id, "before": values, "after": after.get(row_id)}
+                Change(model, row_id, values, after.get(row_id))
                 for row_id, values in before.items()
                 if values != after.get(row_id)
             ]
@@ -113,15 +110,32 @@ class Log:
     def _write(self, actor: User, origin: _Origin) -> None:
         if not (changes := self._changes()):
             return
-        self._entry = HistoryEntry.objects.create(
+        entry = self._entry = HistoryEntry(
             actor=actor,
             via=origin.via,
             request_key=origin.request_key,
-            summaries={code: self._summary(code) for code, _name in settings.LANGUAGES},
-            changes=changes,
+            summaries=in_every_language(self._summary),
         )
-        HistoryReader.objects.bulk_create(readers_of(self._entry))
+        groups = by_readers(changes, actor.pk)
+        _store(entry, changes, readers_of_all(groups), in_parts=len(groups) > 1)
+        if len(groups) > 1:
+            for readers, seen in groups.items():
+                part = HistoryEntry(whole=entry, actor=actor, via=entry.via, made_at=entry.made_at)
+                part.summaries = summaries_of(seen)  # The action's own words may tell of the rest.
+                _store(part, seen, readers)
         origin.request_key = ""  # One request may go on to a second action.
+
+
+def _store(
+    entry: HistoryEntry, changes: list[Change], readers: Readers, *, in_parts: bool = False
+) -> None:
+    entry.changes = [] if in_parts else [change.as_json() for change in changes]
+    tally(entry, changes)
+    entry.save()
+    HistoryReader.objects.bulk_create(
+        HistoryReader(entry=entry, user_id=person, shared_list_id=list_id)
+        for person, list_id in readers
+    )
 
 
 @contextmanager

@@ -1,14 +1,12 @@
 """Rows as JSON values that compare equal exactly when the rows do."""
 
-import hashlib
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, time
 from functools import cache
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS
-from django.db.models import Field, Model
+from django.db.models import Field, Model, QuerySet
 from django.db.models.deletion import Collector
 
 from assistant_site.core.models import Recorded, SearchField, Values
@@ -42,12 +40,6 @@ def stored_values(model: type[Recorded], ids: Iterable[int]) -> dict[int, Values
     }
 
 
-def fingerprint(row: Recorded) -> str:
-    """A short text that changes when the stored row does, for a form to notice a stale edit."""
-    values = stored_values(type(row), [row.pk]).get(row.pk)
-    return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16]
-
-
 def reach_of_deleting(rows: Sequence[Recorded]) -> Iterator[tuple[type[Recorded], list[int]]]:
     """The recorded rows that deleting these would delete or change, themselves included."""
     collector = Collector(using=DEFAULT_DB_ALIAS)
@@ -62,7 +54,11 @@ def reach_of_deleting(rows: Sequence[Recorded]) -> Iterator[tuple[type[Recorded]
         ),
     ]
     for model, group in reached:
-        if issubclass(model, Recorded):
+        if not issubclass(model, Recorded):
+            continue
+        if isinstance(group, QuerySet):
+            yield model, list(group.values_list("pk", flat=True))
+        else:
             yield model, [row.pk for row in group]
 
 

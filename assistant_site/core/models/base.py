@@ -1,7 +1,7 @@
 """What the rows of a person's own data have in common."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -24,6 +24,12 @@ class Recorded(models.Model):
     unrecorded: ClassVar[tuple[str, ...]] = ()
     """Fields that the history neither stores nor compares: secrets, mail text and counters."""
 
+    wording: ClassVar[tuple[str, ...]] = (
+        *("name", "text", "label", "subject"),
+        *("notes", "tags", "project", "source", "sender"),
+    )
+    """Fields that hold a person's words, and can be erased. A row is named by its first one."""
+
     audience_columns: ClassVar[tuple[str, ...]] = ()
     """The columns that `audience` reads."""
 
@@ -34,6 +40,21 @@ class Recorded(models.Model):
     def audience(cls, values: Values) -> Audience | None:
         """Who may read of a change to such a row. None leaves that to the row it belongs to."""
         return None
+
+    @classmethod
+    def quoting(
+        cls, model: type["Recorded"], row_id: int, versions: Sequence[Values]
+    ) -> Sequence["Recorded"]:
+        """Return the rows of this model that copy the versions of a row that are being erased."""
+        return []
+
+    def is_visible_to(self, user_id: int) -> bool:
+        """Return True if the history may tell this person what the row is called today."""
+        return False
+
+    def name_for(self, user_id: int) -> str:
+        """Return what the history calls the row when this person reads of a link to it."""
+        return str(self)
 
     def check_restored(self) -> None:
         """Raise ValidationError if an undo has put this row at odds with rows changed since."""
@@ -77,3 +98,6 @@ class Owned(Recorded):
     @classmethod
     def audience(cls, values: Values) -> Audience:
         return {values["owner_id"]: None}
+
+    def is_visible_to(self, user_id: int) -> bool:
+        return user_id == self.owner_id

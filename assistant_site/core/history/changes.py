@@ -1,0 +1,129 @@
+"""What an action did to one row, and how an entry keeps a list of those."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple, Self
+
+from django.apps import apps
+from django.db.models import CASCADE, Field, Q
+
+from assistant_site.core.history.snapshots import recorded_fields
+from assistant_site.core.models import HistoryEntry, Recorded, Values
+
+
+class RowKey(NamedTuple):
+    model: type[Recorded]
+    id: int
+
+
+class Link(NamedTuple):
+    column: str
+    target: RowKey
+    cascades: bool
+
+
+@dataclass
+class Change:
+    """A row's values before and after an action, or None where there was no row.
+
+    A column is missing from them if its words were erased, or if a later release added it.
+    """
+
+    model: type[Recorded]
+    id: int
+    before: Values | None
+    after: Values | None
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        return cls(apps.get_model(stored["model"]), stored["id"], stored["before"], stored["after"])
+
+    def as_json(self) -> dict[str, Any]:
+        label = self.model._meta.label_lower
+        return {"model": label, "id": self.id, "before": self.before, "after": self.after}
+
+    @property
+    def key(self) -> RowKey:
+        return RowKey(self.model, self.id)
+
+    @property
+    def versions(self) -> list[Values]:
+        return [values for values in (self.before, self.after) if values is not None]
+
+    @property
+    def name(self) -> str:
+        """What the row was called after the action, or before it if the action deleted it."""
+        return str(self.versions[-1].get(naming_column(self.model), ""))
+
+    @property
+    def owner_id(self) -> int | None:
+        return self.versions[-1].get("owner_id")
+
+    def changed_columns(self) -> set[str]:
+        before, after = self.before or {}, self.after or {}
+        return {column for column in before | after if before.get(column) != after.get(column)}
+
+    def links(self) -> Iterator[Link]:
+        """Yield the recorded rows that this one pointed at, before or after."""
+        for column, field in _link_fields(self.model).items():
+            cascades = field.remote_field.on_delete is CASCADE
+            for values in self.versions:
+                if values.get(column) is not None:
+                    yield Link(column, RowKey(field.related_model, values[column]), cascades)
+
+
+@cache
+def wording_columns(model: type[Recorded]) -> list[str]:
+    """Return the model's columns that hold a person's words, the one that names a row first."""
+    columns = {field.attname for field in model._meta.concrete_fields}
+    return [column for column in model.wording if column in columns]
+
+
+def naming_column(model: type[Recorded]) -> str:
+    """Return the column that names a row of the model, or "" if none does."""
+    return next(iter(wording_columns(model)), "")
+
+
+@cache
+def _link_fields(model: type[Recorded]) -> dict[str, Any]:
+    fields: dict[str, Field[Any, Any]] = recorded_fields(model)
+    return {
+        column: field
+        for column, field in fields.items()
+        if isinstance(field.related_model, type) and issubclass(field.related_model, Recorded)
+    }
+
+
+def changes_of(entry: HistoryEntry) -> list[Change]:
+    """Return the changes that the entry holds itself, without those of its parts."""
+    return [Change.from_json(stored) for stored in entry.changes]
+
+
+def with_parts(entries: Iterable[HistoryEntry]) -> Iterator[HistoryEntry]:
+    """Yield the entries and their parts one at a time, each with its changes read."""
+    ids = [entry.pk for entry in entries]
+    found = HistoryEntry.objects.filter(Q(pk__in=ids) | Q(whole__in=ids))
+    return found.order_by("pk").iterator(chunk_size=10)
+
+
+def tally(entry: HistoryEntry, changes: Sequence[Change]) -> None:
+    """Set the columns that say what the entry's changes come to."""
+    entry.row_count = len(changes)
+    entry.deletes = any(
+        change.after is None and change.owner_id == entry.actor_id and change.name
+        for change in changes
+    )
+
+
+def existing_rows(keys: Iterable[RowKey]) -> dict[RowKey, Recorded]:
+    """Return those of the rows that exist, with one query for each model."""
+    ids: dict[type[Recorded], set[int]] = defaultdict(set)
+    for key in keys:
+        ids[key.model].add(key.id)
+    return {
+        RowKey(model, row_id): row
+        for model, wanted in ids.items()
+        for row_id, row in model._base_manager.in_bulk(wanted).items()
+    }
