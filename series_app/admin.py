@@ -8,25 +8,26 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 
-from assistant_site.core.admin import OwnedAdmin, ReadOnlyAdmin
+from assistant_site.core.admin import ReadOnlyAdmin
 from assistant_site.core.errors import Stale
 from assistant_site.core.history import recording
 from assistant_site.core.models import User
 from series_app import actions, queries
 from series_app.forms import SeriesForm
+from series_app.ledger import Ledger
 from series_app.models import Occurrence, Series
 from series_app.standing import Position
+from tasks_app.admin import PlanAdmin
 
 
 @admin.register(Series)
-class SeriesAdmin(OwnedAdmin[Series]):
+class SeriesAdmin(PlanAdmin[Series]):
     form = SeriesForm
     list_display = ("name", "rule_in_words", "start_on", "state", "task_list", "assignee")
-    list_filter = ("state", "from_completion", "weight", "task_list")
-    list_select_related = ("task_list", "assignee")
+    list_filter = ("state", "from_completion", "weight")
     search_fields = ("search_text",)
     ordering = ("-pk",)
-    readonly_fields = ("moved_from", "deferred_until", "created_at")
+    readonly_fields = ("moved_from", "deferred_until", "paused_on", "created_at")
     actions = ("pause", "resume", "end")
     fieldsets = (
         (None, {"fields": ("name", "state")}),
@@ -57,7 +58,7 @@ class SeriesAdmin(OwnedAdmin[Series]):
 
     @admin.display(description=_("rule"))
     def rule_in_words(self, series: Series) -> str:
-        return Position(series.facts(), frozenset()).words
+        return Position(series.facts(), Ledger()).words
 
     @admin.action(description=_("Pause the selected series"))
     def pause(self, request: HttpRequest, selected: QuerySet[Series]) -> None:
@@ -90,7 +91,8 @@ class SeriesAdmin(OwnedAdmin[Series]):
 class OccurrenceAdmin(ReadOnlyAdmin[Occurrence]):
     """The task is left out: it may have moved to a list that the reader does not share."""
 
-    fields = list_display = ("series", "due_on", "status", "answered_by", "answered_at")
+    list_display = ("series", "due_on", "status", "reason", "count", "answered_by", "answered_at")
+    fields = (*list_display, "first_on", "moved_from")
     list_filter = ("status", "due_on", "series")
     list_select_related = ("series", "answered_by")
     search_fields = ("series__search_text",)

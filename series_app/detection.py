@@ -60,7 +60,11 @@ class Key(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class SeriesFacts:
-    """All that detection knows of a series. The last two fields are about its latest task."""
+    """All that the decisions know of a series. The last two fields are about its latest task.
+
+    After a change of rule, `owed` holds the dates kept from the old one, and the new one gives no
+    date before `rule_from`.
+    """
 
     id: int
     name: str
@@ -72,6 +76,9 @@ class SeriesFacts:
     cursor: date | None = None
     moved_from: date | None = None
     deferred_until: date | None = None
+    paused_on: date | None = None
+    owed: tuple[date, ...] = ()
+    rule_from: date | None = None
     task_is_open: bool = False
     task_closed_on: date | None = None
 
@@ -155,9 +162,9 @@ def free_day(
     if day is None:
         return None
     day = max(day, series.start_on)
-    while Key(series.id, day) in taken:
-        day += timedelta(days=1)
-    return day if day <= min(rule.until or rules.LAST_DAY, rules.LAST_DAY) else None
+    while day and Key(series.id, day) in taken:
+        day = rules.next_after_completion(rule, day) if rule.names_days else day + timedelta(days=1)
+    return day if day and day <= min(rule.until or rules.LAST_DAY, rules.LAST_DAY) else None
 
 
 def _examine(
@@ -188,12 +195,13 @@ def contradiction(series: SeriesFacts, rule: Rule) -> Fault | None:
     """What is impossible about where this series stands, if anything is."""
     if series.cursor is None:
         return None
-    if series.cursor < series.start_on:
+    is_kept = (series.moved_from or series.cursor) in series.owed  # The rule has no say in it.
+    if series.cursor < series.start_on and not is_kept:
         return Fault.CURSOR_BEFORE_START
     if series.moved_from and series.moved_from >= series.cursor:
         return Fault.MOVED_BACKWARDS
     # Defer may carry the last date past the end, so the end binds the date that was moved.
     end = rule.until if series.from_completion else rules.final_date(rule)
-    if (series.moved_from or series.cursor) > (end or rules.LAST_DAY):
+    if (series.moved_from or series.cursor) > (end or rules.LAST_DAY) and not is_kept:
         return Fault.CURSOR_AFTER_END
     return None

@@ -1,4 +1,8 @@
-"""A series asks, and an occurrence records the answer."""
+"""A series asks, and an occurrence records what became of a date."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -14,7 +18,8 @@ from assistant_site.core.models import Recorded, SearchField
 from assistant_site.core.text.clipping import one_line
 from series_app import rules
 from series_app.detection import Key, SeriesFacts, State, contradiction
-from series_app.wording import FAULTS, refusal_words
+from series_app.ledger import Entry, Ledger, Reason
+from series_app.wording import FAULTS, REASONS, refusal_words
 from tasks_app.models import LONGEST_TEXT, Plan, Task, validate_day
 
 MOST_LEAD_DAYS = 365
@@ -25,8 +30,31 @@ STATES = {
 }
 FACT_COLUMNS = (
     *("id", "name", "rule", "start_on", "state", "lead_days", "from_completion"),
-    *("cursor", "moved_from", "deferred_until"),
+    *("cursor", "moved_from", "deferred_until", "paused_on", "owed", "rule_from"),
 )
+ENTRY_COLUMNS = ("due_on", "reason", "moved_from", "first_on", "count")
+
+
+def facts_of(columns: Iterable[Any], **of_its_task: Any) -> SeriesFacts:
+    """Return a series as the pure modules see it, from the values of FACT_COLUMNS."""
+    values = dict(zip(FACT_COLUMNS, columns, strict=True))
+    values["state"] = State(values["state"])
+    values["owed"] = tuple(map(date.fromisoformat, values["owed"]))
+    return SeriesFacts(**values, **of_its_task)
+
+
+def ledger_of(rows: Iterable[Iterable[Any]]) -> Ledger:
+    """Return the ledger of occurrences that are given as the values of ENTRY_COLUMNS."""
+    return Ledger(tuple(Entry(day, Reason(reason), *rest) for day, reason, *rest in rows))
+
+
+def validate_days(value: Any) -> None:
+    try:
+        days = [date.fromisoformat(text) for text in value]
+    except (TypeError, ValueError):
+        days = None
+    if days is None or value != [day.isoformat() for day in sorted(set(days))]:
+        raise ValidationError(_("Give a list of dates, in order."))
 
 
 class Series(Plan):
@@ -64,6 +92,9 @@ class Series(Plan):
     )
     moved_from = models.DateField(_("moved from"), null=True, blank=True, editable=False)
     deferred_until = models.DateField(_("deferred until"), null=True, blank=True, editable=False)
+    paused_on = models.DateField(_("paused on"), null=True, blank=True, editable=False)
+    owed = models.JSONField(default=list, blank=True, editable=False, validators=[validate_days])
+    rule_from = models.DateField(null=True, blank=True, editable=False)
     import_key = models.CharField(max_length=64, blank=True, editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     search_text = SearchField(sources=("name", "text", "notes", "tags"))
@@ -85,14 +116,14 @@ class Series(Plan):
 
     def facts(self) -> SeriesFacts:
         """The row as the pure modules see it. `standing.py` adds what its latest task says."""
-        values = {column: getattr(self, column) for column in FACT_COLUMNS}
-        values["state"] = State(self.state)
-        return SeriesFacts(**values)
+        return facts_of(getattr(self, column) for column in FACT_COLUMNS)
 
     def place(self, facts: SeriesFacts) -> None:
         """Take the position that `placement.py` has decided."""
         self.state, self.cursor = facts.state.value, facts.cursor
         self.moved_from, self.deferred_until = facts.moved_from, facts.deferred_until
+        self.paused_on, self.rule_from = facts.paused_on, facts.rule_from
+        self.owed = [day.isoformat() for day in facts.owed]
 
     def clean(self) -> None:
         """The schedule comes first: a form previews any that has no error of its own."""
@@ -125,11 +156,22 @@ class OccurrenceStatus(models.TextChoices):
 
 
 class Occurrence(Recorded):
+    """An entry of a series' ledger. With `first_on`, it stands for `count` skipped dates."""
+
     series = models.ForeignKey(
         Series, models.CASCADE, related_name="occurrences", verbose_name=_("series")
     )
     due_on = models.DateField(_("date"))
     status = models.CharField(_("status"), max_length=9, choices=OccurrenceStatus)
+    reason = models.CharField(
+        _("why it was skipped"),
+        max_length=9,
+        blank=True,
+        choices={reason.value: words for reason, words in REASONS.items()},
+    )
+    moved_from = models.DateField(_("moved from"), null=True, blank=True)
+    first_on = models.DateField(_("first date"), null=True, blank=True)
+    count = models.PositiveIntegerField(_("number of dates"), default=1)
     task = models.OneToOneField(
         Task, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("task")
     )

@@ -1,5 +1,7 @@
 """The Series section of Today, which also heads the Series page."""
 
+from datetime import date
+from itertools import islice
 from typing import Any
 
 from assistant_site.core.web import Request
@@ -14,7 +16,8 @@ FIRST_ROWS = 3
 def context(request: Request, most: int = FIRST_ROWS) -> dict[str, Any]:
     user, address = request.user, request.get_full_path()
     found = positions(queries.series_asking(user).filter(state=State.ACTIVE))
-    detected, closed = detect(found, user.today()), set(keys_in(address, CLOSED))
+    today, by_id = user.today(), {one.facts.id: one for one in found}
+    detected, closed = detect(found, today), set(keys_in(address, CLOSED))
     warnings = [warning for warning in detected.warnings if warning.key not in closed]
     stuck = [note.series_id for note in detected.notes if note.kind is NoteKind.TAKEN]
     return {
@@ -22,11 +25,16 @@ def context(request: Request, most: int = FIRST_ROWS) -> dict[str, Any]:
         "rows": due_rows(user, found, warnings[:most], address),
         "more": len(warnings[most:]),
         "keys": ",".join(str(warning.key) for warning in warnings),
+        "catches_up": any(_has_missed(by_id[one.series_id], today) for one in warnings),
         "closed_count": len(detected.warnings) - len(warnings),
         "stuck_ids": stuck + [diagnostic.series_id for diagnostic in detected.diagnostics],
         "following": None if detected.warnings else _following(found),
         "is_new": not found and not queries.visible_series(user).exists(),
     }
+
+
+def _has_missed(position: Position, today: date) -> bool:
+    return len(list(islice(position.coming(date.min, today), 2))) > 1
 
 
 def _following(found: list[Position]) -> Position | None:

@@ -1,150 +1,222 @@
-"""Where the cursor goes after an answer, an edit or a pause.
+"""What becomes of a series' dates after an answer, a pause or an end.
 
-Each function returns the series as it should stand afterwards. None puts the cursor on a key that
-is taken, and a series with no date left comes back ended.
+Every date is in the ledger or is still pending. Each function takes a `Course` and returns the next
+one, and the cursor passes a pending date only through `skipping` or `after_answer`, which enter it
+in the ledger. None puts the cursor on a date that is taken, and a series with no date left ends.
 """
 
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import cached_property
+from heapq import merge
+from itertools import groupby
+from typing import Any
 
 from series_app import rules
-from series_app.detection import Key, SeriesFacts, State, candidate, contradiction, free_day
-from series_app.rules import Rule, RuleError
+from series_app.detection import SeriesFacts, State, candidate, contradiction, free_day
+from series_app.ledger import Entry, Ledger, Reason, entries_for
+from series_app.rules import FIRST_DAY, LAST_DAY, Rule
 
-_DAY = timedelta(days=1)
-
-
-def free_dates(
-    series: SeriesFacts,
-    rule: Rule,
-    taken: Collection[Key],
-    since: date,
-    through: date = rules.LAST_DAY,
-) -> Iterator[date]:
-    """The rule's dates that have no answer yet."""
-    answered = {key.day for key in taken if key.series_id == series.id}
-    return (day for day in rules.dates(rule, since, through) if day not in answered)
+DAY = timedelta(days=1)
 
 
-def count_passed(series: SeriesFacts, rule: Rule, day: date, until: date) -> int:
-    """How many of the rule's dates lie strictly between the candidate `day` and `until`."""
-    return 0 if series.from_completion else rules.count_dates(rule, day + _DAY, until - _DAY)
+@dataclass(frozen=True)
+class Course:
+    """A series with a readable rule, and its ledger."""
+
+    facts: SeriesFacts
+    rule: Rule
+    taken: Ledger
+
+    @cached_property
+    def next_on(self) -> date | None:
+        """The candidate, whatever the state."""
+        facts = self.facts
+        ran_out = facts.state is State.ENDED and not facts.cursor and self.taken.entries
+        if ran_out and not facts.from_completion:
+            return None
+        return candidate(facts, self.rule, self.taken)
+
+    def pending(self, since: date = FIRST_DAY, through: date = LAST_DAY) -> Iterator[date]:
+        """Yield the dates yet to be asked about. Counted from completion, only one is known."""
+        first = self.next_on
+        if first is None:
+            return
+        if since <= first <= through and not self.taken.has(first):
+            yield first
+        if not self.facts.from_completion:
+            yield from self.free_dates(max(since, first + DAY), through)
+
+    def count_after_next(self, through: date) -> int:
+        """Count the pending dates that follow the candidate."""
+        facts = self.facts
+        if self.next_on is None or facts.from_completion:
+            return 0
+        if facts.owed or facts.rule_from or self.taken.entries:
+            return sum(1 for _ in self.free_dates(self.next_on + DAY, through))
+        return rules.count_dates(self.rule, self.next_on + DAY, through)
+
+    def free_dates(self, since: date, through: date = LAST_DAY) -> Iterator[date]:
+        """Yield the dates of the rule, and those owed from an earlier one, that are not taken."""
+        owed = (day for day in self.facts.owed if since <= day <= through)
+        ruled = rules.dates(self.rule, max(since, self.facts.rule_from or since), through)
+        return (day for day, _ in groupby(merge(owed, ruled)) if not self.taken.has(day))
+
+    @property
+    def count_is_used_up(self) -> bool:
+        """Counted from completion, COUNT is a number of answers."""
+        most = self.rule.count
+        return self.facts.from_completion and most is not None and self.taken.answer_count >= most
+
+    @property
+    def last_owed_in_pause(self) -> date | None:
+        """The day of the pause; or the candidate, if it was deferred or that day is not known."""
+        day, paused_on = self.next_on, self.facts.paused_on
+        if day and paused_on:
+            return max(day, paused_on) if self.facts.moved_from else paused_on
+        return day
+
+    def having(self, **changes: Any) -> "Course":
+        return replace(self, facts=replace(self.facts, **changes))
+
+    def entering(self, entries: Sequence[Entry]) -> "Course":
+        return replace(self, taken=self.taken.plus(entries))
+
+    def unplaced(self) -> "Course":
+        """With no cursor, the candidate comes from the start date or from the latest task."""
+        return self.having(
+            cursor=None, moved_from=None, deferred_until=None, owed=(), rule_from=None
+        )
+
+    def at(self, day: date | None) -> "Course":
+        """Put the cursor on `day`, or end the series if there is none."""
+        if day is None:
+            return self.unplaced().having(state=State.ENDED, paused_on=None)
+        owed, rule_from = self.facts.owed, self.facts.rule_from
+        return self.unplaced().having(
+            cursor=day,
+            owed=tuple(one for one in owed if one >= day),
+            rule_from=rule_from if rule_from and rule_from > day else None,
+        )
+
+    def moved_on(self, since: date) -> "Course":
+        """Put the cursor on the first date from `since` that can be asked about."""
+        if not self.facts.from_completion:
+            return self.at(next(self.free_dates(since), None))
+        day: date | None = since
+        if self.rule.names_days:
+            day = rules.first_date(replace(self.rule, interval=1, count=None), since)
+        return self.at(free_day(self.facts, self.rule, self.taken, day))
 
 
-def after_answer(
-    series: SeriesFacts, rule: Rule, taken: Collection[Key], day: date, ignored_on: date | None
-) -> SeriesFacts:
-    """`day` was generated, or ignored on `ignored_on`. `taken` holds its key already."""
-    if not series.from_completion:
-        return moved_on(series, rule, taken, day + _DAY)
-    if _count_is_used_up(series, rule, taken):
-        return _at(series, None)
+def skipping(course: Course, days: Sequence[date], reason: Reason, today: date) -> Course:
+    """Enter pending dates that follow one another as skipped, and move the cursor off them."""
+    if not days:
+        return course
+    if days[0] != course.next_on:
+        return course.entering(entries_for(days, reason))
+    course = course.entering(entries_for(days, reason, course.facts.moved_from))
+    return course.moved_on(today if course.facts.from_completion else days[-1])
+
+
+def after_catching_up(course: Course, today: date) -> Course:
+    """Skip every missed date but the latest, which becomes the candidate."""
+    return skipping(course, list(course.pending(through=today))[:-1], Reason.CAUGHT_UP, today)
+
+
+def after_answer(course: Course, day: date, ignored_on: date | None) -> Course:
+    """The candidate `day` was generated, or was ignored on `ignored_on`."""
+    course = course.entering([Entry(day, moved_from=course.facts.moved_from)])
+    if not course.facts.from_completion:
+        return course.moved_on(day)
+    if course.count_is_used_up:
+        return course.at(None)
     if ignored_on is None:
-        return _unplaced(series)
-    following = rules.next_after_completion(rule, ignored_on)
+        return course.unplaced()
+    following = rules.next_after_completion(course.rule, ignored_on)
     if following and following <= day:  # Ignored well ahead of time.
-        following = rules.next_after_completion(rule, day)
-    return _at(series, free_day(series, rule, taken, following))
+        following = rules.next_after_completion(course.rule, day)
+    return course.at(free_day(course.facts, course.rule, course.taken, following))
 
 
-def after_deferring(
-    series: SeriesFacts, taken: Collection[Key], day: date, until: date
-) -> SeriesFacts:
+def after_deferring(course: Course, day: date, until: date) -> Course:
     """The candidate `day` moves only forwards; either way the series is silent before `until`."""
     if until <= day:
-        return replace(series, deferred_until=until)
-    while Key(series.id, until) in taken:
-        until += _DAY
-    return replace(series, cursor=until, deferred_until=until, moved_from=series.moved_from or day)
+        return course.having(deferred_until=until)
+    while course.taken.has(until):
+        until += DAY
+    passed = list(course.pending(day + DAY, until - DAY))
+    if shares_its_day(course):
+        passed.insert(0, day)
+    return course.entering(entries_for(passed, Reason.DEFERRED)).having(
+        cursor=until, deferred_until=until, moved_from=course.facts.moved_from or day
+    )
 
 
-def after_resuming(
-    series: SeriesFacts, rule: Rule, taken: Collection[Key], today: date
-) -> SeriesFacts:
-    """Dates that went by during a pause were not missed, so the series goes on from today."""
-    series = replace(series, state=State.ACTIVE)
-    if _count_is_used_up(series, rule, taken):
-        return _at(series, None)
-    if series.waits_for_task:
-        return _unplaced(series)
-    day = candidate(series, rule, taken)
+def shares_its_day(course: Course) -> bool:
+    """Return True if the candidate was deferred onto another of the series' dates."""
+    facts = course.facts
+    if not (facts.cursor and facts.moved_from):
+        return False
+    if facts.from_completion:
+        return facts.cursor in facts.owed
+    return any(course.free_dates(facts.cursor, facts.cursor))
+
+
+def after_moving_by_hand(course: Course, day: date, today: date) -> Course:
+    """The next date was set to `day` in the admin. Pending dates before it are skipped."""
+    state, origin = course.facts.state, course.facts.moved_from or course.next_on
+    if origin:
+        course = course.at(origin).having(owed=tuple(sorted({origin, *course.facts.owed})))
+    passed = list(course.pending(through=day - DAY))
+    return course.entering(entries_for(passed, Reason.MOVED)).at(day).having(state=state)
+
+
+def after_idling(course: Course, today: date) -> Course:
+    """Skip the dates that went by while the series was paused or ended."""
+    if course.facts.state is State.ENDED:
+        return skipping(course, list(course.pending(through=today - DAY)), Reason.ENDED, today)
+    last_owed = course.last_owed_in_pause
+    if course.facts.state is State.ACTIVE or last_owed is None:
+        return course
+    idle = list(course.pending(last_owed + DAY, today - DAY))
+    return skipping(course, idle, Reason.PAUSED, today)
+
+
+def after_changing_state(course: Course, state: State, today: date) -> Course:
+    """A pause keeps what is owed. An end skips it, since nothing would ever ask again."""
+    if state is course.facts.state:
+        return course
+    course = after_idling(course, today)
+    if state is State.ENDED:
+        return _ended(course, today)
+    day, facts = course.next_on, course.facts
+    course = course.having(state=state, paused_on=today if state is State.PAUSED else None)
+    if course.count_is_used_up:
+        return course.at(None)
+    if facts.waits_for_task:
+        return course
     if day is None:
-        return _at(series, None)
-    if day >= today and Key(series.id, day) not in taken and not contradiction(series, rule):
-        return series
-    return moved_on(series, rule, taken, today)
+        return course.at(None) if facts.from_completion else course.moved_on(today)
+    return freed(course, today) if state is State.ACTIVE else course
 
 
-def after_editing(
-    before: SeriesFacts,
-    series: SeriesFacts,
-    rule: Rule,
-    taken: Collection[Key],
-    *,
-    today: date,
-    ignored_on: date | None,
-) -> SeriesFacts:
-    """A new rule takes over from today, but a date still owed stays if the new rule has it too.
-
-    `ignored_on` is the day of the latest answer, if that answer was Ignore.
-    """
-    old = _readable_rule(before)
-    if _count_is_used_up(series, rule, taken):
-        return _at(series, None)
-    if before.start_on != series.start_on and not taken:
-        return _unplaced(series)  # Nothing has been answered, so it begins again.
-    if old and before.from_completion == series.from_completion and _same_dates(old, rule):
-        return moved_on(series, rule, taken, today) if contradiction(series, rule) else series
-    if series.from_completion:
-        return _recounted(series, rule, taken, today, ignored_on)
-    owed = before.moved_from or (candidate(before, old, taken) if old else None)
-    still_owed = owed and (owed < today or before.moved_from)
-    if owed and still_owed and rules.first_date(rule, owed) == owed:
-        return series if before.moved_from else moved_on(series, rule, taken, owed)
-    return moved_on(series, rule, taken, today)
+def freed(course: Course, today: date) -> Course:
+    """Move on a series whose candidate is taken or impossible. Any other stays as it is."""
+    if contradiction(course.facts, course.rule):
+        days = (entry.due_on + DAY for entry in course.taken.entries)
+        since = min(today, max(days, default=course.facts.start_on))
+    elif course.next_on and course.taken.has(course.next_on):
+        since = course.next_on
+    else:
+        return course
+    return course.moved_on(max(since, today) if course.facts.from_completion else since)
 
 
-def moved_on(series: SeriesFacts, rule: Rule, taken: Collection[Key], since: date) -> SeriesFacts:
-    """On the first date from `since` that can be asked about."""
-    if series.from_completion and not rule.names_days:
-        return _at(series, free_day(series, rule, taken, since))
-    if series.from_completion:
-        rule = replace(rule, count=None)  # Its COUNT is of answers, not of dates gone by.
-    return _at(series, next(free_dates(series, rule, taken, since), None))
-
-
-def _recounted(
-    series: SeriesFacts, rule: Rule, taken: Collection[Key], today: date, ignored_on: date | None
-) -> SeriesFacts:
-    """One new interval after the latest answer, unless the owner has picked a day since."""
-    if series.moved_from or not taken:
-        return moved_on(series, rule, taken, today) if contradiction(series, rule) else series
-    if ignored_on is None:
-        return _unplaced(series)
-    return _at(series, free_day(series, rule, taken, rules.next_after_completion(rule, ignored_on)))
-
-
-def _unplaced(series: SeriesFacts) -> SeriesFacts:
-    """With no cursor, the candidate comes from the start date or from the latest task."""
-    return replace(series, cursor=None, moved_from=None, deferred_until=None)
-
-
-def _at(series: SeriesFacts, day: date | None) -> SeriesFacts:
-    return replace(_unplaced(series), cursor=day, state=series.state if day else State.ENDED)
-
-
-def _count_is_used_up(series: SeriesFacts, rule: Rule, taken: Collection[Key]) -> bool:
-    return series.from_completion and rule.count is not None and len(taken) >= rule.count
-
-
-def _same_dates(one: Rule, other: Rule) -> bool:
-    """Whether two rules differ in nothing but their ends."""
-    return one.endless().explicit() == other.endless().explicit()
-
-
-def _readable_rule(series: SeriesFacts) -> Rule | None:
-    try:
-        return rules.parse(series.rule, series.start_on)
-    except RuleError:
-        return None
+def _ended(course: Course, today: date) -> Course:
+    last_owed, moved_from = today, course.facts.moved_from
+    if course.next_on and moved_from and moved_from <= today:
+        last_owed = max(today, course.next_on)
+    course = skipping(course, list(course.pending(through=last_owed)), Reason.ENDED, today)
+    return course.having(state=State.ENDED, paused_on=None)

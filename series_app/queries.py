@@ -10,9 +10,11 @@ from django.db.models import QuerySet
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
 from assistant_site.core.queries import matching
-from series_app import placement, rules
+from series_app import placement, rescheduling, rules
 from series_app.detection import Detection, Key, SeriesFacts, State
-from series_app.models import Occurrence, OccurrenceStatus, Series
+from series_app.ledger import Ledger, Reason
+from series_app.models import ENTRY_COLUMNS, Occurrence, OccurrenceStatus, Series, ledger_of
+from series_app.placement import Course
 from series_app.standing import Standing, detect, positions, standings
 from tasks_app import sharing
 from tasks_app.models import Status, Task
@@ -55,31 +57,37 @@ def detect_due(user: User) -> Detection:
 
 
 def standing_of(user: User, series_id: int) -> Standing:
-    """One series with all of its taken keys, as the actions need it; or Missing."""
+    """One series with its whole ledger, as the actions need it; or Missing."""
     for standing in standings(visible_series(user).filter(pk=series_id)):
-        days = standing.series.occurrences.values_list("due_on", flat=True)
-        return replace(standing, taken=frozenset(Key(series_id, day) for day in days))
+        rows = standing.series.occurrences.values_list(*ENTRY_COLUMNS)
+        return replace(standing, taken=ledger_of(rows))
     raise Missing
 
 
-def standing_if_saved(user: User, series: Series) -> Standing:
+def standing_if_saved(user: User, series: Series, stored: Standing | None) -> Standing:
     """Where a new or edited series, with a valid rule, would stand. Nothing is written."""
-    if series._state.adding:
-        return Standing(series.facts(), frozenset(), series)
-    stored, today = standing_of(user, series.pk), user.today()
-    before, taken = stored.facts, stored.taken
-    facts = replace(
-        series.facts(), task_is_open=before.task_is_open, task_closed_on=before.task_closed_on
-    )
-    if facts.cursor == before.cursor:  # Otherwise it was set by hand, and stays.
-        rule, ignored_on = rules.parse(series.rule, series.start_on), _ignored_on(stored.series)
-        resumed = facts.state is State.ACTIVE and before.state is not State.ACTIVE
-        facts = placement.after_editing(
-            before, facts, rule, taken, today=today, ignored_on=ignored_on
+    today, typed = user.today(), series.facts()
+    if stored is None:
+        paused_on = today if typed.state is State.PAUSED else None
+        return Standing(replace(typed, paused_on=paused_on), Ledger(), series)
+    rule, before = rules.parse(series.rule, series.start_on), stored.facts
+    if stored.course:
+        course = rescheduling.after_editing(
+            stored.course,
+            rule,
+            from_completion=series.from_completion,
+            today=today,
+            ignored_on=_ignored_on(stored.series),
         )
-        if resumed:
-            facts = placement.after_resuming(facts, rule, taken, today)
-    return Standing(facts, taken, series)
+    else:  # The stored rule has no dates to account for, so the new one goes on from the cursor.
+        facts = replace(before, start_on=rule.start, from_completion=series.from_completion)
+        course = placement.freed(Course(facts, rule, stored.taken), today)
+    if typed.cursor and typed.cursor != before.cursor:
+        course = placement.after_moving_by_hand(course, typed.cursor, today)
+    if typed.state is not before.state:
+        course = placement.after_changing_state(course, typed.state, today)
+    course = course.having(name=series.name, rule=series.rule, lead_days=series.lead_days)
+    return Standing(course.facts, course.taken, series)
 
 
 def coming_between(user: User, first: date, last: date) -> list[Coming]:
@@ -117,7 +125,7 @@ def open_tasks_for(user: User, keys: Collection[Key]) -> dict[Key, Task]:
 
 
 def _ignored_on(series: Series) -> date | None:
-    latest = series.occurrences.order_by("pk").last()
+    latest = series.occurrences.filter(reason=Reason.ANSWERED).order_by("pk").last()
     if latest is None or latest.status != OccurrenceStatus.SKIPPED:
         return None
     return latest.answered_at.astimezone(series.owner.zone).date()

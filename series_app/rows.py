@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from assistant_site.core.models import User
 from series_app import placement, queries, rules
 from series_app.detection import DueWarning, Key
+from series_app.placement import Course
 from series_app.standing import Position
 from series_app.wording import due_words
 from tasks_app.models import Task
@@ -37,7 +38,7 @@ class Question:
     """A series' candidate, with all that helps to answer it."""
 
     position: Position
-    rule: rules.Rule
+    course: Course
     key: Key
     today: date
 
@@ -49,15 +50,18 @@ class Question:
     def is_due(self) -> bool:
         return self.key.day <= self.today
 
+    @property
+    def is_from_earlier_rule(self) -> bool:
+        day = self.key.day
+        return day in self.course.facts.owed and not any(rules.dates(self.course.rule, day, day))
+
     @cached_property
     def missed(self) -> int:
-        return self._passed(self.today + _DAY)
+        return self.course.count_after_next(self.today)
 
     @cached_property
     def rules_next_date(self) -> date | None:
-        if self.position.facts.from_completion:
-            return None
-        return rules.next_after(self.rule, max(self.key.day, self.today))
+        return next(self.course.pending(max(self.key.day, self.today) + _DAY), None)
 
     @property
     def earliest_deferral(self) -> date:
@@ -78,7 +82,8 @@ class Question:
         return list(choices.values())
 
     def _passed(self, until: date) -> int:
-        return placement.count_passed(self.position.facts, self.rule, self.key.day, until)
+        leaves_a_date = until > self.key.day and placement.shares_its_day(self.course)
+        return leaves_a_date + self.course.count_after_next(until - _DAY)
 
 
 @dataclass(frozen=True)
@@ -92,9 +97,9 @@ class Row:
 
 
 def question_of(position: Position, today: date) -> Question | None:
-    if position.rule is None or position.key is None:
+    if position.course is None or position.key is None:
         return None
-    return Question(position, position.rule, position.key, today)
+    return Question(position, position.course, position.key, today)
 
 
 def due_rows(

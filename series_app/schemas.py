@@ -1,5 +1,6 @@
 """Series as programs get them: the same from `--json`, the API and MCP."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from typing import Self
@@ -7,6 +8,7 @@ from typing import Self
 from series_app.detection import Answer, Detection, Fault, NoteKind, State
 from series_app.standing import Standing
 from series_app.wording import NOTES, diagnostic_words
+from tasks_app.sharing import prepare_to_show
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,22 @@ class SeriesOut:
     notes: str | None
     weight: int
     list: str | None
+    list_owner: str | None
     tags: tuple[str, ...]
     assignee: str | None
 
     @classmethod
     def of(cls, standing: Standing) -> Self:
-        """For many, select "task_list" and "assignee" with the series."""
+        [one] = cls.of_many([standing])
+        return one
+
+    @classmethod
+    def of_many(cls, found: Sequence[Standing]) -> Sequence[Self]:
+        prepare_to_show([standing.series for standing in found])
+        return [cls._of(standing) for standing in found]
+
+    @classmethod
+    def _of(cls, standing: Standing) -> Self:
         series = standing.series
         return cls(
             id=series.pk,
@@ -49,6 +61,7 @@ class SeriesOut:
             notes=series.notes or None,
             weight=series.weight,
             list=series.task_list.name if series.task_list else None,
+            list_owner=series.owner.username if series.task_list else None,
             tags=tuple(series.tags),
             assignee=series.assignee.username if series.assignee else None,
         )

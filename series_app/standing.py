@@ -1,4 +1,4 @@
-"""Where each series stands, from its row, its latest task and its taken keys."""
+"""Where each series stands, from its row, its latest task and its ledger."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,9 +13,11 @@ from django.db.models import CharField, DateField, DateTimeField, QuerySet
 from django.db.models.expressions import RawSQL
 
 from assistant_site.core.history.snapshots import in_batches
-from series_app import detection, placement, rules
+from series_app import detection, rules
 from series_app.detection import Key, SeriesFacts, State
-from series_app.models import FACT_COLUMNS, Occurrence, Series
+from series_app.ledger import Ledger, Reason
+from series_app.models import ENTRY_COLUMNS, FACT_COLUMNS, Occurrence, Series, facts_of, ledger_of
+from series_app.placement import Course
 from series_app.wording import language
 from tasks_app.models import UNCLOSED
 
@@ -41,10 +43,10 @@ _TASK_CLOSED_AT = RawSQL(
 
 @dataclass(frozen=True)
 class Position:
-    """`taken` holds at least the keys from the candidate on."""
+    """`taken` holds at least the entries from the candidate on."""
 
     facts: SeriesFacts
-    taken: frozenset[Key]
+    taken: Ledger
 
     @cached_property
     def rule(self) -> rules.Rule | None:
@@ -53,6 +55,10 @@ class Position:
             return rules.parse(self.facts.rule, self.facts.start_on)
         except rules.RuleError:
             return None
+
+    @cached_property
+    def course(self) -> Course | None:
+        return Course(self.facts, self.rule, self.taken) if self.rule else None
 
     @property
     def words(self) -> str:
@@ -82,15 +88,20 @@ class Position:
         ran_out = counting and not self.facts.waits_for_task and self.next_on is None
         return State.ENDED if ran_out else self.facts.state
 
+    def count_overdue(self, today: date) -> int:
+        """Count the past dates that are owed. Those that fall in a pause are not."""
+        course, facts = self.course, self.facts
+        if not (course and course.next_on) or facts.state is State.ENDED:
+            return 0
+        through = today - timedelta(days=1)
+        if facts.state is State.PAUSED:
+            through = min(through, course.last_owed_in_pause or through)
+        return 1 + course.count_after_next(through) if course.next_on <= through else 0
+
     def coming(self, since: date, through: date) -> Iterator[date]:
         """The dates it will ask about. Counted from completion, only the first is known."""
-        if not (self.rule and self.key) or self.key.day > through:
-            return
-        if since <= self.key.day:
-            yield self.key.day
-        if not self.facts.from_completion:
-            since = max(since, self.key.day + timedelta(days=1))
-            yield from placement.free_dates(self.facts, self.rule, self.taken, since, through)
+        if self.course and self.key and self.key.day <= through:
+            yield from self.course.pending(since, through)
 
 
 @dataclass(frozen=True)
@@ -99,18 +110,32 @@ class Standing(Position):
 
     series: Series
 
+    def on(self, course: Course) -> "Standing":
+        return Standing(course.facts, course.taken, self.series)
+
     @property
     def next_dates(self) -> list[date]:
         """The first few; counted from completion, as if each task were done on its day."""
         days = list(islice(self.coming(rules.FIRST_DAY, rules.LAST_DAY), PREVIEW_DATES))
         if self.rule and days and self.facts.from_completion:
-            answered = self.series.occurrences.count() if self.series.pk else 0
+            answered = self._answer_count() if self.rule.count else 0
             most = min(
                 PREVIEW_DATES, self.rule.count - answered if self.rule.count else PREVIEW_DATES
             )
             while len(days) < most and (day := rules.next_after_completion(self.rule, days[-1])):
                 days.append(day)
         return days
+
+    def _answer_count(self) -> int:
+        return Occurrence.objects.filter(series=self.series.pk, reason=Reason.ANSWERED).count()
+
+
+@dataclass(frozen=True)
+class _TakenKeys:
+    by_series: dict[int, Ledger]
+
+    def __contains__(self, key: object) -> bool:
+        return isinstance(key, Key) and key in self.by_series[key.series_id]
 
 
 def positions(series: QuerySet[Series]) -> list[Position]:
@@ -120,7 +145,7 @@ def positions(series: QuerySet[Series]) -> list[Position]:
     )
     found = [(_facts(*columns), answered_through) for answered_through, *columns in rows]
     taken = _taken_ahead(found)
-    return [Position(facts, frozenset(taken.get(facts.id, ()))) for facts, _ in found]
+    return [Position(facts, ledger_of(taken.get(facts.id, ()))) for facts, _ in found]
 
 
 def standings(series: Iterable[Series]) -> list[Standing]:
@@ -132,7 +157,7 @@ def standings(series: Iterable[Series]) -> list[Standing]:
 
 
 def detect(found: Sequence[Position], today: date) -> detection.Detection:
-    taken = {key for one in found for key in one.taken}
+    taken = _TakenKeys({one.facts.id: one.taken for one in found})
     return detection.detect((one.facts for one in found), taken, today, language())
 
 
@@ -140,26 +165,24 @@ def _facts(status: str | None, closed_at: datetime | None, zone: str, *own: Any)
     """A task closes on the owner's day, so members in other zones are asked about the same key."""
     is_open = status in UNCLOSED
     closed_on = closed_at.astimezone(ZoneInfo(zone)).date() if closed_at and not is_open else None
-    values = dict(zip(FACT_COLUMNS, own, strict=True))
-    values["state"] = State(values["state"])
-    return SeriesFacts(**values, task_is_open=is_open, task_closed_on=closed_on)
+    return facts_of(own, task_is_open=is_open, task_closed_on=closed_on)
 
 
-def _taken_ahead(found: list[tuple[SeriesFacts, date | None]]) -> dict[int, list[Key]]:
+def _taken_ahead(found: list[tuple[SeriesFacts, date | None]]) -> dict[int, list[Any]]:
     """Nearly every series has all its answers behind it, and their years of history stay unread."""
     earliest = {
         one.id: _earliest_candidate(one)
         for one, answered_through in found
         if answered_through
         and answered_through >= _earliest_candidate(one)
-        and one.state is State.ACTIVE
+        and one.state is not State.ENDED
         and not one.waits_for_task
     }
-    taken: dict[int, list[Key]] = defaultdict(list)
+    taken: dict[int, list[Any]] = defaultdict(list)
     if earliest:
         ahead = Occurrence.objects.filter(series__in=earliest, due_on__gte=min(earliest.values()))
-        for series_id, day in ahead.values_list("series", "due_on"):
-            taken[series_id].append(Key(series_id, day))
+        for series_id, *columns in ahead.values_list("series", *ENTRY_COLUMNS):
+            taken[series_id].append(columns)
     return taken
 
 

@@ -35,7 +35,7 @@ class Cell:
     day: date
     mark: Mark
     task: Task | None = None
-    answered_by: User | None = None
+    occurrence: Occurrence | None = None
 
 
 def answered_cells(user: User, occurrences: list[Occurrence]) -> list[Cell]:
@@ -53,4 +53,4 @@ def _cell(occurrence: Occurrence, task: Task | None) -> Cell:
         mark = _SKIPPED
     else:
         mark = _BY_STATUS.get(task.status, _GENERATED) if task else _GENERATED
-    return Cell(occurrence.due_on, mark, task, occurrence.answered_by)
+    return Cell(occurrence.due_on, mark, task, occurrence)

@@ -1,119 +1,148 @@
 """Generate, Defer and Ignore. Each names a key, and acts only while that key is the candidate."""
 
-from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, timedelta
 
 from django.core.exceptions import ValidationError
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from assistant_site.core.errors import Missing, Stale
-from assistant_site.core.history import Log, Outcome, recording
+from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.web.dates import lazy_day_words
 from series_app import placement, queries
+from series_app.actions.accounting import write
 from series_app.detection import Key, State
-from series_app.models import Occurrence, OccurrenceStatus, Series
-from series_app.rules import Rule
+from series_app.ledger import Entry
+from series_app.models import Series
+from series_app.placement import Course
 from series_app.standing import Standing
+from series_app.wording import count_of, in_turn, lazy_caught_up_words, lazy_span_words
 from tasks_app.actions import add_task
 from tasks_app.models import Source, Task, validate_day
-
-# Catching up records a year of daily dates. Any before those are passed over without a row.
-MOST_RECORDED_MISSES = 366
 
 
 def generate_occurrence(*, user: User, key: Key, catch_up: bool = False) -> Outcome[Task]:
     """Make the task. Catching up makes it for the latest missed date, and skips the others."""
     with recording(user) as log:
-        standing, rule = _asking(user, key)
-        series, days = standing.series, _days_answered(standing, rule, key, user, catch_up)
-        task = _make_task(user, series, days[-1], series.moved_from if len(days) == 1 else None)
-        _answer(log, user, standing, rule, days, task)
-        caught_up = ngettext_lazy(
-            "Generated “%(name)s” and skipped %(count)d earlier date.",
-            "Generated “%(name)s” and skipped %(count)d earlier dates.",
-            "count",
-        )
-        words = caught_up if len(days) > 1 else _("Generated “%(name)s”.")
-        if series.state == State.ENDED:
-            words = _("Generated “%(name)s” for the last time. The series has ended.")
-        log.say(words, name=task.text, count=len(days) - 1)
+        task, _skipped = _generate(user, key, catch_up=catch_up)
     return log.outcome(task)
 
 
 def generate_all(*, user: User, keys: Iterable[Key]) -> Outcome[list[Task]]:
-    """Generate those of the warnings that are still unanswered, as one action."""
-    tasks = []
+    """Generate those of the warnings that are still unanswered, catching up, as one action."""
+    tasks, notes = [], []
     with recording(user) as log:
         for key in keys:
             with suppress(Stale, Missing):
-                tasks.append(generate_occurrence(user=user, key=key).subject)
+                task, skipped = _generate(user, key, catch_up=True)
+                tasks.append(task)
+                notes += [(task.text, skipped)] if skipped else []
         if not tasks:
             raise Stale
-        words = ngettext_lazy("Generated %(count)d task", "Generated %(count)d tasks", "count")
-        log.say(words, count=len(tasks))
+        words = ngettext_lazy("Generated %(count)d task", "Generated %(count)d tasks", len(tasks))
+        log.say(
+            format_lazy("{}. %(notes)s", words) if notes else words,
+            count=len(tasks),
+            notes=lazy_caught_up_words(notes),
+        )
     return log.outcome(tasks)
 
 
 def ignore_occurrence(*, user: User, key: Key, catch_up: bool = False) -> Outcome[Series]:
     """Skip this date. Catching up skips every missed date too."""
     with recording(user) as log:
-        standing, rule = _asking(user, key)
-        series, days = standing.series, _days_answered(standing, rule, key, user, catch_up)
-        _answer(log, user, standing, rule, days, task=None)
-        caught_up = _("Skipped every date of “%(name)s” up to %(day)s.")
-        words = caught_up if len(days) > 1 else _("Skipped “%(name)s” for %(day)s.")
-        if series.state == State.ENDED:
-            words = _("Skipped the last of “%(name)s”. The series has ended.")
-        log.say(words, name=series.name, day=lazy_day_words(days[-1]))
+        standing, course, day = _asking(user, key, catch_up=catch_up)
+        series = standing.series
+        course = placement.after_answer(course, day, ignored_on=series.owner.today())
+        skipped = write(log, user, standing.taken, standing.on(course))
+        count = count_of(skipped)
+        words = _("Skipped “%(name)s” for %(dates)s.")
+        if count > 1:
+            words = ngettext_lazy(
+                "Skipped %(count)d date of “%(name)s”: %(dates)s.",
+                "Skipped %(count)d dates of “%(name)s”: %(dates)s.",
+                count,
+            )
+        dates = lazy_span_words(skipped)
+        log.say(in_turn(words, _ending(series)), name=series.name, count=count, dates=dates)
     return log.outcome(series)
 
 
 def defer_occurrence(*, user: User, key: Key, until: date | None = None) -> Outcome[Series]:
-    """Ask again on `until`, tomorrow unless it is given. The rule itself never shifts."""
+    """Ask again on `until`, tomorrow unless it is given. The dates that it passes are skipped."""
     until = until or user.today() + timedelta(days=1)
     validate_day(until)
     with recording(user) as log:
-        standing, rule = _asking(user, key)
-        if until <= min(key.day, user.today()):
+        standing, course, day = _asking(user, key)
+        if until <= min(day, user.today()):
             raise ValidationError(_("Pick a day after today."))
-        deferred = placement.after_deferring(standing.facts, standing.taken, key.day, until)
-        if deferred == standing.facts:
+        course = placement.after_deferring(course, day, until)
+        if course.facts == standing.facts:
             raise Stale
-        standing.series.place(deferred)
-        log.save(standing.series)
-        until = deferred.deferred_until or until
-        passed = placement.count_passed(standing.facts, rule, key.day, until)
-        passing = ngettext_lazy(
-            "Deferred “%(name)s” to %(day)s, passing over %(count)d date.",
-            "Deferred “%(name)s” to %(day)s, passing over %(count)d dates.",
-            "count",
+        passed = write(log, user, standing.taken, standing.on(course))
+        words: StrOrPromise = _("Deferred “%(name)s” to %(day)s.")
+        if passed:
+            words = ngettext_lazy(
+                "Deferred “%(name)s” to %(day)s, passing over %(count)d date: %(dates)s.",
+                "Deferred “%(name)s” to %(day)s, passing over %(count)d dates: %(dates)s.",
+                count_of(passed),
+            )
+        if until > day and placement.shares_its_day(course):
+            words = in_turn(words, _("One answer will cover that day’s date too."))
+        log.say(
+            words,
+            name=standing.series.name,
+            day=lazy_day_words(course.facts.deferred_until or until),
+            count=count_of(passed),
+            dates=lazy_span_words(passed),
         )
-        words = passing if passed else _("Deferred “%(name)s” to %(day)s.")
-        log.say(words, name=standing.series.name, day=lazy_day_words(until), count=passed)
     return log.outcome(standing.series)
 
 
-def _asking(user: User, key: Key) -> tuple[Standing, Rule]:
+def _asking(user: User, key: Key, *, catch_up: bool = False) -> tuple[Standing, Course, date]:
+    """Return the series, and its course and the date to answer once any catching up is done."""
     standing = queries.standing_of(user, key.series_id)
     if standing.facts.state is State.PAUSED:
         raise Stale(str(_("That series is paused. Nothing changed.")))
-    if standing.key != key or standing.rule is None:
+    course = standing.course
+    if standing.key != key or course is None:
         raise Stale
-    return standing, standing.rule
+    if catch_up:
+        course = placement.after_catching_up(course, user.today())
+    return standing, course, course.next_on or key.day
 
 
-def _days_answered(
-    standing: Standing, rule: Rule, key: Key, user: User, catch_up: bool
-) -> list[date]:
-    if not catch_up or standing.facts.from_completion:
-        return [key.day]
-    since = key.day + timedelta(days=1)
-    missed = placement.free_dates(standing.facts, rule, standing.taken, since, user.today())
-    return [key.day, *deque(missed, maxlen=MOST_RECORDED_MISSES)]
+def _generate(user: User, key: Key, *, catch_up: bool) -> tuple[Task, list[Entry]]:
+    """Return the task, and the dates that were skipped for it."""
+    with recording(user) as log:
+        standing, course, day = _asking(user, key, catch_up=catch_up)
+        series = standing.series
+        task = _make_task(user, series, day, course.facts.moved_from)
+        course = placement.after_answer(course, day, ignored_on=None)
+        *skipped, _answer = write(log, user, standing.taken, standing.on(course), task)
+        words = _("Generated “%(name)s”.")
+        if skipped:
+            words = ngettext_lazy(
+                "Generated “%(name)s” and skipped %(count)d earlier date: %(dates)s.",
+                "Generated “%(name)s” and skipped %(count)d earlier dates: %(dates)s.",
+                count_of(skipped),
+            )
+        log.say(
+            in_turn(words, _ending(series)),
+            name=task.text,
+            count=count_of(skipped),
+            dates=lazy_span_words(skipped),
+        )
+    return task, skipped
+
+
+def _ending(series: Series) -> StrOrPromise:
+    return _("The series has ended.") if series.state == State.ENDED else ""
 
 
 def _make_task(user: User, series: Series, due_on: date, moved_from: date | None) -> Task:
@@ -130,21 +159,3 @@ def _make_task(user: User, series: Series, due_on: date, moved_from: date | None
         due_time=series.due_time,
         moved_from=moved_from,
     ).subject
-
-
-def _answer(
-    log: Log, user: User, standing: Standing, rule: Rule, days: list[date], task: Task | None
-) -> None:
-    """Record the days as skipped, but for the last if there is a task, and move the cursor on."""
-    series = standing.series
-    answers = [
-        Occurrence(series=series, due_on=day, status=OccurrenceStatus.SKIPPED, answered_by=user)
-        for day in days
-    ]
-    if task:
-        answers[-1].status, answers[-1].task = OccurrenceStatus.GENERATED, task
-    log.note_created(Occurrence.objects.bulk_create(answers))
-    taken = standing.taken | {answer.key for answer in answers}
-    ignored_on = None if task else series.owner.today()
-    series.place(placement.after_answer(standing.facts, rule, taken, days[-1], ignored_on))
-    log.save(series)

@@ -1,4 +1,4 @@
-"""Add, change and delete series. A change to the schedule says where it has put the cursor."""
+"""Add, change and delete series. A change to the schedule says what became of its dates."""
 
 from datetime import date, time
 from typing import TypedDict, Unpack
@@ -10,9 +10,9 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from assistant_site.core.web.dates import lazy_day_words
 from series_app import queries
-from series_app.detection import State
+from series_app.actions.accounting import say_where, write
+from series_app.ledger import Ledger
 from series_app.models import Series
-from series_app.standing import Standing
 from tasks_app.actions import check_plan
 from tasks_app.models import TaskList
 
@@ -67,22 +67,11 @@ def delete_series(*, user: User, series_id: int) -> Outcome[Series]:
 
 def _store(log: Log, user: User, series: Series) -> None:
     check_plan(user=user, plan=series)
-    is_new = series._state.adding
-    standing = queries.standing_if_saved(user, series)
-    series.place(standing.facts)
-    log.save(series)
-    _say_where(log, standing, is_new=is_new)
-
-
-def _say_where(log: Log, standing: Standing, *, is_new: bool) -> None:
-    name = standing.series.name
-    if standing.next_on:
-        added = _("Added the series “%(name)s”. First date: %(day)s.")
-        words = added if is_new else _("Saved “%(name)s”. Next date: %(day)s.")
-        log.say(words, name=name, day=lazy_day_words(standing.next_on))
-    elif standing.state is State.ENDED:
-        log.say(_("Saved “%(name)s”. The series has ended."), name=name)
-    elif standing.state is State.PAUSED:
-        log.say(_("Saved “%(name)s”. The series is paused."), name=name)
+    stored = None if series._state.adding else queries.standing_of(user, series.pk)
+    standing = queries.standing_if_saved(user, series, stored)
+    skipped = write(log, user, stored.taken if stored else Ledger(), standing)
+    if stored is None and standing.next_on:
+        words = _("Added the series “%(name)s”. First date: %(day)s.")
+        log.say(words, name=series.name, day=lazy_day_words(standing.next_on))
     else:
-        log.say(_("Saved “%(name)s”. It waits until its task is done."), name=name)
+        say_where(log, user, _("Saved “%(name)s”."), skipped, standing)

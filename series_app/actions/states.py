@@ -6,40 +6,58 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from assistant_site.core.errors import Refused, Stale
-from assistant_site.core.history import Log, Outcome, recording
+from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
-from assistant_site.core.queries import find
 from assistant_site.core.web.dates import lazy_day_words
 from series_app import placement, queries
-from series_app.detection import SeriesFacts, State, contradiction
+from series_app.actions.accounting import say_where, write
+from series_app.detection import State
 from series_app.models import Series
-from series_app.rules import Rule
+from series_app.placement import Course
 from series_app.standing import Standing
+from series_app.wording import in_turn, lazy_skipped_words
 
 
 def pause_series(*, user: User, series_id: int) -> Outcome[Series]:
-    return _stop(user, series_id, State.PAUSED, _("Paused “%(name)s”"))
+    """Stop asking. What is owed stays owed; the dates that fall in the pause will not be."""
+    with recording(user) as log:
+        standing = queries.standing_of(user, series_id)
+        if standing.state is not State.ACTIVE:
+            raise Stale
+        facts = replace(standing.facts, state=State.PAUSED, paused_on=user.today())
+        write(log, user, standing.taken, replace(standing, facts=facts))
+        log.say(_("Paused “%(name)s”"), name=facts.name)
+    return log.outcome(standing.series)
 
 
 def end_series(*, user: User, series_id: int) -> Outcome[Series]:
-    return _stop(user, series_id, State.ENDED, _("Ended “%(name)s”"))
+    """Stop asking for good, and record the dates that were owed as skipped."""
+    with recording(user) as log:
+        standing = queries.standing_of(user, series_id)
+        if standing.facts.state is State.ENDED:
+            raise Stale
+        ended = replace(standing, facts=replace(standing.facts, state=State.ENDED, paused_on=None))
+        if course := standing.course:
+            ended = standing.on(placement.after_changing_state(course, State.ENDED, user.today()))
+        words: StrOrPromise = _("Ended “%(name)s”")
+        if skipped := write(log, user, standing.taken, ended):
+            words = in_turn(_("Ended “%(name)s”."), lazy_skipped_words(skipped))
+        log.say(words, name=standing.series.name)
+    return log.outcome(standing.series)
 
 
 def resume_series(*, user: User, series_id: int) -> Outcome[Series]:
-    """Take up a paused or ended series again, from today."""
+    """Take up a paused or ended series again, and record the dates that went by as skipped."""
     with recording(user) as log:
         standing = queries.standing_of(user, series_id)
         if standing.state is State.ACTIVE:
             raise Stale
-        rule = _usable_rule(standing)
-        facts = placement.after_resuming(standing.facts, rule, standing.taken, user.today())
-        if facts.state is State.ENDED:
+        course = placement.after_changing_state(_course(standing), State.ACTIVE, user.today())
+        resumed = standing.on(course)
+        if resumed.state is State.ENDED and standing.state is State.ENDED:
             raise Refused(_("Its rule has no date left. Edit the rule first."))
-        if day := _place(log, standing, facts).next_on:
-            words = _("Resumed “%(name)s”. Next date: %(day)s.")
-            log.say(words, name=facts.name, day=lazy_day_words(day))
-        else:
-            log.say(_("Resumed “%(name)s”. It waits until its task is done."), name=facts.name)
+        skipped = write(log, user, standing.taken, resumed)
+        say_where(log, user, _("Resumed “%(name)s”."), skipped, resumed)
     return log.outcome(standing.series)
 
 
@@ -47,15 +65,11 @@ def move_series_on(*, user: User, series_id: int) -> Outcome[Series]:
     """Free a series whose next date is already answered, or is impossible."""
     with recording(user) as log:
         standing = queries.standing_of(user, series_id)
-        rule = _usable_rule(standing)
-        if standing.facts.state is State.ACTIVE and contradiction(standing.facts, rule):
-            since = user.today()
-        elif standing.next_on and not standing.key:
-            since = standing.next_on
-        else:
+        course = placement.freed(_course(standing), user.today())
+        facts = course.facts
+        if standing.facts.state is not State.ACTIVE or facts == standing.facts:
             raise Stale
-        facts = placement.moved_on(standing.facts, rule, standing.taken, since)
-        _place(log, standing, facts)
+        write(log, user, standing.taken, standing.on(course))
         if facts.cursor:
             words = _("Moved “%(name)s” on to %(day)s.")
             log.say(words, name=facts.name, day=lazy_day_words(facts.cursor))
@@ -64,24 +78,7 @@ def move_series_on(*, user: User, series_id: int) -> Outcome[Series]:
     return log.outcome(standing.series)
 
 
-def _stop(user: User, series_id: int, state: State, words: StrOrPromise) -> Outcome[Series]:
-    with recording(user) as log:
-        series = find(queries.visible_series(user), series_id)
-        if series.state in (state, State.ENDED):
-            raise Stale
-        series.state = state.value
-        log.save(series)
-        log.say(words, name=series.name)
-    return log.outcome(series)
-
-
-def _usable_rule(standing: Standing) -> Rule:
-    if standing.rule is None:
+def _course(standing: Standing) -> Course:
+    if standing.course is None:
         raise Refused(_("Its rule cannot be used. Edit the rule first."))
-    return standing.rule
-
-
-def _place(log: Log, standing: Standing, facts: SeriesFacts) -> Standing:
-    standing.series.place(facts)
-    log.save(standing.series)
-    return replace(standing, facts=facts)
+    return standing.course

@@ -107,7 +107,8 @@ def _days_from(values: Mapping[str, Any], frequency: Frequency) -> dict[str, Any
     if frequency is Frequency.DAILY:
         return {}
     if frequency is Frequency.WEEKLY:
-        return {"weekdays": tuple(values.get("weekdays", ()))}
+        weekdays, start = tuple(values.get("weekdays", ())), values.get("start_on")
+        return {"weekdays": () if start and weekdays == (start.weekday(),) else weekdays}
     days: dict[str, Any] = {"month": int(values["month"]) if values.get("month") else None}
     falls_on = values.get("falls_on")
     if falls_on == _NTH_WEEKDAY:
@@ -124,9 +125,9 @@ def _days_from(values: Mapping[str, Any], frequency: Frequency) -> dict[str, Any
 
 
 def _day_choices(repeat: Repeat, start: date) -> dict[str, Any]:
-    """What agrees with the start date is left to it, so that it moves when the start does."""
+    """Weekdays are always ticked, so that one more adds to them. The rest may follow the start."""
     if repeat.frequency in {Frequency.DAILY, Frequency.WEEKLY}:
-        return {"weekdays": [] if repeat.weekdays == (start.weekday(),) else list(repeat.weekdays)}
+        return {"weekdays": list(repeat.weekdays)}
     values: dict[str, Any] = {"month": "" if repeat.month == start.month else repeat.month}
     if repeat.nths and repeat.nths[0] in _NTHS:
         weekday = _WORKING_DAY if repeat.weekdays == WORKING_DAYS else repeat.weekdays[0]

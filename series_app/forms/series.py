@@ -12,7 +12,7 @@ from series_app import queries, rules
 from series_app.forms.choices import RepeatFields, choices_for, repeat_from
 from series_app.models import Series
 from series_app.standing import Standing
-from series_app.wording import refusal_words
+from series_app.wording import refusal_words, skipped_words
 from tasks_app.forms import PlanForm
 
 SCHEDULE_FIELDS = ("start_on", "from_completion", "rule", *RepeatFields.base_fields)
@@ -45,7 +45,18 @@ class _ScheduleForm(RepeatFields, PlanForm[Series]):
             return PreviewForm(self._as_shown(), instance=self._stored(), user=self.user).preview
         if self.errors.keys() & {*SCHEDULE_FIELDS, "cursor"} or not self.cleaned_data.get("rule"):
             return None
-        return queries.standing_if_saved(self.user, self.instance)
+        return queries.standing_if_saved(self.user, self.instance, self._standing)
+
+    @property
+    def skipped_by_saving(self) -> str:
+        """Name the dates that saving the form as it stands would skip."""
+        if not (self.preview and self._standing):
+            return ""
+        return skipped_words(self.preview.taken.not_in(self._standing.taken))
+
+    @cached_property
+    def _standing(self) -> Standing | None:
+        return queries.standing_of(self.user, self.instance.pk) if self.instance.pk else None
 
     @property
     def schedule_fields(self) -> str:
@@ -58,20 +69,24 @@ class _ScheduleForm(RepeatFields, PlanForm[Series]):
         if not values["frequency"]:
             raise forms.ValidationError({"frequency": _("Say how often it repeats.")})
         if self.instance._state.adding or set(self.changed_data) & set(SCHEDULE_FIELDS):
-            return {**values, "rule": self._made_rule(values)}
+            return {**values, **self._made_schedule(values)}
         return {**values, "rule": self.instance.rule}
 
-    def _made_rule(self, values: dict[str, Any]) -> str:
-        text = repeat_from(values).text(values["start_on"])
+    def _made_schedule(self, values: dict[str, Any]) -> dict[str, Any]:
+        """A start that was just typed gives way to the rule's coming day. A stored one stays."""
+        start = values["start_on"]
+        text = repeat_from(values).text(start)
         try:
-            rules.validate(text, values["start_on"])
+            if self.instance._state.adding or "start_on" in self.changed_data:
+                start = rules.start_for(rules.parse(text, start))
+            rules.validate(text, start)
         except rules.RuleError as error:
             if error.part == "UNTIL":
                 message = _("This comes before the first date.")
                 raise forms.ValidationError({"until": message}) from error
             field = "start_on" if error.part == "DTSTART" else "frequency"
             raise forms.ValidationError({field: refusal_words(error)}) from error
-        return text
+        return {"rule": text, "start_on": start}
 
     def _as_shown(self) -> dict[str, Any]:
         return {name: self[name].value() for name in SCHEDULE_FIELDS}

@@ -13,6 +13,8 @@ from series_app.rules.expansion import (
     latest_date,
     next_after,
     next_after_completion,
+    period_of,
+    start_for,
 )
 from series_app.rules.parsing import MAX_TEXT_LENGTH, parse, validate
 from series_app.rules.repeats import WORKING_DAYS, Repeat
@@ -38,5 +40,7 @@ __all__ = [
     "next_after",
     "next_after_completion",
     "parse",
+    "period_of",
+    "start_for",
     "validate",
 ]

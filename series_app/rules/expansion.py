@@ -31,6 +31,14 @@ _STEPS = {
     Frequency.MONTHLY: relativedelta(months=1),
     Frequency.YEARLY: relativedelta(years=1),
 }
+# How much sooner than a whole interval after completion a named day may come. A chore that was done
+# a little late keeps its rhythm, and is not put off by a further week, month or year.
+_LEEWAY_DAYS = {
+    Frequency.DAILY: 0,
+    Frequency.WEEKLY: 2,
+    Frequency.MONTHLY: 14,
+    Frequency.YEARLY: 182,
+}
 # There are only fourteen different calendars: leap or not, beginning on one of seven weekdays.
 _YEAR_OF_SHAPE = {(isleap(year), date(year, 1, 1).weekday()): year for year in range(2000, 2028)}
 
@@ -66,14 +74,43 @@ def final_date(rule: Rule) -> date | None:
 
 
 def next_after_completion(rule: Rule, done_on: date) -> date | None:
-    """One interval after `done_on`; or, where the rule names days, the next of them.
+    """Return the date one interval after `done_on`.
 
-    COUNT is left to the caller, who knows how many dates have been answered.
+    Where the rule names days, it is the next of them; with an INTERVAL, the one at about that
+    distance. COUNT is left to the caller, who knows how many dates have been answered.
     """
-    if rule.names_days:
-        return next_after(replace(rule.explicit(), start=done_on, count=None), done_on)
     day = done_on + _STEPS[rule.frequency] * rule.interval
-    return day if day <= min(rule.until or LAST_DAY, LAST_DAY) else None
+    if not rule.names_days:
+        return day if day <= min(rule.until or LAST_DAY, LAST_DAY) else None
+    named = replace(rule.explicit(), start=done_on, interval=1, count=None)
+    if rule.interval == 1:
+        return next_after(named, done_on)
+    soonest = day - timedelta(days=_LEEWAY_DAYS[rule.frequency])
+    return latest_date(named, soonest, day) or next_after(named, day)
+
+
+def start_for(rule: Rule) -> date:
+    """Return the start from which a rule that was said in words begins on its coming day.
+
+    RFC 5545 counts "every 2 weeks on Tuesday" from the week of the start, so from a Wednesday it
+    would leave out the coming Tuesday.
+    """
+    if rule.interval == 1:
+        return rule.start
+    endless = rule.endless()
+    coming = first_date(replace(endless, interval=1))
+    return coming if coming and coming != first_date(endless) else rule.start
+
+
+def period_of(rule: Rule, day: date) -> tuple[date, date]:
+    """Return the first and last day of the rule's day, week, month or year that holds `day`."""
+    first = {
+        Frequency.DAILY: day,
+        Frequency.WEEKLY: day - timedelta(days=(day.weekday() - rule.week_start) % 7),
+        Frequency.MONTHLY: day.replace(day=1),
+        Frequency.YEARLY: day.replace(month=1, day=1),
+    }[rule.frequency]
+    return first, first + _STEPS[rule.frequency] - timedelta(days=1)
 
 
 def _ordinals(rule: Rule, since: date, through: date) -> Iterator[int]:

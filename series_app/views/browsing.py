@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
-from assistant_site.core.queries import attach, find
+from assistant_site.core.queries import find
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.web import Request, paged, render_page
 from assistant_site.core.web.paging import PAGE_SIZE
@@ -19,8 +19,9 @@ from series_app.detection import Fault, NoteKind
 from series_app.models import Series
 from series_app.rows import question_of
 from series_app.standing import Standing, detect, standings
-from series_app.wording import NOTES, diagnostic_words
+from series_app.wording import NOTES, diagnostic_words, in_turn, owed_words
 from tasks_app.queries import visible_tasks
+from tasks_app.sharing import prepare_to_show
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def of_task(request: Request, task_id: int) -> HttpResponse:
 
 
 def _listed(user: User, rows: list[Series]) -> list[_Listed]:
-    attach(rows, "task_list", "assignee")
+    prepare_to_show(rows)
     today = user.today()
     return [_explained(standing, today) for standing in standings(rows)]
 
@@ -92,7 +93,10 @@ def _explained(standing: Standing, today: date) -> _Listed:
     detected = detect([standing], today)
     for note in detected.notes:
         taken = note.kind is NoteKind.TAKEN
-        return _Listed(standing, str(NOTES[note.kind]), can_move_on=taken, is_stuck=taken)
+        words = in_turn(
+            NOTES[note.kind], "" if taken else owed_words(standing.count_overdue(today))
+        )
+        return _Listed(standing, str(words), can_move_on=taken, is_stuck=taken)
     for diagnostic in detected.diagnostics:
         movable = diagnostic.fault is not Fault.INVALID_RULE
         return _Listed(standing, diagnostic_words(diagnostic), can_move_on=movable, is_stuck=True)

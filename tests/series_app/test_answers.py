@@ -6,7 +6,6 @@ from django.db import IntegrityError
 
 from assistant_site.core.errors import Stale
 from series_app import actions, queries
-from series_app.actions.answers import MOST_RECORDED_MISSES
 from series_app.detection import Key
 from series_app.models import Occurrence
 from tasks_app.actions import add_list, drop_task, finish_task, reopen_task
@@ -134,13 +133,6 @@ def test_catching_up_makes_one_task_for_the_latest_date_and_skips_the_rest(nadia
     assert next_date(nadia, series) == "2026-03-05"
     undo_last(nadia)
     assert (statuses(), due_dates(nadia)) == ([], ["2026-02-19"])
-
-
-def test_catching_up_on_a_century_records_only_the_last_year(nadia):
-    series = add(nadia, start="1900-01-01")
-    ignore(nadia, series, catch_up=True)
-    assert Occurrence.objects.count() == 1 + MOST_RECORDED_MISSES
-    assert next_date(nadia, series) == "2026-03-05"
 
 
 def test_generate_all_answers_what_is_left_and_is_undone_as_one(nadia):

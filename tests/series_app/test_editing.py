@@ -42,22 +42,20 @@ def test_rule_text_is_kept_in_its_plain_form(nadia):
 
 
 @pytest.mark.parametrize(
-    ("changes", "expected"),
+    "changes",
     [
-        ({"name": "Recycling"}, "2026-02-23"),
-        ({"rule": "FREQ=WEEKLY;UNTIL=20270101"}, "2026-02-23"),
-        ({"rule": "FREQ=WEEKLY;BYDAY=MO,FR"}, "2026-02-23"),
-        ({"rule": "FREQ=WEEKLY;BYDAY=FR"}, "2026-03-06"),
-        ({"start_on": day("2026-04-07")}, "2026-04-07"),
+        {"name": "Recycling"},
+        {"rule": "FREQ=WEEKLY;UNTIL=20270101"},
+        {"rule": "FREQ=WEEKLY;BYDAY=MO,FR"},
+        {"rule": "FREQ=WEEKLY;BYDAY=FR"},
+        {"start_on": day("2026-04-07")},
     ],
 )
-def test_an_edit_keeps_a_date_that_is_still_owed_and_else_goes_on_from_today(
-    nadia, changes, expected
-):
+def test_an_edit_keeps_a_date_that_is_still_owed(nadia, changes):
     series = add(nadia, "FREQ=WEEKLY", "2026-02-16")
     generate(nadia, series)
     edit(nadia, series, **changes)
-    assert next_date(nadia, series) == expected
+    assert due_dates(nadia) == ["2026-02-23"]
 
 
 def test_an_edit_says_where_the_cursor_is_and_never_reissues_a_key(nadia):
@@ -113,8 +111,8 @@ def test_a_new_interval_from_completion_counts_from_the_latest_answer(nadia, clo
 @pytest.mark.parametrize(
     ("from_completion", "expected"), [(False, "6 May."), (True, "1 May.")], ids=["rule", "done"]
 )
-def test_resuming_goes_on_from_today_and_says_where(nadia, clock, from_completion, expected):
-    series = add(nadia, "FREQ=WEEKLY", from_completion=from_completion)
+def test_resuming_with_nothing_owed_goes_on_from_today(nadia, clock, from_completion, expected):
+    series = add(nadia, "FREQ=WEEKLY", "2026-03-11", from_completion=from_completion)
     key = key_of(nadia, series)
     actions.pause_series(user=nadia, series_id=series.pk)
     with pytest.raises(Stale, match="paused"):

@@ -111,6 +111,39 @@ def test_bad_input_is_explained_beside_its_field_and_kept(as_nadia, door, typed,
     assert not Series.objects.exists()
 
 
+def test_the_day_of_a_weekly_series_is_ticked_so_that_another_adds_to_it(as_nadia, nadia):
+    series = add(nadia, "FREQ=WEEKLY;INTERVAL=2", "2026-03-03")
+    url = reverse("series:edit", args=[series.pk])
+    ticked = re.findall(r'name="weekdays" value="(\d)"[^>]* checked', as_nadia.get(url).text)
+    as_nadia.post(url, {**as_shown(nadia, series), "weekdays": [*ticked, 4]})
+    assert Series.objects.get().rule == "FREQ=WEEKLY;INTERVAL=2;BYDAY=TU,FR"
+
+
+@both_doors
+@pytest.mark.parametrize(
+    ("choices", "first"),
+    [
+        ({"frequency": "WEEKLY", "weekdays": [1]}, "2026-03-10"),
+        ({"frequency": "MONTHLY", "falls_on": "day", "month_day": 1}, "2026-04-01"),
+        ({"frequency": "YEARLY", "month": 2}, "2027-02-04"),
+        ({"rule": "FREQ=WEEKLY;INTERVAL=2;BYDAY=TU"}, "2026-03-17"),
+    ],
+)
+def test_choices_begin_on_their_coming_day_and_text_as_the_rfc_says(
+    as_nadia, nadia, door, choices, first
+):
+    as_nadia.post(reverse(door), {**BASICS, "interval": 2, **choices})
+    assert next_date(nadia, Series.objects.get()) == first
+
+
+def test_editing_a_stored_fortnightly_series_keeps_its_weeks(as_nadia, nadia):
+    series = add(nadia, "FREQ=WEEKLY;INTERVAL=2;BYDAY=TU")
+    url = reverse("series:edit", args=[series.pk])
+    as_nadia.post(url, {**as_shown(nadia, series), "until": "2027-01-01"})
+    assert "UNTIL" in Series.objects.get().rule
+    assert next_date(nadia, series) == "2026-03-17"
+
+
 def previewed(page):
     return re.findall(r'<time datetime="2026-([\d-]+)"', page.text)
 
@@ -139,13 +172,14 @@ def test_what_the_admin_adds_is_due_at_once_and_can_be_undone(as_nadia, nadia):
     assert not Series.objects.exists()
 
 
-def test_resuming_in_the_admin_places_the_cursor_too(as_nadia, nadia):
-    series = add(nadia, "FREQ=WEEKLY", "2026-01-05")
+def test_resuming_in_the_admin_accounts_for_the_pause_too(as_nadia, nadia, clock):
+    series = add(nadia, "FREQ=WEEKLY", "2026-03-02")
     actions.pause_series(user=nadia, series_id=series.pk)
+    clock("2026-03-10 09:00")
     series.refresh_from_db()
     url = reverse("admin:series_app_series_change", args=[series.pk])
     page = as_nadia.post(url, {**as_shown(nadia, series), "state": "active"}, follow=True)
-    assert "Next date: 9 March" in page.text
+    assert "paused): 9 March. 1 date is still owed. Next date: 2 March" in page.text
 
 
 def test_the_admin_takes_a_next_date_unless_it_is_impossible(as_nadia, nadia):

@@ -5,7 +5,7 @@ from series_app import queries
 from series_app.actions import delete_series
 from tasks_app.actions import add_list, edit_task, share_list
 from tasks_app.models import Task
-from tests.support.pages import everything, toast
+from tests.support.pages import everything, run_json, toast
 from tests.support.series import add, day, due_dates, generate, key_of
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -20,6 +20,14 @@ LISTINGS = (
 @pytest.fixture
 def home(nadia, tom):
     return add_list(user=nadia, name="Home", members=[tom]).subject
+
+
+def test_a_series_says_whose_list_it_is_on_and_names_no_lapsed_assignee(nadia, tom, as_tom, home):
+    series = add(nadia, task_list=home, assignee=tom)
+    assert "Home (nadia)" in as_tom.get(series.get_absolute_url()).text
+    share_list(user=nadia, list_id=home.pk, members=[])
+    [listed] = run_json("series", "list", "--user", "nadia")
+    assert (listed["list_owner"], listed["assignee"]) == ("nadia", None)
 
 
 def test_a_member_sees_a_shared_series_and_no_other_until_sharing_ends(nadia, as_tom, home):

@@ -68,7 +68,7 @@ _ONE_DATE, _TOMORROW = AnswerIn(), DeferIn()
 def list_series(request: Call, wanted: Query[SeriesWanted]) -> Page[SeriesOut]:
     """Every series with its next date, the active ones first."""
     found = queries.search_series(request.caller.user, wanted.q)
-    return page_of(found.select_related("task_list", "assignee"), _out, wanted.limit, wanted.offset)
+    return page_of(found, _out, wanted.limit, wanted.offset)
 
 
 @router.post("/series", response={201: Done[SeriesOut]})
@@ -153,18 +153,18 @@ def pause_series(request: Call, series_id: int) -> Done[SeriesOut]:
 
 @router.post("/series/{int:series_id}/resume", response=Done[SeriesOut])
 def resume_series(request: Call, series_id: int) -> Done[SeriesOut]:
-    """Ask again, from today."""
+    """Ask again. What was owed before a pause still is; the dates within it are skipped."""
     return _done(request, actions.resume_series(user=request.caller.user, series_id=series_id))
 
 
 @router.post("/series/{int:series_id}/end", response=Done[SeriesOut])
 def end_series(request: Call, series_id: int) -> Done[SeriesOut]:
-    """Stop asking, and keep the history."""
+    """Stop asking, and keep the history. Dates that are owed are recorded as skipped."""
     return _done(request, actions.end_series(user=request.caller.user, series_id=series_id))
 
 
 def _out(found: QuerySet[Series]) -> list[SeriesOut]:
-    return [SeriesOut.of(standing) for standing in standings(found)]
+    return list(SeriesOut.of_many(standings(found)))
 
 
 def _done(request: Call, outcome: Outcome[Series]) -> Done[SeriesOut]:

@@ -79,8 +79,8 @@ def _add(user: User, options: Namespace) -> Reply:
 
 def _list(user: User, options: Namespace) -> Reply:
     """every series, with its next date"""
-    rows = queries.visible_series(user).select_related("task_list", "assignee").order_by("pk")
-    found = [SeriesOut.of(standing) for standing in standings(rows)]
+    rows = queries.visible_series(user).order_by("pk")
+    found = SeriesOut.of_many(standings(rows))
     return Reply(
         found,
         text="" if found else _("No series yet."),
@@ -139,12 +139,12 @@ def _pause(user: User, options: Namespace) -> Reply:
 
 
 def _resume(user: User, options: Namespace) -> Reply:
-    """ask again, from today"""
+    """ask again, beginning with what was owed"""
     return _reply(user, actions.resume_series(user=user, series_id=options.id))
 
 
 def _end(user: User, options: Namespace) -> Reply:
-    """stop asking, and keep the history"""
+    """stop asking, and skip what is owed"""
     return _reply(user, actions.end_series(user=user, series_id=options.id))
 
 
