@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
+from assistant_site.core.history import erasing as history
 from assistant_site.server.digest import actions as digest
 from assistant_site.server.digest.queries import due_digests
 from assistant_site.transfer import jobs as transfer
@@ -45,6 +46,7 @@ JOBS = [
     Job("reindex memories", memory.reindex_is_due, memory.reindex),
     Job("consolidate memories", memory.consolidate_is_due, memory.consolidate),
     Job("embed memories", memory.embed_is_due, memory.embed),
+    Job("prune history", history.prune_is_due, history.prune),
     Job("back up", transfer.backup_is_due, transfer.backup),
     Job(
         "send digests",
