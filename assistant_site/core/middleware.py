@@ -1,15 +1,13 @@
 """What every request needs, so that views can stay short."""
 
-import hashlib
 from collections.abc import Callable
-from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import BadRequest, SuspiciousOperation, ValidationError
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, resolve_url
 from django.utils.cache import patch_cache_control, patch_vary_headers
@@ -17,7 +15,8 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from assistant_site.core.errors import Missing, Refused, explain
 from assistant_site.core.history import acting
-from assistant_site.core.web import Request, go_back, return_url
+from assistant_site.core.web import Request, return_url
+from assistant_site.core.web.sendings import Refusal, Sending, is_saved
 
 
 class PersonMiddleware:
@@ -58,8 +57,14 @@ class ActionMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: Request) -> HttpResponse:
-        with acting(request_key=self._request_key(request)):
+        sending = Sending.of(request) if request.user.is_authenticated else None
+        with acting(request_key=sending.key if sending else ""):
             response = self.get_response(request)
+        if sending and (
+            is_saved(response)
+            or (isinstance(response, Refusal) and sending.was_obeyed(request.user))
+        ):
+            sending.add_receipt(response)
         if request.htmx.boosted:
             # HTMX would put the address of every form and link that it follows into the history.
             response.setdefault("HX-Push-Url", "false")
@@ -78,13 +83,4 @@ class ActionMiddleware:
             return HttpResponse(explain(error), "text/plain", HTTPStatus.BAD_REQUEST)
         said = str(error) if isinstance(error, Refused) else " ".join(error.messages)
         messages.warning(request, said)  # Without the names of fields, which are for programs.
-        return go_back(request)
-
-    def _request_key(self, request: Request) -> str:
-        """Each rendering of a page gives its forms a new `once`, so equal bodies are repeats."""
-        if request.content_type == "application/x-www-form-urlencoded":
-            # `curl -d` sends JSON under this type too. What needs the body will refuse a bad one.
-            with suppress(BadRequest, SuspiciousOperation):
-                if "once" in request.POST:
-                    return hashlib.sha256(request.path.encode() + request.body).hexdigest()
-        return ""
+        return Refusal(return_url(request))

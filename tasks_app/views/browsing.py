@@ -29,7 +29,9 @@ def index(request: Request) -> HttpResponse:
     form.full_clean()  # A part of the address that makes no sense is left out.
     asked = form.cleaned_data
     view = View(asked.get("view") or View.OPEN)
-    by = Narrowing(asked.get("list"), asked.get("tag", ""), asked.get("q", ""))
+    lists = {each.pk: each for each in sharing.visible_lists(user)}
+    list_id = asked.get("list")
+    by = Narrowing(list_id if list_id in lists else None, asked.get("tag", ""), asked.get("q", ""))
     page = paged(request, queries.narrowed(queries.in_view(user, view), by))
     context = {
         "tabs": _TABS,
@@ -38,7 +40,8 @@ def index(request: Request) -> HttpResponse:
         "is_narrowed": by != Narrowing(),
         "page": page,
         "rows": as_rows(user, page),
-        "lists": list(sharing.visible_lists(user)),
+        "lists": lists.values(),
+        "list_is_gone": list_id != by.list_id,
         "selecting": "select" in request.GET and view not in (View.DONE, View.DROPPED),
     }
     if view is View.OPEN and page.number == 1:

@@ -3,7 +3,8 @@
 from django import template
 from django.template import Context, RequestContext
 from django.template.defaultfilters import truncatechars
-from django.urls import NoReverseMatch, reverse
+from django.urls import NoReverseMatch, get_script_prefix, reverse
+from django.utils.crypto import salted_hmac
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -36,6 +37,21 @@ def post_fields(context: Context) -> SafeString:
         '<input type="hidden" name="once" value="{}">',
         *(context.get(name, "") for name in ("csrf_token", "here", "once")),
     )
+
+
+@register.simple_tag(takes_context=True)
+def draft_owner(context: Context) -> str:
+    """Return the name under which a browser keeps this person's drafts for this installation."""
+    user = context["user"]
+    person = f"{get_script_prefix()} {user.pk} {user.date_joined.timestamp():.0f}"
+    return salted_hmac("drafts", person, algorithm="sha256").hexdigest()[:20]
+
+
+@register.simple_tag(takes_context=True)
+def secret_fields(context: Context) -> str:
+    """Return the names that the view keeps out of error reports, and so out of drafts; * is all."""
+    names = getattr(context.get("request"), "sensitive_post_parameters", ())
+    return "*" if names == "__ALL__" else " ".join(names)
 
 
 @register.simple_tag(takes_context=True)

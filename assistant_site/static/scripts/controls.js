@@ -1,0 +1,31 @@
+// Menus, Copy buttons, tabs and the choice of a time zone.
+
+import { all, on } from "./page.js";
+
+on("click", ({ target }) => {
+  for (const menu of all(".menu[open]")) menu.open = menu.contains(target);
+  if (target.matches("[data-copy]")) copy(target);
+});
+
+function copy(button) {
+  const source = document.getElementById(button.dataset.copy);
+  // The clipboard API is missing over plain http, as on a home network.
+  const box = document.body.appendChild(document.createElement("textarea"));
+  Object.assign(box, { className: "unseen", readOnly: true, value: source.value ?? source.textContent });
+  box.focus({ preventScroll: true });
+  box.select();
+  if (document.execCommand("copy") && button.dataset.copied) button.textContent = button.dataset.copied;
+  box.remove();
+  button.focus();
+}
+
+// On a phone, a row of tabs may be wider than the screen.
+for (const tab of all(".tabs [aria-current]")) {
+  tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2;
+}
+
+for (const select of all("select[data-browser-zone]")) {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  const untouched = select.value === "UTC" && !select.form.querySelector(".errorlist");
+  if (untouched && [...select.options].some((option) => option.value === timeZone)) select.value = timeZone;
+}

@@ -1,0 +1,179 @@
+// What is entered in a form is kept as a draft until it is saved or discarded.
+//
+// A draft holds only the fields that the person touched: `fields` has their values, and `base` what
+// they were before. A page takes a form's draft from the storage the first time that it shows the
+// form. From then on its own copy counts, whatever other tabs do and whether or not storing works.
+
+import { isStored, remove, store, stored } from "./draft-store.js";
+import { describe, differences, keyOf, pick, read, readInitial, write } from "./fields.js";
+import { all, fromTemplate, isSame, on, onRender } from "./page.js";
+import { takeReceipt } from "./receipt.js";
+
+const drafts = new Map(); // By the key of the form.
+const restored = new Set(); // The keys of the drafts that come from an earlier visit to the form.
+const edited = new Set(); // The keys of the drafts that were changed on this page.
+const prepared = new WeakSet(); // The forms that have been given their draft.
+
+const emptyDraft = (key) => ({ key, fields: {}, base: {}, lines: [] });
+const hasErrors = (form) => form.querySelector(".errorlist, .errornote") !== null;
+const changedNames = ({ fields, base }) => Object.keys(differences(fields, base));
+const isEmpty = (draft) => !changedNames(draft).length && !draft.lines.length;
+
+export const takesDraft = (form) => form?.matches("[method=post]:not([data-no-draft])") && "once" in form.elements;
+export const formWith = (key) => all("form").find((form) => takesDraft(form) && keyOf(form) === key);
+
+/** Return the draft of a form, which is empty if nothing has been entered. */
+export function draftOf(key) {
+  if (!drafts.has(key)) {
+    const found = stored().find((draft) => draft.key === key);
+    drafts.set(key, found ?? emptyDraft(key));
+    if (found) restored.add(key);
+  }
+  return drafts.get(key);
+}
+
+/** Return the drafts that hold something, with those that this page has not taken. */
+export function allDrafts() {
+  const others = stored().filter(({ key }) => !drafts.has(key));
+  return [...drafts.values(), ...others].filter((draft) => !isEmpty(draft));
+}
+
+/** Change a draft, and store or remove it. */
+export function update(key, changes) {
+  const draft = draftOf(key);
+  // A tab that only showed this draft has stored a copy, which must not outlive it.
+  const isCopy = (other) => other.key === key && isSame([other.fields, other.lines], [draft.fields, draft.lines]);
+  stored().filter((other) => other.slot !== draft.slot && isCopy(other)).forEach(remove);
+  Object.assign(draft, changes);
+  edited.add(key);
+  if (!changedNames(draft).length) {
+    Object.assign(draft, { once: undefined, version: undefined });
+    restored.delete(key);
+    formWith(key)?.querySelector(".draft-note")?.remove();
+  }
+  if (isEmpty(draft)) remove(draft);
+  else store(draft);
+}
+
+export const clear = (key) => update(key, { fields: {}, base: {} });
+
+/** Keep the draft of a form that is being closed. It will be announced when the form is next opened. */
+export function setAside(key) {
+  update(key, { isAside: true });
+  restored.add(key);
+}
+
+/** Take what the server has saved out of the draft. Return true if more was entered in the meantime. */
+export function settle(key, saved) {
+  const fields = differences(draftOf(key).fields, saved);
+  const names = Object.keys(fields);
+  update(key, { fields, base: pick(saved, names), sent: undefined, version: undefined });
+  return names.length > 0;
+}
+
+function remember(form) {
+  const draft = draftOf(keyOf(form));
+  const values = read(form);
+  const initial = { ...readInitial(form), ...draft.base };
+  const touched = { ...draft.fields, ...differences(values, initial) };
+  const names = Object.keys(values).filter((name) => name in touched);
+  const [fields, base] = [pick(values, names), pick(initial, names)];
+  if (isSame(fields, draft.fields)) return;
+  const once = draft.once ?? form.elements.once.value;
+  update(draft.key, { fields, base, once, version: draft.version ?? form.elements.version?.value, isAside: false });
+}
+
+/** Put a draft into a form that the server has just rendered. */
+function restore(form) {
+  const draft = draftOf(keyOf(form));
+  const conflicts = compareWithStored(form, draft);
+  write(form, draft.fields);
+  if (changedNames(draft).length && (restored.has(draft.key) || conflicts.length)) announce(form, conflicts);
+}
+
+/** A form with errors shows what was sent, as the server has merged it. Add only what was typed since. */
+function catchUp(form) {
+  const { fields, sent } = draftOf(keyOf(form));
+  if (sent) write(form, differences(fields, sent.values));
+  remember(form);
+}
+
+/** Drop from the draft what is stored already. Return the fields that were changed elsewhere too. */
+function compareWithStored(form, draft) {
+  const current = readInitial(form);
+  const names = changedNames(draft).filter((name) => !isSame(draft.fields[name], current[name]));
+  if (names.length < Object.keys(draft.fields).length) {
+    update(draft.key, { fields: pick(draft.fields, names), base: pick(draft.base, names) });
+  }
+  const conflicts = names.filter((name) => name in current && !isSame(draft.base[name], current[name]));
+  const { version } = form.elements;
+  if (version && draft.version && conflicts.length) {
+    // With the version that the draft began from, the server asks before it overwrites.
+    version.dataset.current = version.value;
+    version.value = draft.version;
+  } else if (names.length) draft.version = version?.value;
+  return conflicts.map((name) => describe(form, name, current[name]));
+}
+
+function announce(form, conflicts) {
+  const note = fromTemplate("draft-note");
+  const changes = note.querySelector("[data-changes]");
+  changes.hidden = !conflicts.length;
+  changes.append(...conflicts.map((textContent) => Object.assign(document.createElement("p"), { textContent })));
+  note.querySelector("button").addEventListener("click", () => discard(form));
+  form.prepend(note);
+}
+
+function discard(form) {
+  const { key, base } = draftOf(keyOf(form));
+  const { version } = form.elements;
+  if (version?.dataset.current) version.value = version.dataset.current;
+  write(form, hasErrors(form) ? base : { ...base, ...readInitial(form) });
+  clear(key);
+  form.querySelector("textarea, input:not([type=hidden])")?.focus();
+}
+
+for (const name of ["input", "change"]) {
+  on(name, ({ target: { form } }) => prepared.has(form) && remember(form));
+}
+
+// A form that loads a whole page learns on that page whether it was saved.
+
+on("submit", ({ target: form, defaultPrevented }) => {
+  if (defaultPrevented || !prepared.has(form)) return;
+  update(keyOf(form), { sent: { once: form.elements.once.value, values: read(form) } });
+});
+
+const receipt = takeReceipt();
+for (const draft of stored().filter(({ sent }) => sent && sent.once === receipt)) {
+  drafts.set(draft.key, draft);
+  if (settle(draft.key, draft.sent.values)) restored.add(draft.key);
+}
+
+function prepare(form) {
+  const key = keyOf(form);
+  if (hasErrors(form)) catchUp(form);
+  else if (isSame(read(form), readInitial(form))) restore(form);
+  else {
+    // It was typed in before the scripts arrived. A stored draft waits for the next visit.
+    if (!drafts.has(key)) drafts.set(key, emptyDraft(key));
+    remember(form);
+  }
+  prepared.add(form);
+}
+
+onRender(({ target }) => {
+  all("form").filter((form) => takesDraft(form) && !prepared.has(form)).forEach(prepare);
+  const previewed = target.closest?.(".quick-note")?.closest("form");
+  if (previewed) remember(previewed); // Its checkboxes have come or gone.
+});
+
+// Another tab may have taken over a draft of this page's. Storing it last also lets a reload find it first.
+addEventListener("pagehide", () => {
+  for (const draft of drafts.values()) {
+    if (!isEmpty(draft) && (edited.has(draft.key) || isStored(draft))) store(draft);
+  }
+});
+
+// A page that the browser kept whole for Back would show forms that have been saved since.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -1,0 +1,60 @@
+// After a swap, give back the focus, the caret and the rows that were unfolded.
+
+import { TYPED, all, focus, isShown, on, rows } from "./page.js";
+
+const INVALID = '[aria-invalid="true"]';
+
+let before;
+
+on("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.shouldSwap) return;
+  const { elt, triggeringEvent } = detail.requestConfig;
+  const pressed = triggeringEvent?.submitter ?? elt;
+  const active = document.activeElement === document.body ? pressed : document.activeElement;
+  const row = active.closest(".row[id]");
+  const neighbours = row ? rows(row.parentElement) : [];
+  const at = neighbours.indexOf(row);
+  before = {
+    active,
+    caret: [active.selectionStart, active.selectionEnd],
+    target: detail.target.id,
+    hadFocus: detail.target.contains(document.activeElement),
+    undid: pressed.closest(".toast") !== null,
+    invalid: all(INVALID),
+    rows: new Map(rows().map((each) => [each.id, each.textContent])),
+    heirs: [...neighbours.slice(at), ...neighbours.slice(0, at).reverse()].map((each) => each.id),
+    section: active.closest("section[id]")?.id,
+    unfolded: all(".unfold[open]").map((each) => each.parentElement.id).filter((id) => id !== row?.id),
+  };
+});
+
+/** Return true if the person was typing in a field that is still there, and can go on. */
+function resumeTyping({ active, caret }) {
+  const field = active.isConnected ? active : document.getElementById(active.id);
+  if (!field?.matches(TYPED)) return false;
+  field.focus({ preventScroll: true });
+  if (typeof caret[0] === "number") field.setSelectionRange(...caret);
+  return true;
+}
+
+/** Return the row that Undo brought back or changed. */
+function undoneRow(was) {
+  return rows().find((row) => !was.rows.has(row.id)) ?? rows().find((row) => was.rows.get(row.id) !== row.textContent);
+}
+
+on("htmx:afterSettle", () => {
+  if (!before) return;
+  const was = before;
+  before = undefined;
+  for (const id of was.unfolded) document.getElementById(id)?.querySelector(".unfold")?.setAttribute("open", "");
+  const invalid = was.active.isConnected ? null : all(INVALID).find((each) => !was.invalid.includes(each));
+  const wanted = invalid || (was.undid && undoneRow(was));
+  if (wanted && wanted.id !== was.active.id) return focus(wanted);
+  if (resumeTyping(was)) return;
+  if (document.activeElement !== document.body) return;
+  if (was.active.isConnected && was.hadFocus) return was.active.focus();
+  if (was.target !== "main" && !was.hadFocus) return;
+  const heir = was.heirs.map((id) => document.getElementById(id)).find((row) => row && isShown(row));
+  const heading = was.section && document.getElementById(was.section)?.querySelector("h2");
+  focus(heir || heading || document.querySelector("h1"));
+});

@@ -1,0 +1,85 @@
+// Forms that a link opens in the place of a row. They stay open while the page around them is replaced,
+// and a link whose form is closed says when there is a draft behind it.
+
+import { allDrafts, clear, formWith, setAside, takesDraft } from "./drafts.js";
+import { keyOf } from "./fields.js";
+import { all, fromTemplate, on, onRender } from "./page.js";
+
+const OPENER = "main a[hx-boost][hx-target]";
+const CANCEL = '[data-key="Escape"]';
+
+const opened = new Map(); // The key of each open form, and the path of the page that it is open on.
+let displaced = [];
+
+const openerOf = (key) => all(OPENER).find((link) => link.pathname === key);
+
+/** Let the form go when the page is next replaced. */
+export const release = (key) => opened.delete(key);
+
+/** Close a form as Cancel does, but keep its draft. */
+export function leave(form) {
+  if (takesDraft(form)) setAside(keyOf(form));
+  form.querySelector(CANCEL).click();
+}
+
+on("click", ({ target, isTrusted }) => {
+  const form = target.closest("form");
+  if (!takesDraft(form)) return;
+  const cancels = target.closest(CANCEL);
+  if (cancels && isTrusted) clear(keyOf(form)); // The click that `leave` makes is not trusted.
+  if (cancels || target.closest('[form="act"]')) release(keyOf(form));
+}, { capture: true });
+
+on("htmx:beforeSwap", ({ detail }) => {
+  const { elt } = detail.requestConfig;
+  if (!detail.shouldSwap) return;
+  if (elt.matches(OPENER)) opened.set(elt.pathname, location.pathname);
+  displaced = [...opened.keys()].map(formWith).filter(Boolean);
+});
+
+function putBack(form) {
+  const key = keyOf(form);
+  const opener = openerOf(key);
+  if (opener) {
+    const selector = opener.getAttribute("hx-target");
+    const [, ancestor] = selector.split("closest ");
+    const place = ancestor ? opener.closest(ancestor) : document.querySelector(selector);
+    if (opener.getAttribute("hx-swap") === "outerHTML") place.replaceWith(form);
+    else place.replaceChildren(form);
+  } else if (allDrafts().some((draft) => draft.key === key)) {
+    // Its row has left the page, pushed down by others or filtered out.
+    const panel = Object.assign(document.createElement("div"), { className: "panel padded" });
+    panel.append(form);
+    document.querySelector("main > header, main > h1").after(panel);
+  } else return release(key);
+  form.elements.next.value = document.getElementById("act").elements.next.value;
+  form.querySelector(CANCEL)?.setAttribute("href", form.elements.next.value);
+  htmx.process(form);
+}
+
+function markDrafts() {
+  const keys = new Set(allDrafts().map(({ key }) => key));
+  for (const mark of all(".draft-mark")) mark.remove();
+  for (const link of all(`${OPENER}, main a.button:not(${CANCEL})`)) {
+    if (!keys.has(link.pathname) || formWith(link.pathname)) continue;
+    const mark = fromTemplate("draft-mark");
+    mark.addEventListener("click", () => link.click());
+    const words = link.closest(".row")?.querySelector(".row-main");
+    if (words) words.append(mark);
+    else link.after(mark);
+  }
+}
+
+onRender(() => {
+  for (const form of displaced.splice(0)) {
+    const key = keyOf(form);
+    if (opened.get(key) !== location.pathname) release(key);
+    else if (!formWith(key)) putBack(form);
+  }
+  markDrafts();
+});
+
+on("DOMContentLoaded", () => {
+  const keys = new Set(allDrafts().filter(({ isAside }) => !isAside).map(({ key }) => key));
+  for (const opener of [...keys].map(openerOf).filter(Boolean)) htmx.ajax("get", opener.href, { source: opener });
+});

@@ -1,0 +1,112 @@
+// Everything that changes data is sent from here, one request at a time and in the order of asking.
+//
+// A request has a `path`, the submit `event` that asked for it, and these methods:
+//   values()            Return what to send, when its turn comes, or nothing if that has become pointless.
+//   answered(answer)    Return what to show: WHOLE_ANSWER, MESSAGE_ONLY, or the form to show errors in.
+//   ended(wasAnswered)  May return a promise, for which the next request waits.
+//   retry()             Join the queue again after a failure.
+
+import { all, on } from "./page.js";
+import { takeReceipt } from "./receipt.js";
+import { tellOfFailure, tellOfRefusal, toast } from "./toast.js";
+
+export const WHOLE_ANSWER = "whole answer";
+export const MESSAGE_ONLY = "message only";
+
+// HTMX loses an answer whose sender has left the page. This form is never replaced, and sends for all.
+const courier = document.body.appendChild(Object.assign(document.createElement("form"), { hidden: true }));
+const queue = []; // The first is on its way.
+let stalled = []; // The request that failed last, and those that were waiting behind it.
+
+export const isQueued = (matches) => queue.some(matches);
+
+/** Call `take(form, event)` in place of HTMX when a form for which `matches` is true is submitted. */
+export function takeOver(matches, take) {
+  on("htmx:confirm", (event) => {
+    const { elt, verb, target, triggeringEvent } = event.detail;
+    if (verb !== "post" || target.id !== "main" || !elt.matches("form") || !matches(elt)) return;
+    event.preventDefault();
+    take(elt, triggeringEvent);
+  });
+}
+
+export function send(request) {
+  if (queue.push(request) === 1) work();
+}
+
+async function work() {
+  stalled = [];
+  while (queue.length) {
+    const [request] = queue;
+    const values = request.values();
+    const status = values ? await post(request, values) : 200;
+    if (status !== 200 && status !== 422) return stall(status);
+    await request.ended(true);
+    queue.shift();
+  }
+}
+
+/** Stop at a failure, since going on would change the order, and the next message would hide this one. */
+function stall(status) {
+  stalled = queue.splice(0);
+  for (const request of stalled) request.ended(false);
+  if (status !== "logged out") tellOfFailure(status, retry);
+}
+
+function retry() {
+  for (const request of stalled.splice(0)) request.retry();
+}
+
+function post(request, values) {
+  const headers = { "HX-Boosted": "true" };
+  request.once = values.get("once");
+  takeReceipt();
+  return new Promise((resolve) => {
+    const awaitEnd = ({ detail: { xhr } }) =>
+      xhr.addEventListener("loadend", () => resolve(xhr.getResponseHeader("HX-Redirect") ? "logged out" : xhr.status));
+    courier.addEventListener("htmx:beforeSend", awaitEnd, { once: true });
+    const { path, event } = request;
+    htmx.ajax("post", path, { source: courier, target: courier, values, headers, event }).catch(() => {});
+  });
+}
+
+function readAnswer(request, xhr) {
+  const page = new DOMParser().parseFromString(xhr.response, "text/html");
+  const problems = all(".errorlist li, .toast.warning span", page).map((each) => each.textContent);
+  const hasReceipt = takeReceipt() === request.once;
+  return {
+    isSaved: hasReceipt || !problems.length,
+    hasErrors: page.querySelector(".errorlist") !== null,
+    reason: problems.join(" "),
+    // An answer that did not come by a redirect, such as a new token, cannot be read a second time.
+    canBeSkipped: hasReceipt,
+    path: new URL(xhr.responseURL).pathname,
+  };
+}
+
+// This listens in the capturing phase, so that the other scripts see the swap as it will be.
+on("htmx:beforeSwap", ({ detail }) => {
+  if (detail.requestConfig.elt !== courier || !detail.shouldSwap) return;
+  const answer = readAnswer(queue[0], detail.xhr);
+  const shown = queue[0].answered(answer);
+  const isForm = detail.target === courier;
+  if (isForm && shown instanceof HTMLFormElement) detail.target = shown;
+  else if (isForm || shown === MESSAGE_ONLY) {
+    detail.shouldSwap = false;
+    if (answer.isSaved) htmx.swap(toast, detail.serverResponse, { swapStyle: "none", ignoreTitle: true });
+    else tellOfRefusal(answer.reason);
+  }
+}, { capture: true });
+
+// Any other request only reads, and Retry asks again with what is on the screen.
+function offerToAskAgain({ detail: { requestConfig, target, xhr } }) {
+  const { elt, verb, path } = requestConfig;
+  const refreshesItself = elt === target; // Such as a preview. Nobody is waiting for it.
+  if (elt === courier || refreshesItself) return;
+  tellOfFailure(xhr.status, () => {
+    if (stalled.length) retry();
+    else htmx.ajax(verb, path, { source: elt, target });
+  });
+}
+
+for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) on(failure, offerToAskAgain);
