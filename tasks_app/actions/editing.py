@@ -75,9 +75,12 @@ def store_task(*, user: User, task: Task) -> Outcome[Task]:
             find(visible_tasks(user), task.parent_id)
         check_plan(user=user, plan=task)
         log.save(task)
-        for below in _left_behind(task):
+        left_behind = _left_behind(task)
+        log.watch(Task, (below.pk for below in left_behind))
+        for below in left_behind:
             below.task_list = task.task_list
-            below.settle_owner(mover_id=user.pk)
+            if below.owner_id != task.owner_id:
+                below.settle_owner(mover_id=user.pk)
             _release_if_unshared(below)
             log.save(below)
         log.say(_("Saved “%(text)s”"), text=task.text)

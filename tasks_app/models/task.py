@@ -118,8 +118,10 @@ class Task(Plan):
 
     def check_restored(self) -> None:
         """Otherwise a shared task could name a private one as its parent, or the reverse."""
-        family = Task.objects.filter(Q(pk=self.parent_id) | Q(parent=self))
-        if family.exclude(owner=self.owner_id, task_list=self.task_list_id).exists():
+        places = set(self.subtasks.values_list("owner", "task_list").distinct())
+        if self.parent:
+            places.add((self.parent.owner_id, self.parent.task_list_id))
+        if places - {(self.owner_id, self.task_list_id)}:
             raise ValidationError(_("A subtask stays on the list of the task it is part of."))
         self._refuse_loop()
 
