@@ -13,6 +13,7 @@ from assistant_site.core.errors import Stale
 from assistant_site.core.history import recording
 from assistant_site.core.models import User
 from series_app import actions, queries
+from series_app.actions.accounting import say_of_several
 from series_app.forms import SeriesForm
 from series_app.ledger import Ledger
 from series_app.models import Occurrence, Series
@@ -75,15 +76,19 @@ class SeriesAdmin(PlanAdmin[Series]):
     def _apply(
         self, action: Callable[..., object], request: HttpRequest, selected: QuerySet[Series]
     ) -> None:
-        user, changed = self.person(request), []
+        user, changed, skipped = self.person(request), [], []
         with recording(user) as log:
             for series in selected:
+                before = queries.standing_of(user, series.pk).taken
                 with suppress(Stale):
                     changed.append(action(user=user, series_id=series.pk))
+                if entries := queries.standing_of(user, series.pk).taken.not_in(before):
+                    skipped.append((series.name, entries))
             if not changed:
                 raise Stale
-            words = ngettext_lazy("Changed %(count)d series", "Changed %(count)d series", "count")
-            log.say(words, count=len(changed))
+            count = len(changed)
+            words = ngettext_lazy("Changed %(count)d series", "Changed %(count)d series", count)
+            say_of_several(log, words, count, skipped)
         self.offer_undo(request, log.outcome(changed))
 
 

@@ -55,6 +55,8 @@ def validate_days(value: Any) -> None:
         days = None
     if days is None or value != [day.isoformat() for day in sorted(set(days))]:
         raise ValidationError(_("Give a list of dates, in order."))
+    for day in days:
+        validate_day(day)
 
 
 class Series(Plan):

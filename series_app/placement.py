@@ -167,10 +167,13 @@ def shares_its_day(course: Course) -> bool:
 def after_moving_by_hand(course: Course, day: date, today: date) -> Course:
     """The next date was set to `day` in the admin. Pending dates before it are skipped."""
     state, origin = course.facts.state, course.facts.moved_from or course.next_on
+    if course.taken.has(day) and day <= (course.next_on or day):
+        return course  # Going back to an answered date would only silence the series.
     if origin:
         course = course.at(origin).having(owed=tuple(sorted({origin, *course.facts.owed})))
     passed = list(course.pending(through=day - DAY))
-    return course.entering(entries_for(passed, Reason.MOVED)).at(day).having(state=state)
+    course = course.entering(entries_for(passed, Reason.MOVED)).at(day).having(state=state)
+    return freed(course, today)
 
 
 def after_idling(course: Course, today: date) -> Course:

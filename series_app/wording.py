@@ -85,7 +85,7 @@ def skipped_words(entries: Sequence[Entry]) -> str:
     return " ".join(sentences)
 
 
-def caught_up_words(skipped: Sequence[tuple[str, Sequence[Entry]]]) -> str:
+def skipped_by_name_words(skipped: Sequence[tuple[str, Sequence[Entry]]]) -> str:
     """Return a sentence for each series, given by name with the dates that it skipped."""
     return " ".join(
         ngettext(
@@ -109,7 +109,7 @@ def _joined(*sentences: object) -> str:
 
 lazy_span_words = lazy(span_words, str)
 lazy_skipped_words = lazy(skipped_words, str)
-lazy_caught_up_words = lazy(caught_up_words, str)
+lazy_skipped_by_name_words = lazy(skipped_by_name_words, str)
 lazy_owed_words = lazy(owed_words, str)
 in_turn = lazy(_joined, str)
 

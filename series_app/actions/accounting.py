@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -12,7 +13,12 @@ from series_app.detection import State
 from series_app.ledger import Entry, Ledger, Reason
 from series_app.models import Occurrence, OccurrenceStatus
 from series_app.standing import Standing
-from series_app.wording import in_turn, lazy_owed_words, lazy_skipped_words
+from series_app.wording import (
+    in_turn,
+    lazy_owed_words,
+    lazy_skipped_by_name_words,
+    lazy_skipped_words,
+)
 from tasks_app.models import Task
 
 
@@ -36,6 +42,15 @@ def write(
         rows.append(Occurrence(series=series, status=status, task=made, answered_by=user, **values))
     log.note_created(Occurrence.objects.bulk_create(rows))
     return entries
+
+
+def say_of_several(
+    log: Log, words: StrOrPromise, count: int, skipped: list[tuple[str, list[Entry]]]
+) -> None:
+    """Say what was done to `count` series, and name the dates that each of them skipped."""
+    if skipped:
+        words = format_lazy("{}. %(skipped)s", words)
+    log.say(words, count=count, skipped=lazy_skipped_by_name_words(skipped))
 
 
 def say_where(

@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from django.core.exceptions import ValidationError
-from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 from django_stubs_ext import StrOrPromise
@@ -15,13 +14,13 @@ from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.web.dates import lazy_day_words
 from series_app import placement, queries
-from series_app.actions.accounting import write
+from series_app.actions.accounting import say_of_several, write
 from series_app.detection import Key, State
 from series_app.ledger import Entry
 from series_app.models import Series
 from series_app.placement import Course
 from series_app.standing import Standing
-from series_app.wording import count_of, in_turn, lazy_caught_up_words, lazy_span_words
+from series_app.wording import count_of, in_turn, lazy_span_words
 from tasks_app.actions import add_task
 from tasks_app.models import Source, Task, validate_day
 
@@ -41,15 +40,12 @@ def generate_all(*, user: User, keys: Iterable[Key]) -> Outcome[list[Task]]:
             with suppress(Stale, Missing):
                 task, skipped = _generate(user, key, catch_up=True)
                 tasks.append(task)
-                notes += [(task.text, skipped)] if skipped else []
+                if skipped:
+                    notes.append((task.text, skipped))
         if not tasks:
             raise Stale
         words = ngettext_lazy("Generated %(count)d task", "Generated %(count)d tasks", len(tasks))
-        log.say(
-            format_lazy("{}. %(notes)s", words) if notes else words,
-            count=len(tasks),
-            notes=lazy_caught_up_words(notes),
-        )
+        say_of_several(log, words, len(tasks), notes)
     return log.outcome(tasks)
 
 

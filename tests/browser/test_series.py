@@ -31,7 +31,7 @@ def test_a_closed_warning_stays_away_through_other_answers_and_is_back_on_reload
     page.reload()
     expect(due).to_contain_text("Bins")
     assert Series.objects.get(name="Ferns").cursor == nadia.today() + timedelta(7)
-    assert not Occurrence.objects.exists()
+    assert [row.reason for row in Occurrence.objects.all()] == ["deferred"] * 6
 
 
 @pytest.mark.parametrize("url", ["/series/new/", "/admin/series_app/series/add/"])

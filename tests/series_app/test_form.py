@@ -200,3 +200,10 @@ def test_the_admin_pauses_several_as_one_action(as_nadia, nadia):
     assert (toast(sent), due_dates(nadia)) == ("Changed 2 series", [])
     undo_last(nadia)
     assert len(due_dates(nadia)) == 2
+
+
+def test_ending_several_in_the_admin_names_the_dates_that_were_owed(as_nadia, nadia):
+    owing, clear = add(nadia, start="2026-03-03"), add(nadia, start="2026-04-01")
+    data = {"action": "end", "_selected_action": [owing.pk, clear.pk]}
+    sent = as_nadia.post(reverse("admin:series_app_series_changelist"), data)
+    assert toast(sent) == "Changed 2 series. Skipped 2 dates of “Bins”: 3 March, 4 March."

@@ -158,6 +158,15 @@ def test_a_next_date_set_by_hand_records_those_before_it(nadia):
     assert skipped() == ["02-25 moved", "03-04 moved"]
 
 
+def test_a_next_date_set_by_hand_to_an_answered_one_does_not_silence_the_series(nadia):
+    series = add(nadia, "FREQ=WEEKLY", "2026-02-25")
+    generate(nadia, series)
+    series.refresh_from_db()
+    series.cursor = day("2026-02-25")
+    actions.store_series(user=nadia, series=series)
+    assert due_dates(nadia) == ["2026-03-04"]
+
+
 def test_generate_all_catches_up_and_says_what_it_skipped(nadia, as_nadia):
     add(nadia, start="2026-02-22", name="Ferns"), add(nadia, "FREQ=WEEKLY")
     page = as_nadia.get("/")
