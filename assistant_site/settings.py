@@ -159,6 +159,7 @@ SESSION_COOKIE_NAME = "forenoon_demo" if DEMO else "forenoon_session"
 
 # A name and an address together: a whole household may share one address behind a proxy.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "assistant_site.core.logins.throttled_name"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False

@@ -2,10 +2,13 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
 from assistant_site.core import views
+from assistant_site.core.forms import LoginForm
 from assistant_site.core.models import User
 
 login = LoginView.as_view(
-    template_name="core/login.html", extra_context={"has_accounts": User.objects.exists}
+    template_name="core/login.html",
+    authentication_form=LoginForm,
+    extra_context={"has_accounts": User.objects.exists},
 )
 
 urlpatterns = [

@@ -3,14 +3,15 @@
 from copy import copy
 
 from django.contrib.auth import update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm
 from django.core.exceptions import PermissionDenied
+from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST
 
 from assistant_site.core import actions, private_addresses, queries
-from assistant_site.core.forms import NewMemberForm, PreferencesForm
+from assistant_site.core.forms import NewMemberForm, PasswordForm, PreferencesForm
 from assistant_site.core.history import Outcome
 from assistant_site.core.web import Request, posted, render_page, respond
 
@@ -25,12 +26,14 @@ def preferences(request: Request) -> HttpResponse:
 
 
 @require_http_methods(["GET", "POST"])
+@sensitive_post_parameters()
 def password(request: Request) -> HttpResponse:
-    form = PasswordChangeForm(request.user, posted(request))
+    form = PasswordForm(request, posted(request))
     if form.is_valid():
-        update_session_auth_hash(request, form.save())
+        of_keys = form.set_password().message
+        update_session_auth_hash(request, request.user)
         said = _("Changed your password. Your other devices are logged out.")
-        return respond(request, Outcome(request.user, said), to=request.path)
+        return respond(request, Outcome(request.user, f"{said} {of_keys}".strip()), to=request.path)
     return render_page(request, "core/password.html", {"form": form})
 
 
@@ -39,7 +42,8 @@ def household(request: Request) -> HttpResponse:
     manages = request.user.is_superuser
     if request.method == "POST" and not manages:
         raise PermissionDenied
-    form = NewMemberForm(posted(request), initial={"language": request.user.language})
+    alike = model_to_dict(request.user, ["time_zone", "language", "date_order"])
+    form = NewMemberForm(posted(request), initial=alike)
     form.fields["username"].widget.attrs["autofocus"] = False
     if form.is_valid():
         return respond(request, form.add_member(), to=request.path)

@@ -2,14 +2,17 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
+from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.admin.base import OwnedAdmin
+from assistant_site.core.logins import log_out_everywhere
 from assistant_site.core.models import User
 from assistant_site.core.queries import manageable_users
 
@@ -34,10 +37,18 @@ class UserAdmin(OwnedAdmin[User]):
         return manageable_users(user)
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
-        """Nobody raises their own rights, or locks the household out by lowering them."""
+        """Nobody raises their own rights, or locks the household out by lowering them.
+
+        With login by a proxy, a name decides whose data is shown, so only a command changes it.
+        """
         if obj == request.user:
             return ["username", "is_active", "is_superuser", "last_login"]
-        return ["last_login"]
+        return ["username", "last_login"] if settings.USER_HEADER else ["last_login"]
+
+    def store(self, user: User, row: User, form: ModelForm[User]) -> None:
+        super().store(user, row, form)
+        if "is_active" in form.changed_data:
+            log_out_everywhere(row)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return self.person(request).is_superuser

@@ -49,8 +49,8 @@ class User(AbstractUser, Recorded):
         _("keyboard shortcuts"), default=True, help_text=_("Press ? on any page to list them.")
     )
 
-    # Undo must never hand back a right that was taken away.
-    unrecorded = ("password", "last_login", "is_active", "is_staff", "is_superuser")
+    # Undo must never hand back a right that was taken away, nor the name that a proxy logs in.
+    unrecorded = ("username", "password", "last_login", "is_active", "is_staff", "is_superuser")
 
     class Meta:
         verbose_name = _("member")

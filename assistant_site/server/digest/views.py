@@ -7,11 +7,13 @@ from django.views.decorators.http import require_http_methods, require_POST
 from assistant_site.core.errors import Refused, explain
 from assistant_site.core.web import Request, posted, render_page, respond
 from assistant_site.core.web.forms import TimeInput
+from assistant_site.core.web.versioned import VersionedForm
 from assistant_site.server.digest import actions, delivery
 from assistant_site.server.digest.queries import digest_of
+from assistant_site.server.models import Digest
 
 
-class DigestForm(forms.Form):
+class DigestForm(VersionedForm[Digest]):
     is_on = forms.BooleanField(label=_("Send me a digest each morning"), required=False)
     send_at = forms.TimeField(label=_("Time"), widget=TimeInput)
     address = forms.CharField(
@@ -25,12 +27,16 @@ class DigestForm(forms.Form):
         ),
     )
 
+    class Meta:
+        model = Digest
+        fields = ("is_on", "send_at")
+
 
 @require_http_methods(["GET", "POST"])
 @sensitive_post_parameters("address")
 def settings(request: Request) -> HttpResponse:
     digest = digest_of(request.user)
-    form = DigestForm(posted(request), initial={"is_on": digest.is_on, "send_at": digest.send_at})
+    form = DigestForm(posted(request), instance=digest)
     if digest.sealed_address:
         form.fields["address"].widget.attrs["placeholder"] = _("Leave empty to keep the saved one")
     if form.is_valid():

@@ -1,16 +1,15 @@
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from difflib import get_close_matches
 from getpass import getpass
 from typing import Any
 
-from axes.utils import reset as lift_lockout
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError
 
-from assistant_site.core import actions
+from assistant_site.core import actions, logins
 from assistant_site.core.commands import PlainCommand, person_named
 from assistant_site.core.errors import explain
 from assistant_site.core.models import DateOrder, User
@@ -18,7 +17,7 @@ from assistant_site.core.models.user import time_zone_choices
 
 
 class Command(PlainCommand):
-    help = "Add an account, or reset a forgotten password."
+    help = "Add or rename an account, or reset a forgotten password."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         verbs = parser.add_subparsers(required=True, dest="verb")
@@ -32,10 +31,19 @@ class Command(PlainCommand):
         add.add_argument("--no-password", action="store_true", help="for commands and tokens only")
         reset = _verb(verbs, "password", "set a password, typed or piped in")
         reset.add_argument("name")
+        add_revoke_option(reset)
+        rename = _verb(verbs, "rename", "change the name that a member logs in with")
+        rename.add_argument("name")
+        rename.add_argument("new_name")
 
     def handle(self, *args: Any, verb: str, name: str, **options: Any) -> str:
         try:
-            return self._add(name, options) if verb == "add" else self._reset(person_named(name))
+            if verb == "add":
+                return self._add(name, options)
+            member = person_named(name)
+            if verb == "rename":
+                return actions.rename_member(member=member, username=options["new_name"]).message
+            return self._reset(member, revoke=options["revoke"])
         except ValidationError as error:
             raise CommandError(explain(error)) from error
 
@@ -46,11 +54,23 @@ class Command(PlainCommand):
         password = None if options["no_password"] else _new_password(member)
         return actions.add_member(username=name, password=password, **preferences).message
 
-    def _reset(self, member: User) -> str:
-        member.set_password(_new_password(member))
-        member.save(update_fields=["password"])
-        lift_lockout(username=member.username)
-        return f"Changed the password of {member.username}"
+    def _reset(self, member: User, *, revoke: bool | None) -> str:
+        password, keys = _new_password(member), logins.keys_of(member)
+        if keys and revoke is None and sys.stdin.isatty():
+            revoke = input(f"Also revoke {keys}? [y/N] ").strip().lower() in {"y", "yes"}
+        outcome = actions.set_password(member=member, password=password, revoke_keys=bool(revoke))
+        lines = [f"Changed the password of {member.username}", outcome.message]
+        if keys and revoke is None:
+            lines.append("To end those too, run this again with --revoke.")
+        return "\n".join(filter(None, lines))
+
+
+def add_revoke_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--revoke",
+        action=BooleanOptionalAction,
+        help="also end their tokens and calendar address; a terminal is asked",
+    )
 
 
 def _zone(name: str) -> str:
