@@ -23,6 +23,20 @@ account = Account(owner=User.objects.get(), name="Home", host="127.0.0.1", port=
                   security="none", username="anna", folders=["INBOX"], is_paused=True)
 account.set_password({password!r}); account.save()
 """
+GIVE_ACCESS = """
+from assistant_site.api.tokens import add_token
+nadia = User.objects.get(); User.objects.create_user("tom")
+Task.objects.create(owner=nadia, text="earlier")
+print(add_token(user=nadia, name="Phone", scope="read")[1], Feed.objects.create(owner=nadia).path)
+"""
+TAKE_ACCESS = """
+from assistant_site.api.tokens import add_token
+nadia = User.objects.get(username="nadia"); nadia.set_password("another long one 8"); nadia.save()
+User.objects.filter(username="tom").update(is_active=False)
+for model in (Task, Token, Feed):
+    model.objects.all().delete()
+print(add_token(user=nadia, name="Phone", scope="read")[1])
+"""
 WRITE_PAIRS = """
 from django.db import transaction
 while True:
@@ -70,6 +84,32 @@ def test_what_a_restore_replaces_is_kept_even_when_it_is_damaged(site):
     wreck = site.data_dir / site.json("restore", kept)["kept"]
     assert count_tasks(site) == {"later": 1}
     assert (wreck / "forenoon.sqlite3").read_bytes().startswith(b"damaged")
+
+
+@on_sqlite
+def test_a_restore_brings_back_data_but_no_access_that_has_ended(site, new_site):
+    secrets = site.python(GIVE_ACCESS).split()
+    visitor = site.start().logged_in()
+    backup = site.json("backup")["path"]
+    site.stop()
+    [new_token] = site.python(TAKE_ACCESS).split()
+
+    assert "stay as they were" in site.run("restore", backup).stdout
+    assert count_tasks(site) == {"earlier": 1}
+    assert site.query("SELECT username FROM core_user WHERE is_active") == [("nadia",)]
+    site.start()
+    assert visitor.get("/").status_code == 302
+    assert site.visitor().log_in().status_code == 200
+    assert site.visitor().log_in(password="another long one 8").status_code == 302
+    old_token, old_feed = secrets
+    assert visitor.get(old_feed).status_code == 404
+    for token, status in [(old_token, 401), (new_token, 200)]:
+        bearer = {"Authorization": f"Bearer {token}"}
+        assert visitor.get("/api/v1/tasks", headers=bearer).status_code == status
+
+    said = new_site.run("restore", backup).stdout
+    assert "nadia: the password, 1 token, the calendar address" in said
+    assert new_site.query("SELECT * FROM django_session") == []
 
 
 @on_sqlite

@@ -6,6 +6,7 @@ import sqlite3
 import tempfile
 import zipfile
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 from django.conf import settings
@@ -14,15 +15,22 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core import locks
 from assistant_site.core.releases import unknown_migrations
-from assistant_site.transfer.backups import archive
+from assistant_site.transfer.backups import access, archive
 from assistant_site.transfer.backups.archive import BackupFailed
 from assistant_site.transfer.backups.taking import back_up, dated_path
 from assistant_site.transfer.files.archives import DAMAGE
 from assistant_site.transfer.readers.own_export import JSON_NAME
 
 
-def restore(path: Path) -> tuple[Path, Path | None]:
-    """Returns the backup used (of a folder, the newest), and where the replaced data is kept."""
+@dataclass(frozen=True)
+class Restored:
+    backup: Path
+    kept: Path | None  # What it replaced.
+    old_access: list[access.OldAccess]
+
+
+def restore(path: Path) -> Restored:
+    """Restore a backup, or the newest in a folder. Who may get in stays as it is."""
     database = archive.live_database()
     backup = _newest_in(path) if path.is_dir() else path
     if _is_an_export(backup):
@@ -36,11 +44,12 @@ def restore(path: Path) -> tuple[Path, Path | None]:
         _unpack_and_check(backup, folder)
         connections.close_all()
         kept = _keep(database) if database.exists() else None
+        old_access = access.carry_over(live=database, copy=folder / archive.DATABASE)
         for journal in _journals(database):  # SQLite would replay these into the new database.
             journal.unlink(missing_ok=True)
         (folder / archive.DATABASE).replace(database)
         shutil.move(folder / archive.KEY, archive.live_key())
-    return backup, kept
+    return Restored(backup, kept, old_access)
 
 
 def _newest_in(folder: Path) -> Path:

@@ -5,6 +5,7 @@ from django.core.management import CommandError, CommandParser
 
 from assistant_site.core.commands import PlainCommand
 from assistant_site.core.errors import Refused
+from assistant_site.core.text.clipping import printable
 from assistant_site.transfer import backups
 from assistant_site.transfer.management.paths import destination
 
@@ -26,4 +27,6 @@ class Command(PlainCommand):
             made = backups.back_up(destination(path) if path else None)
         except (backups.BackupFailed, Refused) as error:
             raise CommandError(error) from error
-        self.stdout.write(json.dumps({"path": str(made)}) if options["json"] else str(made))
+        self.stdout.write(
+            json.dumps({"path": str(made)}) if options["json"] else printable(str(made))
+        )

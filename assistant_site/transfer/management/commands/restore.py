@@ -1,11 +1,16 @@
 import json
+from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
 from assistant_site.core.commands import PlainCommand
+from assistant_site.core.logins import Keys
+from assistant_site.core.text.clipping import printable
 from assistant_site.transfer import backups
+from assistant_site.transfer.backups.restoring import Restored
 
 
 class Command(PlainCommand):
@@ -19,12 +24,30 @@ class Command(PlainCommand):
 
     def handle(self, *, path: Path, **options: Any) -> None:
         try:
-            backup, kept = backups.restore(path)
+            restored = backups.restore(path)
         except backups.BackupFailed as error:
             raise CommandError(error) from error
         if options["json"]:
-            self.stdout.write(json.dumps({"restored": str(backup), "kept": kept and str(kept)}))
-            return
-        self.stdout.write(f"Restored {backup}.")
-        if kept:
-            self.stdout.write(f"What it replaced is kept in {kept}.")
+            fields = {
+                "restored": str(restored.backup),
+                "kept": restored.kept and str(restored.kept),
+                "old_access": [asdict(member) for member in restored.old_access],
+            }
+            self.stdout.write(json.dumps(fields))
+        else:
+            self.stdout.write(printable("\n".join(_report(restored))))
+
+
+def _report(restored: Restored) -> Iterator[str]:
+    yield f"Restored {restored.backup}."
+    if restored.kept:
+        yield f"What it replaced is kept in {restored.kept}."
+    yield "Everyone must log in again."
+    if not restored.old_access:
+        yield "Passwords, tokens and calendar addresses stay as they were before the restore."
+        return
+    yield "These accounts have the backup's access, even if it was changed or revoked since:"
+    for member in restored.old_access:
+        keys = Keys(member.tokens, member.has_feed)
+        yield f"  {member.name}: the password" + (f", {keys}" if keys else "")
+    yield "To end it, run: forenoon user password NAME --revoke"
