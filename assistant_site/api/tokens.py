@@ -44,14 +44,19 @@ def revoke_token(*, user: User, token_id: int) -> Outcome[Token]:
     return Outcome(token, _("Revoked “%(name)s”") % {"name": token})
 
 
+def find_token(secret: str) -> Token | None:
+    """Return the token with this secret, unless it was revoked or its owner is disabled."""
+    matching = Token.objects.filter(digest=_digest(secret), owner__is_active=True)
+    return matching.select_related("owner").first()
+
+
 def use_token(secret: str) -> Token | None:
-    """The token with this secret, unless it was revoked or its owner is disabled."""
-    matching = Token.objects.filter(digest=_digest(secret))
-    token = matching.filter(owner__is_active=True).select_related("owner").first()
+    """Find a token, and note that it was used."""
+    token = find_token(secret)
     now = timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at >= _LAST_USE_PRECISION):
         with suppress(OperationalError), transaction.atomic():  # A full disk can still be read.
-            matching.update(last_used_at=now)
+            Token.objects.filter(pk=token.pk).update(last_used_at=now)
     return token
 
 

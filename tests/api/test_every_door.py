@@ -2,7 +2,9 @@
 
 from contextlib import contextmanager
 from dataclasses import asdict
+from datetime import time
 
+import jsonschema_rs
 import pytest
 from django.db import transaction
 from django.urls import reverse
@@ -205,3 +207,35 @@ def test_the_description_is_behind_the_login(client, as_nadia, reader):
     page = as_nadia.get(reverse("api:reference")).text
     for method, path in ROUTES:
         assert f"<strong>{method}</strong> {path}<" in page
+
+
+@pytest.fixture
+def timed(hers):
+    Task.objects.exclude(due_on=None).update(due_time=time(15, 30))
+    Series.objects.update(due_time=time(7, 5))
+    return hers
+
+
+def mismatches(schema, value):
+    validator = jsonschema_rs.Draft202012Validator(schema, validate_formats=True)
+    return [error.message for error in validator.iter_errors(value)]
+
+
+def test_every_answer_of_the_api_matches_its_schema_formats_included(full, timed):
+    described = full.get("/openapi.json")
+    for method, path in ROUTES:
+        with taken_back():
+            response = send(full, method, path, timed)
+        answers = described["paths"][f"/api/v1{path}"][method.lower()]["responses"]
+        answer = answers.get(str(response.status_code), answers["default"])
+        schema = answer["content"]["application/json"]["schema"]
+        whole = {**schema, "components": described["components"]}
+        assert mismatches(whole, response.json()) == [], (method, path)
+    assert full.get("/tasks/{task_id}".format(**asdict(timed)))["due_time"] == "15:30:00"
+
+
+def test_every_result_of_a_tool_matches_its_schema_formats_included(full, timed):
+    for tool, arguments in tool_calls(full, timed):
+        with taken_back():
+            result = full.tool(tool["name"], **arguments)
+        assert mismatches(tool["outputSchema"], result) == [], tool["name"]

@@ -1,5 +1,6 @@
-"""The MCP SDK's own client, and schemathesis, against real processes."""
+"""The MCP SDKs' own clients, and schemathesis, against real processes."""
 
+import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,8 @@ import anyio
 import httpx2
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
+
+from tests.support.outside import ROOT, npm_project, program
 
 
 def bearer(site, name, *options):
@@ -44,7 +47,7 @@ def who_acted(site):
 
 
 def test_the_sdks_client_calls_every_tool_over_stdio(site):
-    command, *arguments = [*site.program, "mcp", "--name", "Desk assistant"]
+    command, *arguments = [*site.program, "mcp", "--scope", "full", "--name", "Desk assistant"]
 
     async def session():
         started = StdioServerParameters(command=command, args=arguments, env=site.env)
@@ -69,6 +72,30 @@ def test_the_sdks_client_calls_every_tool_over_http(server):
 
     assert anyio.run(sessions).structured_content["count"] == 1
     assert who_acted(server) == "Laptop"
+
+
+def test_without_a_scope_the_command_may_only_suggest(site):
+    command, *arguments = [*site.program, "mcp"]
+
+    async def session():
+        started = StdioServerParameters(command=command, args=arguments, env=site.env)
+        async with Client(started) as client:
+            return {tool.name for tool in (await client.list_tools()).tools}
+
+    offered = anyio.run(session)
+    assert "capture" in offered
+    assert "finish_task" not in offered
+
+
+def test_the_typescript_client_calls_every_tool_on_timed_tasks(site):
+    script = npm_project(ROOT / "tests" / "api" / "typescript_client") / "call_tools.mjs"
+    token = site.run("token", "add", "Desk", "--scope", "full").stdout.strip()
+    command = [program("node"), script, f"{site.start().url}/mcp", token]
+    run = subprocess.run(command, capture_output=True, text=True, check=False, timeout=120)
+    assert run.returncode == 0, run.stderr
+    results = json.loads(run.stdout)
+    assert all(results.values())
+    assert results["finish_task"]["result"]["due_time"] == "15:30:00"
 
 
 def test_simultaneous_first_calls_each_act_for_their_own_token(server):

@@ -26,8 +26,18 @@ def program(*names):
     for name in names:
         if found := shutil.which(name, path=search_path):
             return found
-    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-    return give_up(f"needs the program {names[0]}")
+    return _give_up(f"needs the program {names[0]}")
+
+
+def npm_project(folder):
+    """A folder whose npm packages are installed. Without them, a test ends as with `program`."""
+    if not (folder / "node_modules").exists():
+        _give_up(f"needs `npm install --prefix {folder.relative_to(ROOT)}`")
+    return folder
+
+
+def _give_up(reason):
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 def read_jsonl(path):

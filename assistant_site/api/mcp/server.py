@@ -15,6 +15,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 
 from assistant_site.api.callers import Caller
+from assistant_site.api.json_schemas import with_clock_times
 from assistant_site.api.models import Scope
 from assistant_site.api.problems import problem_of
 from assistant_site.core.errors import Refused
@@ -37,7 +38,11 @@ class _Server(MCPServer):
     async def list_tools(self) -> list[Tool]:
         """A model is not offered what it would be refused."""
         caller = await sync_to_async(find_caller.get())()
-        return [each for each in await super().list_tools() if caller.may(_scopes[each.name])]
+        return [
+            each.model_copy(update={"output_schema": with_clock_times(each.output_schema)})
+            for each in await super().list_tools()
+            if caller.may(_scopes[each.name])
+        ]
 
     async def call_tool(self, name: str, arguments: dict[str, Any], *rest: Any, **more: Any) -> Any:
         """The SDK would pass over a misnamed argument, and a due date would be lost unnoticed."""

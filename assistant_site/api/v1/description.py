@@ -7,6 +7,7 @@ from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 from pydantic import TypeAdapter
 
+from assistant_site.api.json_schemas import with_clock_times
 from assistant_site.api.problems import Problem
 from assistant_site.api.v1.access import Token
 from assistant_site.api.v1.urls import api
@@ -32,4 +33,4 @@ def openapi() -> dict[str, Any]:
     described = _Description(api, path_prefix=reverse("api:v1", args=[""]))
     problem = TypeAdapter(Problem).json_schema(ref_template=_SCHEMAS + "{model}")
     described["components"]["schemas"].update(problem.pop("$defs"), Problem=problem)
-    return described
+    return {part: with_clock_times(value) for part, value in described.items()}

@@ -19,7 +19,10 @@ class Command(PlainCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--user", metavar="NAME", help="whose data; needless with one account")
         parser.add_argument(
-            "--scope", choices=Scope.values, default="full", help="how far it may go; default: full"
+            "--scope",
+            choices=Scope.values,
+            default="suggest",
+            help="how far it may go; default: suggest",
         )
         parser.add_argument("--name", default="MCP", help="what History calls it; default: MCP")
 
