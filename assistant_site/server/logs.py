@@ -5,6 +5,8 @@ import re
 import traceback
 from types import TracebackType
 
+from assistant_site.core.text.clipping import printable
+
 _TOKEN_IN_PATH = re.compile(r"(?<=/)[\w:~-]{20,}")
 _QUERY = re.compile(r"\?[^\s\"]+")
 
@@ -28,7 +30,7 @@ class DiscreetFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         record.exc_text = None  # Another formatter may have left the full text there.
-        return super().format(record)
+        return printable(super().format(record))
 
     def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
         line = super().formatMessage(record)

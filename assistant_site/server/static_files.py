@@ -15,6 +15,14 @@ from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
+    support_js_module_import_aggregation = True  # Scripts import each other by hashed names.
+
+    def url_converter(self, name: str, *args: Any, **kwargs: Any) -> Any:
+        """Leave HTMX as it is: its extensions mention modules that are not files."""
+        if Path(name).parts[0] == "django_htmx":
+            return lambda match: match[0]
+        return super().url_converter(name, *args, **kwargs)
+
     def read_manifest(self) -> Any:
         return super().read_manifest() if are_collected() else None
 

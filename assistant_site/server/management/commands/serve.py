@@ -5,19 +5,14 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
-from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import reverse
-from waitress.server import create_server
 
 from assistant_site.core import locks, waiting
 from assistant_site.core.commands import PlainCommand
-from assistant_site.server import demo, first_account, schema, static_files
+from assistant_site.server import demo, first_account, schema, static_files, web_server
 from assistant_site.server.listening import Bind, listen
 from assistant_site.server.watcher import Watcher
-
-THREADS = 4  # Each keeps a database connection, with up to 2 MB of cache.
-LARGEST_REQUEST_BYTES = 256 * 1024 * 1024
 
 
 class Command(BaseCommand):
@@ -51,16 +46,9 @@ class Command(BaseCommand):
         self._say("Forenoon has stopped.")
 
     def _serve(self, listener: socket.socket, bind: Bind) -> None:
-        server = create_server(
-            get_wsgi_application(),
-            sockets=[listener],
-            threads=THREADS,
-            max_request_body_size=LARGEST_REQUEST_BYTES,
-            clear_untrusted_proxy_headers=False,  # The front door knows which proxies to believe.
-            ident="Forenoon",
-        )
+        server = web_server.create(listener)
         pool = server.task_dispatcher
-        waiting.room.on_change = lambda count: pool.set_thread_count(THREADS + count)
+        waiting.room.on_change = lambda count: pool.set_thread_count(web_server.THREADS + count)
         self._greet(bind)
         connection.close()
         watcher = Watcher()
