@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "assistant_site.core.middleware.PersonMiddleware",
     "assistant_site.core.middleware.ActionMiddleware",
+    "assistant_site.today.resending.ResendingMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
