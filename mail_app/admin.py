@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django import forms
 from django.conf import settings
 from django.contrib import admin, messages
 from django.db.models import QuerySet
@@ -11,8 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from assistant_site.core.admin import OwnedAdmin, ReadOnlyAdmin
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
+from assistant_site.core.web.forms import OwnedForm
 from mail_app import actions, queries
-from mail_app.forms import AccountForm, CorrectionForm, EntryForm
+from mail_app.actions.entering import read_entry
+from mail_app.forms import AccountForm, CorrectionForm
 from mail_app.models import Account, Batch, Consent, Cursor, Group, KeptText, Lesson, Mail
 
 
@@ -61,11 +64,32 @@ class AccountAdmin(OwnedAdmin[Account]):
             self.message_user(request, f"{account}: {words}", level)
 
 
+class EntryForm(OwnedForm[Mail]):
+    sender = forms.CharField(
+        label=_("Sender"), max_length=254, help_text="Ana Ruiz &lt;ana@example.com&gt;"
+    )
+    text = forms.CharField(
+        label=_("Text"),
+        widget=forms.Textarea,
+        help_text=_("It is judged at once, and kept like the text of an imported mail."),
+    )
+
+    class Meta:
+        model = Mail
+        fields = ("sender", "subject")
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        if not self.errors:
+            read_entry(user=self.user, **data)
+        return data
+
+
 @admin.register(Mail)
 class MailAdmin(OwnedAdmin[Mail]):
     """Adding one pastes it in for the built-in judge. Changing one is a correction."""
 
-    list_display = ("__str__", "sender", "sent_at", "mark", "due_on")
+    list_display = ("__str__", "sent_by", "sent_at", "mark", "due_on")
     list_filter = ("mark", "is_corrected", "is_junk", "sent_at", "group")
     search_fields = ("search_text",)
     actions = ("handle", "judge_again")
@@ -98,6 +122,10 @@ class MailAdmin(OwnedAdmin[Mail]):
 
     def remove(self, user: User, rows: Sequence[Mail]) -> None:
         actions.delete_mails(user=user, mails=rows)
+
+    @admin.display(description=_("sender"), ordering="sender")
+    def sent_by(self, mail: Mail) -> str:
+        return mail.sender or mail.who
 
     @admin.display(description=_("task"))
     def its_task(self, mail: Mail) -> str:

@@ -1,4 +1,7 @@
-"""A mail that matters and has a day suggests one task, which follows it until it is confirmed."""
+"""A mail that matters and has a day suggests one task, which follows it until it is confirmed.
+
+A confirmed task is the owner's: a change to its mail only makes an offer to change the task too.
+"""
 
 from datetime import date, timedelta
 
@@ -7,48 +10,81 @@ from django.utils.translation import gettext_lazy as _
 from assistant_site.core.history import Log, recording
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
+from mail_app.joining import task_to_join
 from mail_app.judge import Mark
-from mail_app.models import Mail
-from mail_app.reminders import MOST_DAYS_APART, Request, is_same_request
+from mail_app.models import Mail, TaskOffer
+from mail_app.reminders import Link
 from tasks_app.actions import add_task
-from tasks_app.models import Source, Task
+from tasks_app.models import Source, Status, Task
 
 _LONGEST_PAST = timedelta(weeks=1)
 _FURTHEST_AHEAD = timedelta(days=3660)
 _LONGEST_TITLE = 160
 
 
-def keep_candidate_in_step(user: User, mail: Mail) -> None:
-    """Call this when a stored mail's mark or day has changed: it makes, moves or withdraws."""
+def keep_task_in_step(user: User, mail: Mail, *, old_mark: str) -> None:
+    """Make, move or withdraw a mail's candidate, or offer a change to its confirmed task.
+
+    Call this when a stored mail's mark or day has changed.
+    """
     due_on = _day_to_suggest(mail, user.today())
-    if mail.is_handled or not (due_on or mail.task):
+    if mail.task is None and (mail.handled_at or due_on is None):
         return
     with recording(user) as log:
         log.watch(Mail, [mail.pk])
-        if due_on is None:
-            withdraw_candidate(mail, log)
+        if mail.task is None:
+            suggest_task(user, mail, log)
+        elif (mail.candidate and due_on is None) or (mail.is_unseen and mail.mark != Mark.MATTERS):
+            leave_task(mail, log)
             log.say(_("Withdrew the task suggested by “%(name)s”"), name=str(mail))
-            return
-        task = mail.task or _task_reminded_of(mail, due_on)
-        if task is None:
-            task = add_task(
-                user=user, text=task_text(mail), due_on=due_on, candidate=True, source=Source.MAIL
-            ).subject
-        mail.task = task
-        mail.save(update_fields=["task"])
-        if mail.candidate and (mail.is_corrected or mail == task.mails.first()):
-            task.due_on = due_on
-            log.save(task)
-        log.say(_("Suggested “%(text)s”"), text=task.text)
+        elif mail.candidate:
+            _follow(mail.task, mail if mail.is_corrected else mail.task.mails.first(), log)
+            log.say(_("Suggested “%(text)s”"), text=mail.task.text)
+        elif mail.open_task:
+            mail.task_offer = _offer_after_change(mail, mail.task, old_mark)
+            log.save(mail)
+            log.say(_("Noted a change in “%(name)s”"), name=str(mail))
 
 
-def withdraw_candidate(mail: Mail, log: Log) -> None:
-    """It is deleted rather than dropped, since nobody turned it down. Another mail may keep it."""
-    if task := mail.candidate:
-        mail.task = None
-        mail.save(update_fields=["task"])
-        if not task.mails.exists():
-            log.delete([task])
+def suggest_task(user: User, mail: Mail, log: Log) -> None:
+    """Give a mail the task of another that asks the same, or a candidate, if it should have one."""
+    due_on = _day_to_suggest(mail, user.today())
+    if due_on is None:
+        return
+    if found := task_to_join(mail):
+        task, link = found
+        _join(mail, task, link, log)
+        log.say(_("Joined “%(name)s” to “%(text)s”"), name=str(mail), text=task.text)
+    else:
+        added = add_task(
+            user=user, text=task_text(mail), due_on=due_on, candidate=True, source=Source.MAIL
+        )
+        mail.take_task(added.subject)
+        mail.save(update_fields=["task", "joined_by", "is_unseen", "task_offer"])
+
+
+def leave_task(mail: Mail, log: Log) -> None:
+    """Part a mail from its task, which goes on with its other mails.
+
+    A candidate that has none is deleted rather than dropped, since nobody turned it down.
+    """
+    task, candidate, open_task = mail.task, mail.candidate, mail.open_task
+    mail.take_task(None)
+    log.save(mail)
+    others = list(task.mails.all()) if task else []
+    if not others:
+        log.delete([candidate] if candidate else [])
+        return
+    latest = others[0]
+    if len(others) == 1:
+        latest.joined_by = ""
+    if candidate:
+        if candidate.text == task_text(mail):
+            candidate.text = task_text(others[-1])
+        _follow(candidate, latest, log)
+    elif open_task and open_task.due_on == mail.due_on != latest.due_on:
+        latest.task_offer = latest.task_offer or TaskOffer.MOVE
+    log.save(latest)
 
 
 def task_text(mail: Mail) -> str:
@@ -64,15 +100,36 @@ def _day_to_suggest(mail: Mail, today: date) -> date | None:
     return mail.due_on if is_current and (mail.task_title or is_owners_word) else None
 
 
-def _task_reminded_of(mail: Mail, due_on: date) -> Task | None:
-    near = timedelta(days=MOST_DAYS_APART)
-    others = Mail.objects.filter(
-        owner=mail.owner_id, sender=mail.sender, due_on__range=(due_on - near, due_on + near)
-    )
-    request = Request(mail.subject, task_text(mail), due_on)
-    for other in others.exclude(task=None).select_related("task"):
-        if (task := other.visible_task) and other.due_on:
-            earlier = Request(other.subject, task_text(other), other.due_on)
-            if is_same_request(earlier, request, is_pending=not task.is_closed):
-                return task
-    return None
+def _join(mail: Mail, task: Task, link: Link, log: Log) -> None:
+    others = list(task.mails.all())
+    is_latest = all(other.sent_at <= mail.sent_at for other in others)
+    log.watch(Mail, [other.pk for other in others])
+    task.mails.filter(joined_by="").update(joined_by=link)
+    mail.take_task(task)
+    mail.joined_by = link
+    if task.status == Status.CANDIDATE:
+        # They are one row, which must not be folded away if either of them was on Today.
+        mail.intake = others[0].intake
+        mail.is_backlog = mail.is_backlog and others[0].is_backlog
+        task.mails.update(is_backlog=mail.is_backlog)
+        _follow(task, mail if is_latest else None, log)
+    else:
+        mail.is_unseen = True
+        if is_latest and mail.open_task and mail.due_on not in (task.due_on, others[0].due_on):
+            mail.task_offer = TaskOffer.MOVE
+    log.save(mail)
+
+
+def _follow(candidate: Task, mail: Mail | None, log: Log) -> None:
+    if mail:
+        candidate.due_on = mail.due_on
+        log.save(candidate)
+
+
+def _offer_after_change(mail: Mail, task: Task, old_mark: str) -> str:
+    if mail.mark != old_mark and mail.mark != Mark.MATTERS:
+        # A judge's second thoughts are worth a word only if they are a warning.
+        return TaskOffer.DROP if mail.mark == Mark.SCAM or mail.is_corrected else ""
+    if mail.task_offer == TaskOffer.DROP and mail.mark != Mark.MATTERS:
+        return TaskOffer.DROP
+    return TaskOffer.MOVE if mail.due_on != task.due_on else ""

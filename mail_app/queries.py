@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from assistant_site.core import llm
@@ -14,6 +14,7 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import matching
 from mail_app.judge import Mark
 from mail_app.models import Account, Batch, Consent, Cursor, Group, KeptText, Lesson, Mail
+from mail_app.urgency import DUE_SOON, FIRST_ROWS, Need
 from tasks_app.models import Status
 from tasks_app.sharing import visible_to
 
@@ -37,6 +38,7 @@ class Offer(NamedTuple):
 
 _SHOWN_WITH_A_MAIL = ("group__merged_into", "task")
 _OFFER_STANDS = timedelta(minutes=5)
+_DEMAND_STANDS = timedelta(days=30)
 _MARK_SHOWN = {
     Shown.MATTERS: Mark.MATTERS,
     Shown.SCAMS: Mark.SCAM,
@@ -79,9 +81,8 @@ def visible_texts(user: User) -> QuerySet[KeptText]:
 
 def unanswered_mails(user: User) -> QuerySet[Mail]:
     """Those that matter or warn and are not handled, but for scams that are already in junk."""
-    has_candidate = Q(task__status=Status.CANDIDATE) & visible_to(user, through="task__")
     unanswered = visible_mails(user).filter(
-        Q(task=None) | has_candidate,
+        Q(task=None) | Q(is_unseen=True) | _has_candidate(user),
         Q(mark=Mark.MATTERS) | Q(is_junk=False),
         mark__in=[Mark.MATTERS, Mark.SCAM],
         handled_at=None,
@@ -90,10 +91,55 @@ def unanswered_mails(user: User) -> QuerySet[Mail]:
     return Mail.objects.filter(pk__in=unanswered).select_related(*_SHOWN_WITH_A_MAIL)
 
 
+def _has_candidate(user: User) -> Q:
+    return Q(task__status=Status.CANDIDATE) & visible_to(user, through="task__")
+
+
 def mails_needing(user: User) -> QuerySet[Mail]:
     """The unanswered mails, with one row for each candidate: that of its latest reminder."""
-    later = Mail.objects.filter(task=OuterRef("task"), pk__gt=OuterRef("pk"))
-    return unanswered_mails(user).filter(Q(task=None) | ~Exists(later))
+    same_task = Mail.objects.filter(task=OuterRef("task"), handled_at=None)
+    later = same_task.filter(
+        Q(sent_at__gt=OuterRef("sent_at")) | Q(sent_at=OuterRef("sent_at"), pk__gt=OuterRef("pk"))
+    )
+    is_own_row = Q(task=None) | (Q(is_unseen=True) & ~_has_candidate(user))
+    return unanswered_mails(user).filter(is_own_row | ~Exists(later))
+
+
+def folded_mails(user: User) -> QuerySet[Mail]:
+    """Return the backlog that Today only counts.
+
+    That is what can wait, of each import or account that brought more than a few such mails.
+    """
+    today = user.today()
+    is_current = _has_candidate(user) | Q(due_on__gte=today - DUE_SOON)
+    is_due_soon = is_current & Q(due_on__lte=today + DUE_SOON)
+    is_demand = Q(mark=Mark.MATTERS, says_overdue=True) & Q(
+        Q(due_on=None) | Q(due_on__lt=today), sent_at__gte=timezone.now() - _DEMAND_STANDS
+    )
+    can_wait = mails_needing(user).filter(is_backlog=True).exclude(is_due_soon | is_demand)
+    sizes = can_wait.order_by().values("intake").annotate(size=Count("pk"))
+    return can_wait.filter(intake__in=sizes.filter(size__gt=FIRST_ROWS).values("intake"))
+
+
+def needs_today(user: User) -> tuple[list[Need], int]:
+    """Return the mails that Today may show, in no order, and the size of the folded backlog."""
+    folded = set(folded_mails(user).order_by().values_list("pk", flat=True))
+    day_shown = Case(When(_has_candidate(user), then="task__due_on"), default="due_on")
+    rows = mails_needing(user).order_by().annotate(day=day_shown)
+    needs = [
+        Need(pk, sent_at, day, mark == Mark.SCAM, says_overdue, bool(sums))
+        for pk, sent_at, day, mark, says_overdue, sums in rows.values_list(
+            "pk", "sent_at", "day", "mark", "says_overdue", "particulars__sums"
+        )
+        if pk not in folded
+    ]
+    return needs, len(folded)
+
+
+def task_offers(user: User) -> list[Mail]:
+    """Return the mails that call for a change to their confirmed task."""
+    offering = visible_mails(user).filter(task_offer__gt="", task__status=Status.OPEN)
+    return [mail for mail in offering if mail.offered_change]
 
 
 def listed_mails(
@@ -104,7 +150,7 @@ def listed_mails(
     if shown == Shown.NEEDS_YOU:
         mails = mails_needing(user)
     elif shown == Shown.BACKLOG:
-        mails = mails_needing(user).filter(is_backlog=True)
+        mails = folded_mails(user)
     elif shown in _MARK_SHOWN:
         mails = mails.filter(mark=_MARK_SHOWN[shown])
     if group:

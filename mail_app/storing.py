@@ -4,18 +4,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from django.db.models.functions import Length
 from django.utils import timezone
 
 from assistant_site.core.history import exclusive
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from mail_app.files import Fault, FiledMail, Unreadable
+from mail_app.joining import quoted_columns
 from mail_app.models import Account, KeptText, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.models.mails import LONG_AGO
 from mail_app.parsing import Message, is_junk, parse
 
-MAX_KEPT_BYTES = 64 * 1024
+_SHORTEST_CUT_TEXT = 16_000  # In characters. No release has kept less of a text.
 _CLOCK_ERROR = timedelta(days=2)
 
 
@@ -23,6 +25,7 @@ _CLOCK_ERROR = timedelta(days=2)
 class Arrival:
     mail: Mail
     kept: KeptText | None
+    is_cut: bool = False
 
 
 def understand(filed: FiledMail) -> Message | Unreadable:
@@ -40,6 +43,7 @@ def read_arrival(
     uid: int | None = None,
     in_junk_folder: bool = False,
     is_backlog: bool = True,
+    intake: str = "",
 ) -> Arrival | Unreadable:
     """Do the slow part, outside any transaction. Only a mail without an account keeps its text."""
     if isinstance(message := understand(filed), Unreadable):
@@ -58,12 +62,15 @@ def read_arrival(
         uid=uid,
         is_backlog=is_backlog,
         judge_at=timezone.now() if is_backlog else LONG_AGO,  # News is judged ahead of backlog.
+        intake=f"account {account.pk}" if account else intake,
+        **quoted_columns(message),
     )
     set_flags(mail, filed.flags, in_junk_folder)
     if account:
         return Arrival(mail, None)
-    text = message.text.encode()[:MAX_KEPT_BYTES].decode(errors="ignore")
-    return Arrival(mail, KeptText(mail=mail, text=text, record=message.as_record()))
+    return Arrival(
+        mail, KeptText(mail=mail, text=message.text, record=message.as_record()), message.is_cut
+    )
 
 
 def set_flags(mail: Mail, flags: Iterable[str], in_junk_folder: bool) -> list[str]:
@@ -85,7 +92,10 @@ def store(user: User, arrivals: Sequence[Arrival]) -> int:
     by_identity = {arrival.mail.identity: arrival for arrival in arrivals}
     with exclusive():
         for known in Mail.objects.filter(owner=user, identity__in=by_identity).order_by():
-            _note_move(known, by_identity.pop(known.identity).mail)
+            arrival = by_identity.pop(known.identity)
+            _note_move(known, arrival.mail)
+            if arrival.kept:
+                _complete_text(known, arrival.kept)
         Mail.objects.bulk_create(arrival.mail for arrival in by_identity.values())
         KeptText.objects.bulk_create(each.kept for each in by_identity.values() if each.kept)
     return len(by_identity)
@@ -96,6 +106,13 @@ def _note_move(known: Mail, seen: Mail) -> None:
         known.account, known.folder, known.uid = seen.account, seen.folder, seen.uid
         changed = set_flags(known, seen.flags.split(), seen.is_junk)
         known.save(update_fields=["account", "folder", "uid", *changed])
+
+
+def _complete_text(known: Mail, kept: KeptText) -> None:
+    """Replace a text that was cut shorter than this copy of it. A wiped text stays wiped."""
+    if len(kept.text) >= _SHORTEST_CUT_TEXT:
+        cut = KeptText.objects.alias(length=Length("text")).filter(length__lt=len(kept.text))
+        cut.filter(mail=known).update(text=kept.text, record=kept.record)
 
 
 def _believable_date(message: Message, filed: FiledMail) -> datetime:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mail_app.views import accounts, browsing, mail, teaching
+from mail_app.views import accounts, browsing, mail, tasks, teaching
 
 app_name = "mail"
 urlpatterns = [
@@ -11,6 +11,9 @@ urlpatterns = [
     path("<int:mail_id>/correct/", mail.correct, name="correct"),
     path("<int:mail_id>/handled/", mail.handle, name="handle"),
     path("<int:mail_id>/task/", mail.make_task, name="make_task"),
+    path("<int:mail_id>/split/", tasks.split, name="split"),
+    path("<int:mail_id>/change-task/", tasks.change, name="change_task"),
+    path("<int:mail_id>/keep-task/", tasks.keep, name="keep_task"),
     path("<int:mail_id>/remember/", mail.remember, name="remember"),
     path("<int:mail_id>/judge/", mail.judge_again, name="judge_again"),
     path("lessons/", teaching.lessons, name="lessons"),

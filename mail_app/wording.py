@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant_site.core import llm
 from mail_app.files import Fault, Unreadable
 from mail_app.imap.login import Problem
+from mail_app.parsing import MAX_TEXT_BYTES
 
 PROBLEMS = {
     Problem.UNREACHABLE: _("The server could not be reached. Check its name and port."),
@@ -63,6 +64,12 @@ def problem_words(problem: Problem, detail: str = "") -> str:
 
 def fault_words(unreadable: Unreadable) -> str:
     return _with_detail(str(_FAULTS[unreadable.fault]), unreadable.detail)
+
+
+def cut_words() -> str:
+    return gettext("Its text is over %(size)d MiB, and only that much is kept.") % {
+        "size": MAX_TEXT_BYTES // 2**20
+    }
 
 
 def destination_words(destination: llm.Destination) -> str:

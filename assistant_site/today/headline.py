@@ -6,7 +6,7 @@ from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
 
 
-def headline(*, late: int, due_today: int, series: int, mails: int) -> str:
+def headline(*, late: int, due_today: int, series: int, mails: int, backlog: int = 0) -> str:
     counted = (
         (late, ngettext("one task is late", "%(count)s tasks are late", late)),
         (due_today, ngettext("one task is due today", "%(count)s tasks are due today", due_today)),
@@ -14,6 +14,11 @@ def headline(*, late: int, due_today: int, series: int, mails: int) -> str:
         (mails, ngettext("one mail needs you", "%(count)s mails need you", mails)),
     )
     clauses = [words % {"count": _spelt(count)} for count, words in counted if count]
+    if backlog and not clauses:
+        words = ngettext(
+            "one earlier mail waits for review", "%(count)s earlier mails wait for review", backlog
+        )
+        clauses = [words % {"count": _spelt(backlog)}]
     return f"{capfirst(', '.join(clauses))}." if clauses else _("Nothing needs you right now.")
 
 

@@ -18,8 +18,10 @@ from mail_app.actions.handling import (
     make_task,
     remember_mail,
 )
+from mail_app.actions.tasks import change_task, keep_task, split_mail
 
 __all__ = [
+    "change_task",
     "check_soon",
     "correct_mail",
     "delete_mails",
@@ -28,6 +30,7 @@ __all__ = [
     "handle_mail",
     "judge_again",
     "judge_sender_again",
+    "keep_task",
     "make_task",
     "merge_group",
     "remember_mail",
@@ -35,6 +38,7 @@ __all__ = [
     "rename_group",
     "save_account",
     "set_consent",
+    "split_mail",
     "try_account",
     "undo_lesson",
     "wipe_texts",

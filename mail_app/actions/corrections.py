@@ -13,7 +13,7 @@ from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.history import Log, Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
-from mail_app.candidates import keep_candidate_in_step
+from mail_app.candidates import keep_task_in_step
 from mail_app.grouping import Groups
 from mail_app.judge import Mark, features_of
 from mail_app.models import MARKS, Lesson, Mail
@@ -57,7 +57,12 @@ def correct_mail(
             mail.handled_at, mail.is_backlog = None, False
         _settle(user, mail, log)
         change = lazy(lambda: lesson.change, str)()
-        log.say(gettext_lazy("Corrected “%(name)s”: %(change)s"), name=str(mail), change=change)
+        words = (
+            gettext_lazy("Corrected “%(name)s”: %(change)s. Its task is unchanged.")
+            if mail.offered_change
+            else gettext_lazy("Corrected “%(name)s”: %(change)s")
+        )
+        log.say(words, name=str(mail), change=change)
     return log.outcome(mail)
 
 
@@ -131,4 +136,4 @@ def _settle(user: User, mail: Mail, log: Log) -> None:
     mail.settle(list(standing_lessons(user).filter(mail=mail)))
     log.save(mail)
     if (mail.mark, mail.due_on) != before:
-        keep_candidate_in_step(user, mail)
+        keep_task_in_step(user, mail, old_mark=before[0])

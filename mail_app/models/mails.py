@@ -13,6 +13,7 @@ from assistant_site.core.models import Owned, SearchField
 from mail_app.judge import Mark
 from mail_app.models.accounts import LONGEST_FOLDER, Account
 from mail_app.models.groups import Group
+from mail_app.reminders import Link
 from tasks_app.models import Status, Task, validate_day
 
 if TYPE_CHECKING:
@@ -26,6 +27,21 @@ MARKS = {
     Mark.SCAM.value: pgettext_lazy("mail", "Scam warning"),
     Mark.NEITHER.value: pgettext_lazy("mail", "Neither"),
 }
+_LINKS = {
+    Link.BILL.value: _("Joined by bill number"),
+    Link.THREAD.value: _("Joined as a reply"),
+    Link.REFERENCE.value: _("Joined by reference"),
+    Link.SUBJECT.value: _("Joined as a reminder of the same subject and sum"),
+}
+JOIN_KEYS = ("reference_key", "thread_key", "topic_key")
+SCAMS_GROUP_KEY = "scams"
+
+
+class TaskOffer(models.TextChoices):
+    """A change to a confirmed task that its mail calls for, and that waits for the owner's word."""
+
+    DROP = "drop"
+    MOVE = "move"
 
 
 class Mail(Owned):
@@ -37,6 +53,16 @@ class Mail(Owned):
     sent_at = models.DateTimeField(_("date"))
     attachments = models.JSONField(_("attachments"), default=list, blank=True)
     features = models.BinaryField()
+
+    # What `joining.quoted_columns` read in its text. Without particulars it is never joined.
+    particulars = models.JSONField(null=True, blank=True, editable=False)
+    says_overdue = models.BooleanField(default=False)
+    reference_key = models.CharField(max_length=16, blank=True, editable=False)
+    thread_key = models.CharField(max_length=16, blank=True, editable=False)
+    topic_key = models.CharField(max_length=16, blank=True, editable=False)
+
+    # The same for the mails of one import or one account, whose backlog is folded together.
+    intake = models.CharField(max_length=32, blank=True, editable=False)
 
     # Where it was last seen.
     account = models.ForeignKey(
@@ -81,6 +107,11 @@ class Mail(Owned):
     task = models.ForeignKey(
         Task, models.SET_NULL, null=True, blank=True, related_name="mails", verbose_name=_("task")
     )
+    joined_by = models.CharField(max_length=12, choices=_LINKS, blank=True)
+    is_split = models.BooleanField(default=False)
+    # It joined a task that was already answered, so that answer says nothing about this mail.
+    is_unseen = models.BooleanField(default=False)
+    task_offer = models.CharField(max_length=4, choices=TaskOffer, blank=True)
 
     search_text = SearchField(
         sources=["sender_name", "sender", "subject", "summary", "attachments"]
@@ -90,7 +121,7 @@ class Mail(Owned):
         *("identity", "message_id", "sender", "sender_name", "subject", "sent_at", "attachments"),
         *("features", "account", "folder", "uid", "flags", "is_junk", "judge_at", "failures"),
         *("judged_at", "judged_by", "judged_mark", "judged_group", "judged_due_on", "judged_why"),
-        *("summary", "task_title"),
+        *("summary", "task_title", "particulars", "says_overdue", *JOIN_KEYS, "intake"),
     )
 
     class Meta:
@@ -106,6 +137,19 @@ class Mail(Owned):
             models.Index(fields=["owner", "group", "sent_at"]),
             models.Index(fields=["owner", "sender", "sent_at"]),
             models.Index(fields=["account", "folder", "uid"]),
+            *(
+                models.Index(
+                    fields=["owner", key, "due_on"],
+                    condition=models.Q(task__isnull=False),
+                    name=f"mail_by_{key}",
+                )
+                for key in JOIN_KEYS
+            ),
+            models.Index(
+                fields=["owner", "task_offer", "sent_at"],
+                condition=models.Q(task_offer__gt=""),
+                name="mail_with_offer",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -119,9 +163,20 @@ class Mail(Owned):
         self.is_corrected = bool(lessons)
         self.mark = next((each.mark for each in lessons if each.mark), self.judged_mark)
         groups = (each.group_id for each in lessons if each.sets_group)
-        self.group_id = next(groups, self.judged_group_id)
+        self.group_id = next(groups, None if self._is_cleared_scam() else self.judged_group_id)
         days = (each.due_on for each in lessons if each.sets_due_on)
         self.due_on = next(days, self.judged_due_on if self.mark == Mark.MATTERS else None)
+
+    def _is_cleared_scam(self) -> bool:
+        """Return True if the judge's group stands for a warning that the owner has cleared."""
+        if self.judged_mark != Mark.SCAM or self.mark == Mark.SCAM or not self.judged_group:
+            return False
+        is_models_label = self.judged_by != BUILT_IN and not self.judged_group.key
+        return is_models_label or self.judged_group.key == SCAMS_GROUP_KEY
+
+    def take_task(self, task: Task | None) -> None:
+        """Give the mail a task of its own, or none, and forget what concerned the last one."""
+        self.task, self.joined_by, self.is_unseen, self.task_offer = task, "", False, ""
 
     @property
     def who(self) -> str:
@@ -158,9 +213,29 @@ class Mail(Owned):
         return self.visible_task if self.task and self.task.status == Status.CANDIDATE else None
 
     @property
+    def open_task(self) -> Task | None:
+        return self.visible_task if self.task and self.task.status == Status.OPEN else None
+
+    @property
+    def joined_mails(self) -> list["Mail"]:
+        """Return the other mails that share its task, newest first."""
+        if self.task is None:
+            return []
+        return list(self.task.mails.filter(owner=self.owner_id).exclude(pk=self.pk))
+
+    @property
+    def offered_change(self) -> str:
+        """Return a short name for the change to its task that is on offer, or "" if none is."""
+        if not self.task_offer or (task := self.open_task) is None:
+            return ""
+        if self.task_offer == TaskOffer.DROP:
+            return self.task_offer
+        return f"{self.task_offer} {self.due_on}" if self.due_on != task.due_on else ""
+
+    @property
     def is_handled(self) -> bool:
         """Whatever becomes of its candidate, on any page, answers the mail too."""
-        return bool(self.handled_at or (self.task and not self.candidate))
+        return bool(self.handled_at or (self.task and not self.candidate and not self.is_unseen))
 
     @property
     def needs_answer(self) -> bool:

@@ -35,6 +35,7 @@ def index(request: Request) -> HttpResponse:
         "newest_id": mails.aggregate(id=Max("pk"))["id"] if is_review else None,
         "waiting": queries.listed_mails(user, Shown.WAITING).count(),
         "has_accounts": queries.visible_accounts(user).exists(),
+        "task_offers": queries.task_offers(user),
         "offer": queries.latest_offer(user),
     }
     return render_page(request, "mail/index.html", context)

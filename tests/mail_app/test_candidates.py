@@ -1,11 +1,8 @@
-from datetime import date
-
 import pytest
 
 from assistant_site.core.errors import Stale
 from mail_app import actions
 from mail_app.queries import mails_needing
-from mail_app.reminders import Request, is_same_request
 from tasks_app.actions import add_list, confirm_task, drop_task, edit_task, finish_task, share_list
 from tasks_app.models import Task
 from tests.support.mail import again, bill, in_days, judged, letter, offer, scam
@@ -40,35 +37,12 @@ def test_a_reminder_joins_the_task_and_they_are_one_row(nadia):
     assert list(mails_needing(nadia)) == [other]
 
 
-def test_a_reminder_does_not_bring_back_what_was_dropped(nadia):
+def test_a_reminder_does_not_suggest_again_what_was_dropped(nadia):
     (mail,) = judged(nadia, bill())
     drop_task(user=nadia, task_id=mail.task_id)
-    judged(nadia, bill("Reminder: your water bill"))
-    assert Task.objects.count() == 1
-    assert not mails_needing(nadia)
-
-
-@pytest.mark.parametrize(
-    ("earlier", "later", "days_later", "is_pending", "expected"),
-    [
-        ("Bill £20.00", "Overdue: £20", 14, True, True),
-        ("Bill £20.00", "Overdue: £20", 14, False, False),
-        ("Bill £20.00", "Reminder: £20.00", 30, True, False),
-        ("Lesson £20.00", "Lesson £20.00", 7, True, False),
-        ("Bill £20.00", "Reminder: bill £21.00", 0, True, False),
-        ("Rechnung 88213: 20,00 €", "Mahnung 88213: 25,00 €", 10, True, True),
-        ("Invoice 88213 £20", "Invoice 88214 £20", 0, True, False),
-        ("Счёт на 1 250 руб.", "Напоминание: 1250 ₽", 5, True, True),
-        ("Your appointment", "Appointment tomorrow", 0, False, True),
-        ("Your trip form", "Your bake sale", 0, True, False),
-    ],
-)
-def test_what_counts_as_the_same_request(earlier, later, days_later, is_pending, expected):
-    requests = (
-        Request(earlier, "", date(2026, 3, 1)),
-        Request(later, "", date(2026, 3, 1 + days_later)),
-    )
-    assert is_same_request(*requests, is_pending=is_pending) == expected
+    (reminder,) = judged(nadia, bill("Reminder: your water bill"))
+    assert Task.objects.get().status == "dropped"
+    assert list(mails_needing(nadia)) == [reminder]
 
 
 @pytest.mark.parametrize("answer", [confirm_task, drop_task, finish_task])
@@ -126,7 +100,7 @@ def test_deleting_a_mail_takes_its_candidate_but_not_a_confirmed_task(nadia):
 
 def test_history_shows_a_suggestion_as_forenoons_own_doing(nadia, as_nadia):
     judged(nadia, bill())
-    row = as_nadia.get("/history/").text.partition('class="row-meta"')[2].partition("</p>")[0]
+    row = as_nadia.get("/history/").text.partition('class="row-meta"')[2].partition("</li>")[0]
     assert "<span>Forenoon</span>" in row
     assert [word for word in ("built-in", "through", str(nadia)) if word in row] == []
 

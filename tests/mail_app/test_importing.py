@@ -87,14 +87,33 @@ def test_the_folder_that_an_import_is_given_can_say_junk(nadia):
     assert (mail.folder, mail.is_junk) == ("Spam", True)
 
 
-def test_the_text_is_kept_up_to_64_kib_until_it_is_wiped(nadia, tom):
+def test_the_text_is_kept_whole_until_it_is_wiped(nadia, tom):
     (mail,), (toms,) = judged(nadia, letter(text="Жук. " * 20_000)), judged(tom, bill())
-    assert 64 * 1024 - 2 < len(read_message(mail).text.encode()) <= 64 * 1024
+    assert read_message(mail).text.count("Жук.") == 20_000
     actions.wipe_texts(user=nadia)
     with pytest.raises(NoText, match="wiped"):
         read_message(mail)
     assert again(mail).summary == mail.summary
     assert "£118.42" in read_message(toms).text
+
+
+def test_a_text_beyond_the_limit_is_remarked_on_by_the_import_and_the_page(
+    nadia, as_nadia, tmp_path
+):
+    path = tmp_path / "long.eml"
+    path.write_bytes(letter(text="All is well.\n" * 100_000))
+    (remark,) = run_json("import", path)["remarks"]
+    assert "over 1 MiB" in remark["what"]
+    assert "longer than the text below" in as_nadia.get(Mail.objects.get().get_absolute_url()).text
+
+
+def test_importing_again_completes_a_text_that_was_cut_and_adds_nothing(nadia):
+    raw = letter(text="All is well.\n" * 9000)
+    imported(nadia, raw)
+    whole = KeptText.objects.get().text
+    KeptText.objects.update(text=whole[: 64 * 1024])
+    assert imported(nadia, raw) == importing.Report(unchanged=1)
+    assert KeptText.objects.get().text == whole
 
 
 def test_a_mail_that_is_too_large_or_too_deep_is_judged_on_its_headers(nadia, as_nadia):

@@ -220,3 +220,19 @@ def test_a_pasted_mail_is_taken_however_its_sender_is_typed(as_nadia, typed, who
     mail = Mail.objects.get()
     assert (mail.who, mail.sender, mail.subject) == (who, address, "Счёт")
     assert read_message(mail).text.strip() == "Да"
+
+
+@pytest.mark.parametrize("sender", ["@@<>", "<>", "<@@>", '""', ",;"])
+def test_a_pasted_mail_needs_a_sender_with_a_name_or_an_address(as_nadia, sender):
+    entered = {"sender": sender, "subject": "Hello", "text": "What I typed"}
+    page = as_nadia.post("/admin/mail_app/mail/add/", entered).text
+    assert "Give the sender’s name or address." in page
+    assert "What I typed" in page
+    assert not Mail.objects.exists()
+
+
+def test_pasting_a_mail_twice_says_that_it_is_already_there(as_nadia):
+    entered = {"sender": "ana@home.example", "subject": "Hello", "text": "Hi. " * 20_000}
+    first, second = (as_nadia.post("/admin/mail_app/mail/add/", entered) for _ in range(2))
+    assert (first.status_code, Mail.objects.count()) == (302, 1)
+    assert "You already have this mail" in second.text

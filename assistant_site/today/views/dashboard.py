@@ -57,6 +57,7 @@ def index(request: Request) -> HttpResponse:
             due_today=tasks["due_today"],
             series=sections["series"].values["count"],
             mails=sections["mail"].values["count"],
+            backlog=sections["mail"].values["backlog"],
         )
     return render_page(request, "today/index.html", context)
 

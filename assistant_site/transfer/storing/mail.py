@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from assistant_site.transfer.files.archives import MOST_BYTES
 from assistant_site.transfer.files.sources import Maildir, Source
-from assistant_site.transfer.readers.shape import Skipped
+from assistant_site.transfer.readers.shape import Remark, Skipped
 from assistant_site.transfer.report import Stage
 from assistant_site.transfer.storing.job import ImportJob
 from mail_app.files import FiledMail, Unreadable, count_maildir, read_maildir, read_mails
@@ -20,6 +20,7 @@ def store(job: ImportJob, sources: list[Source | Maildir], *, folder: str, is_up
     stored = import_mails(user=job.user, mails=mails, folder=folder or None, dry_run=job.dry_run)
     job.report.count("mails", added=stored.added, unchanged=stored.unchanged)
     job.report.skipped += [Skipped(where, why) for where, why in stored.skipped]
+    job.report.remarks += [Remark(where, what) for where, what in stored.remarks]
 
 
 def _stream(

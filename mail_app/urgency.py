@@ -1,0 +1,67 @@
+"""Order the mails that need an answer, and choose those that get a place on Today."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from enum import IntEnum, auto
+
+FIRST_ROWS = 3
+DUE_SOON = timedelta(weeks=1)
+_PLACES_WHEN_PRESSING = 5
+
+
+class Tier(IntEnum):
+    IMMINENT = auto()  # Due today or tomorrow: the last chance to act in time.
+    DEMAND = auto()  # Says that something is overdue, and gives no further day.
+    THIS_WEEK = auto()
+    OWED = auto()  # A sum with no day, or past its day, is still to be paid.
+    UNDATED = auto()
+    LATER = auto()
+    MISSED = auto()  # Any other day that has passed must not crowd out what can still be done.
+    WARNING = auto()  # A scam asks for nothing that should be done.
+
+
+@dataclass(frozen=True)
+class Need:
+    """One mail that needs an answer."""
+
+    id: int
+    sent_at: datetime
+    due_on: date | None
+    is_scam: bool
+    says_overdue: bool
+    names_a_sum: bool
+
+
+def in_order(needs: Iterable[Need], today: date) -> list[Need]:
+    """Sort by tier, then by nearness to today with the undated first, then newest first."""
+
+    def key(need: Need) -> tuple[Tier, int, float, int]:
+        days_away = abs((need.due_on - today).days) if need.due_on else 0
+        return tier_of(need, today), days_away, -need.sent_at.timestamp(), -need.id
+
+    return sorted(needs, key=key)
+
+
+def for_today(needs: Iterable[Need], today: date) -> list[Need]:
+    """Return the first few, and beyond them what is imminent or demanded, each within a limit."""
+    ordered = in_order(needs, today)
+    chosen = set(ordered[:FIRST_ROWS])
+    for tier in (Tier.IMMINENT, Tier.DEMAND):
+        pressing = [need for need in ordered if tier_of(need, today) is tier]
+        chosen.update(pressing[:_PLACES_WHEN_PRESSING])
+    return [need for need in ordered if need in chosen]
+
+
+def tier_of(need: Need, today: date) -> Tier:
+    if need.is_scam:
+        return Tier.WARNING
+    if need.due_on and need.due_on >= today:
+        if need.due_on <= today + timedelta(days=1):
+            return Tier.IMMINENT
+        return Tier.THIS_WEEK if need.due_on <= today + DUE_SOON else Tier.LATER
+    if need.says_overdue and (need.due_on is None or need.due_on <= need.sent_at.date()):
+        return Tier.DEMAND
+    if need.names_a_sum:
+        return Tier.OWED
+    return Tier.MISSED if need.due_on else Tier.UNDATED
