@@ -118,7 +118,8 @@ class Task(Plan):
 
     def check_restored(self) -> None:
         """Otherwise a shared task could name a private one as its parent, or the reverse."""
-        places = set(self.subtasks.values_list("owner", "task_list").distinct())
+        below = self.subtasks.values_list("owner", "task_list").distinct()
+        places: set[tuple[int, int | None]] = set(below)
         if self.parent:
             places.add((self.parent.owner_id, self.parent.task_list_id))
         if places - {(self.owner_id, self.task_list_id)}:
