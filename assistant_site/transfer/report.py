@@ -1,9 +1,9 @@
 """What an import did, or would do: the same for the preview, the result and the command."""
 
+import datetime
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
@@ -22,14 +22,15 @@ class Stage(TextChoices):
 Progress = Callable[[Stage, int, int], None]
 """Told the stage, how much of it is done, and how much there is. Never inside a transaction."""
 
-MOST_EXAMPLES = 8
-
 
 @dataclass(frozen=True)
 class Example:
     text: str
-    due: date | None = None
+    due: datetime.date | None = None
     detail: str = ""
+    status: str = "open"
+    time: datetime.time | None = None
+    kind: str = "tasks"
 
 
 @dataclass
@@ -50,7 +51,3 @@ class Report:
         self.added[kind] += added
         self.updated[kind] += updated
         self.unchanged[kind] += unchanged
-
-    def show(self, example: Example) -> None:
-        if len(self.examples) < MOST_EXAMPLES:
-            self.examples.append(example)

@@ -1,82 +1,251 @@
-"""What an export holds. Each table takes its fields from its model, less those named here."""
+"""What an export holds, and how each of its rows is known again and compared.
+
+A table takes its fields from its model, less those named here.
+"""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Field, Model, QuerySet
+from django.db.models import Field, Model, Q, QuerySet
 
 from assistant_site.core.models import SearchField, User
 from assistant_site.core.text.folding import fold
+from assistant_site.transfer.matching import Aspect, Sign, if_from_a_clock
 from mail_app.models import Account, Group, KeptText, Lesson, Mail
 from memory_app.models import Memory, Proposal, ProposalSource
 from series_app.models import Occurrence, Series
-from tasks_app.models import Task, TaskList
+from series_app.queries import visible_occurrences, visible_series
+from tasks_app import sharing
+from tasks_app.models import CLOSED, Membership, Status, Task, TaskList
 from tasks_app.models.lists import name_key
+from tasks_app.queries import visible_tasks
 
-PREFERENCES = ("first_name", "time_zone", "language", "date_order", "uses_keys")
+PREFERENCES = ("time_zone", "language", "date_order", "uses_keys")
+COMING = -1  # In a link, stands for the id of a row that is yet to be stored.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     name: str
     model: type[Model]
-    identity: tuple[str, ...]  # The columns by which a row is known again in another database.
-    left_out: tuple[str, ...] = ()
+    signs: tuple[Sign, ...]  # The surest first.
+    aspects: tuple[Aspect, ...] = ()
+    title: str = ""  # The column by which a remark names a row.
+    left_out: tuple[str, ...] = ("owner",)
     owner: str = "owner"
-    likeness: Callable[[Any], Hashable] | None = None  # What still tells a row once it is reworded.
+    visible: Callable[[User], QuerySet[Any]] | None = None  # Where others' rows can be seen too.
+    contributed: Callable[[User], Q] | None = None  # Those of others' rows that are exported.
+
+    def visible_to(self, user: User) -> QuerySet[Any]:
+        if self.visible:
+            return self.visible(user)
+        return self.model._base_manager.filter(**{self.owner: user})
 
     def rows_of(self, user: User) -> QuerySet[Any]:
-        return self.model._base_manager.filter(**{self.owner: user})
+        """Return the rows that this person's export holds."""
+        others = self.contributed(user) if self.contributed else Q()
+        return self.visible_to(user).filter(Q((self.owner, user)) | others)
 
     @cached_property
     def fields(self) -> dict[str, "Field[Any, Any]"]:
-        """Links to people stay behind, since another installation has other people."""
         return {
             field.name: field
             for field in self.model._meta.concrete_fields
             if field is not self.model._meta.auto_field
-            and field.related_model is not User
             and not isinstance(field, SearchField)
             and field.name not in self.left_out
         }
 
     @cached_property
-    def needed_links(self) -> dict[str, Any]:
-        """By column, the model of each row without which this one means nothing."""
-        links = (field for field in self.fields.values() if field.is_relation and not field.null)
-        return {field.attname: field.related_model for field in links}
+    def compared(self) -> list[str]:
+        """The columns that an import reads of the stored rows."""
+        columns = [column for sign in self.signs for column in sign.columns]
+        columns += [column for aspect in self.aspects for column in aspect.columns]
+        columns += [*self.links, self.title, "owner_id" if self.owner == "owner" else ""]
+        return list(dict.fromkeys(filter(None, columns)))
+
+    @cached_property
+    def people(self) -> list[str]:
+        """The fields that name a member. They travel as user names."""
+        return [name for name, field in self.fields.items() if field.related_model is User]
+
+    @cached_property
+    def links(self) -> dict[str, Any]:
+        """By column, the fields that name another row of the export."""
+        fields = (field for field in self.fields.values() if field.is_relation)
+        return {field.attname: field for field in fields if field.name not in self.people}
 
 
-def _origin(row: Task | Series | Memory) -> Hashable:
-    """A time in whole seconds was not read from a clock, so unrelated rows may share it."""
-    is_telling = row.import_key or row.created_at.microsecond
-    return (row.created_at, row.import_key) if is_telling else None
+def _added_series(user: User) -> QuerySet[Series]:
+    return visible_series(user).filter(added_by=user)
 
+
+def _added_tasks(user: User) -> Q:
+    """Match the tasks that a person put on others' lists, themselves or through a series."""
+    generated = Occurrence.objects.filter(series__in=_added_series(user)).values("task")
+    return Q(added_by=user) | Q(pk__in=generated)
+
+
+def _lists_added_to(user: User) -> Q:
+    tasks = visible_tasks(user).filter(_added_tasks(user))
+    return Q(pk__in=tasks.values("task_list")) | Q(pk__in=_added_series(user).values("task_list"))
+
+
+def _origin(made_at: datetime, import_key: str, replaced_by: int | None = None) -> Hashable:
+    """An earlier text of a memory has the memory's own origin, so it is known only by its words."""
+    is_telling = (import_key or if_from_a_clock(made_at)) and not replaced_by
+    return (made_at, import_key) if is_telling else None
+
+
+def _each(*columns: str) -> tuple[Aspect, ...]:
+    return tuple(Aspect((column,)) for column in columns)
+
+
+def _has_moved_on(here: Task, there: Task) -> bool:
+    is_finished = there.status in CLOSED and here.status not in CLOSED
+    return is_finished or here.status == Status.CANDIDATE
+
+
+_ORIGIN = Sign(("created_at", "import_key"), _origin, is_weak=True)
+# A table of tasks may give the time at which one was made to the second only.
+SAME_SECOND = Sign(("created_at", "text"), lambda at, text: (int(at.timestamp()), text))
+SHARE = Aspect(("task_list_id", "member_id"))
+POSITION = ("state", "cursor", "moved_from", "deferred_until", "paused_on", "owed", "rule_from")
+SCHEDULE = Aspect(("rule", "start_on", "from_completion", *POSITION))
+_PLAN = _each("text", "notes", "weight", "tags", "task_list_id", "assignee_id")
+
+LISTS = Table(
+    "lists",
+    TaskList,
+    (
+        Sign(("owner_id", "name")),
+        Sign(("owner_id", "name"), lambda owner, name: (owner, name_key(name))),
+    ),
+    _each("name"),
+    title="name",
+    left_out=(),
+    visible=sharing.visible_lists,
+    contributed=_lists_added_to,
+)
+SHARES = Table("shares", Membership, (Sign(SHARE.columns),), (SHARE,), owner="task_list__owner")
+TASKS = Table(
+    "tasks",
+    Task,
+    (Sign(("created_at", "text")), _ORIGIN, SAME_SECOND),
+    (
+        *_PLAN,
+        Aspect(("status",), along=("closed_at",), is_progress=_has_moved_on),
+        Aspect(("due_on", "due_time"), along=("moved_from",)),
+        *_each("hidden_until", "parent_id"),
+    ),
+    title="text",
+    visible=visible_tasks,
+    contributed=_added_tasks,
+)
+SERIES = Table(
+    "series",
+    Series,
+    (Sign(("created_at", "name")), _ORIGIN),
+    (*_PLAN, *_each("name", "due_time", "lead_days"), SCHEDULE),
+    title="name",
+    visible=visible_series,
+    contributed=lambda user: Q(added_by=user),
+)
+OCCURRENCES = Table(
+    "occurrences",
+    Occurrence,
+    (Sign(("series_id", "due_on")),),
+    (Aspect(("status",), along=("task_id", "reason", "answered_at", "answered_by_id")),),
+    title="due_on",
+    owner="series__owner",
+    visible=visible_occurrences,
+    contributed=lambda user: Q(series__added_by=user),
+)
+MEMORIES = Table(
+    "memories",
+    Memory,
+    (
+        Sign(("created_at", "text", "import_key")),
+        Sign(("created_at", "text")),
+        Sign(("created_at", "import_key", "replaced_by_id"), _origin, is_weak=True),
+        _ORIGIN,
+    ),
+    (
+        Aspect(("text",), along=("updated_at", "import_digest")),
+        *_each("kind", "category", "project", "tags", "source", "archived"),
+        Aspect(
+            ("replaced_by_id",),
+            is_progress=lambda here, there: (
+                here.replaced_by_id is None and there.replaced_by_id == COMING
+            ),
+        ),
+    ),
+    title="text",
+)
+GROUPS = Table(
+    "mail_groups",
+    Group,
+    (Sign(("label",)), Sign(("key", "label"), lambda key, label: key or fold(label))),
+    _each("label", "merged_into_id"),
+    title="label",
+)
 
 # In an order in which every link points to an earlier table, or into its own.
-AT_ONCE = (
-    Table("lists", TaskList, ("name",), likeness=lambda row: name_key(row.name)),
-    Table("tasks", Task, ("created_at", "text"), likeness=_origin),
-    Table("series", Series, ("created_at", "name"), likeness=_origin),
-    Table("occurrences", Occurrence, ("series_id", "due_on"), owner="series__owner"),
-)
-TABLES = (
-    *AT_ONCE,
-    Table("memories", Memory, ("created_at", "text"), likeness=_origin),
-    Table("proposals", Proposal, ("created_at", "text")),
+AT_ONCE = (LISTS, SHARES, TASKS, SERIES, OCCURRENCES)
+IN_TURNS = (
+    MEMORIES,
     Table(
-        "proposal_sources", ProposalSource, ("proposal_id", "episode_id"), owner="proposal__owner"
+        "proposals",
+        Proposal,
+        (Sign(("created_at", "text")), Sign(("created_at",), if_from_a_clock, is_weak=True)),
+        (
+            Aspect(
+                ("state",),
+                along=("text",),
+                is_progress=lambda here, there: here.state == Proposal.State.WAITING,
+            ),
+        ),
+        title="text",
+    ),
+    Table(
+        "proposal_sources",
+        ProposalSource,
+        (Sign(("proposal_id", "episode_id")),),
+        owner="proposal__owner",
     ),
     Table(
         "mail_accounts",
         Account,
-        ("host", "port", "username"),
-        left_out=Account.unrecorded,  # The password, and how the last check went.
+        (Sign(("host", "port", "username")),),
+        _each("name", "folders", "junk_folder", "is_paused"),
+        title="name",
+        left_out=("owner", *Account.unrecorded),  # The password, and how the last check went.
     ),
-    Table("mail_groups", Group, ("label",), likeness=lambda row: row.key or fold(row.label)),
-    Table("mails", Mail, ("identity",)),
-    Table("mail_texts", KeptText, ("mail_id",), owner="mail__owner"),
-    Table("lessons", Lesson, ("made_at", "sender", "subject")),
+    GROUPS,
+    Table(
+        "mails",
+        Mail,
+        (Sign(("identity",)),),
+        (
+            Aspect(("handled_at",), is_progress=lambda here, there: here.handled_at is None),
+            Aspect(("task_id",), is_progress=lambda here, there: here.task_id is None),
+            Aspect(
+                ("mark", "group_id", "due_on", "is_corrected"),
+                is_progress=lambda here, there: there.is_corrected and not here.is_corrected,
+            ),
+        ),
+        title="subject",
+    ),
+    Table("mail_texts", KeptText, (Sign(("mail_id",)),), owner="mail__owner"),
+    Table(
+        "lessons",
+        Lesson,
+        (Sign(("made_at", "sender", "subject")),),
+        (Aspect(("undone_at",)),),
+        title="subject",
+    ),
 )
+TABLES = (*AT_ONCE, *IN_TURNS)

@@ -3,9 +3,11 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from enum import Enum, auto
 
+from django.db.models import Q
 from django.utils import timezone
 
 from assistant_site.core.history import exclusive
@@ -14,14 +16,14 @@ from assistant_site.core.text.folding import fold
 from memory_app.actions.editing import EDITABLE
 from memory_app.models import Category, Kind, Memory, indexing
 from memory_app.queries.rows import project_named, visible_memories
-from memory_app.rules.overlap import overlap
-
-_REVISION = 0.25  # With less in common, it may be another file that has the same name.
 
 
 @dataclass(frozen=True)
 class Imported:
-    """A memory from a file. `key` names it across imports: a digest of its path or its content."""
+    """A memory from a file. `key` names it across imports: a digest of its path or its content.
+
+    `memory_id` is the memory that it is known to be, if it was not imported under that key.
+    """
 
     key: str
     text: str
@@ -32,8 +34,10 @@ class Imported:
     source: str = ""
     archived: bool = False
     from_mail: bool = False
+    suggested: bool = False
     created_at: datetime | None = None
     updated_at: datetime | None = None
+    memory_id: int | None = None
 
     def checked(self, user: User, now: datetime) -> Memory:
         """The memory that this would be, unsaved. Raises ValidationError if there can be none."""
@@ -42,6 +46,7 @@ class Imported:
             **{name: getattr(self, name) for name in EDITABLE} | {"tags": list(self.tags)},
             archived=self.archived,
             from_mail=self.from_mail,
+            suggested=self.suggested,
             created_at=self.created_at or self.updated_at or now,
             updated_at=self.updated_at or self.created_at or now,
             import_key=self.key,
@@ -51,38 +56,81 @@ class Imported:
         return memory
 
 
+class Fate(Enum):
+    """What an import does with one item."""
+
+    ADDED = auto()
+    UNCHANGED = auto()
+    OUTDATED = auto()  # It differs, and says that it is older than the stored memory.
+    RELABELLED = auto()  # Its text is the same, but not its tags, project or kind.
+    REPLACED = auto()
+
+    @property
+    def is_update(self) -> bool:
+        return self in {Fate.RELABELLED, Fate.REPLACED}
+
+
 @dataclass
 class Tally:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
+    fates: dict[str, Fate] = field(default_factory=dict, compare=False)  # By key.
 
 
 def import_memories(*, user: User, items: Sequence[Imported], dry_run: bool = False) -> Tally:
     """Add what is new, and update in place what has changed at its source since it was imported.
 
-    A memory whose source is as it was is left alone, even if its owner has edited it since. If
-    both have changed, or the new text is no revision of the old, the old is kept as a note that
+    A memory whose source is as it was is left alone, even if its owner has edited it since, and so
+    is one that is newer than its source says it is. A text that is replaced is kept as a note that
     the new one supersedes. One invalid item raises ValidationError, and nothing of this call is
     stored.
     """
     now = timezone.now()
-    arriving = {item.key: item.checked(user, now) for item in items}
+    by_key = {item.key: item for item in items}
+    arriving = {key: item.checked(user, now) for key, item in by_key.items()}
     with exclusive():
-        known = visible_memories(user).filter(import_key__in=arriving)
-        stored = {memory.import_key: memory for memory in known}
+        ids = [item.memory_id for item in items if item.memory_id]
+        known = visible_memories(user).filter(Q(import_key__in=arriving) | Q(pk__in=ids)).in_bulk()
+        stored = {memory.import_key: memory for memory in known.values()}
+        stored |= {
+            key: known[one.memory_id] for key, one in by_key.items() if one.memory_id in known
+        }
         names = {name: project_named(user, name) for name in {m.project for m in arriving.values()}}
         for memory in arriving.values():
             memory.project = names[memory.project]
-        new = [memory for key, memory in arriving.items() if key not in stored]
-        changed = [
-            key for key in stored if stored[key].import_digest != arriving[key].import_digest
-        ]
+        fates = {key: _fate(stored.get(key), arriving[key], by_key[key]) for key in arriving}
+        new = [arriving[key] for key, fate in fates.items() if fate is Fate.ADDED]
+        changed = [key for key, fate in fates.items() if fate.is_update]
         if not dry_run:
             indexing.add(Memory.objects.bulk_create(new))
             for key in changed:
-                _update(stored[key], arriving[key], now)
-    return Tally(len(new), len(changed), len(items) - len(new) - len(changed))
+                _update(stored[key], arriving[key], by_key[key].updated_at or now)
+    return Tally(len(new), len(changed), len(items) - len(new) - len(changed), fates)
+
+
+def save_keeping_text(memory: Memory) -> None:
+    """Save a changed memory. If its text has changed, keep the old one as a superseded note."""
+    stored = Memory.objects.get(pk=memory.pk)
+    if stored.text != memory.text:
+        kept = (*EDITABLE, "owner_id", "from_mail", "suggested", "created_at", "updated_at")
+        Memory.objects.create(replaced_by=stored, **{name: getattr(stored, name) for name in kept})
+    memory.save()
+
+
+def _fate(stored: Memory | None, arriving: Memory, item: Imported) -> Fate:
+    if stored is None:
+        return Fate.ADDED
+    if arriving.import_digest in (stored.import_digest, _digest(stored)):
+        return Fate.UNCHANGED
+    if item.updated_at and _is_earlier(item.updated_at, stored.updated_at):
+        return Fate.OUTDATED
+    return Fate.RELABELLED if stored.text == arriving.text else Fate.REPLACED
+
+
+def _is_earlier(said: datetime, stored: datetime) -> bool:
+    """A date that someone typed into a file may be stale, so it is not held against a clock."""
+    return said < stored and bool(said.microsecond or not stored.microsecond)
 
 
 def _digest(memory: Memory) -> str:
@@ -90,16 +138,8 @@ def _digest(memory: Memory) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
-def _update(stored: Memory, arriving: Memory, now: datetime) -> None:
-    is_revision = overlap(stored.text, arriving.text) >= _REVISION
-    if _digest(stored) != stored.import_digest or not is_revision:
-        Memory.objects.create(
-            owner_id=stored.owner_id,
-            replaced_by=stored,
-            from_mail=stored.from_mail,
-            **{name: getattr(stored, name) for name in (*EDITABLE, "created_at", "updated_at")},
-        )
+def _update(stored: Memory, arriving: Memory, at: datetime) -> None:
     for name in (*EDITABLE, "import_digest"):
         setattr(stored, name, getattr(arriving, name))
-    stored.updated_at = arriving.updated_at if arriving.updated_at > stored.updated_at else now
-    stored.save()
+    stored.updated_at = max(at, stored.updated_at)
+    save_keeping_text(stored)

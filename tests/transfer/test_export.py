@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import re
 import zipfile
 from datetime import UTC, date, datetime
 
@@ -23,13 +24,12 @@ from memory_app.models import Memory, Proposal, ProposalSource
 from memory_app.queries import search
 from series_app.models import Occurrence, Series
 from tasks_app import demo as tasks_demo
-from tasks_app.models import Task, TaskList
+from tasks_app.models import Membership, Task, TaskList
+from tests.support.outside import ROOT
 from tests.support.pages import everything, run, run_json
 from tests.support.transfer import SAMPLES, write_zip
 
-EXPORTED_APPS = {"tasks_app", "series_app", "memory_app", "mail_app"}
 MODELS_LEFT_OUT = {
-    "tasks_app.Membership": "names other people",
     "memory_app.Index": "derived",
     "memory_app.Posting": "derived",
     "memory_app.Word": "derived",
@@ -37,52 +37,60 @@ MODELS_LEFT_OUT = {
     "memory_app.Options": "a consent is given anew",
     "mail_app.Consent": "a consent is given anew",
     "mail_app.Cursor": "a mailbox is read anew",
+    "mail_app.FormerPlace": "a mailbox is read anew",
     "mail_app.Batch": "bookkeeping",
 }
-# Scripts rely on these. A change here is a change of the format, and of its page in the docs.
-FIELDS = {
-    "lists": "name",
-    "tasks": "notes weight task_list tags text status due_on due_time hidden_until "
-    "parent source moved_from import_key created_at closed_at",
-    "series": "notes weight task_list tags name text rule start_on from_completion due_time "
-    "lead_days state cursor moved_from deferred_until import_key created_at",
-    "occurrences": "series due_on status task answered_at",
-    "memories": "text kind category project tags source archived replaced_by created_at "
-    "updated_at recall_count relevance recalled_at import_key import_digest from_mail",
-    "proposals": "text category project state written_by created_at",
-    "proposal_sources": "proposal episode",
-    "mail_accounts": "name username host port security folders junk_folder is_paused",
-    "mail_groups": "label key merged_into",
-    "mails": "identity message_id sender sender_name subject sent_at attachments "
-    "features account folder uid flags is_junk judge_at failures judged_at "
-    "judged_by judged_mark judged_group judged_due_on judged_why summary "
-    "task_title mark group due_on is_corrected is_backlog handled_at task",
-    "mail_texts": "mail text record",
-    "lessons": "mail sender subject account folder features old_mark mark sets_group "
-    "group sets_due_on due_on made_at undone_at",
+# They hold accounts, rights, secrets, the history and bookkeeping, which only a backup keeps.
+APPS_LEFT_OUT = {
+    "core",
+    "api",
+    "server",
+    "transfer",
+    "admin",
+    "auth",
+    "axes",
+    "contenttypes",
+    "sessions",
 }
 FIELDS_LEFT_OUT = {
-    *("id", "owner", "assignee", "answered_by", "is_claimed", "search_text", "sealed_password"),
-    *("server_folders", "checked_at", "next_check_at", "failures", "problem", "problem_detail"),
+    "*": {"id", "owner", "search_text"},
+    "mail_accounts": {
+        *("sealed_password", "server_folders", "checked_at", "next_check_at"),
+        *("is_claimed", "failures", "problem", "problem_detail"),
+    },
 }
+USER_FIELDS_LEFT_OUT = {
+    *("id", "password", "last_login", "last_name", "email", "date_joined"),
+    *("is_superuser", "is_staff", "is_active"),
+}
+
+
+def documented_fields():
+    """Return the fields of each table as the manual lists them. Scripts rely on these."""
+    manual = (ROOT / "docs" / "import-export.md").read_text("utf-8")
+    rows = re.findall(
+        r"^\| `(\w+)` \| (`.*) \|$", manual.partition("### The JSON")[2], re.MULTILINE
+    )
+    return {table: set(re.findall(r"`(\w+)`", fields)) for table, fields in rows}
 
 
 def test_every_model_and_field_is_exported_or_left_out_on_purpose():
-    models = {m._meta.label for m in apps.get_models() if m._meta.app_label in EXPORTED_APPS}
+    models = {m._meta.label for m in apps.get_models() if m._meta.app_label not in APPS_LEFT_OUT}
     assert models == {table.model._meta.label for table in TABLES} | set(MODELS_LEFT_OUT)
-    assert {table.name: set(table.fields) for table in TABLES} == {
-        name: set(fields.split()) for name, fields in FIELDS.items()
-    }
+    assert {table.name: set(table.fields) for table in TABLES} == documented_fields()
     for table in TABLES:
-        assert {field.name for field in table.model._meta.fields} - set(
-            table.fields
-        ) <= FIELDS_LEFT_OUT
+        unexported = {field.name for field in table.model._meta.fields} - set(table.fields)
+        assert unexported <= FIELDS_LEFT_OUT["*"] | FIELDS_LEFT_OUT.get(table.name, set())
+    exported = {"username", "first_name", *PREFERENCES}
+    assert {field.name for field in User._meta.fields} == exported | USER_FIELDS_LEFT_OUT
 
 
 def contents(user):
     """A person's rows, with each link replaced by the row that it names."""
 
     def plain(row):
+        if isinstance(row, User):
+            return "self" if row == user else row.username
         fields = next(table.fields for table in TABLES if table.model is type(row))
         values = {name: getattr(row, name) for name in fields}
         return {
@@ -99,6 +107,8 @@ def exported(nadia, tmp_path):
     for demo in (tasks_demo, memory_demo, mail_demo):
         demo.fill(nadia)
     run("import", SAMPLES, "--user", "nadia")
+    shared = TaskList.objects.earliest("pk")
+    Membership.objects.create(task_list=shared, member=User.objects.create_user("lodger"))
     account = Account(owner=nadia, name="Home", host="imap.home.example", username="nadia")
     account.set_password("the mailbox password")
     account.save()
@@ -111,11 +121,12 @@ def exported(nadia, tmp_path):
 
 
 def test_an_export_read_into_an_empty_account_gives_the_same_data_and_settings(nadia, exported):
-    heir = User.objects.create_user("heir", language="ru")
+    heir = User.objects.create_user("heir", language="ru", first_name="Ira")
     added = run_json("import", exported, "--user", "heir")["added"]
     assert all(contents(nadia).values())
     assert contents(heir) == contents(nadia)
     heir.refresh_from_db()
+    assert heir.first_name == "Ira"
     assert [getattr(heir, name) for name in PREFERENCES] == [
         getattr(nadia, name) for name in PREFERENCES
     ]
@@ -136,7 +147,7 @@ def test_what_was_reworded_since_is_not_imported_a_second_time(nadia, exported):
     TaskList.objects.update(name=Upper("name"))
     assert Group.objects.filter(key="bills").update(label="Счета")
     before = everything()
-    assert run_json("import", exported)["added"] == 0
+    assert run_json("import", exported, "--user", "nadia")["added"] == 0
     assert everything() == before
 
 
@@ -210,10 +221,13 @@ def invent(user, draw):
     plan = {"notes": TEXTS, "tags": TAGS, "task_list": one_of(lists), "created_at": INSTANTS}
     tasks = some(Task, **plan, text=TEXTS, due_on=st.none() | DAYS, due_time=st.none() | st.times())
     memories = some(Memory, text=TEXTS, tags=TAGS, created_at=INSTANTS, relevance=st.floats(0, 1))
-    for rows, link in [(tasks, "parent"), (memories, "replaced_by")]:
-        for position, row in enumerate(rows):
-            setattr(row, link, draw(one_of(rows[position + 1 :])))
-            row.save()
+    for position, task in enumerate(tasks):
+        later = [other for other in tasks[position + 1 :] if other.task_list == task.task_list]
+        task.parent = draw(one_of(later))
+        task.save()
+    for position, memory in enumerate(memories):
+        memory.replaced_by = draw(one_of(memories[position + 1 :]))
+        memory.save()
     for series in some(Series, **plan, name=TEXTS, rule=st.just("FREQ=DAILY"), start_on=DAYS):
         task = tasks.pop() if tasks else None
         Occurrence.objects.create(series=series, due_on=draw(DAYS), status="generated", task=task)

@@ -86,7 +86,7 @@ def test_rows_that_read_alike_are_all_kept_and_a_longer_file_adds_only_its_new_r
     assert run_json("import", todo)["added"] == 2
 
 
-def test_a_later_export_adds_its_new_tasks_and_leaves_a_series_as_it_stands(nadia, tmp_path):
+def test_a_later_export_adds_its_new_tasks_and_carries_its_series_on(nadia, tmp_path):
     def export(*days):
         rent = {"description": "Rent", "status": "pending", "recur": "monthly"}
         made = [
@@ -99,7 +99,8 @@ def test_a_later_export_adds_its_new_tasks_and_leaves_a_series_as_it_stands(nadi
 
     run("import", export("2026-01-01"))
     assert run_json("import", export("2026-01-03", "2026-02-01"))["added"] == 1
-    assert (Occurrence.objects.count(), detect_due(nadia).diagnostics) == (1, ())
+    assert (Occurrence.objects.count(), detect_due(nadia).diagnostics) == (2, ())
+    assert Series.objects.get().cursor == date(2026, 3, 1)
 
 
 def test_a_second_import_follows_what_was_renamed_or_moved_since(nadia, tmp_path):
@@ -113,7 +114,12 @@ def test_a_second_import_follows_what_was_renamed_or_moved_since(nadia, tmp_path
     run("import", table)
     sand = Task.objects.get(text="Sand")
     sand.full_clean()
-    assert (sand.parent, sand.notes) == (None, "Part of: Paint")
+    assert (sand.parent.text, sand.task_list.name) == ("Paint", "House")
+    Task.objects.update(task_list=None)
+    table.write_text("title,list,parent\nPaint,Home,\nPrime,Home,Paint\n")
+    run("import", table)
+    prime = Task.objects.get(text="Prime")
+    assert (prime.parent, prime.notes) == (None, "Part of: Paint")
 
 
 def test_what_is_too_long_or_too_deep_for_its_field_goes_into_the_notes(nadia, tmp_path):

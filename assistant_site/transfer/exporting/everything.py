@@ -1,4 +1,4 @@
-"""All of one person's data as one JSON document, written a row a line in constant memory."""
+"""All of one person's data as one JSON document, written a row at a time."""
 
 import base64
 import json
@@ -24,7 +24,8 @@ def _pieces(user: User) -> Iterator[str]:
         "format": FORMAT,
         "version": VERSION,
         "exported_at": timezone.now(),
-        "preferences": {name: getattr(user, name) for name in PREFERENCES},
+        "member": user.username,
+        "preferences": {name: getattr(user, name) for name in ("first_name", *PREFERENCES)},
     }
     yield _as_json(head).removesuffix("}")
     for table in TABLES:
@@ -36,9 +37,17 @@ def _pieces(user: User) -> Iterator[str]:
 
 
 def _rows(table: Table, user: User) -> Iterator[dict[str, Any]]:
-    names = ["id", *table.fields]
-    for values in table.rows_of(user).order_by("pk").values_list("pk", *table.fields).iterator(200):
-        yield dict(zip(names, values, strict=True))
+    """A link to a row that the export lacks, such as someone else's task, is written as null."""
+    columns = [f"{name}__username" if name in table.people else name for name in table.fields]
+    held = {
+        field.name: set(other.rows_of(user).values_list("pk", flat=True))
+        for field in table.links.values()
+        for other in TABLES
+        if other.model is field.related_model and other.visible
+    }
+    for values in table.rows_of(user).order_by("pk").values_list("pk", *columns).iterator(200):
+        row = dict(zip(["id", *table.fields], values, strict=True))
+        yield row | {name: None for name, ids in held.items() if row[name] not in ids}
 
 
 def _as_json(value: object) -> str:

@@ -10,6 +10,8 @@ from memory_app.models import Memory
 from memory_app.queries.rows import visible_memories
 
 _WORD = re.compile(r"[^\W_]+")
+# An import adds a file's name to its text, unless the text plainly begins with it.
+_OPENING = re.compile(r"[\W_]{0,4}(?:[^\W_]+[\W_]{0,2})*")
 _LONGEST_TITLE = 50
 
 
@@ -26,9 +28,10 @@ def add_to(archive: zipfile.ZipFile, user: User) -> None:
 
 def _path(memory: Memory) -> str:
     """Only letters and digits come from the text, so a name is safe on any system."""
-    title = " ".join(_WORD.findall(memory.text[:200]))[:_LONGEST_TITLE].strip()
+    opening = _OPENING.findall(memory.text[:_LONGEST_TITLE])[0]
+    name = " ".join([*_WORD.findall(opening), f"({memory.pk}).md"])
     folder = "" if memory.is_active else "Archive/"
-    return f"{VAULT_NAME}/{folder}{title or 'Memory'} ({memory.pk}).md"
+    return f"{VAULT_NAME}/{folder}{name}"
 
 
 def _markdown(memory: Memory) -> str:
@@ -42,6 +45,7 @@ def _markdown(memory: Memory) -> str:
         "source": memory.source,
         "archived": not memory.is_active,
         "from_mail": memory.from_mail,
+        "suggested": memory.suggested,
         "created": memory.created_at.isoformat(),
         "updated": memory.updated_at.isoformat(),
     }

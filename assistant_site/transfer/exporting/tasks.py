@@ -33,7 +33,8 @@ def _cells(task: Task, user: User) -> list[object]:
     return [
         *(task.pk, task.text, task.status, task.due_on, task.due_time, task.weight),
         *(task.task_list, ", ".join(task.tags), task.notes, task.parent_id, task.hidden_until),
-        *(local(task.created_at), local(task.closed_at)),
+        task.created_at.astimezone(user.zone),  # In full, since an import knows the task by it.
+        local(task.closed_at),
     ]
 
 

@@ -9,7 +9,10 @@ from django.db import connection, models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from assistant_site.core.errors import Refused
 from assistant_site.core.models import HistoryEntry, Owned
+from tasks_app import sharing
+from tasks_app.models import Plan
 
 _Made = dict[type[models.Model], set[int]]
 
@@ -39,6 +42,8 @@ class TaskImport(Owned):
             apps.get_model(label): {pk for first, last in runs for pk in range(first, last + 1)}
             for label, runs in self.made.items()
         }
+        if self._is_out_of_sight(made):
+            raise ValidationError(_("Something that it imported is no longer shared with you."))
         if self._changed_since(made) or self._linked_from_outside(made):
             raise ValidationError(_("Something that it imported has been used since."))
         # The ORM would load each row in order to follow links that are known not to exist.
@@ -46,6 +51,18 @@ class TaskImport(Owned):
             for label, runs in self.made.items():
                 table = connection.ops.quote_name(apps.get_model(label)._meta.db_table)
                 cursor.executemany(f"DELETE FROM {table} WHERE id BETWEEN %s AND %s", runs)
+
+    def after_remade(self) -> None:
+        raise Refused(_("An import cannot be redone. Import the file again."))
+
+    def _is_out_of_sight(self, made: _Made) -> bool:
+        """Return True if it added to another member's list, which is no longer shared."""
+        for model, ids in made.items():
+            if issubclass(model, Plan):
+                hidden = model._base_manager.exclude(sharing.visible_to(self.owner))
+                if not ids.isdisjoint(hidden.values_list("pk", flat=True)):
+                    return True
+        return False
 
     def _changed_since(self, made: _Made) -> bool:
         later = HistoryEntry.objects.filter(made_at__gte=self.made_at, undone_at=None)

@@ -9,7 +9,7 @@ from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.shape import Export, Found, Habits
 
 FORMAT = "forenoon"
-VERSION = 1
+VERSION = 2
 # What an exported zip holds. The table and the vault only repeat what is in the JSON.
 JSON_NAME, TABLE_NAME, VAULT_NAME = "forenoon-everything.json", "tasks.csv", "Forenoon"
 

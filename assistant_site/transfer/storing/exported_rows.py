@@ -3,6 +3,7 @@
 import base64
 import json
 import math
+from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
 
@@ -11,20 +12,31 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from assistant_site.core.models import Owned, User
+from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.readers.dates import YEARS
 from assistant_site.transfer.tables import Table
 
+_LONGEST_NAME = 150
 
-def read_row(
-    table: Table, values: object, user: User
-) -> tuple[int, models.Model, dict[str, int | None]]:
-    """Its id in the file, the row, and by column the file's ids of the rows that it names."""
+
+@dataclass(frozen=True, slots=True)
+class ExportedRow:
+    id: int
+    row: models.Model
+    links: dict[str, int | None]  # By column, the file's ids of the rows that it names.
+    people: dict[str, str]  # By column, the user names in it.
+    unsaid: frozenset[str]  # The columns that it lacks, which have their defaults.
+
+
+def read_row(table: Table, values: object, user: User) -> ExportedRow:
     if not isinstance(values, dict) or not _is_id(values.get("id")):
         raise ValidationError(_("It has no id."))
-    fields, links = {}, {}
+    fields, links, people = {}, {}, {}
     for name, field in table.fields.items():
         try:
-            if field.is_relation:
+            if name in table.people:
+                people[field.attname] = read_name(values.get(name))
+            elif field.is_relation:
                 links[field.attname] = _link(values.get(name))
             else:
                 fields[name] = read_value(
@@ -36,7 +48,15 @@ def read_row(
             raise ValidationError({name: _("This value cannot be stored.")}) from error
     if issubclass(table.model, Owned):
         fields["owner_id"] = user.pk
-    return values["id"], table.model(**fields), links
+    unsaid = frozenset(field.attname for name, field in table.fields.items() if name not in values)
+    return ExportedRow(values["id"], table.model(**fields), links, people, unsaid)
+
+
+def read_name(value: object) -> str:
+    """Return a user name, or an empty text for nobody."""
+    if not isinstance(value, str | None):
+        raise TypeError
+    return one_line(value or "", _LONGEST_NAME)
 
 
 def _is_id(value: object) -> bool:

@@ -1,28 +1,36 @@
-"""Read Forenoon's own export back: every row is checked first, then given a new id.
-
-Rows that are already here are left as they are, so an export can also fill a gap.
-"""
+"""Read Forenoon's own export back: every row is checked first, then stored or merged."""
 
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import DataError, IntegrityError
+from django.db import DataError, IntegrityError, models
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant_site.core.actions import set_preferences
 from assistant_site.core.errors import Refused, explain
 from assistant_site.core.history import exclusive
 from assistant_site.core.models import User
-from assistant_site.transfer.readers.shape import Export, Remark
+from assistant_site.transfer.readers.shape import Export
 from assistant_site.transfer.report import Stage
-from assistant_site.transfer.schemas import KINDS
-from assistant_site.transfer.storing.at_once import store_at_once
-from assistant_site.transfer.storing.exported_rows import read_row, read_value
+from assistant_site.transfer.storing import pairing
+from assistant_site.transfer.storing.examples import show_examples
+from assistant_site.transfer.storing.exported_rows import (
+    ExportedRow,
+    read_name,
+    read_row,
+    read_value,
+)
 from assistant_site.transfer.storing.job import ImportJob
-from assistant_site.transfer.storing.loading import Draft, Loader, Sheet, generations
-from assistant_site.transfer.tables import AT_ONCE, PREFERENCES, TABLES, Table
+from assistant_site.transfer.storing.loading import Loader, Sheet, generations
+from assistant_site.transfer.storing.members import ExportAtOnce, Members
+from assistant_site.transfer.storing.merging import Merge
+from assistant_site.transfer.tables import IN_TURNS, PREFERENCES, TABLES
+from mail_app.models import Account, Group
+from memory_app.actions.importing import save_keeping_text
 from memory_app.models import Memory, indexing
 
 _ROWS_PER_TRANSACTION = 200
@@ -31,69 +39,103 @@ _ROWS_PER_TRANSACTION = 200
 @dataclass(frozen=True)
 class Checked:
     name: str
-    sheets: dict[Table, Sheet]
+    loader: Loader
+    members: Members
+    exported_at: datetime | None
     preferences: dict[str, Any]
 
 
 def check(job: ImportJob, name: str, export: Export) -> Checked:
-    """Refuses the whole export at its first bad row."""
-    sheets = {
-        table: Sheet(table.rows_of(job.user), table.identity, table.likeness) for table in TABLES
-    }
-    known: dict[Any, set[int]] = {}
+    """Return the export's rows as drafts. Refuse it whole at its first bad row."""
+    try:
+        members = Members(job.user, read_name(export.tables.get("member")))
+    except TypeError:
+        raise _damaged(f"{name}, member", _("This value cannot be stored.")) from None
+    loader = Loader([Sheet(table) for table in TABLES])
     for done, table in enumerate(TABLES):
-        rows = export.tables.get(table.name, [])
+        rows, sheet = export.tables.get(table.name, []), loader[table.model]
         if not isinstance(rows, list):
             raise _damaged(f"{name}, {table.name}", _("It is not a list."))
-        ids = known[table.model] = set()
+        needed = {c: loader[link.related_model] for c, link in table.links.items() if not link.null}
         for number, values in enumerate(rows, 1):
             job.progress(Stage.FILES, done, len(TABLES))
+            where = f"{name}, {table.name}, {number}"
             try:
-                key, row, links = read_row(table, values, job.user)
-                if key in ids:
+                found = read_row(table, values, job.user)
+                if found.id in sheet.drafts:
                     raise ValidationError(_("Its id is used twice."))
             except ValidationError as error:
-                raise _damaged(f"{name}, {table.name}, {number}", explain(error)) from error
-            if all(links[c] in known[target] for c, target in table.needed_links.items()):
-                ids.add(key)
-                sheets[table].add(key, row, **links)
-    return Checked(name, sheets, _preferences(job.user, export))
+                raise _damaged(where, explain(error)) from error
+            if all(found.links[column] in other.drafts for column, other in needed.items()):
+                _add(sheet, found, where, members)
+    return Checked(name, loader, members, _exported_at(export), _preferences(job.user, export))
+
+
+def _add(sheet: Sheet, found: ExportedRow, where: str, members: Members) -> None:
+    ids = {column: members.id_of(name) for column, name in found.people.items() if name}
+    for column, member_id in ids.items():
+        setattr(found.row, column, member_id)
+    draft = sheet.add(found.id, found.row, where, **found.links)
+    draft.people = found.people
+    strangers = {column for column, member_id in ids.items() if not member_id}
+    if found.unsaid or strangers:
+        draft.unsaid = found.unsaid | strangers
 
 
 def store(job: ImportJob, export: Checked) -> None:
-    loader = Loader()
+    loader = export.loader
     _adopt_preferences(job, export)
     try:
-        new = store_at_once(job, loader, [export.sheets[table] for table in AT_ONCE])
-        for table, drafts in zip(AT_ONCE, new, strict=True):
-            _count(job, export, table, drafts)
-        for table in TABLES[len(AT_ONCE) :]:
-            drafts = loader.new_in(export.sheets[table])
+        ExportAtOnce(job, loader, export.name, export.exported_at, export.members).store()
+        for merge in _decide(job, export):
             if not job.dry_run:
-                _store_in_turns(job, loader, table, drafts)
-            _count(job, export, table, drafts)
+                _store_in_turns(job, merge)
+            merge.report(export.name)
+            merge.keep_baseline()
     except (IntegrityError, DataError) as error:
         words = _("%(file)s has rows that contradict each other, and the import stopped: %(cause)s")
         raise Refused(words % {"file": export.name, "cause": error}) from error
-
-
-def _store_in_turns(job: ImportJob, loader: Loader, table: Table, drafts: list[Draft]) -> None:
-    ordered = [draft for generation in generations(table.model, drafts) for draft in generation]
-    for start in range(0, len(ordered), _ROWS_PER_TRANSACTION):
-        job.progress(Stage.EXPORT, start, len(ordered))
-        with job.taking_turns(), exclusive():
-            made = loader.insert(table.model, ordered[start : start + _ROWS_PER_TRANSACTION])
-            if table.model is Memory:
-                indexing.add(Memory.objects.filter(pk__in=made))
-
-
-def _count(job: ImportJob, export: Checked, table: Table, new: list[Draft]) -> None:
-    if table.name in KINDS:
-        unchanged = len(export.sheets[table].drafts) - len(new)
-        job.report.count(table.name, added=len(new), unchanged=unchanged)
-    if table.name == "mail_accounts" and new:
+    if loader[Account].new:
         sentence = _("An export holds no passwords. Enter them again for its mail accounts.")
-        job.report.remarks.append(Remark(export.name, sentence))
+        job.remark(export.name, sentence)
+    show_examples(job, loader)
+
+
+def _decide(job: ImportJob, export: Checked) -> list[Merge]:
+    loader = export.loader
+    sheets = [loader[table.model] for table in IN_TURNS]
+    for sheet in sheets:
+        pairing.pair(job, loader, sheet)
+    pairing.pair_renamed(job, loader, loader[Group])
+    merges = [Merge(job, loader, sheet, export.exported_at) for sheet in sheets]
+    for merge in merges:
+        merge.decide()
+    pairing.omit_the_emptied(loader, loader[Group])
+    return merges
+
+
+def _store_in_turns(job: ImportJob, merge: Merge) -> None:
+    model, updated = merge.sheet.table.model, merge.sheet.updated
+    new = [draft for generation in generations(model, merge.sheet.new) for draft in generation]
+    for start in range(0, len(new), _ROWS_PER_TRANSACTION):
+        job.progress(Stage.EXPORT, start, len(new))
+        with job.taking_turns(), exclusive():
+            made = merge.loader.insert(model, new[start : start + _ROWS_PER_TRANSACTION])
+            if model is Memory:
+                indexing.add(Memory.objects.filter(pk__in=made))
+    save = save_keeping_text if model is Memory else model.save
+    for start in range(0, len(updated), _ROWS_PER_TRANSACTION):
+        job.progress(Stage.EXPORT, start, len(updated))
+        with job.taking_turns(), exclusive():
+            merge.update(updated[start : start + _ROWS_PER_TRANSACTION], save)
+
+
+def _exported_at(export: Export) -> datetime | None:
+    """Return when it was made, if it says. A wrong clock must not outdate every later export."""
+    with suppress(ValidationError, ValueError, TypeError, OverflowError):
+        said: datetime = read_value(models.DateTimeField(), export.tables.get("exported_at"))
+        return min(said, timezone.now())
+    return None
 
 
 def _preferences(user: User, export: Export) -> dict[str, Any]:
@@ -112,8 +154,7 @@ def _preferences(user: User, export: Export) -> dict[str, Any]:
 def _adopt_preferences(job: ImportJob, export: Checked) -> None:
     """Only an empty account takes them over; one in use has been set up already."""
     if export.preferences and not any(table.rows_of(job.user).exists() for table in TABLES):
-        sentence = _("Its time zone, language and other settings replace yours.")
-        job.report.remarks.append(Remark(export.name, sentence))
+        job.remark(export.name, _("Its time zone, language and other settings replace yours."))
         if not job.dry_run:
             set_preferences(user=job.user, **export.preferences)
 

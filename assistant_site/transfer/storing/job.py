@@ -6,7 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from assistant_site.core.models import User
+from assistant_site.core.text.clipping import one_line
+from assistant_site.transfer.readers.shape import Remark
 from assistant_site.transfer.report import Progress, Report
+from assistant_site.transfer.storing.past import LocalChanges
 
 # SQLite keeps no queue of writers: one that waits looks every 0.1 s, and must find the door open.
 _LONGEST_STRETCH_SECONDS = 1.0
@@ -20,7 +23,13 @@ class ImportJob:
     dry_run: bool
     progress: Progress
     report: Report = field(default_factory=Report)
+    local_changes: LocalChanges = field(default_factory=LocalChanges)
     _stretch: float = 0.0
+
+    def remark(self, where: str, sentence: str, /, **names: object) -> None:
+        """Add a remark, with each name in it cut to fit a line."""
+        details = {key: one_line(str(name)[:1000], 300) for key, name in names.items()}
+        self.report.remarks.append(Remark(where, sentence % details))
 
     @contextmanager
     def taking_turns(self) -> Iterator[None]:

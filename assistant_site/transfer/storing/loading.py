@@ -4,98 +4,129 @@
 had that done beforehand, and lacks only the ids of the rows that it links to.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cache
 from itertools import groupby
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Field, Max, Model, QuerySet
+from django.db.models import Field, Max, Model
 
 from assistant_site.transfer.families import depths
+from assistant_site.transfer.matching import Aspect
+from assistant_site.transfer.tables import COMING, Table
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Draft:
+    """One row of a file, on its way to being stored or to being found here already."""
+
     key: Hashable  # What other drafts call it.
+    row: Any  # Unsaved. `Loader.resolve` fills in its links.
     values: list[Any]
     links: dict[str, Hashable]  # By column, the key of the row that it names.
-    identity: tuple[Any, ...]
-    likeness: Hashable
+    where: str
+    unsaid: frozenset[str] = frozenset()  # The columns of which the file says nothing.
+    people: Mapping[str, str] = field(default_factory=dict)  # By column, the file's user names.
+    next_on: date | None = None  # For a series from another tool, the next date that it states.
+    twin: Any = None  # The stored row that it is, as a named tuple.
+    id: int | None = None
+    taken: tuple[Aspect, ...] = ()  # What the twin is to take from it.
+    left: tuple[Aspect, ...] = ()  # What differs, and stays as the twin has it.
+    changes: Mapping[str, object] | None = None  # What the twin is to get besides.
+
+    def set(self, **values: object) -> None:
+        for column, value in values.items():
+            setattr(self.row, column, value)
+        self.values = _prepared(self.row)
+
+    def unlink(self, column: str) -> None:
+        del self.links[column]
+        self.set(**{column: None})
+
+    def differs_in(self, aspect: Aspect) -> list[str]:
+        """Return the aspect's columns in which the file says otherwise than the twin."""
+        return [
+            column
+            for column in aspect.columns
+            if getattr(self.row, column) != getattr(self.twin, column) and column not in self.unsaid
+        ]
+
+    def takes(self, column: str) -> bool:
+        return any(column in aspect.columns for aspect in self.taken)
+
+    def final(self, column: str) -> Any:
+        """Return the value that the stored row will have."""
+        if self.changes and column in self.changes:
+            return self.changes[column]
+        return getattr(self.row if not self.twin or self.takes(column) else self.twin, column)
+
+    def leave(self, column: str) -> None:
+        """Do not take this column after all."""
+        self.left += tuple(aspect for aspect in self.taken if column in aspect.columns)
+        self.taken = tuple(aspect for aspect in self.taken if column not in aspect.columns)
 
 
 @dataclass
 class Sheet:
-    """Drafts of one model. Each is new unless one of `stored` agrees in the `identity` columns.
+    """The drafts of one table, and by id the stored rows that they were held against."""
 
-    Failing that, a draft and a stored row are the same if they alone share a `likeness`.
-    """
+    table: Table
+    drafts: dict[Hashable, Draft] = field(default_factory=dict)
+    omitted: dict[Hashable, Draft] = field(default_factory=dict)
+    stored: dict[int, Any] = field(default_factory=dict)
 
-    stored: QuerySet[Any]
-    identity: Sequence[str]
-    likeness: Callable[[Any], Hashable] | None = None
-    drafts: list[Draft] = field(default_factory=list)
-
-    def add(self, key: Hashable, row: Model, /, **links: Hashable) -> None:
-        database = connections[DEFAULT_DB_ALIAS]
-        model: type[Model] = type(row)
-        values = [
-            column.get_db_prep_save(column.pre_save(row, True), database)
-            for column in _columns(model).values()
-        ]
-        identity = tuple(getattr(row, column) for column in self.identity)
+    def add(self, key: Hashable, row: Model, /, where: str = "", **links: Hashable) -> Draft:
         links = {column: target for column, target in links.items() if target}
-        likeness = self.likeness(row) if self.likeness else None
-        self.drafts.append(Draft(key, values, links, identity, likeness))
+        self.drafts[key] = Draft(key, row, _prepared(row), links, where)
+        return self.drafts[key]
+
+    def omit(self, drafts: Iterable[Draft]) -> None:
+        for draft in list(drafts):
+            self.omitted[draft.key] = self.drafts.pop(draft.key)
+
+    @property
+    def new(self) -> list[Draft]:
+        return [draft for draft in self.drafts.values() if not draft.twin]
+
+    @property
+    def known(self) -> list[Draft]:
+        return [draft for draft in self.drafts.values() if draft.twin]
+
+    @property
+    def updated(self) -> list[Draft]:
+        return [draft for draft in self.drafts.values() if draft.taken or draft.changes]
 
 
 class Loader:
-    """Knows the id that each key was given, or already had. Give it sheets in order of links."""
+    """The sheets of one import, by model, and the links between their drafts."""
 
-    def __init__(self) -> None:
-        self._ids: defaultdict[type[Model], dict[Hashable, int]] = defaultdict(dict)
+    def __init__(self, sheets: Sequence[Sheet]) -> None:
+        self.sheets = {sheet.table.model: sheet for sheet in sheets}
 
-    def new_in(self, sheet: Sheet) -> list[Draft]:
-        """The drafts that are not stored yet. Rows that are alike pair off one to one."""
-        model = sheet.stored.model
-        stored = defaultdict(list)
-        for row_id, *identity in sheet.stored.order_by("-pk").values_list("pk", *sheet.identity):
-            stored[tuple(identity)].append(row_id)
-        if not stored:
-            return sheet.drafts
-        new = []
-        for draft in sheet.drafts:
-            identity = tuple(
-                self._linked(model, column, draft) if column in draft.links else value
-                for column, value in zip(sheet.identity, draft.identity, strict=True)
-            )
-            if alike := stored.get(identity):
-                self._ids[model][draft.key] = alike.pop()
-            else:
-                new.append(draft)
-        return self._without_the_reworded(sheet, new)
+    def __getitem__(self, model: type[Model]) -> Sheet:
+        return self.sheets[model]
 
-    def _without_the_reworded(self, sheet: Sheet, drafts: list[Draft]) -> list[Draft]:
-        if not (drafts and sheet.likeness):
-            return drafts
-        stored = defaultdict(list)
-        for row in sheet.stored.iterator():
-            stored[sheet.likeness(row)].append(row.pk)
-        arriving = Counter(draft.likeness for draft in sheet.drafts)
-        ids = self._ids[sheet.stored.model]
-        paired, new = set(ids.values()), []
+    def target(self, draft: Draft, column: str, *, even_omitted: bool = False) -> Draft | None:
+        """Return the draft that a link names, if the file has it."""
+        if column not in draft.links:
+            return None
+        source: type[Model] = type(draft.row)
+        model: Any = _columns(source)[column].related_model
+        sheet, key = self.sheets[model], draft.links[column]
+        return sheet.drafts.get(key) or (sheet.omitted.get(key) if even_omitted else None)
+
+    def resolve(self, drafts: Iterable[Draft]) -> None:
+        """Give the drafts' rows the ids that the rows they name have here, so far."""
         for draft in drafts:
-            alike = stored[draft.likeness] if draft.likeness else []
-            if len(alike) == arriving[draft.likeness] == 1 and alike[0] not in paired:
-                ids[draft.key] = alike[0]
-            else:
-                new.append(draft)
-        return new
+            for column in draft.links:
+                target = self.target(draft, column, even_omitted=True)
+                setattr(draft.row, column, (target.id or COMING) if target else None)
 
     def insert(self, model: type[Model], drafts: list[Draft]) -> list[int]:
-        """Inside `exclusive`, where the rows after the last id are these and no others."""
+        """Return the new ids. Only inside `exclusive` are the rows after the last id just these."""
         made: list[int] = []
         for generation in generations(model, drafts):
             last = model._base_manager.aggregate(last=Max("pk"))["last"] or 0
@@ -103,18 +134,16 @@ class Loader:
                 cursor.executemany(_statement(model), [self._row(model, d) for d in generation])
             if model._meta.auto_field:
                 ids = model._base_manager.filter(pk__gt=last).order_by("pk")
-                made += (new := list(ids.values_list("pk", flat=True)))
-                self._ids[model].update(zip((d.key for d in generation), new, strict=True))
+                for draft, row_id in zip(generation, ids.values_list("pk", flat=True), strict=True):
+                    draft.id = row_id
+                    made.append(row_id)
         return made
 
     def _row(self, model: type[Model], draft: Draft) -> list[Any]:
         for column in draft.links:
-            draft.values[_positions(model)[column]] = self._linked(model, column, draft)
+            target = self.target(draft, column)
+            draft.values[_positions(model)[column]] = target.id if target else None
         return draft.values
-
-    def _linked(self, model: type[Model], column: str, draft: Draft) -> int | None:
-        target: Any = _columns(model)[column].related_model
-        return self._ids[target].get(draft.links[column])
 
 
 def generations(model: type[Model], drafts: list[Draft]) -> Iterator[list[Draft]]:
@@ -125,6 +154,15 @@ def generations(model: type[Model], drafts: list[Draft]) -> Iterator[list[Draft]
         sorted(drafts, key=lambda d: depth[d.key]), lambda d: depth[d.key]
     ):
         yield list(group)
+
+
+def _prepared(row: Model) -> list[Any]:
+    database = connections[DEFAULT_DB_ALIAS]
+    model: type[Model] = type(row)
+    return [
+        column.get_db_prep_save(column.pre_save(row, True), database)
+        for column in _columns(model).values()
+    ]
 
 
 @cache

@@ -10,9 +10,11 @@ from assistant_site.core.models.fields import LONGEST_TAG, MOST_TAGS, clean_tags
 from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.planning import import_key
 from assistant_site.transfer.readers.shape import Note, Skipped
-from assistant_site.transfer.report import Example, Stage
+from assistant_site.transfer.report import Stage
+from assistant_site.transfer.storing.examples import memory_example
 from assistant_site.transfer.storing.job import ImportJob
-from memory_app.actions.importing import Imported, import_memories
+from assistant_site.transfer.storing.known_notes import known_notes
+from memory_app.actions.importing import Fate, Imported, import_memories
 from memory_app.models import MAX_TEXT_LENGTH, Kind
 
 _MOST_AT_ONCE = 500
@@ -25,16 +27,28 @@ def store(job: ImportJob, notes: list[Note]) -> None:
     fitting = list(filter(_fits, notes))
     distinct = _told_apart(fitting)
     job.report.unchanged["memories"] += len(fitting) - len(distinct)
-    done = 0
+    known, done = known_notes(job.user, distinct), 0
     for some in _in_portions(distinct):
         job.progress(Stage.MEMORIES, done, len(distinct))
-        items = list(map(_as_memory, some))
+        items = [_as_memory(note, known.get(note.identity)) for note in some]
         with job.taking_turns():
             tally = import_memories(user=job.user, items=items, dry_run=job.dry_run)
-        job.report.count("memories", **vars(tally))
+        job.report.count(
+            "memories", added=tally.added, updated=tally.updated, unchanged=tally.unchanged
+        )
+        for note, item in zip(some, items, strict=True):
+            _describe(job, note, tally.fates[item.key])
         done += len(some)
-    for note in distinct[:3]:
-        job.report.show(Example(one_line(note.text[:500], 120), detail=note.where))
+
+
+def _describe(job: ImportJob, note: Note, fate: Fate) -> None:
+    if fate is Fate.REPLACED:
+        sentence = _("It replaces the text of a memory. The earlier text is kept, as superseded.")
+        job.remark(note.where, sentence)
+    elif fate is Fate.OUTDATED:
+        job.remark(note.where, _("The memory here is newer than this file, and stays as it is."))
+    if job.dry_run and (fate is Fate.ADDED or fate.is_update):
+        job.report.examples.append(memory_example(note.text, note.where))
 
 
 def _fits(note: Note) -> bool:
@@ -65,7 +79,7 @@ def _in_portions(notes: list[Note]) -> Iterator[list[Note]]:
         yield portion
 
 
-def _as_memory(note: Note) -> Imported:
+def _as_memory(note: Note, memory_id: int | None) -> Imported:
     return Imported(
         key=import_key(note.identity),
         text=note.text,
@@ -78,4 +92,5 @@ def _as_memory(note: Note) -> Imported:
         from_mail=note.from_mail,
         created_at=note.created_at,
         updated_at=note.updated_at,
+        memory_id=memory_id,
     )
