@@ -75,7 +75,8 @@ def _schedule(account: Account, check: Check) -> None:
         account.checked_at, account.failures = now, 0
         account.release_waiting_mails()
     else:
-        account.failures += 1
+        # Waiting for a manager's leave troubles no server, so it does not lengthen the wait.
+        account.failures = 0 if error.problem == Problem.PRIVATE else account.failures + 1
         check.has_more = False
     wait = CHECK_EVERY * 2 ** min(account.failures, _MOST_DOUBLINGS)
     # Settings that were typed meanwhile are not to blame, and are tried at once.

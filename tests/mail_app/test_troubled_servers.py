@@ -310,6 +310,7 @@ def test_a_members_server_on_this_network_is_contacted_only_with_leave(
     assert "own network" in as_tom.post("/mail/accounts/new/", typed).text
     account = relay.front.add_to(tom, host=host)
     assert (check(account).error.problem, relay.connections) == ("private", 0)
+    assert again(account).failures == 0
     PrivateAddress.objects.update(is_allowed=True)
     assert check(account).added == 1
     PrivateAddress.objects.update(is_allowed=False)

@@ -1,5 +1,6 @@
 import os
 import signal
+import sys
 import threading
 from argparse import SUPPRESS
 from typing import Any
@@ -24,6 +25,9 @@ class Command(PlainCommand):
         def should_stop() -> bool:
             return asked_to_stop.is_set() or parent not in (None, os.getppid())
 
+        # A lane takes the interpreter back after each SQL statement. While another lane computes,
+        # the default of 5 ms would have it hold the database's write lock ten times as long.
+        sys.setswitchinterval(0.0005)
         with locks.hold("worker", wait=True):
             previous = signal.signal(signal.SIGTERM, lambda *_: asked_to_stop.set())
             try:
