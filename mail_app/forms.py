@@ -148,22 +148,6 @@ class CorrectionForm(OwnedForm[Mail]):
         return changed
 
 
-class EntryForm(OwnedForm[Mail]):
-    sender = forms.CharField(
-        label=_("Sender"), max_length=254, help_text="Ana Ruiz &lt;ana@example.com&gt;"
-    )
-    text = forms.CharField(
-        label=_("Text"),
-        max_length=64_000,
-        widget=forms.Textarea,
-        help_text=_("It is judged at once, and kept like the text of an imported mail."),
-    )
-
-    class Meta:
-        model = Mail
-        fields = ("sender", "subject")
-
-
 class GroupForm(OwnedForm[Group]):
     into = forms.ModelChoiceField(
         Group.objects.none(), label=_("Or merge it into"), required=False, empty_label="—"

@@ -49,15 +49,16 @@ def make_task(*, user: User, mail_id: int) -> Outcome[Task]:
     with recording(user) as log:
         mail = find(visible_mails(user), mail_id)
         if mail.candidate:
-            mail.task = confirm_task(user=user, task_id=mail.candidate.pk).subject
+            task = confirm_task(user=user, task_id=mail.candidate.pk).subject
         elif (earlier := mail.visible_task) and not earlier.is_closed:
             raise Stale
         else:
             made = add_task(user=user, text=task_text(mail), due_on=mail.due_on, source=Source.MAIL)
-            mail.task = made.subject
+            task = made.subject
+            mail.take_task(task)
             log.save(mail)
-        log.say(gettext_lazy("Added “%(text)s”"), text=mail.task.text)
-    return log.outcome(mail.task)
+        log.say(gettext_lazy("Added “%(text)s”"), text=task.text)
+    return log.outcome(task)
 
 
 def remember_mail(*, user: User, mail_id: int) -> Outcome[Memory]:
