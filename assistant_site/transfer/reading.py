@@ -3,6 +3,8 @@
 Tasks and memories are read in full. Mail is only found here, to be streamed when it is stored.
 """
 
+import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
@@ -16,7 +18,7 @@ from assistant_site.transfer.files.decoding import decode, unfenced
 from assistant_site.transfer.files.sources import Maildir, Source, cannot_read, find_sources
 from assistant_site.transfer.readers import formats, markdown
 from assistant_site.transfer.readers.document import Document
-from assistant_site.transfer.readers.limits import refuse_too_many
+from assistant_site.transfer.readers.limits import refuse_too_many, refuse_too_many_rows
 from assistant_site.transfer.readers.shape import (
     Entry,
     Export,
@@ -29,6 +31,11 @@ from assistant_site.transfer.readers.shape import (
 from mail_app.files import is_mail
 
 _START_BYTES = 64 * 1024
+# Whatever is not mail is held in memory, several times over.
+_LARGEST_TEXT_BYTES = 100 * 1024**2
+_ANY_TEXT_BYTES = 16 * 1024**2
+_MOST_TIMES_PACKED = 50
+_OWN_EXPORT = re.compile(rb'\s*\{\s*"format":\s*"forenoon"')
 
 
 @dataclass
@@ -41,6 +48,9 @@ class Reading:
     skipped: list[Skipped] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     rows: int = 0
+    packed_bytes: float = math.inf  # The size of what was handed over. A folder has no limit.
+    text_bytes: int = 0
+    text_lines: int = 0
 
 
 @contextmanager
@@ -52,7 +62,10 @@ def read(
     on_file: Callable[[int, int], None] = lambda done, total: None,
 ) -> Iterator[Reading]:
     """A file that cannot be read is skipped whole. Raises TooLarge at a stated limit."""
+    archives.unpacked_size(paths)
     reading = Reading()
+    if not any(path.is_dir() for path in paths):
+        reading.packed_bytes = archives.packed_size(paths)
     with ExitStack() as opened:
         sources = [source for path in paths for source in find_sources(path, opened)]
         for done, source in enumerate(sources):
@@ -74,7 +87,11 @@ def _read_source(reading: Reading, source: Source | Maildir, habits: Habits, nam
         reading.mail.append(source)
         reading.formats.append("mail")
         return
-    document, guessed_encoding = _open_document(source)
+    document, guessed_encoding = _open_document(source, _read_text(reading, source))
+    if not document.is_json:
+        reading.text_lines += document.text.count("\n")
+    if reading.text_lines > reading.packed_bytes:  # Only padding packs to under a byte a line.
+        refuse_too_many_rows(reading.text_lines)
     name = name or formats.detect(document)
     found: list[Found] = []
     rows = reading.rows
@@ -101,11 +118,24 @@ def _holds_mail(source: Source) -> bool:
     return False
 
 
-def _open_document(source: Source) -> tuple[Document, str]:
-    if source.size > archives.MOST_BYTES:
-        raise TooLarge(_("%(file)s is larger than 1 GB and is not mail.") % {"file": source.path})
+def _read_text(reading: Reading, source: Source) -> bytes:
+    reading.text_bytes += source.size
+    if reading.text_bytes > max(_ANY_TEXT_BYTES, _MOST_TIMES_PACKED * reading.packed_bytes):
+        raise TooLarge(
+            _("The text in the archive is more than 16 MB and 50 times its size. Unpack it first.")
+        )
     with source.open() as stream:
-        data = stream.read()
+        start = stream.read(_START_BYTES)
+        if source.size > _LARGEST_TEXT_BYTES and not _OWN_EXPORT.match(start):
+            raise Unreadable(_("It is larger than 100 MB and is not mail. Import it in parts."))
+        if source.size > archives.MOST_BYTES:
+            sentence = _("%(file)s is larger than 1 GB and is not mail.")
+            raise TooLarge(sentence % {"file": source.path})
+        # Asked for all of a member, zipfile unpacks it before it looks at the declared size.
+        return start + stream.read(source.size)
+
+
+def _open_document(source: Source, data: bytes) -> tuple[Document, str]:
     text, guessed_encoding = decode(data)
     if source.path.suffix.lower() not in markdown.SUFFIXES:
         text = unfenced(text)

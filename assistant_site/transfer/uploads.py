@@ -21,7 +21,7 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.errors import TooLarge
-from assistant_site.transfer.files.archives import unpacked_size
+from assistant_site.transfer.files.archives import refuse_over_a_gigabyte, unpacked_size
 from assistant_site.transfer.models import Upload
 from assistant_site.transfer.queries import visible_uploads
 from assistant_site.transfer.report import Progress, Stage
@@ -48,10 +48,12 @@ def receive(
     storage = FileSystemStorage(upload.files, None, 0o600, 0o700)
     try:
         paths = [upload.files / storage.save(_file_name(file), file) for file in files]
-        upload.is_small = sum(map(unpacked_size, paths)) <= _SMALL_BYTES
+        size = unpacked_size(paths, enough=_SMALL_BYTES)
+        refuse_over_a_gigabyte(size)
     except (TooLarge, OSError) as error:
         shutil.rmtree(upload.shelf, ignore_errors=True)
         raise Refused(str(getattr(error, "strerror", "") or error)) from error
+    upload.is_small = size <= _SMALL_BYTES
     upload.work_at = timezone.now() + (_LEASE if upload.is_small else timedelta())
     upload.save()
     if upload.is_small:

@@ -23,13 +23,15 @@ def count_maildir(path: Path) -> int:
 def read_maildir(path: Path) -> Iterator[FiledMail | Unreadable]:
     for file, folder in _files(path):
         try:
-            filed_at = datetime.fromtimestamp(file.stat().st_mtime, UTC)
-            with file.open("rb") as stream:
-                found = list(read_mails(stream, str(file)))
+            yield from _read_file(file, folder)
         except OSError as error:
             yield Unreadable(str(file), Fault.DAMAGED, error.strerror or "")
-            continue
-        for mail in found:
+
+
+def _read_file(file: Path, folder: str) -> Iterator[FiledMail | Unreadable]:
+    filed_at = datetime.fromtimestamp(file.stat().st_mtime, UTC)
+    with file.open("rb") as stream:
+        for mail in read_mails(stream, str(file)):
             if isinstance(mail, FiledMail):
                 yield replace(mail, folder=folder, flags=_flags(file.name), filed_at=filed_at)
             else:

@@ -1,10 +1,15 @@
+import gzip
 import struct
+import tracemalloc
 
 import pytest
 
+from assistant_site.transfer import reading
 from assistant_site.transfer.errors import TooLarge
+from assistant_site.transfer.files import archives
 from assistant_site.transfer.readers import limits
-from tests.support.transfer import SAMPLES, understand, write_zip
+from tests.support.mail import bill
+from tests.support.transfer import SAMPLES, mbox, understand, write_zip
 
 VAULT = {
     "House/Boiler.md": "Top it up to 1.5 bar.",
@@ -37,13 +42,67 @@ def test_a_vikunja_zip_gives_its_tasks_and_nothing_else(tmp_path):
     assert (found.formats, found.notes, found.skipped) == (["vikunja"], [], [])
 
 
-def test_an_archive_that_unpacks_to_over_a_gigabyte_is_refused_unread(tmp_path):
-    path = write_zip(tmp_path / "a.zip", {"a.md": "x"})
+def declaring(size, path):
     content = bytearray(path.read_bytes())
-    struct.pack_into("<I", content, content.index(b"PK\x01\x02") + 24, 2**30 + 1)
+    struct.pack_into("<I", content, content.index(b"PK\x01\x02") + 24, size)
     path.write_bytes(content)
-    with pytest.raises(TooLarge, match="1 GB"):
+    return path
+
+
+@pytest.mark.parametrize(("megabytes", "limit"), [(900, "256 MB"), (20, "16 MB")])
+def test_a_small_archive_that_unpacks_to_a_great_deal_is_refused_unread(tmp_path, megabytes, limit):
+    path = declaring(megabytes * 2**20, write_zip(tmp_path / "a.zip", {"a.md": "x"}))
+    with pytest.raises(TooLarge, match=limit):
         understand(path)
+
+
+def test_a_small_archive_of_endless_blank_rows_is_refused(tmp_path):
+    with pytest.raises(TooLarge, match="500,000 rows"):
+        understand(write_zip(tmp_path / "a.zip", {"a.csv": "Title,Due\n" + ",\n" * 600_000}))
+
+
+def test_a_member_that_is_larger_than_it_declares_is_not_unpacked(tmp_path):
+    path = declaring(100_000, write_zip(tmp_path / "a.zip", {"a.md": b"word\n" * 6_000_000}))
+    tracemalloc.start()
+    try:
+        found = understand(path)
+        _now, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert (found.notes, len(found.skipped)) == ([], 1)
+    assert peak < 10_000_000
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_a_gzip_is_measured_by_all_its_members(tmp_path, monkeypatch, is_zipped):
+    monkeypatch.setattr(archives, "_ANY_ARCHIVE_BYTES", 100_000)
+    packed = gzip.compress(mbox(bill() + b"\n" * 200_000)) + gzip.compress(mbox(bill()))
+    (path := tmp_path / "mail.gz").write_bytes(packed)
+    with pytest.raises(TooLarge, match="20 times"):
+        understand(write_zip(tmp_path / "a.zip", {"mail.gz": packed}) if is_zipped else path)
+
+
+def test_a_takeout_that_packs_as_mail_does_may_be_of_any_size(tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "_ANY_ARCHIVE_BYTES", 100)
+    monkeypatch.setattr(archives, "MOST_BYTES", 100)
+    assert understand(write_zip(tmp_path / "a.zip", {"All.mbox": mbox(bill())})).formats == ["mail"]
+
+
+def test_a_huge_text_is_skipped_unless_it_is_forenoons_own_export(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "_LARGEST_TEXT_BYTES", 20)
+    (tmp_path / "a.md").write_text("word " * 5)
+    (tmp_path / "all.json").write_text('{"format": "forenoon", "version": 1}')
+    found = understand(tmp_path)
+    assert found.formats == ["forenoon"]
+    assert "100 MB" in found.skipped[0].why
+
+
+@pytest.mark.parametrize("text", ["[{}, {}, {}]", '{"text": "Tom likes figs"}\n' * 3])
+def test_json_with_too_many_rows_is_refused(tmp_path, monkeypatch, text):
+    monkeypatch.setattr(limits, "MOST_ROWS", 2)
+    (tmp_path / "a.json").write_text(text)
+    with pytest.raises(TooLarge, match="500,000 rows"):
+        understand(tmp_path / "a.json")
 
 
 def test_an_archive_of_over_50_000_files_is_refused_unlisted(tmp_path):

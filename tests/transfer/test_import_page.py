@@ -1,3 +1,4 @@
+import gzip
 from datetime import timedelta
 
 import pytest
@@ -14,7 +15,7 @@ from tasks_app.models import Task
 from tests.support.mail import bill
 from tests.support.pages import HTMX, toast
 from tests.support.server import wait_for
-from tests.support.transfer import SAMPLES, write_zip
+from tests.support.transfer import SAMPLES, mbox, write_zip
 
 TODOIST = SAMPLES / "Home [123].csv"
 
@@ -94,6 +95,13 @@ def test_too_much_is_refused_at_once(as_nadia, monkeypatch, tmp_path):
         "more than 1 GB" in drop(as_nadia, write_zip(tmp_path / "a.zip", {"a": "a" * 9_000})).text
     )
     assert not Upload.objects.exists()
+
+
+def test_a_gzip_whose_last_member_is_small_is_still_left_to_the_worker(as_nadia, tmp_path):
+    (path := tmp_path / "mail.gz").write_bytes(
+        gzip.compress(mbox(*[bill()] * 1_000)) + gzip.compress(mbox(bill()))
+    )
+    assert "<progress" in drop(as_nadia, path).text
 
 
 def test_a_large_import_is_left_to_the_worker_and_the_page_follows_it(as_nadia, large):

@@ -1,10 +1,12 @@
 """Zip and gzip files, refused at once if they would unpack to too much."""
 
+import gzip
 import lzma
 import struct
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -16,6 +18,9 @@ from assistant_site.transfer.readers.values import clean
 
 MOST_BYTES = 1024**3
 MOST_FILES = 50_000
+# Mail packs to a third or so, and a Takeout of any size is streamed. Only padding packs to 5%.
+_ANY_ARCHIVE_BYTES = 256 * 1024**2
+_MOST_TIMES_PACKED = 20
 
 # All the ways in which zipfile reports a damaged, locked or unusual archive.
 DAMAGE = (
@@ -28,6 +33,8 @@ DAMAGE = (
     UnicodeDecodeError,
 )
 
+_GZIP_MAGIC = b"\x1f\x8b"
+_BLOCK_BYTES = 64 * 1024
 _END_RECORDS_WITHIN = 66_000
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
@@ -37,14 +44,13 @@ def is_zip(path: Path) -> bool:
 
 
 def open_zip(path: Path) -> zipfile.ZipFile:
-    _check(files=_declared_files(path))
+    _refuse_too_many(_declared_files(path))
     try:
         archive = zipfile.ZipFile(path)
     except (*DAMAGE, ValueError) as error:
         raise Unreadable(_("The zip is damaged, or was not downloaded to its end.")) from error
     try:
-        # zipfile never gives more of a member than its declared size.
-        _check(len(archive.filelist), sum(info.file_size for info in archive.filelist))
+        _refuse_too_many(len(archive.filelist))
         if "[Content_Types].xml" in archive.namelist() or "mimetype" in archive.namelist():
             raise Unreadable(_("This is an office document. Save it as CSV or text first."))
     except (TooLarge, Unreadable):
@@ -53,16 +59,59 @@ def open_zip(path: Path) -> zipfile.ZipFile:
     return archive
 
 
-def unpacked_size(path: Path) -> int:
-    """What a file says that it unpacks to, refusing too much. A gzip counts modulo 4 GiB."""
-    size = path.stat().st_size
-    if is_zip(path):
-        with suppress(Unreadable), open_zip(path) as archive:
-            return sum(info.file_size for info in archive.filelist)
-    elif _read(path, 0, 2) == b"\x1f\x8b":
-        size = max(size, int.from_bytes(_read(path, max(0, size - 4), 4), "little"))
-        _check(size=size)
+def packed_size(paths: Sequence[Path]) -> int:
+    return sum(path.stat().st_size for path in paths if path.is_file())
+
+
+def unpacked_size(paths: Sequence[Path], *, enough: int | None = None) -> int:
+    """Return what the files unpack to, or at least `enough`. Raise TooLarge if it is too much.
+
+    A gzip is unpacked to be measured, since it states only the size of its last member.
+    """
+    packed = packed_size(paths)
+    most = max(_ANY_ARCHIVE_BYTES, _MOST_TIMES_PACKED * packed)
+    size = 0
+    for more in (more for path in paths if path.is_file() for more in _sizes(path)):
+        size += more
+        if size > most:
+            raise TooLarge(
+                _(
+                    "The archive unpacks to more than 256 MB and 20 times its own size."
+                    " Unpack it first."
+                )
+            )
+        if enough is not None and size > enough:
+            break
     return size
+
+
+def refuse_over_a_gigabyte(size: int) -> None:
+    if size > MOST_BYTES:
+        raise TooLarge(_("The archive unpacks to more than 1 GB. Import it in parts."))
+
+
+def _sizes(path: Path) -> Iterator[int]:
+    """Yield amounts that add up to the file's unpacked size. Reading it will report any damage."""
+    with suppress(Unreadable, *DAMAGE):
+        if not is_zip(path):
+            yield path.stat().st_size
+            with path.open("rb") as stream:
+                yield from _gzip_sizes(stream)
+            return
+        with open_zip(path) as archive:
+            # Read in bounded steps, a member never gives more than its declared size.
+            yield max(path.stat().st_size, sum(info.file_size for info in archive.filelist))
+            for info in archive.filelist:
+                with suppress(Unreadable, *DAMAGE), open_member(archive, info) as member:
+                    yield from _gzip_sizes(member)
+
+
+def _gzip_sizes(stream: IO[bytes]) -> Iterator[int]:
+    if stream.read(2) == _GZIP_MAGIC:
+        stream.seek(0)
+        unpacked = gzip.GzipFile(fileobj=stream)
+        while block := unpacked.read1(_BLOCK_BYTES):
+            yield len(block)
 
 
 def members(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
@@ -83,6 +132,7 @@ def open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
 
 def unpack(archive: zipfile.ZipFile, opened: ExitStack) -> Path:
     """Into a folder that lasts as long as `opened`, for a Maildir, whose layout carries meaning."""
+    refuse_over_a_gigabyte(sum(info.file_size for info in archive.filelist))
     folder = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="forenoon-")))
     try:
         for info in members(archive).values():
@@ -93,11 +143,9 @@ def unpack(archive: zipfile.ZipFile, opened: ExitStack) -> Path:
     return folder
 
 
-def _check(files: int = 0, size: int = 0) -> None:
+def _refuse_too_many(files: int) -> None:
     if files > MOST_FILES:
         raise TooLarge(_("The archive holds more than 50,000 files. Import it in parts."))
-    if size > MOST_BYTES:
-        raise TooLarge(_("The archive unpacks to more than 1 GB. Import it in parts."))
 
 
 def _declared_files(path: Path) -> int:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from assistant_site.transfer.errors import Unreadable
+from assistant_site.transfer.readers.limits import refuse_too_many_rows
 from assistant_site.transfer.readers.shape import Skipped
 from assistant_site.transfer.readers.values import clean, keyword, whole_number
 
@@ -77,9 +78,12 @@ def load(text: str) -> object:
 def rows(text: str) -> Iterator[tuple[str, Record] | Skipped]:
     """Each object with its place, from an array or from one object a line."""
     if is_json_lines(text):
+        refuse_too_many_rows(text.count("\n"))
         yield from _lines(text)
         return
-    for number, item in enumerate(_as_list(load(text)), 1):
+    items = _as_list(load(text))
+    refuse_too_many_rows(len(items))
+    for number, item in enumerate(items, 1):
         yield _("item %(number)d") % {"number": number}, Record.of(item)
 
 

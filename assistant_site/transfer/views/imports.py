@@ -2,6 +2,7 @@
 
 from datetime import date
 from http import HTTPStatus
+from itertools import zip_longest
 from typing import Any
 
 from django.http import HttpResponse
@@ -14,8 +15,10 @@ from assistant_site.core.web import Request, go_back, paged, posted, render_page
 from assistant_site.today.queries import visible_history
 from assistant_site.transfer import uploads
 from assistant_site.transfer.forms import UploadForm
+from assistant_site.transfer.models import Upload
 from assistant_site.transfer.queries import visible_uploads
 from assistant_site.transfer.wording import FORMAT_LABELS, KIND_LABELS
+from tasks_app.models import Status
 
 _RECENT = 10
 
@@ -42,6 +45,8 @@ def detail(request: Request, upload_id: int) -> HttpResponse:
         fragments = {"progress": "transfer/_progress.html"} if upload.is_busy else None
         return render_page(request, "transfer/upload.html", {"upload": upload}, fragments=fragments)
     report = upload.report
+    rows = report["examples"] if upload.state == Upload.State.READY else []
+    page = paged(request, list(zip_longest(_to_check(report), rows)))  # One pager turns both lists.
     context = {
         "upload": upload,
         "formats": [FORMAT_LABELS[name] for name in report["formats"]],
@@ -50,8 +55,9 @@ def detail(request: Request, upload_id: int) -> HttpResponse:
             for kind, label in KIND_LABELS.items()
             if kind in report["kinds"]
         ],
-        "examples": [one | {"due": _day(one["due"])} for one in report["examples"]],
-        "page": paged(request, _to_check(report)),
+        "examples": [_shown(row) for _item, row in page if row],
+        "to_check": [item for item, _row in page if item],
+        "page": page,
         "entry": visible_history(request.user).filter(pk=report["history_entry"]).first(),
     }
     return render_page(request, "transfer/upload.html", context)
@@ -75,6 +81,11 @@ def _to_check(report: dict[str, Any]) -> list[dict[str, Any]]:
         *(one | {"sort": "remark"} for one in report["remarks"]),
         *(one | {"sort": "skipped"} for one in report["skipped"]),
     ]
+
+
+def _shown(row: dict[str, Any]) -> dict[str, Any]:
+    status = Status(row.get("status", Status.OPEN))
+    return row | {"due": _day(row["due"]), "state": "" if status is Status.OPEN else status.label}
 
 
 def _day(text: str | None) -> date | None:
