@@ -127,6 +127,6 @@ def test_a_repeat_is_read_in_a_line_typed_in_title_case():
     assert captured("Pay Rent Every Month").rule == "FREQ=MONTHLY"
 
 
-def test_an_end_before_the_start_stays_in_the_text():
+def test_a_repeat_that_ends_before_it_starts_stays_text():
     capture = captured("stretch every day until 2020-01-01")
-    assert (capture.text, capture.rule) == ("stretch until 2020-01-01", "FREQ=DAILY")
+    assert (capture.text, capture.rule) == ("stretch every day until 2020-01-01", "")

@@ -60,7 +60,11 @@ _PIECES = {
     ],
     "weekday": ["{weekday}|{weekday.short} +short"],
     "ordinal": ["{day.th}|{day.word}"],
-    "daytime": ["morning +pm=0", "(afternoon|evening|night|lunchtime) +pm"],
+    "daytime": [
+        "morning +pm=0",
+        "(afternoon|lunchtime) +pm",
+        "evening +pm +late=2|night +pm +late=4",
+    ],
     "part of day": ["<daytime>|{pm} +unsure|<day's end>"],
     "day's end": ["eod|cob|[the] end of [the] day|close of (business|play)"],
     "month and day": [
@@ -68,6 +72,10 @@ _PIECES = {
         "({day}|{day.th}) {month} +opening",
         "the {day.th} {month}|({day}|[the] <ordinal>) of {month}",
     ],
+    "counted span": ["<number> <unit>"],
+    "which year": ["{year}|[of] (next year +years|this year +years=0)"],
+    "which month": ["next month +months|this month +months=0"],
+    "span ahead": ["in (<span> [time]|<span's> time)|<span> from (now|today)"],
     "the month": ["[the|this] month +months=0", "[the] next month +months"],
 }
 
@@ -77,17 +85,23 @@ _DATES = {
         "[<vaguely>] on (<day>|<joined day>) +joined +noun",
         "<by> [first thing] <any day> [at the latest] +joined +deadline",
         "(in|within) (<span> [time|from (now|today)]|<span's> time) +joined +span",
+        "(in|within) <span> (and <plus:span>|<plus:counted span>) [time] +joined +span +unsure",
+        "in {month} (next year +years) +beginning +joined",
+        "(was|were) due [on] <month and day> [{year}] +grace=183 +joined +deadline",
         "(in|within) <number> (working|business) (day|days) +working +joined +span",
         "[is] due (in|within) <span> +joined +deadline",
         "(at|over|on) the weekend +weekend +joined +unsure",
         "(at|by|before) [the] <edge> +joined",
     ],
     "vaguely": ["first thing +pm=0|sometime"],
-    "by": ["[on or] (by|before)|[is] due [by|on|before|for|date]|no later than|deadline"],
+    "by": [
+        "([on or] (by|before)|(no|not) later than) +grace=7",
+        "([is] due [by|on|before|for|date]|deadline) +grace=31",
+    ],
     "any day": ["<near day>|<day>|<joined day>|the weekend +weekend"],
     "near day": [
         "{relative} [<part of day>]",
-        "[later] (tonight|this evening) +days=0 +pm",
+        "[later] (tonight +late=4|this evening +late=2) +days=0 +pm",
         "later today +days=0|yesterday +days=-1",
         "this <daytime> +days=0",
         "[the] day after tomorrow [<daytime>] +days=2",
@@ -104,25 +118,28 @@ _DATES = {
         "(next week +weeks|this week +weeks=0) [on] <weekday> [<daytime>]",
         "<weekday> after next +weeks=2",
         "<span> (from|on) <weekday> +counted",
-        "in <span> on <weekday>",
+        "<span ahead> on [a] <weekday>|<weekday> [<daytime>] <span ahead>",
+        "<weekday> (week +weeks|fortnight +weeks=2) +counted +unsure",
         "next (week +weeks|month +months|year +years) +beginning +opening",
         "[the] week after next +weeks=2 +beginning",
         "this [coming] weekend +weekend +opening",
         "next weekend +weekend +weeks +opening",
         "[the] <edge>",
-        "[<weekday>] <month and day> [{year}]",
+        "[<weekday>] <month and day> [<which year>]",
+        "next year on <month and day> +years|{month} next year +years +beginning",
         "[<weekday>] ({iso}|{figures}|{day-month}) +figures +opening",
         "[<weekday>] ({figures.slashed}|{figures.short}) +figures +unsure",
         "<weekday> [the] {day.th} +unsure",
-        "[the] <ordinal> (of <the month>|next month +months|this month +months=0)",
-        "[the] {nth} <weekday> (of|in) (<the month>|{month})",
+        "[the] <ordinal> (of <the month>|<which month>)",
+        "[the] {nth} <weekday> ((of|in) (<the month>|{month} [<which year>])|<which month>)",
+        "<which month> on the (<ordinal> +unsure|{nth} <weekday>)",
     ],
     "joined day": [
         "(the <ordinal>|{day.th}) +unsure",
         "({figures.dotted}|{figures.loose}) +figures +unsure",
     ],
     "edge": [
-        "(end|last day) of (<the month>|{month} [{year}]) +ending",
+        "(end|last day) of (<the month>|{month} [<which year>]) +ending",
         "end of ([the|this] week +weeks=0|next week +weeks) +ending",
         "end of ([the|this] year +years=0|next year +years) +ending",
         "end of [the|this] quarter +quarter +ending",
@@ -165,7 +182,7 @@ _REPEATS = {
         "(<plural weekdays>|{weekday.run}) +unsure +last",
         "[on] {weekday.short} {weekday.short} [and|&] <weekdays> +unsure +last",
         "[on|at] [the] <days of month> of <every> <cycle>",
-        "<span> <after done>",
+        "[in] <span> <after done>",
     ],
     "every": ["every|each|ev|(every!|each!|ev!) +after_done"],
     "cycle": [
@@ -192,9 +209,10 @@ _REPEATS = {
     "plural weekdays": [
         "{weekday.plural} [[and|&] <plural weekdays>]",
         "(weekdays|workdays) +workdays|weekends +weekends",
-        "<weekday> [and|&] [<weekday> and] <weekday> (mornings +pm=0|(evenings|nights) +pm)",
-        "{weekday} (mornings +pm=0|(afternoons|evenings|nights) +pm)",
+        "<weekday> [and|&] [<weekday> and] <weekday> <daytimes>",
+        "{weekday} <daytimes>",
     ],
+    "daytimes": ["mornings +pm=0|afternoons +pm|evenings +pm +late=2|nights +pm +late=4"],
     "nth weekdays": [
         "{nth} [(and|&) {nth}] (<weekday>|{weekday.plural})",
         "({nth}|{nth.workday}) (weekday|workday|(work|working|business) day) +workdays",
@@ -202,8 +220,14 @@ _REPEATS = {
     "ordinals": ["(<ordinal> [day]|last day +day=-1) [[and|&] [the] <ordinals>]"],
     "days of month": ["<ordinals>|<nth weekdays>|(last|end) +day=-1|(start|beginning) +day=1"],
     "after done": [
-        "(after|from) [last|it's|it is|being] (done|completion|completed|finishing) +after_done",
-        "(after (last time|i (finish|do it))|when done) +after_done",
+        "(after|since|[counting|counted] from [when]) <last done> +after_done",
+        "when done +after_done",
+    ],
+    "last done": [
+        "[it's|it is|it was|they were|they are|being] [last] (done|completed|finished)",
+        "[the|each] [last|previous] completion|finishing|[the] (last|previous) (time|one)",
+        "[[the] last time] (i|we) [last] (finish|finished|complete|completed|do|did) it",
+        "(i|we) finish|the last time it was done",
     ],
     "detail": [
         "<repeat>",
@@ -213,9 +237,10 @@ _REPEATS = {
         "(in the|at) <daytime> +unsure",
         "(except|but not|excluding) [on|for] <except:weekdays>",
         "<after done>",
-        "(starting|starts|beginning) [on|from] <start:any day> +anywhere",
+        "(starting|starts|beginning) [on|from] <start:any day> +start.grace=14 +anywhere",
         "starting in <start:span> +anywhere",
-        "(from|start|as of) <start:any day>",
+        "(from|start|as of) <start:any day> +start.grace=14",
+        "(from <season:months>|between <season:two months>) +anywhere|[in] <season:months>",
         "(starting [in|from]|from) <start:whole month> +unsure",
         "(until|till|til|ending [on]) <until:any day> +anywhere",
         "(through|thru|to|up to|ends [on]) <until:any day>",
@@ -226,6 +251,8 @@ _REPEATS = {
         "[for] <times:number> times",
     ],
     "whole month": ["{month} [{year}]"],
+    "months": ["{month.run}|{month} (to|until|till|through|thru|-|–) {month.last}"],
+    "two months": ["{month} and {month.last}"],
 }
 
 _OTHERS = {
@@ -235,16 +262,51 @@ _OTHERS = {
         "(black|good|casual|freaky) friday|(cyber|easter|blue|whit) monday|ash wednesday",
         "(shrove|pancake|taco|super|giving) tuesday|(maundy|throwback) thursday",
         "(palm|easter|mothering|remembrance|bowl) sunday|(usa|psychology) today",
-        "(day|days|night|week|weeks) before <any day>",
-        "(twice|thrice|times|go|going) <adverb>|(most|more|less|least) <weight>",
-        "(second|2nd|next) [to] last (day|<weekday>) [of <every> <cycle>]",
+        "(day|days|night|week|weeks) before <any day> +partial",
+        "(twice|thrice|times) <adverb> +partial",
+        "(go|going) <adverb>|(most|more|less|least) <weight>",
+        "(second|2nd|next) [to] last (day|<weekday>) [of <every> <cycle>] +partial",
+        "(was|were) due [on|by] <weekday> +partial",
         "between <any time> and <any time>",
+        "(guardian|publishers|entertainment|farmers|woman's|women's|us) weekly",
+        "(atlantic|texas|washington) monthly",
+        "(pay [back]|repay|owe|give|lend|refund|send) (jan|april|may|june|august) {count}",
         "friday the 13th|in (2d|3d)|urgent care|(stop|drop|swing|pop|come) by",
     ],
 }
 
+_LEFTOVERS = {
+    "leftover": [
+        "<near day>|<day>|<weekdays>|<every> <cycle>|the <ordinal>|a <weekdays>",
+        "[the] <daytime> +length +weak +leading|(<every> [other|second]|this time) +leading",
+        "(but one|<number> (hour|hours) +weak|the (end|start|beginning|middle) of +weak) +trailing",
+        "(i|we|it was|they were) last +weak +trailing",
+        "[the] weekend +weekend",
+        "(in|during|over) [the] ({month}|<season>) +season|{month.run}",
+        "(mid|early|late|next|last|this|every) ({month}|<season>)",
+        "({month}|<season>|<holiday>|{day.th}) +weak",
+        "<amount> <unit> +length|[the] (last|next|first|following|same) (<unit>|<weekday>|weekend)",
+        "[the] {nth} (<weekday>|<unit>|weekend|(working|business) day) [of|in]",
+        "(week|fortnight|a half|{year}|next +weak|last +weak|the last|<last done> +weak) +trailing",
+        "({count}|{count.word}|{day.word}) +numeral",
+        "(not|never|except) +leading|(late|later|mid|middle|end) +vague",
+    ],
+    "amount": ["<number> [working|business]|a|[a] few|several|some|half a|alternate"],
+    "season": ["spring|summer|autumn|fall|winter|term [time]|term-time|half term|half-term"],
+    "holiday": [
+        "christmas|xmas|easter|halloween|thanksgiving|new (year|year's)|payday|lent|ramadan",
+        "[bank|public|school] (holiday|holidays)",
+    ],
+    "clock leftover": [
+        "(<any time>|{hour.word}|{clock.dotted}) +numeral",
+        "(<number>|an|half an) (min|mins|minute|minutes|hour|hours) +length +weak",
+        "({count}|{count.word}|past (<any time>|{hour.word})) +trailing",
+        "(utc|gmt|bst|cet|cest|est|edt|cst|pst|pdt|et|pt|eastern|pacific) [time] +trailing",
+    ],
+}
+
 ENGLISH = Language(
-    grammar=Grammar(_PIECES | _DATES | _REPEATS | _OTHERS, _SLOTS),
+    grammar=Grammar(_PIECES | _DATES | _REPEATS | _OTHERS | _LEFTOVERS, _SLOTS),
     script=re.compile(""),  # Figures alone are read in any line.
     unbroken=word_set("every! each! ev! remember: jot:"),
     proper=frozenset([*WORDS.months, *WORDS.weekdays, *_PLURAL_WEEKDAYS])
@@ -271,7 +333,8 @@ ENGLISH = Language(
     labelling=word_set(
         """version ver v firmware chapter section page pages verse psalm part episode size scale
         ratio score scored rated got number ref problem question under over in cut reduce increase
-        multiply divide look set keep aim thermostat oven volume"""
+        multiply divide look set keep aim thermostat oven volume age ages aged tights socks
+        shoes boots wellies slippers leggings trousers jeans dress skirt pyjamas vests nappies"""
     ),
     continuing=word_set("of ago"),
     following=word_set(
@@ -280,6 +343,19 @@ ENGLISH = Language(
         between"""
     ),
     linking=word_set("or and to through thru vs - – — /"),
+    tying=word_set(
+        """or and to through thru - – — / in on at of the from between but not plus minus less
+        before after
+        since until till til except excluding apart during starting ending"""
+    ),
+    bounding=word_set("before after since until till til except excluding apart starting ending"),
+    limiting=word_set("until till til except excluding starting during"),
+    lasting=word_set("for over throughout only"),
+    introducing=word_set("for about re regarding from with"),
+    denying=word_set("not non no never isn't aren't nothing hardly semi if unless when"),
+    grading=word_set(
+        "so too that all at as very really super terribly particularly especially longer yet"
+    ),
     homonyms=word_set("wed sat sun"),
     verb=re.compile(
         "add|apply|arrange|ask|bake|book|bring|buy|call|cancel|change|check|clean|collect|confirm"

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import date
-from itertools import islice
+from itertools import dropwhile, islice
 
-from assistant_site.today.capture.dates import to_date
+from assistant_site.today.capture.dates import UNITS, is_after_midnight, to_date, to_time
 from assistant_site.today.capture.doubt import is_doubtful, is_the_occasion
+from assistant_site.today.capture.leftovers import parts_read_in_part
 from assistant_site.today.capture.line import Line, Part, Phrase
 from assistant_site.today.capture.patterns import Facts
 from assistant_site.today.capture.repeats import to_series
@@ -18,6 +19,8 @@ _TAG = re.compile(rf"@{_NAME}")
 _MARKS = {"!": 1, "!!": 2, "!!!": 3}
 # Each try at a repeat or its details expands a rule, the one costly step.
 _MOST_TRIES = 8
+# A date further off than this is written with more care than "8/10".
+_SOON_DAYS = 90
 
 _Test = Callable[[Facts], object]
 
@@ -26,17 +29,45 @@ def find_parts(line: Line, today: date, date_order: str | None) -> None:
     _find_marks(line)
     for longest, *_ in line.places("name"):
         line.protected.update(longest.positions)
+        if "partial" not in longest.facts:
+            line.named.update(longest.positions)
     find_schedule(line, today, date_order)
     _find_weight_words(line)
 
 
 def find_schedule(line: Line, today: date, date_order: str | None) -> None:
+    """Take the line's date, time and repeat, each whole or not at all."""
     if _find_repeat(line, today, date_order):
         _find_time(line, is_dated=True)
-        _find_details(line, today, date_order)
+        is_whole = _find_details(line, today, date_order)
         _find_date(line, today, date_order)
+        if not is_whole or _names_a_weekday_in_vain(line):
+            line.give_back({Part.REPEAT, Part.DATE, Part.TIME})
+        elif _is_for_the_next_day(line):
+            line.give_back({Part.TIME})
     else:
         _find_time(line, is_dated=_find_date(line, today, date_order))
+    line.give_back(parts_read_in_part(line))
+
+
+def _names_a_weekday_in_vain(line: Line) -> bool:
+    """Return True for "every 3 months on Friday", where only the first date would be a Friday."""
+    day, repeat = facts_of(line, Part.DATE), facts_of(line, Part.REPEAT)
+    is_one_day = any(name in day for name in ("this", "weeks", "day", "first", "deadline"))
+    if "weekday" not in day or is_one_day:
+        return False
+    first = dict(reversed(line.found))
+    one, other = first[Part.DATE], first[Part.REPEAT]
+    is_beside = line.all_taken(min(one.end, other.end), max(one.start, other.start))
+    return "months" in repeat or "years" in repeat or (is_beside and "weeks" not in repeat)
+
+
+def _is_for_the_next_day(line: Line) -> bool:
+    """Return True for "every Friday night at 1", whose time is not on the days of its rule."""
+    clock, repeat = facts_of(line, Part.TIME), facts_of(line, Part.REPEAT)
+    if not clock.pairs or "days" in repeat:
+        return False
+    return is_after_midnight(to_time(clock, repeat, Facts()), clock, repeat)
 
 
 def find_occasion(line: Line) -> Facts:
@@ -93,8 +124,8 @@ def _find_repeat(line: Line, today: date, date_order: str | None) -> bool:
     return False
 
 
-def _find_details(line: Line, today: date, date_order: str | None) -> None:
-    """Grow the repeat to the right, then to the left, by whatever it can take in."""
+def _find_details(line: Line, today: date, date_order: str | None) -> bool:
+    """Grow the repeat to the right, then to the left. Return False if it refuses a start or end."""
     repeat = next(phrase for part, phrase in line.found if part is Part.REPEAT)
     details = list(islice(_trusted(line, "detail", Part.REPEAT, bool), _MOST_TRIES))
     later = [detail for detail in details if detail.start > repeat.start]
@@ -108,28 +139,38 @@ def _find_details(line: Line, today: date, date_order: str | None) -> None:
             known + detail.facts, today, date_order
         ):
             line.take(Part.REPEAT, detail)
-        elif "anywhere" in detail.facts:  # A refused end must not be read as the start.
-            line.protected.update(detail.positions)
+        elif "anywhere" in detail.facts:
+            return False
+    return True
 
 
 def _says_again(known: Facts, detail: Facts) -> bool:
-    return any(
-        known.under(limit).pairs and detail.under(limit).pairs for limit in ("start", "until")
-    )
+    def says(facts: Facts, limit: str) -> bool:
+        return bool(facts.under(limit).pairs or facts.under("season").pairs)
+
+    return any(says(known, limit) and says(detail, limit) for limit in ("start", "until"))
 
 
 def _find_date(line: Line, today: date, date_order: str | None) -> bool:
     def is_a_due_date(facts: Facts) -> bool:
         day = to_date(facts, today, date_order)
-        return day is not None and (day >= today or "deadline" in facts or not line.has_title)
+        if day is None or not line.has_title:
+            return day is not None
+        if _is_like_a_size(facts) and (day - today).days > _SOON_DAYS:
+            return False
+        return day >= today or "deadline" in facts
 
     def rank(phrase: Phrase) -> tuple[bool, bool, int]:
         """A deadline wins, then "tomorrow" or a date that opens the line, then the last."""
         is_plain = "days" in phrase.facts or line.all_taken(0, phrase.start)
         return "deadline" in phrase.facts, is_plain, -phrase.start if is_plain else phrase.start
 
-    phrase = max(_trusted(line, "date", Part.DATE, is_a_due_date), key=rank, default=None)
+    phrases = list(_trusted(line, "date", Part.DATE, is_a_due_date))
+    phrase = max(phrases, key=rank, default=None)
     if not phrase:
+        return False
+    if any(_are_halves(phrase.facts, other.facts) for other in phrases):
+        line.doubted.update(at for each in phrases for at in each.positions)
         return False
     if (repeat := facts_of(line, Part.REPEAT)).pairs:
         if "month" in repeat and "month" in phrase.facts:  # "Every 14 Jan, 14 Apr" has no start.
@@ -139,6 +180,26 @@ def _find_date(line: Line, today: date, date_order: str | None) -> bool:
             return False
     line.take(Part.DATE, phrase)
     return True
+
+
+def _are_halves(chosen: Facts, other: Facts) -> bool:
+    """Return True for the two ends of "next month book club on Thursday"."""
+
+    def is_loose(facts: Facts) -> bool:
+        is_placed = any(name in facts for name in ("month", "this", "deadline", *UNITS))
+        return ("weekday" in facts or "day" in facts) and not is_placed
+
+    if "deadline" in chosen:
+        return False
+    return ("beginning" in chosen and is_loose(other)) or (
+        "beginning" in other and is_loose(chosen)
+    )
+
+
+def _is_like_a_size(facts: Facts) -> bool:
+    """Return True for bare figures such as 8/10 or 5/6."""
+    is_bare = "first" in facts and not any(name in facts for name in ("joined", "year", "weekday"))
+    return is_bare and facts["second"] - facts["first"] in {1, 2}
 
 
 def _find_time(line: Line, *, is_dated: bool) -> None:
@@ -153,5 +214,15 @@ def _find_time(line: Line, *, is_dated: bool) -> None:
 def _find_weight_words(line: Line) -> None:
     for phrase, *_ in line.places("weight"):
         opens, closes = line.all_taken(0, phrase.start), line.all_taken(phrase.end, len(line.words))
+        if _is_denied(line, phrase):
+            continue
         if opens or (closes and not is_doubtful(line, phrase, Part.WEIGHT)):
             line.take(Part.WEIGHT, phrase)
+
+
+def _is_denied(line: Line, phrase: Phrase) -> bool:
+    """Return True for "non urgent" and "not all that important"."""
+    language = phrase.language
+    earlier = reversed(line.words[: phrase.start])
+    word = next(dropwhile(lambda word: word.key in language.grading, earlier), None)
+    return word is not None and not word.tail and word.key in language.denying

@@ -10,10 +10,12 @@ A language's grammar has these rules, and any others that they refer to:
     time     a time of day
     occasion a word of the title that tells the half of the day, such as "dinner"
     date     a due date
+    leftover, clock leftover   words that belong with a date or a time beside them
     cycle    what may follow "every"
     number   a count, in figures or words
 
-`dates` and `repeats` list the facts that give a meaning, and `doubt` those that ask for caution.
+`dates` and `repeats` list the facts that give a meaning; `doubt` and `leftovers` list those that
+ask for caution. A name with the fact `partial` is a piece of a date that cannot be read.
 """
 
 import re
@@ -48,6 +50,13 @@ class Language:
     continuing: frozenset[str]  # After a length of time, these tie it elsewhere: "a week of".
     following: frozenset[str]  # Words that a date cannot be describing: "Friday about the car".
     linking: frozenset[str]  # Between two phrases, these make a choice or a range.
+    tying: frozenset[str]  # These may stand between the pieces of one date: "Friday in March".
+    bounding: frozenset[str]  # Those of them that make a limit or an offset: "until", "before".
+    limiting: frozenset[str]  # Those that limit a repeat from anywhere in the line.
+    lasting: frozenset[str]  # These tie only to a repeat: "every day for the summer".
+    introducing: frozenset[str]  # After these, a date is a subject of its own: "rent for May".
+    denying: frozenset[str]  # Before a weight, these take it back: "not urgent".
+    grading: frozenset[str]  # These may stand between the two: "not all that urgent".
     homonyms: frozenset[str]  # Short weekdays that are words in their own right.
     verb: re.Pattern[str]  # How the task begins in "Friday call the bank".
 
@@ -67,6 +76,12 @@ def common_slots(words: DateWords) -> dict[str, Slot]:
         "weekday": listed("weekday", weekdays),
         "weekday.short": listed("weekday", words.short_weekdays),
         "weekday.run": _run_of_weekdays({**weekdays, **words.short_weekdays}),
+        "month.last": listed("last_month", months),
+        "month.run": shaped(
+            rf"(?P<month>{'|'.join(months)})[-–](?P<last_month>{'|'.join(months)})",
+            month=months,
+            last_month=months,
+        ),
         "count": shaped(r"(?P<count>[1-9]\d{0,2})"),
         "count.word": listed("count", words.numbers),
         "day": shaped(r"(?P<day>0?[1-9]|[12]\d|3[01])"),

@@ -54,6 +54,7 @@ class Line:
         self.taken: dict[int, Part] = {}
         self.protected = {at for at, word in enumerate(self.words) if word.quoted}
         self.doubted: set[int] = set()
+        self.named: set[int] = set()  # In a set phrase that has nothing to do with a date.
 
     def take(self, part: Part, phrase: Phrase) -> None:
         self.found.append((part, phrase))
@@ -72,7 +73,11 @@ class Line:
     def phrases_at(self, rule: str, start: int) -> list[Phrase]:
         """The phrases of free words that begin there: the longest first, then the surest."""
         free = takewhile(self.is_free, range(start, len(self.words)))
-        ahead = [self.words[at] for at in islice(free, _LONGEST_PHRASE_WORDS)]
+        return self.phrases_in(rule, start, start + len(list(islice(free, _LONGEST_PHRASE_WORDS))))
+
+    def phrases_in(self, rule: str, start: int, end: int) -> list[Phrase]:
+        """Return the phrases that begin at `start` and stop by `end`, whether free or not."""
+        ahead = self.words[start:end]
         phrases = (
             Phrase(start, start + length, facts, language)
             for language in self.languages

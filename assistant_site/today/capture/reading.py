@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import date, time
+from datetime import date, time, timedelta
 from enum import StrEnum
 
 from assistant_site.today.capture import words
-from assistant_site.today.capture.dates import to_date, to_time
+from assistant_site.today.capture.dates import is_after_midnight, to_date, to_time
 from assistant_site.today.capture.finding import facts_of, find_occasion, find_parts, find_schedule
 from assistant_site.today.capture.line import Line, Part
 from assistant_site.today.capture.repeats import to_series
@@ -69,6 +69,9 @@ def read(
         return Capture(text=line)
     found = Line(line)
     find_parts(found, today, date_order)
+    if Part.WEIGHT not in literal and (spaced := _with_marks_apart(found)):
+        found = Line(spaced)
+        find_parts(found, today, date_order)
     _give_back(found, literal)
     text = words.without(found.words, found.taken)
     if not text.strip("?…)]"):
@@ -110,6 +113,16 @@ def _memory(text: str) -> Capture | None:
     )
 
 
+def _with_marks_apart(line: Line) -> str:
+    """Return the line with "tomorrow!!!" as two words, or "" if no word that was read ends so."""
+    typed = [str(word) for word in line.words]
+    marked = [at for at in line.taken if line.words[at].tail.endswith("!!")]
+    for at in marked:
+        bare = typed[at].rstrip("!")
+        typed[at] = f"{bare} {typed[at].removeprefix(bare)[:3]}"
+    return " ".join(typed) if marked else ""
+
+
 def _give_back(line: Line, literal: Collection[str]) -> None:
     parts = {part for part, _ in line.found}
     days = parts & {Part.DATE, Part.REPEAT}
@@ -131,7 +144,10 @@ def _schedule(
             moved = to_series(facts, today, date_order, since=series_from)
             series = moved or replace(series, first_on=series_from)
         return Schedule(series.first_on, due_time, series.rule, "after_done" in repeat)
-    return Schedule(to_date(day, today, date_order) if day.pairs or due_time else None, due_time)
+    due_on = to_date(day, today, date_order) if day.pairs or due_time else None
+    if due_on and due_time and is_after_midnight(due_time, clock, day):
+        due_on += timedelta(days=1)
+    return Schedule(due_on, due_time)
 
 
 def _names(line: Line, part: Part) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 workdays, weekends, through.*, except.*   sets of weekdays
 start.*, until.*, lasting.*, times.*      where the series begins and ends
+season.month, season.last_month           the months from which and to which it runs
 after_done                                it repeats from completion
 """
 
@@ -33,7 +34,7 @@ def to_series(
     facts: Facts, today: date, date_order: str | None, since: date | None = None
 ) -> Series | None:
     """The series meant; None if the facts contradict each other or leave it with no date."""
-    facts = _bounded_by_its_month(facts)
+    facts = _bounded_by_its_season(_bounded_by_its_month(facts), today)
     repeat = _repeat(facts)
     start = facts.under("start")
     since = since or (dates.to_date(start, today, date_order) if start.pairs else today)
@@ -61,6 +62,17 @@ def _bounded_by_its_month(facts: Facts) -> Facts:
     month = facts["month"]
     bounds = (("start.month", month), ("until.month", month), ("until.ending", 1))
     return facts.without("month") + Facts(bounds)
+
+
+def _bounded_by_its_season(facts: Facts, today: date) -> Facts:
+    """As in "from April to October", which has already begun if it is said in June."""
+    season = facts.under("season")
+    if not season.pairs:
+        return facts
+    first, last = season["month"], season["last_month"]
+    is_under_way = (today.month - first) % 12 <= (last - first) % 12
+    start = () if is_under_way else (("start.month", first),)
+    return facts + Facts((*start, ("until.month", last), ("until.ending", 1)))
 
 
 def _text(repeat: rules.Repeat, first_on: date) -> str:

@@ -61,10 +61,19 @@ _PIECES = {
     "span": ["[<number>] <unit>", "(полгода|полугода) +months=6", "полтора года +months=18"],
     "weekday": ["{weekday}|{weekday.short}"],
     "ordinal": ["{day.th}|{day.word}", "(двадцать +tens=20|тридцать +tens=30) {day.word}"],
-    "daytime": ["(утром|с утра|до обеда|ночью) +pm=0", "(днём|вечером|после обеда) +pm"],
+    "daytime": [
+        "(утром|с утра|до обеда) +pm=0",
+        "(днём|после обеда) +pm",
+        "вечером +pm +late=2|ночью +night +late=4",
+    ],
     "month and day": ["({day}|<ordinal>) {month}"],
     "day of month": ["({day}|<ordinal>) (числа|число|числу)"],
     "year": ["{year} [года|г]|{year.marked}"],
+    "counted span": ["<number> <unit>"],
+    "which year": [
+        "<year>|(<next> +years|<this> +years=0) года|в (<next> +years|<this> +years=0) году"
+    ],
+    "which month": ["в (<next> +months|<this> +months=0) месяце"],
     "this": ["этот|эту|это|этой|этого|этому|этом|этих|эти|текущего|текущей"],
     "next": [
         "следующий|следующую|следующее|следующей|следующего|следующему|следующем|следующих",
@@ -80,20 +89,25 @@ _DATES = {
         "[<daytime>] <when> [<daytime>]",
         "<by> <any day> [включительно] +joined +deadline",
     ],
-    "by": ["до|к|ко|не позднее|не позже|срок [до]|дедлайн"],
+    "by": ["(до|к|ко|не позднее|не позже) +grace=7|(срок [до]|дедлайн) +grace=31"],
     "when": [
         "{relative}|после завтра +days=2|вчера +days=-1|<calendar day>",
         "({weekday.plain}|{weekday.short} +uncounted) +unsure",
         "(в|во) <named day> +joined",
         "(в|во) <weekday> через <span> +joined",
         "через <span> [(в|во) <weekday>] +joined +span",
+        "через <span> [и] <plus:counted span> +joined +span +unsure",
         "через <number> (рабочий|рабочих) (день|дня|дней) +working +joined +span",
         "<which week> (в|во) <weekday> +joined",
         "(на <next> неделе +weeks|в <next> (месяце +months|году +years)) +beginning +joined",
         "(на|в) [<this>|<nearest>|<next> +weeks] (выходных|выходные) +weekend +joined",
         "в (конце <period> +ending|начале <coming period> +beginning) +joined",
         "в последний день <the month> +ending +joined",
-        "(в|во) <nth> <weekday> (<the month>|{month}) +joined",
+        "(в|во) <nth> <weekday> (<the month>|<which month>|{month} [<which year>]) +joined",
+        "<nth> <weekday> (<the month>|<which month>|{month} [<which year>])",
+        "<which month> (<day of month>|(в|во) <nth> <weekday>) +joined",
+        "в <next> году <month and day> +years +joined",
+        "в {month.in} <next> года +years +beginning +joined",
     ],
     "any day": [
         "{relative}|<named day>|<calendar day>",
@@ -109,8 +123,8 @@ _DATES = {
         "<weekday> (<which week>|<next> недели +weeks|<calendar day>)",
     ],
     "calendar day": [
-        "<month and day> [<year>]",
-        "<day of month> [<the month>]",
+        "<month and day> [<which year>]",
+        "<day of month> [<the month>|<which month>]",
         "<ordinal> <the month>|{day.th} +unsure",
         "({iso}|{figures}) [г|года] +figures",
         "({figures.dotted}|{figures.slashed}|{figures.short}) +figures +unsure",
@@ -119,7 +133,10 @@ _DATES = {
         "[<this>] (недели +weeks=0|месяца +months=0|квартала +quarter|года +years=0)",
         "<coming period>",
     ],
-    "coming period": ["<next> (недели +weeks|месяца +months|года +years)", "{month} [<year>]"],
+    "coming period": [
+        "<next> (недели +weeks|месяца +months|года +years)",
+        "{month} [<which year>]",
+    ],
     "time": [
         "(в|к|до|около) {clock} [<half of day>] +joined",
         "(в|к|до|около) <hour> [час|часа|часов|часам|ч] <half of day> +joined",
@@ -137,7 +154,7 @@ _DATES = {
         "(завтрак|подъём) +pm=0 +noun|(позавтракать|проснуться|встать) +pm=0",
     ],
     "hour": ["{hour}|{hour.word}"],
-    "half of day": ["утра +pm=0", "(дня|вечера) +pm", "ночи +night"],
+    "half of day": ["утра +pm=0", "(дня|вечера) +pm", "ночи +night +late=4"],
 }
 
 _REPEATS = {
@@ -160,7 +177,7 @@ _REPEATS = {
     ],
     "cycle": [
         "<span>|{count.ordinal} <unit>",
-        "(утро +pm=0|(вечер|ночь) +pm) +days",
+        "(утро +pm=0|вечер +pm +late=2|ночь +night +late=4) +days",
         "[(второй|вторую|второе) +count=2] <weekdays>",
         "<nth weekdays> (месяца|{month}|+unsure)",
         "<days of month> (месяца|+unsure)",
@@ -186,15 +203,17 @@ _REPEATS = {
         "(первый день|начале) +day=1",
     ],
     "after done": [
-        "(после|от|с момента) [последнего] (выполнения|завершения) +after_done",
+        "(после|от|с [момента]) [последнего|предыдущего] (выполнения|завершения) +after_done",
+        "(после|от|с) (последнего|предыдущего|прошлого) раза +after_done",
+        "после того как [это|было] (сделано|выполнено|сделаю|выполню) +after_done",
     ],
     "detail": [
         "<repeat>|<after done>|<month and day>|<daytime>",
         "(в|во) <weekdays>",
         "[в|во|до|к] <days of month> [месяца] +anywhere",
         "кроме (<except:weekdays>|выходных +except.weekends)",
-        "начиная (с|со) <start:any day> +anywhere",
-        "(с|со) <start:any day> +anywhere",
+        "[начиная] (с|со) <start:any day> +start.grace=14 +anywhere",
+        "<season:months> +anywhere",
         "с сегодняшнего дня +start.days=0 +anywhere",
         "[начиная] с <start:whole month> +unsure",
         "(до|по) <until:any day> [включительно] +anywhere",
@@ -206,6 +225,7 @@ _REPEATS = {
         "<times:number> (раз|раза) +unsure",
     ],
     "whole month": ["{month} [<year>]"],
+    "months": ["{month.run}|с {month} (по|до) {month.last}"],
 }
 
 _OTHERS = {
@@ -218,15 +238,40 @@ _OTHERS = {
         "(чёрная|чёрную|чёрной|страстная|страстную) (пятница|пятницу|пятнице)|чистый четверг",
         "(вербное|прощёное) воскресенье|россия сегодня",
         "(с|между) ({clock}|<hour>) [<half of day>] (до|по|и) ({clock}|<hour> <half of day>)",
-        "это <weight>|через день|(день|дня) рождения|в среде",
+        "это <weight>|через день +partial|(день|дня) рождения|в среде",
         "[в] (среда|среду|среде|среды) (разработки|выполнения|исполнения|обитания|тестирования)",
         "(окружающая|рабочая|тестовая|виртуальная) среда",
         "(улица|улицу|улице|улицы|ул|проспект|проспекте|площадь|площади) <month and day>",
     ],
 }
 
+_LEFTOVERS = {
+    "leftover": [
+        "<when>|<any day>|<weekdays>|[по] <plural weekdays>|<every> <cycle>",
+        "(в {month.in}|летом|зимой|весной|осенью) +season",
+        "{month.run}|({month}|<season>|<holiday>) +weak",
+        "(<number>|несколько|полторы|полтора) [рабочих] <unit> +length|<span> +length +weak",
+        "[в|во|на] (<nth>|прошлой|прошлом|прошлого|прошлый|прошлую) (<weekday>|<stretch>)",
+        "({year}|с половиной|(последнего|последней|предыдущего|предыдущей) +weak) +trailing",
+        "({count}|{count.word}|{day.word}) +numeral",
+        "(с|со) ({day}|<ordinal>) +length +weak +leading",
+        "(не|кроме|не раньше|накануне) +leading|(середине|начале|конце) +vague",
+    ],
+    "stretch": ["<unit>|неделе|месяце|году|выходные|выходных"],
+    "season": ["весны|лета|осени|зимы|лето|зиму|весну|осень"],
+    "holiday": [
+        "рождества|рождеством|пасхи|пасхой|(нового|новым) (года|годом)|зарплаты|отпуска",
+        "праздников|праздниками|праздники|каникул|каникулами|каникулах",
+    ],
+    "clock leftover": [
+        "({clock}|<hour>) [<half of day>] +numeral",
+        "([<number>] (минут|минуты|час|часа|часов)|полчаса) +length +weak",
+        "(<number> (минут|минуты)|мск|по (мск|москве)) +trailing",
+    ],
+}
+
 RUSSIAN = Language(
-    grammar=Grammar(_PIECES | _DATES | _REPEATS | _OTHERS, _SLOTS),
+    grammar=Grammar(_PIECES | _DATES | _REPEATS | _OTHERS | _LEFTOVERS, _SLOTS),
     script=re.compile("[а-я]"),
     unbroken=word_set(
         """каждый! каждую! каждое! каждые! запомни: запомнить: помни: запиши: заметка: важное:
@@ -249,13 +294,21 @@ RUSSIAN = Language(
     ),
     labelling=word_set(
         """версия версию версии прошивку глава главу пункт раздел параграф страница страницу стр
-        размер масштаб счёт дом квартира кв номер № задача задачу упражнение дюйма"""
+        размер масштаб счёт дом квартира кв номер № задача задачу упражнение дюйма колготки носки
+        возраст"""
     ),
     continuing=word_set("после назад"),
     following=word_set(
         "в во на с со у к о об про по для до за из и или а но если чтобы насчёт перед - – —"
     ),
     linking=word_set("или и либо по - – —"),
+    tying=word_set("или и либо по - – — в во с со до после перед кроме начиная но не плюс конца"),
+    bounding=word_set("до после перед кроме начиная"),
+    limiting=word_set("до кроме начиная"),
+    lasting=word_set("на только всё всю время течение"),
+    introducing=word_set("на за о об про от для насчёт"),
+    denying=word_set("не нет если ничего"),
+    grading=word_set("так уж и очень особо слишком сильно настолько столь"),
     homonyms=frozenset(),
     verb=re.compile(r"[а-я]+(?:[аеиоуыя]ть|ться|[йсз]ти|тись|чь)"),
 )

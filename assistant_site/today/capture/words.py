@@ -81,7 +81,7 @@ def _close_gap(before: str, gap: Sequence[Word], *, is_last: bool) -> str:
     if any(word.head for word in gap) and any(set(word.tail) & set(")]") for word in gap):
         head, tail = "", tail.replace(")", "").replace("]", "")
     if is_last:
-        return before.rstrip(_SEPARATORS) + tail.strip(",.;:!")
+        return before.rstrip(_SEPARATORS) + (tail if "!!" in tail else tail.strip(",.;:!"))
     if not before or before[-1] in _SEPARATORS or (tail == "." and gap[-1].is_abbreviated):
         tail = ""
     return f"{before}{tail} {head}".rstrip()
