@@ -11,6 +11,7 @@ from assistant_site.transfer.files import archives
 from assistant_site.transfer.models import Upload
 from mail_app.models import Mail
 from memory_app.models import Memory
+from series_app.models import Series
 from tasks_app.models import Task
 from tests.support.mail import bill
 from tests.support.pages import HTMX, toast
@@ -45,6 +46,23 @@ def test_the_preview_shows_guesses_and_doubts_and_stores_nothing_until_confirmed
     assert "Already handled" in toast(press(as_nadia, "confirm"))
 
 
+def test_the_preview_pages_every_row_and_shows_which_are_done(as_nadia, tmp_path):
+    lines = [f"Sort box {number}." for number in range(30)] + ["x Sweep the attic"]
+    (tmp_path / "todo.txt").write_text("\n".join(lines))
+    first = drop(as_nadia, tmp_path / "todo.txt").text
+    second = as_nadia.get(Upload.objects.get().get_absolute_url(), {"page": 2}).text
+    assert all((line in first) != (line in second) for line in lines[:30])
+    assert 'rel="next"' in first
+    assert 'closed">Sweep the attic' in second
+    assert "<span>Done</span>" in second
+
+
+def test_an_imported_repeat_asks_as_far_ahead_as_it_was_shown(as_nadia):
+    drop(as_nadia, SAMPLES.parent / "transfer_reports" / "repeat-lead-lost-a.todo.txt")
+    press(as_nadia, "confirm")
+    assert Series.objects.get().lead_days == 31
+
+
 def test_cancelling_keeps_nothing(as_nadia):
     drop(as_nadia, TODOIST)
     shelf = Upload.objects.get().shelf
@@ -72,7 +90,7 @@ def test_a_note_uploaded_again_updates_itself_and_stays_text(as_nadia, tmp_path)
         (tmp_path / "boiler.md").write_text(text)
         assert "<script>in" not in drop(as_nadia, tmp_path / "boiler.md").text
         press(as_nadia, "confirm")
-    assert Memory.objects.get().text == text
+    assert Memory.objects.get(replaced_by=None).text == text
 
 
 def test_a_file_can_be_read_as_a_chosen_format(as_nadia, tmp_path):

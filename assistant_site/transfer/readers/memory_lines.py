@@ -57,7 +57,7 @@ def unused_keys(about: Record, habits: Habits) -> list[str]:
         *(key for key in ("tags", "tag") if about.texts(key)),
         *(
             key
-            for key in ("source", "project", "episode", "archived", "from_mail")
+            for key in ("source", "project", "episode", "archived", "from_mail", "suggested")
             if about.text(key)
         ),
         *(key for key in dates if read_instant(about.text(key), habits)),
@@ -80,6 +80,7 @@ def note(about: Record, where: str, identity: str, text: str, source: str, habit
         is_episode=about.word("kind") == "episode" or about.flag("episode"),
         archived=about.flag("archived"),
         from_mail=about.flag("from_mail"),
+        suggested=about.flag("suggested"),
         created_at=read_instant(about.text(*_CREATED), habits),
         updated_at=read_instant(about.text(*_UPDATED), habits),
     )

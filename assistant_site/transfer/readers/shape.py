@@ -86,6 +86,7 @@ class Note:
     is_episode: bool = False
     archived: bool = False
     from_mail: bool = False
+    suggested: bool = False
     created_at: datetime | None = None
     updated_at: datetime | None = None
 
