@@ -25,13 +25,17 @@ def store_capture(
     user: User,
     capture: Capture,
     default_list: TaskList | None = None,
+    parent: Task | None = None,
     candidate: bool = False,
+    suggested: bool = False,
     source: Source = Source.TYPED,
 ) -> Outcome[Captured]:
     if candidate and capture.kind is not Kind.TASK:
         raise ValidationError(gettext("Only a task can be a candidate, and this line is not one."))
     if capture.kind in (Kind.NOTE, Kind.EPISODE):
-        return add_memory(user=user, text=capture.text, kind=capture.kind, tags=capture.tags)
+        return add_memory(
+            user=user, text=capture.text, kind=capture.kind, tags=capture.tags, suggested=suggested
+        )
     outcome: Outcome[Captured]
     with recording(user) as log:
         name = capture.list_name
@@ -53,6 +57,7 @@ def store_capture(
                 user=user,
                 candidate=candidate,
                 source=source,
+                parent=parent,
                 text=capture.text,
                 due_on=capture.due_on,
                 due_time=capture.due_time,
@@ -64,14 +69,20 @@ def store_capture(
 
 
 def store_captures(
-    *, user: User, captures: Sequence[Capture], default_list: TaskList | None = None
+    *,
+    user: User,
+    captures: Sequence[Capture],
+    default_list: TaskList | None = None,
+    parent: Task | None = None,
 ) -> Outcome[list[Captured]]:
     """All of them, with one Undo, or none and an error that quotes the line."""
     stored = []
     with recording(user) as log:
         for capture in captures:
             try:
-                outcome = store_capture(user=user, capture=capture, default_list=default_list)
+                outcome = store_capture(
+                    user=user, capture=capture, default_list=default_list, parent=parent
+                )
             except ValidationError as error:
                 place = f"“{one_line(capture.text, 40)}”: " if len(captures) > 1 else ""
                 raise ValidationError([place + message for message in error.messages]) from error

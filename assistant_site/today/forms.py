@@ -5,13 +5,21 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import User
-from assistant_site.today.understanding import Understood, lines_of, understand
+from assistant_site.today.understanding import Understood, lines_of, understand, understand_subtask
 from tasks_app import sharing
 
 
 class CaptureForm(forms.Form):
     text = forms.CharField(error_messages={"required": _("Type something to add first.")})
-    list = forms.ModelChoiceField(None, required=False)  # type: ignore[var-annotated]
+    list = forms.ModelChoiceField(  # type: ignore[var-annotated]
+        None,
+        required=False,
+        error_messages={
+            "invalid_choice": _(
+                "That list is no longer yours to see. Add again to keep this on no list."
+            )
+        },
+    )
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -23,7 +31,10 @@ class CaptureForm(forms.Form):
             return lines
         raise forms.ValidationError(self.fields["text"].error_messages["required"])
 
-    def understood(self, most: int | None = None) -> Sequence[Understood]:
+    def understood(
+        self, most: int | None = None, *, as_subtasks: bool = False
+    ) -> Sequence[Understood]:
         as_text = self.data.getlist("as_text")  # type: ignore[attr-defined]
         lines = self.cleaned_data["text"][:most]
-        return [understand(self.user, line, as_text=as_text) for line in lines]
+        read = understand_subtask if as_subtasks else understand
+        return [read(self.user, line, as_text=as_text) for line in lines]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.core.exceptions import ValidationError
 from django.utils.dateformat import format as format_date
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -58,9 +59,16 @@ def _meaning(user: User, capture: Capture, part: Part) -> str:
         case Part.WEIGHT:
             return str(Weight(capture.weight).label)
         case Part.LIST:
-            known = sharing.list_called(user, capture.list_name)
-            return f"#{known}" if known else _("New list #%(name)s") % {"name": capture.list_name}
+            return _list_meaning(user, capture.list_name)
         case Part.TAG:
             return " ".join(f"@{tag}" for tag in capture.tags)
         case Part.MEMORY:
             return _("A note to remember") if capture.kind is Kind.NOTE else _("A jotted episode")
+
+
+def _list_meaning(user: User, name: str) -> str:
+    try:
+        known = sharing.list_called(user, name)
+    except ValidationError as error:
+        return error.messages[0]
+    return f"#{known.label_for(user)}" if known else _("New list #%(name)s") % {"name": name}

@@ -30,15 +30,26 @@ def reading_key(reading: Reading) -> str:
     return f"{reading.part}:{reading.words}"
 
 
-def understand(user: User, line: str, *, as_text: Collection[str] = ()) -> Understood:
-    """Read a line, leaving alone the readings that `as_text` names by their keys."""
+def understand(
+    user: User, line: str, *, as_text: Collection[str] = (), never: Collection[Part] = ()
+) -> Understood:
+    """Read a line, except for the parts in `never` and the readings whose keys are in `as_text`."""
     today = user.today()
-    whole = read(line, today=today, date_order=user.date_order)
+    whole = read(line, today=today, date_order=user.date_order, literal=never)
     literal = {each.part for each in whole.readings if reading_key(each) in as_text}
     if not literal:
         return Understood(whole, whole.readings)
-    capture = read(line, today=today, date_order=user.date_order, literal=literal)
+    capture = read(line, today=today, date_order=user.date_order, literal={*literal, *never})
     return Understood(capture, tuple(dict.fromkeys(whole.readings + capture.readings)))
+
+
+def understand_subtask(user: User, line: str, *, as_text: Collection[str] = ()) -> Understood:
+    """Read a line as `understand` does, less what a subtask cannot have: a list or a repeat."""
+    never = {Part.MEMORY, Part.LIST}
+    whole = read(line, today=user.today(), date_order=user.date_order, literal=never)
+    if whole.kind is Kind.SERIES:
+        never |= {Part.REPEAT, Part.DATE, Part.TIME}
+    return understand(user, line, as_text=as_text, never=never)
 
 
 def lines_of(text: str) -> list[str]:

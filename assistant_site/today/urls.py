@@ -7,6 +7,7 @@ urlpatterns = [
     path("", dashboard.index, name="index"),
     path("add/", capturing.add, name="add"),
     path("add/preview/", capturing.preview, name="preview"),
+    path("tasks/<int:task_id>/subtasks/", capturing.add_subtask, name="add_subtask"),
     path("upcoming/", calendar.weeks, name="upcoming"),
     path("upcoming/day/", calendar.day, name="day"),
     path("search/", search.index, name="search"),

@@ -152,3 +152,37 @@ def test_the_command_names_the_first_date_of_a_series_once(nadia, line, flags):
 def test_the_command_asks_for_words_when_given_none(nadia):
     with pytest.raises(CommandError, match="Type something"):
         run("add", " ")
+
+
+def add_subtask(client, parent, text):
+    return client.post(reverse("today:add_subtask", args=[parent.pk]), {"text": text})
+
+
+def test_the_subtask_box_reads_dates_weights_and_tags(as_nadia, nadia):
+    trip = actions.add_task(user=nadia, text="Trip").subject
+    add_subtask(as_nadia, trip, "book tickets friday at 9am !! @web")
+    fields = ("text", "due_on", "due_time", "weight", "tags")
+    assert Task.objects.values_list(*fields).get(parent=trip) == (
+        ("book tickets", date(2026, 3, 6), time(9), 2, ["web"])
+    )
+
+
+@pytest.mark.parametrize("line", ["pack #holiday", "check daily at 9am", "remember: the visas"])
+def test_what_a_subtask_cannot_have_stays_in_its_text(as_nadia, nadia, line):
+    trip = actions.add_task(user=nadia, text="Trip").subject
+    assert "chip" not in as_nadia.post(PREVIEW, {"text": line, "subtask": "1"}).text
+    add_subtask(as_nadia, trip, line)
+    assert Task.objects.values_list("text", "due_on").get(parent=trip) == (line, None)
+
+
+def test_a_subtask_is_refused_under_a_task_of_another_or_when_too_long(as_nadia, as_tom, nadia):
+    trip = actions.add_task(user=nadia, text="Trip").subject
+    assert add_subtask(as_tom, trip, "pack").status_code == 404
+    assertContains(add_subtask(as_nadia, trip, "pack " * 300), "pack pack", status_code=422)
+    assert Task.objects.count() == 1
+
+
+def test_a_line_for_a_list_that_has_gone_comes_back_without_the_list(as_nadia):
+    answer = as_nadia.post(ADD, {"text": "milk", "list": "999"})
+    assertContains(answer, "no longer yours to see", status_code=422)
+    assert 'name="list"' not in answer.text

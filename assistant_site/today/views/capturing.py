@@ -6,10 +6,14 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from assistant_site.core.queries import find
 from assistant_site.core.web import Request, render_form, respond
 from assistant_site.today import actions
 from assistant_site.today.forms import CaptureForm
 from assistant_site.today.preview import chips
+from memory_app.models import Memory
+from memory_app.views.memory import offer_to_replace
+from tasks_app.queries import visible_tasks
 
 _LINES_PREVIEWED = 12
 
@@ -27,18 +31,42 @@ def add(request: Request) -> HttpResponse:
         except ValidationError as error:
             form.add_error("text", error)
         else:
-            return respond(request, outcome)
-    typed, list_id = request.POST.get("text", ""), request.POST.get("list")
+            first, *others = outcome.subject
+            offer = (
+                offer_to_replace(request, first)
+                if isinstance(first, Memory) and not others
+                else None
+            )
+            return respond(request, outcome, offer)
+    typed = request.POST.get("text", "")
+    list_id = None if form.has_error("list") else request.POST.get("list")
     return render_form(
         request, "today/_capture.html", form, title=_("Add"), typed=typed, list_id=list_id
     )
 
 
 @require_POST
+def add_subtask(request: Request, task_id: int) -> HttpResponse:
+    user = request.user
+    parent = find(visible_tasks(user), task_id)
+    form = CaptureForm(request.POST, user=user, auto_id="subtask-%s")
+    if form.is_valid():
+        captures = [line.capture for line in form.understood(as_subtasks=True)]
+        try:
+            outcome = actions.store_captures(user=user, captures=captures, parent=parent)
+        except ValidationError as error:
+            form.add_error("text", error)
+        else:
+            return respond(request, outcome)
+    return render_form(request, "tasks/_subtask_form.html", form, title=parent.text, task=parent)
+
+
+@require_POST
 def preview(request: Request) -> HttpResponse:
     """Changes nothing. It is a POST because a pasted list does not fit in an address."""
     form = CaptureForm(request.POST, user=request.user)
-    lines = form.understood(_LINES_PREVIEWED) if form.is_valid() else ()
+    as_subtasks = "subtask" in request.POST
+    lines = form.understood(_LINES_PREVIEWED, as_subtasks=as_subtasks) if form.is_valid() else ()
     shown = [(line.capture.text, chips(request.user, line)) for line in lines]
     count = len(form.cleaned_data["text"]) if lines else 0
     return render(request, "today/_preview.html", {"lines": shown, "count": count})
