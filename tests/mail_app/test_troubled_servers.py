@@ -8,7 +8,10 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from assistant_site.core import llm
 from assistant_site.core.models import PrivateAddress
+from assistant_site.server.jobs import JOBS
+from assistant_site.server.worker import work
 from mail_app import actions, jobs
 from mail_app.fetching import check_account
 from mail_app.imap import client
@@ -22,6 +25,7 @@ from tests.support.mail import again, bill, imported, letter, offer
 from tests.support.mail_relay import chatter, drip, flood, hang_up, relay_to, saying, silence
 from tests.support.mail_servers import PASSWORD
 from tests.support.pages import toast, undo_last
+from tests.support.server import wait_for
 
 UNAVAILABLE = saying("TAG NO [UNAVAILABLE] Backend down")
 
@@ -161,6 +165,25 @@ def test_mails_that_are_never_delivered_keep_no_other_from_the_judge(
         judge_all(nadia)
         check(account)
     assert marks() == {"One": "", "Two": "", "Three": "matters"}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_model_that_is_slow_to_answer_delays_no_mail_of_the_built_in_judge(
+    nadia, tom, model_server, monkeypatch
+):
+    actions.set_consent(user=nadia, account_id=None, allowed=True)
+    imported(nadia, offer())
+    judged_meanwhile = []
+
+    def think_until_toms_mail_is_judged(*question, **options):
+        imported(tom, bill())
+        judged = Mail.objects.filter(owner=tom, mark="matters")
+        judged_meanwhile.append(wait_for(judged.exists, "Tom's mail"))
+        raise llm.Failed(llm.Cause.TIMED_OUT)
+
+    monkeypatch.setattr(llm, "ask", think_until_toms_mail_is_judged)
+    failed = work([job for job in JOBS if job.name == "judge mail"], should_stop=lambda: False)
+    assert (failed, judged_meanwhile) == ([], [True])
 
 
 def test_nothing_is_remembered_while_the_server_is_down(nadia, as_nadia, account, dovecot, relay):
