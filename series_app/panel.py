@@ -25,7 +25,7 @@ def context(request: Request, most: int = FIRST_ROWS) -> dict[str, Any]:
         "rows": due_rows(user, found, warnings[:most], address),
         "more": len(warnings[most:]),
         "keys": ",".join(str(warning.key) for warning in warnings),
-        "catches_up": any(_has_missed(by_id[one.series_id], today) for one in warnings),
+        "catches_up": any(_would_skip(by_id[one.series_id], today) for one in warnings),
         "closed_count": len(detected.warnings) - len(warnings),
         "stuck_ids": stuck + [diagnostic.series_id for diagnostic in detected.diagnostics],
         "following": None if detected.warnings else _following(found),
@@ -33,8 +33,8 @@ def context(request: Request, most: int = FIRST_ROWS) -> dict[str, Any]:
     }
 
 
-def _has_missed(position: Position, today: date) -> bool:
-    return len(list(islice(position.coming(date.min, today), 2))) > 1
+def _would_skip(position: Position, today: date) -> bool:
+    return position.is_frequent and len(list(islice(position.coming(date.min, today), 2))) > 1
 
 
 def _following(found: list[Position]) -> Position | None:

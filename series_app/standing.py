@@ -88,6 +88,13 @@ class Position:
         ran_out = counting and not self.facts.waits_for_task and self.next_on is None
         return State.ENDED if ran_out else self.facts.state
 
+    @property
+    def is_frequent(self) -> bool:
+        """True for a daily or weekly series, whose latest date makes up for those missed."""
+        return bool(
+            self.rule and self.rule.frequency in (rules.Frequency.DAILY, rules.Frequency.WEEKLY)
+        )
+
     def count_overdue(self, today: date) -> int:
         """Count the past dates that are owed. Those that fall in a pause are not."""
         course, facts = self.course, self.facts

@@ -33,12 +33,16 @@ def generate_occurrence(*, user: User, key: Key, catch_up: bool = False) -> Outc
 
 
 def generate_all(*, user: User, keys: Iterable[Key]) -> Outcome[list[Task]]:
-    """Generate those of the warnings that are still unanswered, catching up, as one action."""
+    """Generate those of the warnings that are still unanswered, as one action.
+
+    A daily or weekly series catches up. Any other asks again, since each month's rent is owed.
+    """
     tasks, notes = [], []
     with recording(user) as log:
         for key in keys:
             with suppress(Stale, Missing):
-                task, skipped = _generate(user, key, catch_up=True)
+                catch_up = queries.standing_of(user, key.series_id).is_frequent
+                task, skipped = _generate(user, key, catch_up=catch_up)
                 tasks.append(task)
                 if skipped:
                     notes.append((task.text, skipped))
