@@ -1,10 +1,13 @@
 """A note that consolidation suggests. It changes nothing until its owner accepts it."""
 
+from collections.abc import Sequence
+
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from assistant_site.core.models import Owned
+from assistant_site.core.models import Owned, Recorded, Values
 from assistant_site.core.text.clipping import one_line
 from memory_app.models.memory import Category, Memory
 
@@ -34,6 +37,19 @@ class Proposal(Owned):
 
     def __str__(self) -> str:
         return one_line(self.text[:1000], 80)
+
+    @classmethod
+    def quoting(
+        cls, model: type[Recorded], row_id: int, versions: Sequence[Values]
+    ) -> list["Proposal"]:
+        """Return the proposals that were drawn from a memory, or that became it."""
+        if model is not Memory:
+            return []
+        cited = ProposalSource.objects.filter(episode=row_id).values("proposal")
+        texts = [version["text"] for version in versions if "text" in version]
+        own = cls.objects.filter(owner=versions[0]["owner_id"])
+        present_text = Memory.objects.filter(pk=row_id).values("text")
+        return list(own.filter(Q(pk__in=cited) | Q(text__in=texts)).exclude(text__in=present_text))
 
     @property
     def sources(self) -> models.QuerySet[Memory]:

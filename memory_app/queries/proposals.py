@@ -1,6 +1,6 @@
 """What consolidation may work on, and what it has left for its owner to answer."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -34,12 +34,15 @@ def offers(user: User, proposals: Iterable[Proposal]) -> list[Offer]:
     """Return each proposal as it would be accepted now. Nothing is saved."""
     proposals = list(proposals)
     sources: dict[int, list[Memory]] = defaultdict(list)
-    for cited in ProposalSource.objects.filter(proposal__in=proposals).select_related("episode"):
+    citations = ProposalSource.objects.filter(proposal__in=proposals)
+    for cited in citations.select_related("episode"):
         sources[cited.proposal_id].append(cited.episode)
+    cited_counts = Counter(citations.values_list("proposal", flat=True))
     made = []
     for proposal in proposals:
         best_first = sorted(sources[proposal.pk], key=lambda e: (-e.retention.score, -e.pk))
-        _follow_edits(proposal, [e for e in best_first if e.is_active and e.is_episode])
+        episodes = [e for e in best_first if e.is_active and e.is_episode]
+        _follow_edits(proposal, episodes, lost_one=len(best_first) < cited_counts[proposal.pk])
         overlap = overlapping_note(user, proposal.text, project=proposal.project)
         made.append(Offer(proposal, best_first, overlap))
     return made
@@ -51,11 +54,14 @@ def says_all_of(proposal: Proposal, episode: Memory) -> bool:
     return proposal.project in ("", episode.project) and says(proposal.text, episode.text)
 
 
-def _follow_edits(proposal: Proposal, episodes: list[Memory]) -> None:
-    """Give a waiting proposal the present words of an episode that was corrected since."""
+def _follow_edits(proposal: Proposal, episodes: list[Memory], *, lost_one: bool) -> None:
+    """Give a waiting proposal the present words of an episode that was corrected since.
+
+    A model's wording also gives way when one of its episodes has been deleted.
+    """
     if proposal.state != Proposal.State.WAITING or not episodes:
         return
-    if proposal.written_by:
+    if proposal.written_by and not lost_one:
         edited = [e for e in episodes if e.updated_at > proposal.created_at]
         lead = next((e for e in edited if not says_all_of(proposal, e)), None)
     else:

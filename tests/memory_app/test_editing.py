@@ -116,11 +116,11 @@ def test_an_import_adds_once_keeps_edits_and_follows_its_source(nadia):
 def test_an_edit_that_an_import_overtakes_stays_readable(nadia):
     actions.import_memories(user=nadia, items=[Imported("a.md", "old teapot\r\n", tags=["#Home"])])
     actions.import_memories(user=nadia, items=[Imported("a.md", "teapot")])
-    imported = Memory.objects.get()
+    imported = Memory.objects.get(replaced_by=None)
     actions.edit_memory(user=nadia, memory_id=imported.pk, text="my teapot")
     actions.import_memories(user=nadia, items=[Imported("a.md", "blue teapot")])
     assert found(nadia, "teapot") == ["blue teapot"]
-    assert [earlier.text for earlier in queries.predecessors(imported)] == ["my teapot"]
+    assert {each.text for each in queries.predecessors(imported)} == {"my teapot", "old teapot"}
 
 
 def test_one_invalid_item_stores_none_of_its_batch(nadia):

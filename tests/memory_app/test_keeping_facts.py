@@ -87,6 +87,13 @@ def test_a_proposal_takes_up_a_correction_of_its_episode(nadia, as_nadia, writte
     assert in_recall(nadia) == ["Gate code 4321"]
 
 
+def test_a_models_proposal_does_not_keep_the_words_of_a_deleted_episode(nadia, as_nadia):
+    secret, other = episode(nadia, "Gate code 1234"), episode(nadia, "The gate sticks")
+    proposal_of(nadia, "The gate sticks. Its code is 1234.", secret, other, written_by="tiny")
+    actions.delete_memory(user=nadia, memory_id=secret.pk)
+    assert "1234" not in as_nadia.get(reverse("memory:proposals")).text
+
+
 def test_a_wording_from_before_a_correction_leaves_the_correction_in_recall(nadia):
     source = episode(nadia, "Gate code 1234")
     (proposal,) = actions.consolidate(user=nadia).subject
@@ -96,7 +103,7 @@ def test_a_wording_from_before_a_correction_leaves_the_correction_in_recall(nadi
 
 
 @pytest.mark.parametrize(("child", "is_offered"), [("Mia", True), ("Tom", False)])
-@pytest.mark.parametrize(("url", "prefix"), [("memory:add", "")])
+@pytest.mark.parametrize(("url", "prefix"), [("memory:add", ""), ("today:add", "remember: ")])
 def test_a_new_value_offers_to_replace_the_old_one(nadia, as_nadia, url, prefix, child, is_offered):
     note(nadia, "Mia's shoe size is 31")
     text = f"{prefix}{child}'s shoe size is 32"
