@@ -1,0 +1,112 @@
+"""What a release stored opens whole in this one. `tests/data/releases/` has the files."""
+
+import json
+import os
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+from django.core.management import call_command
+
+from mail_app.models import Lesson, Mail
+from memory_app.models import Memory, Proposal
+from series_app.models import Occurrence, Series
+from tasks_app.models import Task, TaskList
+from tests.support.crawl import crawl
+from tests.support.outside import ROOT
+
+RELEASE = ROOT / "tests" / "data" / "releases" / "d428ca3"
+SECRETS = json.loads((RELEASE / "secrets.json").read_text())
+OWN_TABLES = ("core_", "tasks_app_", "series_app_", "memory_app_", "mail_app_", "api_")
+OWN_TABLES += ("transfer_", "server_")
+EXPORTED = {
+    "lists": (TaskList, "name"),
+    "tasks": (Task, "text", "status", "notes", "due_on", "weight", "tags"),
+    "series": (Series, "name", "rule", "state", "start_on", "cursor", "deferred_until"),
+    "occurrences": (Occurrence, "due_on", "status"),
+    "memories": (Memory, "text", "kind", "category", "project", "tags", "recall_count"),
+    "proposals": (Proposal, "text", "state"),
+    "mails": (Mail, "identity", "sender", "subject", "mark", "due_on", "summary"),
+    "lessons": (Lesson, "sender", "subject", "mark"),
+}
+
+needs_sqlite = pytest.mark.skipif(
+    bool(os.environ["FORENOON_TEST_DATABASE_URL"]), reason="the stored database is SQLite's"
+)
+
+
+def rows_of(database):
+    with closing(sqlite3.connect(database)) as connection:
+        connection.row_factory = sqlite3.Row
+        names = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return {
+            name: [dict(row) for row in connection.execute(f"SELECT * FROM {name}")]
+            for (name,) in names
+            if name.startswith(OWN_TABLES)
+        }
+
+
+def lost_from(archive, site, tmp_path):
+    """Return the archive's rows that the site does not hold with all their values."""
+    stored = rows_of(zipfile.ZipFile(archive).extract("forenoon.sqlite3", tmp_path))
+    present = rows_of(site.data_dir / "forenoon.sqlite3")
+    assert len(stored["tasks_app_task"]) > 30
+    return [
+        (table, row)
+        for table, rows in stored.items()
+        for row in rows
+        if not any(row.items() <= each.items() for each in present[table])
+    ]
+
+
+@needs_sqlite
+def test_a_data_folder_opens_whole_and_goes_on_working(new_site, tmp_path):
+    zipfile.ZipFile(RELEASE / "data-folder.zip").extractall(new_site.data_dir)
+    assert len(new_site.json("tasks", "list", "--user", "tom")) > 2
+    assert lost_from(RELEASE / "data-folder.zip", new_site, tmp_path) == []
+    assert new_site.python("print(Account.objects.get().login().password)") == "tulip bulbs"
+    assert new_site.python("print(Memory.objects.get(suggested=True))").startswith("The bins go")
+
+    files = [RELEASE / name for name in ("mail.mbox", "todo.txt", "reminders.ics", "boiler.md")]
+    assert new_site.json("import", *files, "--user", "nadia")["added"] == 0
+
+    new_site.start()
+    program = new_site.visitor(headers={"Authorization": f"Bearer {SECRETS['token']}"})
+    assert "Gate code is 4321" in program.get("/api/v1/memories").text
+    assert "BEGIN:VCALENDAR" in program.get(SECRETS["feed"]).text
+    for name in ("nadia", "tom"):
+        visitor = new_site.logged_in(name)
+        for path in ("/", "/tasks/", "/series/", "/memory/", "/mail/", "/history/"):
+            assert visitor.get(path).status_code == 200
+
+
+@needs_sqlite
+def test_a_history_entry_can_still_be_undone(new_site):
+    zipfile.ZipFile(RELEASE / "data-folder.zip").extractall(new_site.data_dir)
+    new_site.run("tasks", "list", "--user", "nadia")
+    status = new_site.python(
+        "from assistant_site.today.actions import undo_entry;"
+        f"undo_entry(user=User.objects.get(username='nadia'), entry_id={SECRETS['last_entry']});"
+        "print(Task.objects.get(text='Sort the photo backup').status)"
+    )
+    assert status == "open"
+
+
+@needs_sqlite
+def test_a_backup_is_restored_whole(new_site, tmp_path):
+    new_site.run("restore", RELEASE / "backup.zip")
+    assert new_site.json("memory", "recall", "gate code", "--peek", "--user", "nadia")
+    assert lost_from(RELEASE / "backup.zip", new_site, tmp_path) == []
+    new_site.start().logged_in("nadia")
+
+
+def test_an_export_is_read_whole(nadia, as_nadia):
+    call_command("import", RELEASE / "export.json")
+    exported = json.loads((RELEASE / "export.json").read_text())
+    for section, (model, *fields) in EXPORTED.items():
+        written = [[str(row[field]) for field in fields] for row in exported[section]]
+        read = [[*map(str, row)] for row in model.objects.values_list(*fields)]
+        assert written
+        assert sorted(read) == sorted(written), section
+    assert len(crawl(as_nadia)) > 30
