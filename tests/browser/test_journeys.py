@@ -14,17 +14,10 @@ from series_app.actions import add_series
 from series_app.models import Series
 from tasks_app.actions import add_task
 from tasks_app.models import Task
+from tests.support.browsing import press, says
 from tests.support.crawl import demo_household
 from tests.support.mail import bill, in_days, judged, offer
 from tests.support.server import PASSWORD, wait_for
-
-
-def says(page, words):
-    expect(page.get_by_role("status")).to_contain_text(words)
-
-
-def press(place, name):
-    place.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_newcomer_signs_up_and_uses_every_section(new_site, new_page, tmp_path):

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tasks_app import actions
 from tasks_app.models import Task
+from tests.support.network import Link
 
 
 def test_a_task_is_edited_in_place_and_a_mistake_keeps_what_was_typed(page, nadia):
@@ -121,27 +122,14 @@ def test_a_quick_day_saves_what_else_was_typed_and_enter_picks_no_day(page, nadi
     assert Task.objects.values_list("notes", "due_on").get() == ("Rain water only", nadia.today())
 
 
-def hold_first_post(page, pattern):
-    """As on a slow network. Gives the function that lets the request through."""
-    held = []
-    page.route(pattern, lambda route: route.continue_() if held else held.append(route))
-
-    def release():
-        while not held:
-            page.wait_for_timeout(20)
-        held[0].continue_()
-
-    return release
-
-
 def test_presses_made_while_an_answer_is_awaited_each_count_once(page, nadia):
     for text in "ABCD":
         actions.add_task(user=nadia, text=text)
     page.goto("/")
-    release = hold_first_post(page, "**/done/")
+    link = Link(page, "**/done/")
     for text in "AABCB":
         page.get_by_role("button", name=f"Done: {text}").click()
-    release()
+    link.mend()
     expect(page.get_by_role("status")).to_contain_text("Completed “C”", timeout=5000)
     assert Task.objects.get(status="open").text == "D"
 
@@ -161,9 +149,9 @@ def test_a_double_click_leaves_alone_the_row_that_moves_up(page, nadia):
 
 def test_the_next_line_can_be_typed_while_the_last_is_being_added(page, nadia):
     page.goto("/")
-    release = hold_first_post(page, "**/add/")
+    link = Link(page, "**/add/")
     page.keyboard.type("nmilk\neg")
-    release()
+    link.mend()
     expect(page.get_by_role("status")).to_contain_text("Added “milk”")
     page.keyboard.type("gs")
     expect(page.get_by_label("Add a task")).to_have_value("eggs", timeout=5000)

@@ -1,0 +1,46 @@
+"""A form that is sent with `again` takes the place of its earlier sending."""
+
+from tasks_app import actions
+from tasks_app.models import Task
+
+FORM = "application/x-www-form-urlencoded"
+
+
+def add(client, text, *, again=False):
+    body = f"once=abc&text={text}" + ("&again=yes" if again else "")
+    return client.post("/add/", body, content_type=FORM)
+
+
+def texts():
+    return list(Task.objects.order_by("pk").values_list("text", flat=True))
+
+
+def test_the_last_sending_counts_even_if_it_repeats_the_first(as_nadia):
+    for text in ("milk", "eggs", "eggs", "milk"):
+        add(as_nadia, text, again=True)
+        assert texts() == [text]
+
+
+def test_other_words_without_again_are_another_task(as_nadia):
+    add(as_nadia, "milk")
+    add(as_nadia, "eggs")
+    assert texts() == ["milk", "eggs"]
+
+
+def test_a_sending_that_is_refused_leaves_the_earlier_one_and_gets_no_receipt(as_nadia):
+    assert add(as_nadia, "milk").cookies["forenoon_saved"].value == "abc"
+    assert "forenoon_saved" not in add(as_nadia, "x" * 1001, again=True).cookies
+    assert texts() == ["milk"]
+
+
+def test_an_earlier_sending_stays_if_a_later_change_builds_on_it(as_nadia, nadia):
+    add(as_nadia, "milk")
+    actions.finish_task(user=nadia, task_id=Task.objects.get().pk)
+    add(as_nadia, "eggs", again=True)
+    assert texts() == ["milk", "eggs"]
+
+
+def test_nobody_replaces_what_another_member_sent(as_nadia, client_of, tom):
+    add(as_nadia, "milk")
+    add(client_of(tom), "eggs", again=True)
+    assert texts() == ["milk", "eggs"]
