@@ -49,6 +49,19 @@ def test_retry_adds_one_task_with_the_words_that_are_in_the_box(page, lose):
     assert texts(Task.objects) == ["milk and eggs"]
 
 
+def test_other_words_in_the_box_do_not_undo_a_line_whose_answer_was_lost(page):
+    page.goto("/")
+    link = Link(page, "**/add/")
+    page.keyboard.type("nmilk\n")
+    link.lose_answer()
+    says(page, FAILED)
+    link.mend()
+    page.get_by_label("Add a task").fill("eggs")
+    press(page, "Add")
+    says(page, "Added “eggs”")
+    assert texts(Task.objects) == ["milk", "eggs"]
+
+
 def test_a_line_whose_answer_was_lost_is_not_doubled_after_a_reload(page):
     page.goto("/")
     link = Link(page, "**/add/")
@@ -58,7 +71,7 @@ def test_a_line_whose_answer_was_lost_is_not_doubled_after_a_reload(page):
     link.mend()
     page.reload()
     press(page, "Add")
-    says(page, "Already handled")
+    says(page, "Added “milk”")
     assert texts(Task.objects) == ["milk"]
     assert "milk" not in stored_in(page)
 
@@ -193,3 +206,14 @@ def test_presses_that_waited_behind_a_failure_are_retried_with_it(page, nadia):
     press(page, "Retry")
     says(page, "Completed “eggs”")
     assert texts(Task.objects.filter(status="open")) == ["bread"]
+
+
+def test_a_form_opens_though_the_page_was_replaced_while_it_was_on_the_way(page, nadia):
+    milk, _eggs = (actions.add_task(user=nadia, text=text).subject for text in LINES[:2])
+    page.goto("/")
+    link = Link(page, "**/edit/*", method="GET")
+    page.locator(f"#task-{milk.pk}").get_by_role("link", name="Edit").click()
+    press(page, "Done: eggs")
+    says(page, "Completed")
+    link.mend()
+    expect(page.get_by_label("Text")).to_have_value("milk")

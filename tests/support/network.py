@@ -2,14 +2,15 @@
 
 
 class Link:
-    """Holds a page's POSTs to the matching addresses, until the test says what becomes of each."""
+    """Holds a page's requests to the matching addresses, until the test says what becomes of each."""
 
-    def __init__(self, page, pattern):
-        self._page, self._pattern, self._held = page, pattern, []
+    def __init__(self, page, pattern, method="POST"):
+        self._page, self._pattern, self._method = page, pattern, method
+        self._held = []
         page.route(pattern, self._hold)
 
     def _hold(self, route):
-        if route.request.method == "POST":
+        if route.request.method == self._method:
             self._held.append(route)
         else:
             route.continue_()

@@ -7,8 +7,6 @@ import { release } from "./in-place.js";
 import { all, fromTemplate, on, onRender, randomName } from "./page.js";
 import { MESSAGE_ONLY, WHOLE_ANSWER, isQueued, send, takeOver } from "./queue.js";
 
-// For each box, the line that went back into it after a failure. The server may have saved it even so.
-const returned = new Map();
 let untouchedBox; // The key of the box to which a line has returned, until the person turns to that line.
 
 const linesOf = (key) => draftOf(key).lines;
@@ -22,20 +20,21 @@ function setLines(key, lines) {
 
 const removeLine = (key, line) => setLines(key, linesOf(key).filter((each) => each !== line));
 
-/** Move what the box holds to the end of its lines. */
-function takeLine(form, button) {
+/** Move what the box holds to the end of its lines. With `isRetry`, it corrects the line that came back. */
+function takeLine(form, { button, isRetry } = {}) {
   const key = keyOf(form);
-  const { base, once } = draftOf(key);
-  const earlier = returned.get(key);
+  const { base, returned } = draftOf(key);
+  // The server may have saved a line that came back. Other words in its place must not undo that unasked.
+  const continues = returned && textOf(key).startsWith(returned.entered.text[0]);
+  const earlier = isRetry || continues ? returned : undefined;
   const line = {
     path: actionOf(form),
     content: contentOf(form),
-    choice: button?.name ? [button.name, button.value] : earlier?.choice,
+    choice: button?.name ? [button.name, button.value] : returned?.choice,
     entered: read(form),
-    once: earlier?.once ?? (once === form.elements.once.value ? undefined : once) ?? randomName(),
-    isAgain: Boolean(earlier),
+    once: earlier?.once ?? randomName(),
+    isAgain: earlier?.isAgain,
   };
-  returned.delete(key);
   for (const note of all(".quick-note", form)) htmx.trigger(note, "htmx:abort");
   for (const stale of all(".quick-note > *, .errorlist", form)) stale.remove();
   form.elements.text.removeAttribute("aria-invalid");
@@ -48,8 +47,7 @@ function takeLine(form, button) {
 function returnLine(key, line) {
   removeLine(key, line);
   write(formWith(key), line.entered);
-  update(key, { once: line.once });
-  if (line.isAgain) returned.set(key, line);
+  update(key, { returned: line });
 }
 
 class Line {
@@ -98,8 +96,7 @@ class Line {
   }
 
   retry() {
-    const form = formWith(this.key);
-    if (returned.get(this.key) === this.line && textOf(this.key)?.trim()) takeLine(form);
+    if (draftOf(this.key).returned === this.line && textOf(this.key)?.trim()) takeLine(formWith(this.key), { isRetry: true });
     sendLines(this.key, this.event);
   }
 }
@@ -140,15 +137,11 @@ function listed(form, line) {
 
 takeOver(isBox, (form, event) => {
   const key = keyOf(form);
-  if (textOf(key).trim() || !linesOf(key).length) takeLine(form, event.submitter);
+  if (textOf(key).trim() || !linesOf(key).length) takeLine(form, { button: event.submitter });
   sendLines(key, event);
 });
 
-onRender(({ target }) => {
-  // A page that has been read again shows what the server has, so what is typed next is something new.
-  if (target.id === "main") returned.clear();
-  showLines();
-});
+onRender(showLines);
 
 // Someone who goes on with the next line has not seen that the last one came back. It makes way again,
 // unless they first turn to it: with the pointer, an arrow key, Backspace or a space.

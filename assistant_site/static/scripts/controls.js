@@ -27,5 +27,8 @@ for (const tab of all(".tabs [aria-current]")) {
 for (const select of all("select[data-browser-zone]")) {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const untouched = select.value === "UTC" && !select.form.querySelector(".errorlist");
-  if (untouched && [...select.options].some((option) => option.value === timeZone)) select.value = timeZone;
+  const own = [...select.options].find((option) => option.value === timeZone);
+  if (!untouched || !own) continue;
+  // As the default, it does not count as something entered, which would make a draft.
+  for (const option of select.options) option.defaultSelected = option === own;
 }

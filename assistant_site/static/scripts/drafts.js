@@ -3,6 +3,7 @@
 // A draft holds only the fields that the person touched: `fields` has their values, and `base` what
 // they were before. A page takes a form's draft from the storage the first time that it shows the
 // form. From then on its own copy counts, whatever other tabs do and whether or not storing works.
+// `sent` is the form's last sending; `lines` and `returned` belong to boxes.js.
 
 import { isStored, remove, store, stored } from "./draft-store.js";
 import { describe, differences, keyOf, pick, read, readInitial, write } from "./fields.js";
@@ -38,6 +39,8 @@ export function allDrafts() {
   return [...drafts.values(), ...others].filter((draft) => !isEmpty(draft));
 }
 
+export const hasDraft = (key) => allDrafts().some((draft) => draft.key === key);
+
 /** Change a draft, and store or remove it. */
 export function update(key, changes) {
   const draft = draftOf(key);
@@ -47,7 +50,7 @@ export function update(key, changes) {
   Object.assign(draft, changes);
   edited.add(key);
   if (!changedNames(draft).length) {
-    Object.assign(draft, { once: undefined, version: undefined });
+    Object.assign(draft, { version: undefined, returned: undefined });
     restored.delete(key);
     formWith(key)?.querySelector(".draft-note")?.remove();
   }
@@ -63,12 +66,10 @@ export function setAside(key) {
   restored.add(key);
 }
 
-/** Take what the server has saved out of the draft. Return true if more was entered in the meantime. */
+/** Take what the server has saved out of the draft, which leaves what was entered since. */
 export function settle(key, saved) {
   const fields = differences(draftOf(key).fields, saved);
-  const names = Object.keys(fields);
-  update(key, { fields, base: pick(saved, names), sent: undefined, version: undefined });
-  return names.length > 0;
+  update(key, { fields, base: pick(saved, Object.keys(fields)), sent: undefined, version: undefined });
 }
 
 function remember(form) {
@@ -79,8 +80,7 @@ function remember(form) {
   const names = Object.keys(values).filter((name) => name in touched);
   const [fields, base] = [pick(values, names), pick(initial, names)];
   if (isSame(fields, draft.fields)) return;
-  const once = draft.once ?? form.elements.once.value;
-  update(draft.key, { fields, base, once, version: draft.version ?? form.elements.version?.value, isAside: false });
+  update(draft.key, { fields, base, version: draft.version ?? form.elements.version?.value, isAside: false });
 }
 
 /** Put a draft into a form that the server has just rendered. */
@@ -137,23 +137,33 @@ for (const name of ["input", "change"]) {
   on(name, ({ target: { form } }) => prepared.has(form) && remember(form));
 }
 
-// A form that loads a whole page learns on that page whether it was saved.
+// If a whole page is loaded after a form was sent, that page learns whether it was saved.
 
 on("submit", ({ target: form, defaultPrevented }) => {
   if (defaultPrevented || !prepared.has(form)) return;
   update(keyOf(form), { sent: { once: form.elements.once.value, values: read(form) } });
 });
 
-const receipt = takeReceipt();
-for (const draft of stored().filter(({ sent }) => sent && sent.once === receipt)) {
-  drafts.set(draft.key, draft);
-  if (settle(draft.key, draft.sent.values)) restored.add(draft.key);
+function settleFromEarlierPage(receipt) {
+  for (const draft of stored()) {
+    const { key, sent, lines } = draft;
+    if (![sent, ...lines].some((each) => each?.once === receipt)) continue;
+    drafts.set(key, draft);
+    restored.add(key);
+    if (sent) settle(key, sent.values);
+    else update(key, { lines: lines.filter(({ once }) => once !== receipt) });
+  }
 }
+
+const receipt = takeReceipt();
+if (receipt) settleFromEarlierPage(receipt);
 
 function prepare(form) {
   const key = keyOf(form);
+  const { fields } = allDrafts().find((draft) => draft.key === key) ?? emptyDraft(key);
+  const typedEarly = differences(differences(read(form), readInitial(form)), fields);
   if (hasErrors(form)) catchUp(form);
-  else if (isSame(read(form), readInitial(form))) restore(form);
+  else if (!Object.keys(typedEarly).length) restore(form);
   else {
     // It was typed in before the scripts arrived. A stored draft waits for the next visit.
     if (!drafts.has(key)) drafts.set(key, emptyDraft(key));

@@ -1,7 +1,7 @@
 // Forms that a link opens in the place of a row. They stay open while the page around them is replaced,
 // and a link whose form is closed says when there is a draft behind it.
 
-import { allDrafts, clear, formWith, setAside, takesDraft } from "./drafts.js";
+import { allDrafts, clear, formWith, hasDraft, setAside, takesDraft } from "./drafts.js";
 import { keyOf } from "./fields.js";
 import { all, fromTemplate, on, onRender } from "./page.js";
 
@@ -30,6 +30,19 @@ on("click", ({ target, isTrusted }) => {
   if (cancels || target.closest('[form="act"]')) release(keyOf(form));
 }, { capture: true });
 
+function open(key) {
+  const opener = openerOf(key);
+  if (opener) htmx.ajax("get", opener.href, { source: opener }).catch(() => {}); // The toast tells of it.
+}
+
+// If the row was replaced while its form was on the way, the form has gone nowhere.
+on("htmx:beforeSend", ({ detail: { requestConfig: { elt }, xhr } }) => {
+  if (!elt.matches(OPENER)) return;
+  xhr.addEventListener("load", () => {
+    if (!elt.isConnected && !opened.has(elt.pathname)) open(elt.pathname);
+  });
+});
+
 on("htmx:beforeSwap", ({ detail }) => {
   const { elt } = detail.requestConfig;
   if (!detail.shouldSwap) return;
@@ -46,7 +59,7 @@ function putBack(form) {
     const place = ancestor ? opener.closest(ancestor) : document.querySelector(selector);
     if (opener.getAttribute("hx-swap") === "outerHTML") place.replaceWith(form);
     else place.replaceChildren(form);
-  } else if (allDrafts().some((draft) => draft.key === key)) {
+  } else if (hasDraft(key)) {
     // Its row has left the page, pushed down by others or filtered out.
     const panel = Object.assign(document.createElement("div"), { className: "panel padded" });
     panel.append(form);
@@ -81,5 +94,5 @@ onRender(() => {
 
 on("DOMContentLoaded", () => {
   const keys = new Set(allDrafts().filter(({ isAside }) => !isAside).map(({ key }) => key));
-  for (const opener of [...keys].map(openerOf).filter(Boolean)) htmx.ajax("get", opener.href, { source: opener });
+  for (const key of keys) open(key);
 });

@@ -1,6 +1,6 @@
 // Sending a form or a plain button. What is sent is what the form holds when its turn comes.
 
-import { draftOf, formWith, settle, takesDraft, update } from "./drafts.js";
+import { draftOf, formWith, hasDraft, settle, takesDraft, update } from "./drafts.js";
 import { actionOf, contentOf, isBox, keyOf, read } from "./fields.js";
 import { release } from "./in-place.js";
 import { fromTemplate, isSame, on } from "./page.js";
@@ -27,23 +27,27 @@ class Submission {
   }
 
   values() {
-    const { form, key } = this;
+    const { key } = this;
+    const form = this.form ?? (this.once ? undefined : this.event.target); // Closed while it waited.
     if (!form) return undefined;
     const values = new FormData(form);
-    const earlier = sentBefore.get(this.path) ?? this.once;
-    const once = earlier ?? (key && draftOf(key).once) ?? values.get("once");
-    values.set("once", once);
-    if (earlier) values.set("again", "yes");
+    const entered = read(form);
+    const last = key ? draftOf(key).sent : undefined; // Perhaps from before a reload.
+    const earlier = sentBefore.get(this.path) ?? this.once ?? (isSame(last?.values, entered) ? last.once : undefined);
+    if (earlier) {
+      values.set("once", earlier);
+      values.set("again", "yes");
+    }
     if (this.choice) values.set(...this.choice);
-    this.sent = { values, entered: read(form) };
-    if (key) update(key, { sent: { once, values: this.sent.entered } });
+    this.sent = { values, entered };
+    if (key) update(key, { sent: { once: values.get("once"), values: entered } });
     return values;
   }
 
   answered(answer) {
     const { form, key } = this;
-    if (answer.hasErrors) return form;
-    if (!answer.isSaved) return key && form ? MESSAGE_ONLY : WHOLE_ANSWER;
+    if (!answer.isSaved && answer.hasErrors) return form;
+    if (!answer.isSaved) return form && hasDraft(key) ? MESSAGE_ONLY : WHOLE_ANSWER;
     sentBefore.delete(this.path);
     document.dispatchEvent(new CustomEvent("forenoon:saved", { detail: { id: this.id, values: this.sent.values } }));
     if (!key) return WHOLE_ANSWER;
@@ -72,9 +76,7 @@ class Submission {
     const { form, key } = this;
     const address = `${key}?${new URLSearchParams({ next: form.elements.next.value })}`;
     await htmx.ajax("get", address, { source: document.body, target: form, swap: "outerHTML" }).catch(() => {});
-    if (form.isConnected) return;
-    sentBefore.delete(this.path);
-    update(key, { once: undefined });
+    if (!form.isConnected) sentBefore.delete(this.path);
   }
 
   retry() {
