@@ -2,7 +2,7 @@
 
 
 class Link:
-    """Holds a page's requests to the matching addresses, until the test says what becomes of each."""
+    """Holds a page's requests to some addresses, until the test says what becomes of each."""
 
     def __init__(self, page, pattern, method="POST"):
         self._page, self._pattern, self._method = page, pattern, method
