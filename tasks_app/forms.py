@@ -61,12 +61,6 @@ class TaskForm(PlanForm[Task]):
         }
 
 
-class SubtaskForm(OwnedForm[Task]):
-    class Meta:
-        model = Task
-        fields = ("text",)
-
-
 class ListForm(OwnedForm[TaskList]):
     members = forms.MultipleChoiceField(
         required=False,

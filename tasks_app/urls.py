@@ -12,7 +12,6 @@ urlpatterns = [
     path("selected/reschedule/", browsing.reschedule_selected, name="reschedule_selected"),
     path("<int:task_id>/", task.detail, name="detail"),
     path("<int:task_id>/edit/", task.edit, name="edit"),
-    path("<int:task_id>/subtasks/", task.add_subtask, name="add_subtask"),
     path("<int:task_id>/done/", task.finish, name="finish"),
     path("<int:task_id>/drop/", task.drop, name="drop"),
     path("<int:task_id>/confirm/", task.confirm, name="confirm"),

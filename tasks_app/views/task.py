@@ -8,8 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from assistant_site.core.queries import find
 from assistant_site.core.web import Request, paged, posted, render_form, render_page, respond
 from tasks_app import actions, queries
-from tasks_app.forms import DayForm, SubtaskForm, TaskForm
-from tasks_app.models import Task
+from tasks_app.forms import DayForm, TaskForm
 from tasks_app.rows import as_rows
 
 _SUBTASKS_PER_PAGE = 100
@@ -27,7 +26,6 @@ def detail(request: Request, task_id: int) -> HttpResponse:
         "subtasks": as_rows(user, page),
         "subtask_count": subtasks.count(),
         "page": page,
-        "form": SubtaskForm(user=user, auto_id="subtask-%s"),
     }
     return render_page(request, "tasks/detail.html", context)
 
@@ -54,16 +52,6 @@ def edit(request: Request, task_id: int) -> HttpResponse:
         task=task,
         form_id=f"task-{task_id}-form",
     )
-
-
-@require_POST
-def add_subtask(request: Request, task_id: int) -> HttpResponse:
-    user = request.user
-    parent = find(queries.visible_tasks(user), task_id)
-    form = SubtaskForm(request.POST, instance=Task(parent=parent), user=user, auto_id="subtask-%s")
-    if form.is_valid():
-        return respond(request, actions.add_task(user=user, parent=parent, **form.cleaned_data))
-    return render_form(request, "tasks/_subtask_form.html", form, title=parent.text, task=parent)
 
 
 @require_POST

@@ -119,7 +119,7 @@ def test_undoing_the_thing_on_the_page_leads_to_today(as_nadia, nadia):
 
 
 def test_a_form_that_is_sent_twice_is_obeyed_once(as_nadia, nadia):
-    url = reverse("tasks:add_subtask", args=[actions.add_task(user=nadia, text="Trip").subject.pk])
+    url = reverse("today:add_subtask", args=[actions.add_task(user=nadia, text="Trip").subject.pk])
 
     def send(once):
         return as_nadia.post(url, f"text=Pack&once={once}", "application/x-www-form-urlencoded")

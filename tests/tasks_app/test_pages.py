@@ -58,8 +58,9 @@ def test_another_person_can_neither_see_nor_touch_a_task(as_tom, add):
     task, before = add("Secret"), everything()
     for name in ("detail", "edit"):
         assert as_tom.get(reverse(f"tasks:{name}", args=[task.pk])).status_code == 404
-    for name in ("edit", "add_subtask", "finish", "drop", "confirm", "reopen", "reschedule"):
-        response = as_tom.post(reverse(f"tasks:{name}", args=[task.pk]), {"when": "today"})
+    names = ("edit", "finish", "drop", "confirm", "reopen", "reschedule", "detach", "delete")
+    for name in ("today:add_subtask", *(f"tasks:{name}" for name in names)):
+        response = as_tom.post(reverse(name, args=[task.pk]), {"when": "today"})
         assert response.status_code == 404
     for name in ("finish", "drop", "move", "reschedule"):
         data = {"task": [task.pk], "when": "today"}
@@ -174,7 +175,7 @@ def test_several_tasks_change_in_one_step_with_one_undo(as_nadia, nadia, add):
 
 def test_subtasks_follow_their_task_to_another_list(as_nadia, nadia, add):
     trip = add("Trip")
-    as_nadia.post(reverse("tasks:add_subtask", args=[trip.pk]), {"text": "Tickets"})
+    as_nadia.post(reverse("today:add_subtask", args=[trip.pk]), {"text": "Tickets"})
     add("Seats", parent=Task.objects.get(parent=trip))
     home = actions.list_named(user=nadia, name="Home")
     actions.edit_task(user=nadia, task_id=trip.pk, task_list=home)

@@ -134,3 +134,17 @@ def test_after_unsharing_no_row_is_for_that_member(as_nadia, nadia, tom, hers):
         assertNotContains(as_nadia.get(url), "for tom")
     assertNotContains(as_nadia.get("/admin/tasks_app/task/"), ">tom</td>")
     assert Program.of(nadia).get(f"/tasks/{task.pk}")["assignee"] is None
+
+
+def test_the_filter_the_move_menu_and_the_preview_tell_the_lists_apart(as_tom, hers, his):
+    assertContains(as_tom.get("/tasks/?select=1"), "Home (nadia)", count=2)
+    assertContains(as_tom.post(reverse("today:preview"), {"text": "x #nadia/home"}), "Home (nadia)")
+
+
+def test_a_page_filtered_by_a_list_that_is_no_longer_shared_still_adds(as_tom, nadia, tom, hers):
+    url, filtered = reverse("today:add"), f"/tasks/?list={hers.pk}"
+    opened_before = fields_of(as_tom.get(filtered), url) | {"text": "Before"}
+    actions.share_list(user=nadia, list_id=hers.pk, members=[])
+    as_tom.post(url, fields_of(as_tom.get(filtered), url) | {"text": "After"})
+    as_tom.post(url, fields_of(as_tom.post(url, opened_before), url))
+    assert set(Task.objects.values_list("text", "owner")) == {("Before", tom.pk), ("After", tom.pk)}
