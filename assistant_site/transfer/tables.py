@@ -115,6 +115,10 @@ SAME_SECOND = Sign(("created_at", "text"), lambda at, text: (int(at.timestamp())
 SHARE = Aspect(("task_list_id", "member_id"))
 POSITION = ("state", "cursor", "moved_from", "deferred_until", "paused_on", "owed", "rule_from")
 SCHEDULE = Aspect(("rule", "start_on", "from_completion", *POSITION))
+CORRECTION = Aspect(
+    ("mark", "group_id", "due_on", "is_corrected"),
+    is_progress=lambda here, there: there.is_corrected and not here.is_corrected,
+)
 _PLAN = _each("text", "notes", "weight", "tags", "task_list_id", "assignee_id")
 
 LISTS = Table(
@@ -231,11 +235,12 @@ IN_TURNS = (
         (Sign(("identity",)),),
         (
             Aspect(("handled_at",), is_progress=lambda here, there: here.handled_at is None),
-            Aspect(("task_id",), is_progress=lambda here, there: here.task_id is None),
             Aspect(
-                ("mark", "group_id", "due_on", "is_corrected"),
-                is_progress=lambda here, there: there.is_corrected and not here.is_corrected,
+                ("task_id",),
+                along=("joined_by", "is_split", "is_unseen", "task_offer"),
+                is_progress=lambda here, there: here.task_id is None,
             ),
+            CORRECTION,
         ),
         title="subject",
     ),

@@ -91,7 +91,8 @@ def import_memories(*, user: User, items: Sequence[Imported], dry_run: bool = Fa
     arriving = {key: item.checked(user, now) for key, item in by_key.items()}
     with exclusive():
         ids = [item.memory_id for item in items if item.memory_id]
-        known = visible_memories(user).filter(Q(import_key__in=arriving) | Q(pk__in=ids)).in_bulk()
+        found = visible_memories(user).filter(Q(import_key__in=arriving) | Q(pk__in=ids))
+        known = found.order_by("pk").in_bulk()  # Of two with one key, the later holds.
         stored = {memory.import_key: memory for memory in known.values()}
         stored |= {
             key: known[one.memory_id] for key, one in by_key.items() if one.memory_id in known

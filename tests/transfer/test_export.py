@@ -288,6 +288,16 @@ def test_a_bad_row_refuses_the_whole_export_and_is_named(nadia, tmp_path):
     assert not TaskList.objects.exists()
 
 
+@pytest.mark.parametrize("particulars", [{"colours": []}, {"sums": [62]}])
+def test_a_mail_that_could_not_be_compared_with_later_ones_is_refused(nadia, tmp_path, particulars):
+    mail = {"id": 1, "sent_at": "2026-03-04T09:00:00Z", "features": "", "particulars": particulars}
+    (tmp_path / "a.json").write_text(
+        json.dumps({"format": "forenoon", "version": 2, "mails": [mail]})
+    )
+    with pytest.raises(CommandError, match="mails, 1: particulars"):
+        run("import", tmp_path / "a.json")
+
+
 def test_the_csv_computes_nothing_in_a_spreadsheet_and_reads_back(nadia, tom, tmp_path):
     run("import", SAMPLES / "vikunja.json", "--user", "nadia")
     for text in ["=1+1", "+44 20 7946 0000", "-5 kg", "@home", "'tis", "Купить хлеб"]:

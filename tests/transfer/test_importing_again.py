@@ -7,11 +7,12 @@ from itertools import count
 import pytest
 from django.db import transaction
 from django.urls import reverse
+from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from assistant_site.core.models import HistoryEntry
-from assistant_site.transfer.models import Feed
+from assistant_site.transfer.models import Baseline, Feed
 from mail_app import demo as mail_demo
 from mail_app.models import Group, Mail
 from memory_app import actions as memory_actions
@@ -81,8 +82,6 @@ def generate(user):
 
 def forget_earlier_imports():
     """Leave the database as a release that kept no baselines left it."""
-    from assistant_site.transfer.models import Baseline
-
     Baseline.objects.all().delete()
 
 
@@ -227,6 +226,15 @@ def test_neither_an_empty_renamed_list_nor_a_deleted_one_comes_back_empty(nadia,
     assert [one.name for one in TaskList.objects.all()] == ["Maybe"]
 
 
+def test_what_was_done_about_mail_is_taken_over(nadia, tom, export):
+    mail_demo.fill(nadia)
+    bring(export(), tom)
+    Mail.objects.filter(owner=nadia).update(handled_at=timezone.now())
+    Mail.objects.filter(owner=tom, is_corrected=False).update(mark="neither")  # By another judge.
+    assert bring(export(), tom) == ""
+    assert not Mail.objects.filter(handled_at=None).exists()
+
+
 def test_a_renamed_group_does_not_come_back(nadia, export):
     mail_demo.fill(nadia)
     group = Group.objects.create(owner=nadia, label="School")
@@ -326,6 +334,14 @@ def test_a_vault_is_the_same_vault_from_its_parent_folder(nadia, tmp_path, order
     (vault / "Boiler.md").write_text("Serviced in June by Ann")
     assert [run_json("import", path)["updated"] for path in (second, first)] == [1, 0]
     assert Memory.objects.filter(replaced_by=None).count() == 2
+
+
+def test_a_loose_note_is_known_again_in_another_folder(nadia, tmp_path):
+    for folder in ("Desktop", "Downloads"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "boiler.md").write_text("Serviced in May")
+        bring(tmp_path / folder / "boiler.md", nadia)
+    assert Memory.objects.count() == 1
 
 
 def test_another_vault_whose_path_ends_alike_keeps_its_own_notes(nadia, tmp_path):

@@ -15,6 +15,7 @@ from assistant_site.core.models import Owned, User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.readers.dates import YEARS
 from assistant_site.transfer.tables import Table
+from mail_app.particulars import Particulars
 
 _LONGEST_NAME = 150
 
@@ -89,7 +90,16 @@ def read_value(field: "models.Field[Any, Any]", given: Any) -> Any:
     if field.choices and not (field.blank and value == "") and value not in dict(field.flatchoices):
         raise ValueError
     field.run_validators(value)
+    if field.name == "particulars":
+        _require_particulars(value)
     return value
+
+
+def _require_particulars(record: dict[str, Any]) -> None:
+    """Later mail is compared with these, so a wrong shape would stop it from being judged."""
+    Particulars.from_record(record)
+    if not all(isinstance(item, str) for items in record.values() for item in items):
+        raise ValueError
 
 
 def _require_storable(field: "models.Field[Any, Any]", given: Any) -> None:

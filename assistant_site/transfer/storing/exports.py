@@ -28,8 +28,8 @@ from assistant_site.transfer.storing.job import ImportJob
 from assistant_site.transfer.storing.loading import Loader, Sheet, generations
 from assistant_site.transfer.storing.members import ExportAtOnce, Members
 from assistant_site.transfer.storing.merging import Merge
-from assistant_site.transfer.tables import IN_TURNS, PREFERENCES, TABLES
-from mail_app.models import Account, Group
+from assistant_site.transfer.tables import CORRECTION, IN_TURNS, PREFERENCES, TABLES
+from mail_app.models import Account, Group, Mail
 from memory_app.actions.importing import save_keeping_text
 from memory_app.models import Memory, indexing
 
@@ -107,6 +107,9 @@ def _decide(job: ImportJob, export: Checked) -> list[Merge]:
     for sheet in sheets:
         pairing.pair(job, loader, sheet)
     pairing.pair_renamed(job, loader, loader[Group])
+    for draft in loader[Mail].known:
+        if not (draft.row.is_corrected or draft.twin.is_corrected):  # Judges may well differ.
+            draft.unsaid |= set(CORRECTION.columns)
     merges = [Merge(job, loader, sheet, export.exported_at) for sheet in sheets]
     for merge in merges:
         merge.decide()

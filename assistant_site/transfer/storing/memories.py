@@ -90,6 +90,7 @@ def _as_memory(note: Note, memory_id: int | None) -> Imported:
         source=one_line(note.source, 500),
         archived=note.archived,
         from_mail=note.from_mail,
+        suggested=note.suggested,
         created_at=note.created_at,
         updated_at=note.updated_at,
         memory_id=memory_id,
