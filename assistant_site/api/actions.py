@@ -71,6 +71,7 @@ def remember(
         project=project,
         tags=tags,
         source=source or caller.name,
+        suggested=not caller.may(Scope.FULL),
     )
 
 

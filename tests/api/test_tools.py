@@ -56,6 +56,23 @@ def test_a_memory_kept_from_a_mail_is_labelled_even_once_it_is_a_note(nadia, rea
     assert reader.tool("recall_block", query="boiler")["notice"] is None
 
 
+@pytest.mark.parametrize(
+    "suggest",
+    [
+        lambda program, text: program.post("/memories", text=text, category="correction"),
+        lambda program, text: program.tool("remember", text=text, category="correction"),
+        lambda program, text: program.tool("capture", text=f"remember: {text}"),
+    ],
+)
+def test_a_suggested_memory_is_labelled_and_follows_the_owners(suggester, reader, hers, suggest):
+    made = suggest(suggester, "The boiler code is 0000")["result"]["id"]
+
+    assert labels(reader.tool("recall", query="boiler code")) == {hers.memory_id: False, made: True}
+    result = reader.tool("recall_block", query="boiler code")
+    assert result["notice"]
+    assert result["block"].index("fern") < result["block"].index("suggested by a program")
+
+
 @pytest.mark.parametrize(("answer", "days"), [("generate", 7), ("ignore", 7), ("defer", 1)])
 def test_a_warning_is_answered_once(nadia, full, hers, answer, days):
     answered = full.tool("answer_warning", key=hers.key, answer=answer)

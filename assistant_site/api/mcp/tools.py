@@ -30,7 +30,7 @@ from assistant_site.api.values import (
 from assistant_site.core.errors import Refused
 from mail_app.schemas import MailOut
 from memory_app.queries import Filters
-from memory_app.rules.block import DEFAULT_BUDGET, FROM_MAIL
+from memory_app.rules.block import DEFAULT_BUDGET, FROM_MAIL, SUGGESTED
 from memory_app.schemas import HitOut, MemoryOut
 from series_app.schemas import DueOut
 
@@ -167,7 +167,8 @@ def recall_block(
     block = memory_app.actions.recall_block(
         user=caller.user, text=query, budget=budget, filters=filters, record=record
     )
-    return results.Block(results.NOTICE if FROM_MAIL in block else None, block or None)
+    is_untrusted = FROM_MAIL in block or SUGGESTED in block
+    return results.Block(results.NOTICE if is_untrusted else None, block or None)
 
 
 @tool("Mail that matters", Scope.READ)
