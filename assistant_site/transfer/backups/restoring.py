@@ -44,7 +44,10 @@ def restore(path: Path) -> Restored:
         _unpack_and_check(backup, folder)
         connections.close_all()
         kept = _keep(database) if database.exists() else None
-        old_access = access.carry_over(live=database, copy=folder / archive.DATABASE)
+        try:
+            old_access = access.carry_over(live=database, copy=folder / archive.DATABASE)
+        except sqlite3.Error as error:
+            raise _failure(backup, error) from error
         for journal in _journals(database):  # SQLite would replay these into the new database.
             journal.unlink(missing_ok=True)
         (folder / archive.DATABASE).replace(database)
@@ -79,15 +82,17 @@ def _unpack_and_check(backup: Path, folder: Path) -> None:
         with closing(sqlite3.connect(folder / archive.DATABASE)) as copy:
             applied = copy.execute("SELECT app, name FROM django_migrations").fetchall()
     except (*DAMAGE, RuntimeError, sqlite3.Error) as error:
-        raise BackupFailed(
-            _("%(path)s cannot be restored: %(cause)s. Nothing was changed.")
-            % {"path": backup, "cause": archive.cause(error)}
-        ) from error
+        raise _failure(backup, error) from error
     if unknown_migrations(applied):
         raise BackupFailed(
             _("%(path)s was made by a newer Forenoon. Nothing was changed. Upgrade, then restore.")
             % {"path": backup}
         )
+
+
+def _failure(backup: Path, error: Exception) -> BackupFailed:
+    sentence = _("%(path)s cannot be restored: %(cause)s. Nothing was changed.")
+    return BackupFailed(sentence % {"path": backup, "cause": archive.cause(error)})
 
 
 def _extract(packed: zipfile.ZipFile, name: str, target: Path) -> None:
