@@ -6,7 +6,6 @@ import time_machine
 from assistant_site.core.models import HistoryEntry, User
 from assistant_site.server.digest import actions
 from assistant_site.server.models import Digest
-from mail_app.models import Mail
 from tasks_app.actions import add_task
 from tests.support import mail
 from tests.support.pages import everything, run, toast, undo_last
@@ -45,7 +44,6 @@ def test_it_comes_once_a_day_at_the_owners_hour_with_only_their_news(
     add_task(user=tom, text="Buy her present")
     run("series", "add", "Bins", "--rule=FREQ=WEEKLY", "--start=2027-01-04", "--user=nadia")
     mail.judged(nadia, mail.bill(), mail.offer(), mail.scam())
-    Mail.objects.update(is_backlog=False)  # As if they had just arrived.
     after(clock, minutes=29)
     assert service.messages == []
     after(clock, minutes=1)

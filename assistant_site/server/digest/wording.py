@@ -8,8 +8,8 @@ from django.utils.translation import ngettext
 
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
-from mail_app.judge.verdict import Mark
-from mail_app.queries import mails_needing
+from mail_app.queries import needs_today, visible_mails
+from mail_app.urgency import in_order
 from series_app.queries import detect_due
 from tasks_app.queries import live_tasks, spoken_list
 
@@ -26,9 +26,11 @@ def text(user: User) -> str:
     parts = [spoken_list(user)] if live_tasks(user).exists() else []
     if due := [warning.name for warning in detect_due(user).warnings]:
         parts.append(_listed(_("Series due:"), due, len(due)))
-    mails = mails_needing(user).filter(mark=Mark.MATTERS, is_backlog=False)
-    if named := [f"{mail.who}: {mail.subject}" for mail in mails[:_MOST_NAMED]]:
-        parts.append(_listed(_("Mail that matters:"), named, mails.count()))
+    needs, _folded = needs_today(user)
+    ids = [need.id for need in in_order(needs, user.today()) if not need.is_scam]
+    mails = visible_mails(user).in_bulk(ids[:_MOST_NAMED])
+    if named := [f"{mails[pk].who}: {mails[pk].subject}" for pk in ids if pk in mails]:
+        parts.append(_listed(_("Mail that matters:"), named, len(ids)))
     return "\n\n".join(parts)
 
 
