@@ -41,7 +41,11 @@ def capture(
             read = _as_suggestion(caller, read)
             candidate = read.kind is Kind.TASK
         outcome = store_capture(
-            user=caller.user, capture=read, candidate=candidate, source=Source.PROGRAM
+            user=caller.user,
+            capture=read,
+            candidate=candidate,
+            source=Source.PROGRAM,
+            suggested=not caller.may(Scope.FULL),
         )
         transaction.set_rollback(dry_run)
     if dry_run:
