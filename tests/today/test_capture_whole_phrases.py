@@ -118,6 +118,11 @@ def test_what_cannot_be_read_whole_is_left_alone(line):
         ("book a hotel for 2 weeks", "tomorrow", "2026-12-30"),
         ("answer about the party on 14 June", "by Friday", "2027-01-01"),
         ("plan the weekend", "on Thursday", "2026-12-31"),
+        ("pay the rent for next month", "on the 25th", "2027-01-25"),
+        ("book a holiday", "- next week", "2027-01-04"),
+        ("Mia's first day", "on Monday", "2027-01-04"),
+        ("parents evening", "before Thursday", "2026-12-31"),
+        ("рабочий день", "в субботу", "2027-01-02"),
         ("sports day", "on Friday", "2027-01-01"),
         ("Tom's 18th", "on Saturday", "2027-01-02"),
         ("pay Jan 20", "tomorrow", "2026-12-30"),
@@ -135,7 +140,7 @@ def test_a_title_that_ends_in_a_date_of_its_own_does_not_spoil_the_due_date(titl
     "rest",
     each(
         """at 5pm or 6pm; at 3pm EST; 10 minutes before 5pm; в 15:00 по Москве; after work;
-        at the Christmas market; on the 3rd floor"""
+        at the Christmas market; at the end of the road; 10 - 11am; on the 3rd floor"""
     ),
 )
 def test_a_date_stands_when_its_time_or_place_stays_text(rest):

@@ -4,7 +4,9 @@
 list the words that belong with a date or a time, with these facts:
 
     weak       it counts only if words such as "until" or "or" tie it to the phrase
+    occasion   a dash does not tie it: "book a holiday - Friday"
     numeral    it counts only as the other end of a range or choice: "3 or 4 January"
+    clock      that range is one of times
     leading    it counts only before the phrase
     trailing   it counts only after the phrase
     vague      it counts only before a whole week, month or year: "late next month"
@@ -128,11 +130,13 @@ def _leads(
     facts = leftover.facts
     is_offset = line.words[start].key in leftover.language.bounding
     is_its_day = "hour" in phrase.facts and "year" in facts
+    if "occasion" in facts:
+        ties = [tie for tie in ties if tie.isalpha()]
     is_tied = bool(ties) or is_its_day or (is_offset and "length" in facts)
     if "trailing" in facts or (_is_weak(line, leftover) and not is_tied):
         return False
-    is_weekend = "weekend" in facts or "weekends" in facts
-    if "vague" in facts or (is_weekend and not (ties or is_offset)):
+    is_kind_of_day = any(name in facts for name in ("weekend", "weekends", "workdays"))
+    if "vague" in facts or (is_kind_of_day and not (ties or is_offset)):
         return "beginning" in phrase.facts
     if "numeral" in facts:
         return _is_a_range(line, leftover, ties, start)
@@ -157,6 +161,8 @@ def _is_a_topic(line: Line, leftover: Phrase, phrase: Phrase, start: int) -> boo
 def _is_a_range(line: Line, leftover: Phrase, ties: list[str], edge: int) -> bool:
     """Return True if one word such as "or" joins a number to a phrase's number, unit or month."""
     language, word = leftover.language, line.words[edge]
+    if (line.taken[edge] is Part.TIME) != ("clock" in leftover.facts):
+        return False
     is_counted = any(map(str.isdigit, word.key)) or any(
         any(language.grammar.match(rule, [word])) for rule in ("number", "unit", "whole month")
     )

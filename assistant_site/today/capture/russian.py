@@ -249,7 +249,7 @@ _LEFTOVERS = {
     "leftover": [
         "<when>|<any day>|<weekdays>|[по] <plural weekdays>|<every> <cycle>",
         "(в {month.in}|летом|зимой|весной|осенью) +season",
-        "{month.run}|({month}|<season>|<holiday>) +weak",
+        "{month.run}|{month} +weak|(<season>|<holiday>) +weak +occasion",
         "(<number>|несколько|полторы|полтора) [рабочих] <unit> +length|<span> +length +weak",
         "[в|во|на] (<nth>|прошлой|прошлом|прошлого|прошлый|прошлую) (<weekday>|<stretch>)",
         "({year}|с половиной|(последнего|последней|предыдущего|предыдущей) +weak) +trailing",
@@ -264,7 +264,7 @@ _LEFTOVERS = {
         "праздников|праздниками|праздники|каникул|каникулами|каникулах",
     ],
     "clock leftover": [
-        "({clock}|<hour>) [<half of day>] +numeral",
+        "({clock}|<hour>) [<half of day>] +numeral +clock",
         "([<number>] (минут|минуты|час|часа|часов)|полчаса) +length +weak",
         "(<number> (минут|минуты)|мск|по (мск|москве)) +trailing",
     ],
