@@ -103,6 +103,26 @@ def test_a_tables_repeat_moves_with_the_zone_of_its_row(typed):
     assert (coming(series), series.entry.due_time) == (["2027-01-05", "2027-01-12"], time(2))
 
 
+def test_a_repeat_moves_with_the_offset_of_its_due_date(typed):
+    due, rule = "2027-01-04T20:00:00-05:00", "FREQ=WEEKLY;BYDAY=MO"
+    vikunja = [
+        {"title": "Home", "tasks": [{"title": "Ring", "due_date": due, "repeats_rrule": rule}]}
+    ]
+    for found in (
+        typed("a.csv", f"Title,Due,Repeat\nRing,{due},{rule}"),
+        typed("a.json", json.dumps(vikunja)),
+    ):
+        assert coming(found.series[0]) == ["2027-01-05", "2027-01-12"]
+
+
+def test_a_time_that_may_follow_its_owner_stays_as_written(typed):
+    row = "Ring,2027-01-05T01:00:00+0000,America/New_York,true"
+    (floating,) = typed("a.csv", f"Title,Due Date,Timezone,Is Floating\n{row}").tasks
+    (todoist,) = typed("a.csv", "TYPE,CONTENT,DATE,TIMEZONE\ntask,Ring,4 Jan 8pm,US/Eastern").tasks
+    assert floating.due_time == todoist.due_time == time(20)
+    assert "Time zone: US/Eastern" in todoist.notes
+
+
 @pytest.mark.parametrize("zone", ["Europe/Berlin", "America/Chicago", "Asia/Tokyo"])
 def test_a_kde_repeat_goes_on_from_its_current_date(zone):
     assert reported("kde-current-occurrence", zone=zone).series[0].cursor == date(2027, 1, 4)

@@ -48,6 +48,7 @@ NAMES = {
     ),
     "hidden_until": _words("hidden until, hide until, defer date, wait"),
     "zone": _words("time zone, tz, часовой пояс"),
+    "floating": _words("is floating"),
     "all_day": _words("all day, is all day, all day event, весь день"),
     "id": _words("id, task id, uuid"),
     "parent": _words("parent, parent id, parent task, родитель"),

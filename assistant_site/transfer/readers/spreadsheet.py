@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import zip_longest
 
 from django.utils.translation import gettext as _
@@ -151,18 +151,18 @@ def _move_to_owners_zone(entry: Entry, row: Row, habits: Habits) -> None:
     own_day, zone = entry.due_on, named_zone(row["zone"])
     if not zone:
         entry.keep(_("Time zone"), row["zone"])
-    if not own_day or entry.due_time is None:
+    if not own_day or entry.due_time is None or columns.status(row["floating"]) == "done":
         return
+    written = read_as_written(row["due"], habits)
+    origins: tuple[date, ...] = (own_day, written.date()) if written else (own_day,)
     if columns.status(row["all_day"]) == "done":
-        written = read_as_written(row["due"], habits)
         if written and written.tzinfo is UTC and not zone:  # The midnight of an unnamed zone.
             entry.due_on = (written + timedelta(hours=12)).date()
-        entry.due_time = None
+        entry.due_time, origins = None, ()
     elif zone and zone != habits.zone:
         due = datetime.combine(own_day, entry.due_time, zone).astimezone(habits.zone)
         entry.due_on, entry.due_time = due.date(), due.time()
-    if entry.repeat and entry.due_on != own_day:
-        origins = (own_day,) if entry.due_time is not None else ()
+    if entry.repeat and entry.repeat.start == own_day:
         entry.repeat = replace(entry.repeat, start=entry.due_on, counted_from=origins)
 
 

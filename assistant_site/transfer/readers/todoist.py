@@ -15,6 +15,7 @@ from assistant_site.transfer.readers.shape import Entry, Found, Habits, Skipped
 from assistant_site.transfer.readers.tables import Table, find_table
 from assistant_site.transfer.readers.titles import is_figure, without_outer_marks
 from assistant_site.transfer.readers.values import is_nothing, keyword, split_tags, whole_number
+from assistant_site.transfer.readers.zones import named_zone
 
 _WEIGHTS = {1: 3, 2: 2, 3: 1, 4: 0}  # In the CSV 1 is the highest; in Todoist's API it is 4.
 _PLAIN_LABEL = re.compile(r"(?<!\S)@([^\s@,.:;!?]+)(?!\S)")
@@ -128,6 +129,9 @@ def _entry(where: str, row: Row, list_name: str, habits: Habits) -> Entry:
         entry.weight = _WEIGHTS[level]
     else:
         entry.doubt(_("The priority “%(priority)s” could not be read.") % {"priority": priority})
+    # The file does not say whether a time is fixed to that zone or follows its owner.
+    if entry.due_time and named_zone(row.get("timezone", "")) not in {None, habits.zone}:
+        entry.keep(_("Time zone"), row["timezone"])
     _keep_the_rest(entry, row)
     return entry
 

@@ -8,7 +8,7 @@ from datetime import date
 from django.utils.translation import gettext as _
 
 from assistant_site.core.text.clipping import one_line
-from assistant_site.transfer.readers.dates import read_day, read_instant, set_due
+from assistant_site.transfer.readers.dates import read_as_written, read_day, read_instant, set_due
 from assistant_site.transfer.readers.document import Document
 from assistant_site.transfer.readers.limits import refuse_too_many
 from assistant_site.transfer.readers.markup import without_markup
@@ -117,17 +117,22 @@ def _entry(where: str, task: Record, habits: Habits) -> Entry:
     set_due(entry, task.text("due_date"), habits)
     entry.starts_on = read_day(task.text("start_date"), habits)
     start = entry.due_on or entry.starts_on
-    entry.repeat = _ruled_repeat(task, start) or _counted_repeat(task, start)
+    entry.repeat = _ruled_repeat(task, start, habits) or _counted_repeat(task, start)
     return entry
 
 
-def _ruled_repeat(task: Record, start: date | None) -> Repeat | None:
+def _ruled_repeat(task: Record, start: date | None, habits: Habits) -> Repeat | None:
     """Newer releases write an RRULE. One that is given only in parts is reported as unread."""
     rule = task.text("repeats_rrule")
     if not (written := rule or task.record("repeat").summary()):
         return None
+    due = read_as_written(task.text("due_date"), habits)
     return Repeat(
-        written, rule, start=start, from_completion=task.flag("repeats_from_current_date")
+        written,
+        rule,
+        start=start,
+        counted_from=(start, due.date()) if start and due else (),
+        from_completion=task.flag("repeats_from_current_date"),
     )
 
 
