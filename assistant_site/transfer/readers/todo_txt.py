@@ -57,6 +57,7 @@ def _entry(where: str, line: str, habits: Habits) -> Entry:
     start = _START.match(line)
     assert start  # Every part of the pattern is optional.
     words, projects, contexts, extensions = _sort_words(line[start.end() :])
+    # A line is known again by its plain words and its first +word, whatever its title keeps.
     plain = " ".join(words) or line[start.end() :]
     names = [name for name in projects if not is_figure(name)]
     created = start["created"] or extensions.pop("created", "")
@@ -96,6 +97,7 @@ def _sort_words(text: str) -> tuple[list[str], list[str], list[str], dict[str, s
 
 
 def _title(text: str) -> str:
+    """Return the text without its extensions, or the marks that stand outside its sentence."""
     words: list[str] = []
     marks, seen = set(), set()
     for word in text.split():

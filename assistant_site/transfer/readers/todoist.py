@@ -109,6 +109,7 @@ def _walk(rows: list[tuple[str, Row]], list_name: str, habits: Habits) -> Iterat
 def _entry(where: str, row: Row, list_name: str, habits: Habits) -> Entry:
     words = row["content"].split()
     labels = {at: word[1:] for at, word in enumerate(words) if _is_label(word)}
+    # A row is known again by its words without plain labels, whatever its title keeps.
     plain = _PLAIN_LABEL.sub("", row["content"]).strip() or row["content"]
     planned, deadline = _first(row, "date", "duedate"), row.get("deadline", "")
     entry = Entry(
