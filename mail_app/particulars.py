@@ -12,9 +12,11 @@ from zlib import crc32
 from assistant_site.core.text.folding import fold
 
 _MOST_OF_A_KIND = 100  # With more, a mail is a statement or a catalogue, and is never joined.
+_REACH = 60  # The characters on either side of a number in which a word may explain it.
 
 # Every pattern reads folded text: lower case, without accents, and with "№" spelt "no".
 _LETTER = "[a-zа-я]"
+_NUMBERS_CLOSE_TOGETHER = re.compile(rf"\d+(?:\D{{1,{2 * _REACH}}}\d+){{0,1000}}")
 _WEB_ADDRESS = re.compile(r"https?://\S+")
 
 _CURRENCIES = {
@@ -95,12 +97,14 @@ _ADDED_TO_A_SUBJECT = re.compile(
     r"\b(?:re|fwd?|aw|wg|sv|отв|回复|答复|转发) ?:"
     rf"|(?:(?:payment|friendly|final|second|letzte|повторное) |温馨)?(?:{_REMINDS})"
 )
-_OVERDUE = re.compile(
-    r"overdue|past due|arrears|(?:final|second) (?:notice|demand|reminder)|unpaid|late payment"
-    r"|not (?:yet )?(?:been paid|received (?:your|the|this month's) (?:rent|payment))|evict"
-    r"|uberfallig|mahnung|zahlungserinnerung|ruckstand|verzug"
-    r"|просроч|задолженност|не оплачен|逾期|欠费|拖欠|催缴|滞纳"
-    r"|impaye|vencid[oa]|scadut|achterstand"
+_OVERDUE = (
+    *("overdue", "past due", "arrears", "unpaid", "late payment", "eviction"),
+    *("final notice", "final demand", "final reminder", "second notice", "second reminder"),
+    *("not been paid", "not yet been paid", "not received your", "not yet received your"),
+    *("uberfallig", "mahnung", "zahlungserinnerung", "ruckstand", "in verzug", "zahlungsverzug"),
+    *("просроч", "задолженност", "не оплачен"),
+    *("逾期", "欠费", "拖欠", "催缴", "滞纳"),
+    *("impaye", "vencido", "vencida", "scadut", "achterstand"),
 )
 _MESSAGE_ID = re.compile(r"<[^<>\s]+>")
 
@@ -131,7 +135,7 @@ def read_particulars(subject: str, text: str, thread: str = "") -> Particulars |
     `thread` is its References and In-Reply-To headers.
     """
     subject = fold(subject)
-    whole = f"{subject} ;\n{fold(_WEB_ADDRESS.sub(' ', text))}"
+    whole = f"{subject} ;\n{fold(_around_numbers(_WEB_ADDRESS.sub(' ', text)))}"
     numbers = {each for each in _NUMBER.findall(whole) if len(each) >= 4}
     if len(numbers) > _MOST_OF_A_KIND:
         return None
@@ -160,13 +164,20 @@ def is_reminder(subject: str) -> bool:
 
 def says_overdue(subject: str, text: str) -> bool:
     """Return True if a mail speaks of something that is already late."""
-    return bool(_OVERDUE.search(fold(f"{subject}\n{text}")))
+    whole = fold(f"{subject}\n{text}")
+    return any(words in whole for words in _OVERDUE)
 
 
 def first_in_thread(message_id: str, thread: str) -> str:
     """Return the Message-ID of the mail that began this one's thread, which may be its own."""
     found = _MESSAGE_ID.search(thread)
     return found[0] if found else message_id
+
+
+def _around_numbers(text: str) -> str:
+    """Return the stretches of a text that are near a number. The rest would only cost time."""
+    spans = (found.span() for found in _NUMBERS_CLOSE_TOGETHER.finditer(text))
+    return " ;\n".join(text[max(start - _REACH, 0) : end + _REACH] for start, end in spans)
 
 
 def _read_sums(text: str) -> set[str]:

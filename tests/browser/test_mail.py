@@ -47,3 +47,19 @@ def test_a_mail_is_corrected_in_place_and_its_candidate_confirmed(page, nadia):
     row.get_by_role("button", name="Confirm").click()
     expect(row).to_contain_text("Handled")
     assert (Task.objects.get().status, Task.objects.get().due_on) == ("open", in_days(3))
+
+
+def test_a_join_is_split_and_a_scams_task_dropped_from_today(page, nadia):
+    _first, reminder = judged(nadia, bill("Invoice 88213"), bill("Reminder: invoice 88213"))
+    page.goto(reminder.get_absolute_url())
+    expect(page.locator("#joined")).to_contain_text("Joined by bill number")
+    page.get_by_role("button", name="Split this mail off").click()
+    expect(page.locator("#joined")).to_have_count(0)
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.locator("#toast")).to_contain_text("Confirmed")
+    page.get_by_role("button", name="Scam warning").click()
+    expect(page.locator("#toast")).to_contain_text("Its task is unchanged")
+    page.goto("/")
+    page.get_by_role("button", name="Drop the task").click()
+    expect(page.locator("#toast")).to_contain_text("Dropped")
+    assert sorted(Task.objects.values_list("status", flat=True)) == ["candidate", "dropped"]
