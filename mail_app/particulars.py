@@ -101,6 +101,8 @@ _OVERDUE = (
     *("overdue", "past due", "arrears", "unpaid", "late payment", "eviction"),
     *("final notice", "final demand", "final reminder", "second notice", "second reminder"),
     *("not been paid", "not yet been paid", "not received your", "not yet received your"),
+    *("haven't received your", "still outstanding", "remains outstanding", "still owe"),
+    *("missed payment", "rent is late", "payment is late", "behind with", "behind on"),
     *("uberfallig", "mahnung", "zahlungserinnerung", "ruckstand", "in verzug", "zahlungsverzug"),
     *("просроч", "задолженност", "не оплачен"),
     *("逾期", "欠费", "拖欠", "催缴", "滞纳"),

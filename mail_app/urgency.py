@@ -14,10 +14,11 @@ class Tier(IntEnum):
     IMMINENT = auto()  # Due today or tomorrow: the last chance to act in time.
     DEMAND = auto()  # Says that something is overdue, and gives no further day.
     THIS_WEEK = auto()
-    OWED = auto()  # A sum with no day, or past its day, is still to be paid.
+    UNDATED_SUM = auto()  # It may be a demand, in words that are not known here.
     UNDATED = auto()
+    LATE_SUM = auto()  # Still to be paid, but it must not crowd out what has never had a day.
     LATER = auto()
-    MISSED = auto()  # Any other day that has passed must not crowd out what can still be done.
+    MISSED = auto()  # An appointment or a deadline that has passed.
     WARNING = auto()  # A scam asks for nothing that should be done.
 
 
@@ -34,7 +35,7 @@ class Need:
 
 
 def in_order(needs: Iterable[Need], today: date) -> list[Need]:
-    """Sort by tier, then by nearness to today with the undated first, then newest first."""
+    """Sort by tier, then by nearness to today, then newest first."""
 
     def key(need: Need) -> tuple[Tier, int, float, int]:
         days_away = abs((need.due_on - today).days) if need.due_on else 0
@@ -62,6 +63,6 @@ def tier_of(need: Need, today: date) -> Tier:
         return Tier.THIS_WEEK if need.due_on <= today + DUE_SOON else Tier.LATER
     if need.says_overdue and (need.due_on is None or need.due_on <= need.sent_at.date()):
         return Tier.DEMAND
-    if need.names_a_sum:
-        return Tier.OWED
-    return Tier.MISSED if need.due_on else Tier.UNDATED
+    if need.due_on is None:
+        return Tier.UNDATED_SUM if need.names_a_sum else Tier.UNDATED
+    return Tier.LATE_SUM if need.names_a_sum else Tier.MISSED

@@ -86,3 +86,10 @@ def test_a_busy_day_takes_more_than_three_places_and_leaves_one_for_a_demand(nad
     judged(nadia, rent(), *bills(8, due_in=1))
     subjects = shown(nadia)
     assert (len(subjects), subjects[-1], panel.contents(nadia)["more"]) == (6, "Rent", 3)
+
+
+def test_late_bills_stand_below_an_undated_request_and_above_a_distant_one(nadia):
+    request = letter("Lease", "Hi Nadia, could you sign the lease and send it back?")
+    judged(nadia, request, bill("Late", due_in=1), bill("Distant", due_in=30), scam())
+    with time_machine.travel(timezone.now() + timedelta(days=4)):
+        assert shown(nadia) == ["Lease", "Late", "Distant"]
