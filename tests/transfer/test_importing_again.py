@@ -1,8 +1,9 @@
 """A later file over an earlier one. Nadia's account plays the old server, and Tom's the new."""
 
 import json
-from datetime import date
+from datetime import date, timedelta
 from itertools import count
+from random import Random
 
 import pytest
 from django.db import transaction
@@ -11,6 +12,7 @@ from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from assistant_site.core.history import recording
 from assistant_site.core.models import HistoryEntry
 from assistant_site.transfer.models import Baseline, Feed
 from mail_app import demo as mail_demo
@@ -187,6 +189,50 @@ def test_what_a_newer_export_lacks_stays_with_a_remark(nadia, tom, export):
     task(nadia).delete()
     assert "“Pay” was in an earlier export" in bring(export(), tom)
     assert task(tom)
+
+
+def test_what_was_deleted_here_comes_back_only_from_the_export_that_brought_it(nadia, tom, export):
+    add(nadia)
+    weekly(nadia)
+    bring(first := export(), tom)
+    with recording(tom) as log:
+        log.delete([task(tom)])
+        log.delete([Series.objects.get(owner=tom)])
+    assert "“Pay” was deleted here, and comes back" in run(
+        "import", first, "--user", tom, "--dry-run"
+    )
+    series_actions.ignore_occurrence(user=nadia, key=next_key(nadia))
+    for path in [export()] * 2:
+        assert bring(path, tom).count("stays deleted") == 2
+    assert not Task.objects.filter(owner=tom).exists()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_order_of_answers_and_imports_silences_a_series_or_loses_a_date(
+    nadia, tom, export, seed
+):
+    def ignore(user):
+        series_actions.ignore_occurrence(user=user, key=next_key(user))
+
+    def defer(user):
+        key = next_key(user)
+        until = max(key.day, user.today()) + timedelta(days=2)
+        series_actions.defer_occurrence(user=user, key=key, until=until)
+
+    weekly(nadia)
+    files, random = [export()], Random(seed)
+    bring(files[0], tom)
+    for _round in range(4):
+        for _step in range(2):
+            random.choice([generate, ignore, defer])(random.choice([nadia, nadia, tom]))
+        files.append(export())
+        run("import", random.choice(files[-2:]), "--user", tom)
+        standing = standing_of(tom, Series.objects.get(owner=tom).pk)
+        mondays = (date(2026, 2, 9) + timedelta(weeks=n) for n in range(20))
+        waiting = standing.facts.moved_from or standing.key.day
+        assert standing.key
+        assert all(standing.taken.has(day) for day in mondays if day < waiting)
+        assert not standing.taken.has(waiting)
 
 
 def test_a_family_moves_together_or_not_at_all(nadia, tom, export):

@@ -19,7 +19,6 @@ from assistant_site.transfer.storing.job import ImportJob
 from assistant_site.transfer.storing.loading import Draft, Loader
 from assistant_site.transfer.storing.past import EarlierExports, checksum
 from assistant_site.transfer.tables import LISTS, SHARE, SHARES
-from series_app.models import Occurrence
 from tasks_app import sharing
 from tasks_app.models import Membership
 from tasks_app.models.lists import name_key
@@ -104,8 +103,6 @@ class ExportAtOnce(AtOnce):
                     owner=task_list.people["owner_id"],
                 )
         self.lists.omit(lists)
-        answers = self.loader[Occurrence]
-        answers.omit(one for one in answers.new if not self.loader.target(one, "series_id"))
         for draft in self._plans():
             if draft.links.get("task_list_id") in awaited:
                 draft.unsaid |= {"task_list_id"}
@@ -177,7 +174,7 @@ class ExportAtOnce(AtOnce):
         brought = EarlierExports(self.job.user, SHARES).rows.values()
         ended = self.job.local_changes.deleted(Membership)
         return {said[SHARE.name] for said in brought} | {
-            checksum(values.get(column) for column in SHARE.columns) for values in ended
+            checksum(values[column] for column in SHARE.columns) for values in ended.values()
         }
 
     def _settle_owner(self, draft: Draft, task_list: Draft | None, audience: set[int]) -> None:

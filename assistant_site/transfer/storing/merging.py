@@ -6,14 +6,14 @@ earlier export brought. Any other difference is left, with a remark.
 """
 
 from collections.abc import Callable, Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from assistant_site.core.text.clipping import one_line
-from assistant_site.transfer.matching import Aspect
+from assistant_site.transfer.matching import Aspect, if_from_a_clock
 from assistant_site.transfer.models import Baseline, TaskImport
 from assistant_site.transfer.schemas import KINDS
 from assistant_site.transfer.storing.job import ImportJob
@@ -23,7 +23,8 @@ from assistant_site.transfer.storing.past import EarlierExports, checksum
 from assistant_site.transfer.tables import COMING
 from mail_app.models import Group
 from memory_app.models import Memory
-from tasks_app.models import TaskList
+from series_app.models import Series
+from tasks_app.models import Task, TaskList
 
 
 class Merge:
@@ -38,6 +39,8 @@ class Merge:
 
     def decide(self) -> None:
         """Sort each difference into its draft's `taken` or `left`."""
+        self._omit_orphans()
+        self._mind_deletions()
         self.loader.resolve(self.sheet.drafts.values())
         for draft in self.sheet.known:
             for aspect in self.sheet.table.aspects:
@@ -47,6 +50,34 @@ class Merge:
                     draft.taken += (aspect,)
                 else:
                     draft.left += (aspect,)
+
+    def _omit_orphans(self) -> None:
+        """Leave out the rows that mean nothing without one that was left out."""
+        needed = [column for column, link in self.sheet.table.links.items() if not link.null]
+        target = self.loader.target
+        self.sheet.omit(d for d in self.sheet.new if not all(target(d, c) for c in needed))
+
+    def _mind_deletions(self) -> None:
+        """A newer export respects what was deleted here. Any other file brings it back, openly."""
+        sheet, model = self.sheet, self.sheet.table.model
+        if model not in (Task, Series, Memory) or not sheet.new:
+            return
+        deleted = {
+            values["import_key"] or values["created_at"]: row_id
+            for row_id, values in self.job.local_changes.deleted(model).items()
+            if values["owner_id"] == self.job.user.pk
+        }
+        for draft in sheet.new:
+            made_at = if_from_a_clock(draft.row.created_at)
+            origin = draft.row.import_key or (made_at and made_at.astimezone(UTC).isoformat())
+            if not origin or origin not in deleted:
+                continue
+            if self.earlier.follows(deleted[origin], self.exported_at):
+                sentence = _("“%(name)s” was deleted here, and stays deleted.")
+                sheet.omit([draft])
+            else:
+                sentence = _("“%(name)s” was deleted here, and comes back.")
+            self.job.remark(draft.where, sentence, name=self._title(draft))
 
     def _is_later(self, draft: Draft, aspect: Aspect) -> bool:
         model, row_id, local = self.sheet.table.model, draft.twin.pk, self.job.local_changes

@@ -1,8 +1,8 @@
 """What is known of a stored row's past: what exports brought, and what was changed here."""
 
 import zlib
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from functools import cached_property
 from itertools import groupby
@@ -10,10 +10,12 @@ from typing import Any
 
 from django.db.models import Model
 
-from assistant_site.core.models import HistoryEntry, User
+from assistant_site.core.models import HistoryEntry, User, Values
 from assistant_site.transfer.matching import Aspect
 from assistant_site.transfer.models import Baseline, TaskImport
 from assistant_site.transfer.tables import Table
+
+_ORIGIN = ("owner_id", "created_at", "import_key", "task_list_id", "member_id")
 
 
 def checksum(values: Iterable[object]) -> int:
@@ -44,49 +46,62 @@ class EarlierExports:
         """Return True if one of them is newer than an export made at that time."""
         return bool(exported_at and self.latest_at and exported_at < self.latest_at)
 
+    def follows(self, row_id: int, exported_at: datetime | None) -> bool:
+        """Return True if an export made at that time follows those that brought the row."""
+        if exported_at is None or row_id not in self.rows:
+            return False
+        earlier = self._baselines.filter(exported_at__lt=exported_at)
+        return not self.outdate(exported_at) and earlier.exists()
+
     def said(self, row_id: int, aspect: Aspect, row: object) -> bool:
         """Return True if the last export to speak of the stored row agreed with `row`."""
         return self.rows.get(row_id, {}).get(aspect.name) == checksum(aspect.of(row))
 
 
+@dataclass
+class _Index:
+    changed_at: dict[tuple[str, int, str], datetime] = field(default_factory=dict)
+    held: dict[tuple[str, str, int], set[int]] = field(default_factory=dict)
+    deleted: dict[str, dict[int, Values]] = field(default_factory=dict)
+
+    def add(self, at: datetime, is_undone: bool, change: dict[str, Any]) -> None:
+        label, row_id = change["model"], change["id"]
+        before, after = change["before"] or {}, change["after"] or {}
+        if change["before" if is_undone else "after"] is None:
+            origin = {column: (before or after).get(column) for column in _ORIGIN}
+            self.deleted.setdefault(label, {})[row_id] = origin
+        for column in before.keys() & after.keys():
+            if before[column] != after[column]:
+                place = (label, row_id, column)
+                self.changed_at[place] = max(at, self.changed_at.get(place, at))
+                for value in (before[column], after[column]):
+                    self.held.setdefault((label, column, checksum([value])), set()).add(row_id)
+
+
 class LocalChanges:
     """What the history knows to have been changed here, other than by an import.
 
-    It is read only once it is asked, and only about rows that the caller has found.
+    It is read when it is first asked. It covers every member, so ask only of the importer's rows.
     """
 
     def changed_since(self, model: type[Model], row_id: int, aspect: Aspect, at: datetime) -> bool:
-        changed_at, _held = self._index
         places = ((model._meta.label_lower, row_id, column) for column in aspect.columns)
-        return any(changed_at.get(place, at) > at for place in places)
+        return any(self._index.changed_at.get(place, at) > at for place in places)
 
     def that_once_had(self, model: type[Model], column: str, value: object) -> set[int]:
         """Return the ids of the rows that had the value before or after some change."""
-        _changed_at, held = self._index
-        return held.get((model._meta.label_lower, column, checksum([value])), set())
+        return self._index.held.get((model._meta.label_lower, column, checksum([value])), set())
 
-    def deleted(self, model: type[Model]) -> Iterator[dict[str, Any]]:
-        """Yield the last values of each row that was deleted, or whose making was undone."""
-        for _at, is_undone, change in _changes():
-            kept, lost = ("before", "after") if is_undone else ("after", "before")
-            if change["model"] == model._meta.label_lower and change[kept] is None:
-                yield change[lost]
+    def deleted(self, model: type[Model]) -> dict[int, Values]:
+        """Return by id what identified each row that was deleted, or whose making was undone."""
+        return self._index.deleted.get(model._meta.label_lower, {})
 
     @cached_property
-    def _index(
-        self,
-    ) -> tuple[dict[tuple[str, int, str], datetime], dict[tuple[str, str, int], set[int]]]:
-        changed_at: dict[tuple[str, int, str], datetime] = {}
-        held = defaultdict(set)
-        for at, _is_undone, change in _changes():
-            before, after = change["before"] or {}, change["after"] or {}
-            for column in before.keys() & after.keys():
-                if before[column] != after[column]:
-                    place = (change["model"], change["id"], column)
-                    changed_at[place] = max(at, changed_at.get(place, at))
-                    for value in (before[column], after[column]):
-                        held[change["model"], column, checksum([value])].add(change["id"])
-        return changed_at, held
+    def _index(self) -> _Index:
+        index = _Index()
+        for at, is_undone, change in _changes():
+            index.add(at, is_undone, change)
+        return index
 
 
 def _changes() -> Iterator[tuple[datetime, bool, dict[str, Any]]]:
