@@ -382,6 +382,14 @@ def test_a_vault_is_the_same_vault_from_its_parent_folder(nadia, tmp_path, order
     assert Memory.objects.filter(replaced_by=None).count() == 2
 
 
+def test_the_same_words_about_another_project_are_another_memory(nadia, tmp_path):
+    for child in ("Mia", "Leo"):
+        row = {"text": "Needs new shoes", "project": child, "created": "2026-03-01"}
+        (tmp_path / "notes.jsonl").write_text(json.dumps(row))
+        bring(tmp_path / "notes.jsonl", nadia)
+    assert Memory.objects.count() == 2
+
+
 def test_a_loose_note_is_known_again_in_another_folder(nadia, tmp_path):
     for folder in ("Desktop", "Downloads"):
         (tmp_path / folder).mkdir()

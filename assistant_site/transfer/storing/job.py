@@ -31,6 +31,11 @@ class ImportJob:
         details = {key: one_line(str(name)[:1000], 300) for key, name in names.items()}
         self.report.remarks.append(Remark(where, sentence % details))
 
+    def announce(self, where: str, sentence: str, /, **names: object) -> None:
+        """Add a remark ahead of the others, where a long preview cannot hide it."""
+        self.remark(where, sentence, **names)
+        self.report.remarks.insert(0, self.report.remarks.pop())
+
     @contextmanager
     def taking_turns(self) -> Iterator[None]:
         """Put around each of many short transactions, so that other people's writes get in."""

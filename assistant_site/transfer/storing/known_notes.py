@@ -1,13 +1,12 @@
 """Find the memories that notes already are, where their paths alone do not say."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from django.db.models import Q
-
 from assistant_site.core.models import User
+from assistant_site.core.text.folding import fold
 from assistant_site.transfer.matching import Sign, if_from_a_clock, pair_off
 from assistant_site.transfer.planning import import_key
 from assistant_site.transfer.readers.shape import Note
@@ -17,8 +16,17 @@ from memory_app.rules.overlap import overlap
 _REVISION = 0.25  # With less in common, it is another note that has the same name.
 
 # Forenoon's own Markdown gives the instant at which each memory was made.
-_SAME_WORDS = (Sign(("created_at", "text"), lambda at, text: (at, text) if at else None),)
+_SAME_WORDS = (
+    Sign(("created_at", "text"), lambda at, text: (at, text) if if_from_a_clock(at) else None),
+    Sign(("created_at", "text", "project"), lambda at, *rest: (at, *rest) if at else None),
+)
 _SAME_INSTANT = (Sign(("created_at",), if_from_a_clock, is_weak=True),)
+_SAME_FILE = (
+    Sign(
+        ("source", "text", "project"),
+        lambda source, text, project: (PurePosixPath(source).name, text, fold(project)),
+    ),
+)
 
 
 def known_notes(user: User, notes: Sequence[Note]) -> dict[str, int]:
@@ -29,49 +37,43 @@ def known_notes(user: User, notes: Sequence[Note]) -> dict[str, int]:
     arriving = {note.identity: note for key, note in keys.items() if key not in has_key}
     if not arriving:
         return {}
-    columns = ("pk", "import_key", "source", "text", "created_at", "is_history")
-    stored = memories.annotate(is_history=Q(replaced_by__isnull=False)).values_list(
-        *columns, named=True
-    )
+    columns = ("pk", "import_key", "source", "text", "project", "created_at", "replaced_by_id")
+    stored = memories.values_list(*columns, named=True)
     free = {row.pk: row for row in stored if row.import_key not in keys}
     known: dict[str, int] = {}
 
-    def keep(pairs: Iterable[tuple[str, Any]]) -> None:
-        for identity, row in pairs:
-            if identity in arriving and row.pk in free:
-                known[identity] = row.pk
-                del arriving[identity], free[row.pk]
+    def keep(twins: dict[str, Any]) -> None:
+        for identity, row in twins.items():
+            known[identity] = row.pk
+            del arriving[identity], free[row.pk]
 
-    keep(pair_off(arriving, list(free.values()), _SAME_WORDS).items())
-    keep(_at_other_depths(arriving, list(free.values())))
-    current = [row for row in free.values() if not row.is_history]
-    keep(pair_off(arriving, current, _SAME_INSTANT).items())
+    def files() -> dict[str, Note]:
+        """A file's identity is its path, while that of a row of JSON has several lines."""
+        return {path: note for path, note in arriving.items() if "\n" not in path}
+
+    keep(pair_off(arriving, list(free.values()), _SAME_WORDS))
+    keep(pair_off(files(), [row for row in free.values() if row.import_key], _SAME_FILE))
+    keep(_at_other_depths(files(), [row for row in free.values() if row.import_key]))
+    current = [row for row in free.values() if not row.replaced_by_id]
+    keep(pair_off(arriving, current, _SAME_INSTANT))
     return known
 
 
-def _at_other_depths(notes: dict[str, Note], stored: list[Any]) -> Iterator[tuple[str, Any]]:
-    """Yield the notes that were imported through another folder, with their memories, surest first.
-
-    The same words in a file of the same name are the same note. Other words are a revision of it
-    only if one of the two paths is the end of the other.
-    """
-    by_key, by_ending, by_words = {}, defaultdict(list), defaultdict(list)
+def _at_other_depths(notes: dict[str, Note], stored: list[Any]) -> dict[str, Any]:
+    """Return the memory that each note revises, where one of their paths is the other's end."""
+    by_key, by_ending = {row.import_key: row for row in stored}, defaultdict(list)
     for row in stored:
-        if row.import_key:
-            by_key[row.import_key] = row
-            by_words[PurePosixPath(row.source).name, row.text].append(row)
-            for ending in _endings(row.source):
-                by_ending[ending].append(row)
-    files = {path: note for path, note in notes.items() if "\n" not in path}
-    for path, note in files.items():
-        yield from ((path, row) for row in by_words[PurePosixPath(note.source).name, note.text])
-    for path, note in files.items():
-        if path not in notes:  # The caller has paired it by now.
-            continue
+        for ending in _endings(row.source):
+            by_ending[ending].append(row)
+    twins, paired = {}, set()
+    for path, note in notes.items():
         shorter = filter(None, (by_key.get(import_key(ending)) for ending in _endings(path)))
         for row in [*shorter, *by_ending[path]]:
-            if _is_revision(row.text, note.text):
-                yield path, row
+            if row.pk not in paired and _is_revision(row.text, note.text):
+                twins[path] = row
+                paired.add(row.pk)
+                break
+    return twins
 
 
 def _is_revision(old: str, new: str) -> bool:

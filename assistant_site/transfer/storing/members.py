@@ -78,7 +78,7 @@ class ExportAtOnce(AtOnce):
                 arrivals[task_list] += 1
         for task_list, count in arrivals.items():
             sentence = _("Tasks and series that go on the shared list “%(name)s”: %(count)s.")
-            self.job.remark(task_list.where, sentence, name=task_list.twin.name, count=count)
+            self.job.announce(task_list.where, sentence, name=task_list.twin.name, count=count)
 
     def _plans(self) -> Iterator[Draft]:
         yield from self.tasks.drafts.values()
@@ -155,7 +155,7 @@ class ExportAtOnce(AtOnce):
         else:
             sentence = _("The import shares “%(name)s”, and all that is on it, with %(who)s.")
         name, who = task_list.final("name"), draft.people["member_id"]
-        self.job.remark(draft.where, sentence, name=name, who=who)
+        self.job.announce(draft.where, sentence, name=name, who=who)
 
     def _may_share(self, draft: Draft, task_list: Draft) -> bool:
         """Return True for a list that an export brought, and that never had this share here."""
