@@ -155,6 +155,19 @@ def test_a_draft_is_not_shown_to_the_next_member(page, tom):
     assert "kite" in stored_in(page)
 
 
+def test_a_tab_left_open_drops_its_drafts_from_the_next_members_page(page, tom):
+    page.goto("/tasks/")
+    page.get_by_label("Add a task").fill("buy Tom a kite")
+    page.context.clear_cookies(name="forenoon_session")
+    tab = page.context.new_page()
+    tab.goto("/")
+    log_in(tab, tom)
+    expect(tab.get_by_label("Add a task")).to_be_visible()
+    with page.expect_event("load"):
+        press(page, "Filter")
+    expect(page.get_by_label("Add a task")).to_have_value("")
+
+
 def test_logging_out_clears_the_drafts_of_every_tab(page):
     page.goto("/")
     page.get_by_label("Add a task").fill("buy Tom a kite")

@@ -49,3 +49,11 @@ addEventListener("storage", ({ key }) => {
   isLoggedIn = false;
   location.reload();
 });
+
+// Someone else has logged in since this tab was opened. Their page must not be given these drafts.
+on("htmx:afterSettle", (event) => {
+  const shownFor = document.getElementById("act")?.dataset.owner ?? owner;
+  if (shownFor === owner) return;
+  event.stopImmediatePropagation();
+  location.reload();
+});

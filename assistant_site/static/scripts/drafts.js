@@ -88,6 +88,7 @@ function restore(form) {
   const draft = draftOf(keyOf(form));
   const conflicts = compareWithStored(form, draft);
   write(form, draft.fields);
+  for (const fold of all("details", form)) fold.open ||= all("[name]", fold).some(({ name }) => name in draft.fields);
   if (changedNames(draft).length && (restored.has(draft.key) || conflicts.length)) announce(form, conflicts);
 }
 
@@ -105,7 +106,8 @@ function compareWithStored(form, draft) {
   if (names.length < Object.keys(draft.fields).length) {
     update(draft.key, { fields: pick(draft.fields, names), base: pick(draft.base, names) });
   }
-  const conflicts = names.filter((name) => name in current && !isSame(draft.base[name], current[name]));
+  const trimmed = (values) => values.map((value) => value.trim()); // As the server stores them.
+  const conflicts = names.filter((name) => name in current && !isSame(trimmed(draft.base[name]), trimmed(current[name])));
   const { version } = form.elements;
   if (version && draft.version && conflicts.length) {
     // With the version that the draft began from, the server asks before it overwrites.
