@@ -18,6 +18,16 @@ def texts(rows):
     return list(rows.order_by("pk").values_list("text", flat=True))
 
 
+def fail_to_add(page, keys, lose):
+    """Type into Today's box while the link loses one request or its answer."""
+    page.goto("/")
+    link = Link(page, "**/add/")
+    page.keyboard.type(f"n{keys}")
+    lose(link)
+    says(page, FAILED)
+    link.mend()
+
+
 @losses
 def test_retry_saves_what_was_typed_after_the_failure(page, nadia, lose):
     ferns = actions.add_task(user=nadia, text="Ferns").subject
@@ -37,25 +47,15 @@ def test_retry_saves_what_was_typed_after_the_failure(page, nadia, lose):
 
 @losses
 def test_retry_adds_one_task_with_the_words_that_are_in_the_box(page, lose):
-    page.goto("/")
-    link = Link(page, "**/add/")
-    page.keyboard.type("nmilk\n")
-    lose(link)
-    says(page, FAILED)
+    fail_to_add(page, "milk\n", lose)
     page.keyboard.type(" and eggs")
-    link.mend()
     press(page, "Retry")
     says(page, "Added “milk and eggs”")
     assert texts(Task.objects) == ["milk and eggs"]
 
 
 def test_other_words_in_the_box_do_not_undo_a_line_whose_answer_was_lost(page):
-    page.goto("/")
-    link = Link(page, "**/add/")
-    page.keyboard.type("nmilk\n")
-    link.lose_answer()
-    says(page, FAILED)
-    link.mend()
+    fail_to_add(page, "milk\n", Link.lose_answer)
     page.get_by_label("Add a task").fill("eggs")
     press(page, "Add")
     says(page, "Added “eggs”")
@@ -63,12 +63,7 @@ def test_other_words_in_the_box_do_not_undo_a_line_whose_answer_was_lost(page):
 
 
 def test_a_line_whose_answer_was_lost_is_not_doubled_after_a_reload(page):
-    page.goto("/")
-    link = Link(page, "**/add/")
-    page.keyboard.type("nmilk\n")
-    link.lose_answer()
-    says(page, FAILED)
-    link.mend()
+    fail_to_add(page, "milk\n", Link.lose_answer)
     page.reload()
     press(page, "Add")
     says(page, "Added “milk”")
@@ -125,25 +120,15 @@ def test_lines_typed_on_a_slow_link_are_added_in_order_though_one_fails(page, na
 
 
 def test_a_line_that_failed_is_not_glued_to_the_next(page):
-    page.goto("/")
-    link = Link(page, "**/add/")
-    page.keyboard.type("nmilk\n")
-    link.lose_request()
-    says(page, FAILED)
-    link.mend()
+    fail_to_add(page, "milk\n", Link.lose_request)
     page.keyboard.type("eggs\nbread\n")
     says(page, "Added “bread”")
     assert texts(Task.objects) == LINES
 
 
 def test_lines_that_were_never_sent_are_there_after_a_reload(page):
-    page.goto("/")
-    link = Link(page, "**/add/")
-    page.keyboard.type("nmilk\neggs\nbread\n")
-    link.lose_request()
-    says(page, FAILED)
+    fail_to_add(page, "milk\neggs\nbread\n", Link.lose_request)
     page.reload()
-    link.mend()
     page.get_by_role("button", name="Send").first.click()
     says(page, "Added “bread”")
     assert texts(Task.objects) == LINES

@@ -38,7 +38,7 @@ function takeLine(form, { button, isRetry } = {}) {
   for (const note of all(".quick-note", form)) htmx.trigger(note, "htmx:abort");
   for (const stale of all(".quick-note > *, .errorlist", form)) stale.remove();
   form.elements.text.removeAttribute("aria-invalid");
-  write(form, { ...Object.fromEntries(Object.entries(base).filter(([, values]) => values.length)), text: [""] });
+  write(form, { ...base, text: [""] });
   update(key, { fields: {}, base: {}, lines: [...linesOf(key), line] });
   showLines();
 }
@@ -96,8 +96,9 @@ class Line {
   }
 
   retry() {
-    if (draftOf(this.key).returned === this.line && textOf(this.key)?.trim()) takeLine(formWith(this.key), { isRetry: true });
-    sendLines(this.key, this.event);
+    const { key, line, event } = this;
+    if (draftOf(key).returned === line && textOf(key)?.trim()) takeLine(formWith(key), { isRetry: true });
+    sendLines(key, event);
   }
 }
 

@@ -10,6 +10,9 @@ import { describe, differences, keyOf, pick, read, readInitial, write } from "./
 import { all, fromTemplate, isSame, on, onRender } from "./page.js";
 import { takeReceipt } from "./receipt.js";
 
+// A hidden form only serves buttons, and one with files would come back without them.
+const DRAFTED = "[method=post]:not([data-no-draft], [hidden], [enctype^=multipart])";
+
 const drafts = new Map(); // By the key of the form.
 const restored = new Set(); // The keys of the drafts that come from an earlier visit to the form.
 const edited = new Set(); // The keys of the drafts that were changed on this page.
@@ -20,7 +23,7 @@ const hasErrors = (form) => form.querySelector(".errorlist, .errornote") !== nul
 const changedNames = ({ fields, base }) => Object.keys(differences(fields, base));
 const isEmpty = (draft) => !changedNames(draft).length && !draft.lines.length;
 
-export const takesDraft = (form) => form?.matches("[method=post]:not([data-no-draft])") && "once" in form.elements;
+export const takesDraft = (form) => form?.matches(DRAFTED) && "once" in form.elements;
 export const formWith = (key) => all("form").find((form) => takesDraft(form) && keyOf(form) === key);
 
 /** Return the draft of a form, which is empty if nothing has been entered. */
@@ -107,7 +110,8 @@ function compareWithStored(form, draft) {
     update(draft.key, { fields: pick(draft.fields, names), base: pick(draft.base, names) });
   }
   const trimmed = (values) => values.map((value) => value.trim()); // As the server stores them.
-  const conflicts = names.filter((name) => name in current && !isSame(trimmed(draft.base[name]), trimmed(current[name])));
+  const hasMoved = (name) => name in current && !isSame(trimmed(draft.base[name]), trimmed(current[name]));
+  const conflicts = names.filter(hasMoved);
   const { version } = form.elements;
   if (version && draft.version && conflicts.length) {
     // With the version that the draft began from, the server asks before it overwrites.
