@@ -28,6 +28,12 @@ def log_in(page, user):
     press(page, "Log in")
 
 
+def plan_a_surprise(page):
+    """Type a line and await its preview, which would lead to the login page if it came later."""
+    page.get_by_label("Add a task").fill("buy Tom a kite tomorrow")
+    expect(page.locator(".quick-note .chip")).to_be_visible()
+
+
 def test_a_form_survives_adding_escape_reload_and_back_until_it_is_saved(page, ferns):
     page.goto("/tasks/")
     notes = edit(page, ferns)
@@ -147,7 +153,7 @@ def test_a_draft_outlives_the_login(page, nadia, ferns):
 
 def test_a_draft_is_not_shown_to_the_next_member(page, tom):
     page.goto("/")
-    page.get_by_label("Add a task").fill("buy Tom a kite")
+    plan_a_surprise(page)
     page.context.clear_cookies(name="forenoon_session")
     page.reload()
     log_in(page, tom)
@@ -157,7 +163,7 @@ def test_a_draft_is_not_shown_to_the_next_member(page, tom):
 
 def test_a_tab_left_open_drops_its_drafts_from_the_next_members_page(page, tom):
     page.goto("/tasks/")
-    page.get_by_label("Add a task").fill("buy Tom a kite")
+    plan_a_surprise(page)
     page.context.clear_cookies(name="forenoon_session")
     tab = page.context.new_page()
     tab.goto("/")
@@ -170,7 +176,7 @@ def test_a_tab_left_open_drops_its_drafts_from_the_next_members_page(page, tom):
 
 def test_logging_out_clears_the_drafts_of_every_tab(page):
     page.goto("/")
-    page.get_by_label("Add a task").fill("buy Tom a kite")
+    plan_a_surprise(page)
     assert "kite" in stored_in(page)
     tab = page.context.new_page()
     tab.goto("/settings/")
