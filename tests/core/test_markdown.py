@@ -21,6 +21,11 @@ def shown(text):
         "x~~y~~z",
         "a`b`c",
         "2*3*4",
+        "*Tr0ub4dor*",
+        "*4471*",
+        "**Hunter2**",
+        "~~x9~~",
+        "password: *swordfish*",
     ],
 )
 @pytest.mark.parametrize("note", ["{}", "Login\n\n- it is {} for now"])
@@ -39,6 +44,10 @@ def test_plain_markdown_is_formatted():
     )
     tags = [each.tag for each in page.iter("h3", "strong", "em", "code", "a", "td")]
     assert tags == ["h3", "strong", "em", "code", "strong", "code", "a", "td"]
+
+
+def test_a_number_or_a_date_can_be_bold():
+    assert shown("PIN: **4471** by **3rd**").xpath("//strong/text()") == ["4471", "3rd"]
 
 
 def test_a_list_keeps_its_numbers():

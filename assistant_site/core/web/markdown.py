@@ -1,7 +1,7 @@
 """Notes as HTML that can neither run nor load anything, and that shows all that was typed.
 
 Notes hold passwords, paths and numbers, so only unmistakable Markdown is formatted. Backslashes,
-underscores, `&name;` and marks inside a word are text.
+underscores, `&name;`, marks inside a word and marks around a likely password are text.
 """
 
 import html
@@ -23,6 +23,11 @@ MAX_TABLE_CELLS = 20_000
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _WORD = re.compile(r"[^\W_]+")
 _MARKS = re.compile(r"_+|[*~`]+")
+# One word in single stars that follows a colon or has a digit; in double marks, a mixed one.
+_PASSWORD = re.compile(
+    r"(?:(?<=[:=] )|(?=\*[^\s*]{0,64}\d))\*[^\s*]{1,64}\*(?!\*)"
+    r"|(\*\*|~~)(?=[^\s*~]{0,64}[^\W\d]\d)[^\s*~`]{1,64}\1"
+)
 _AROUND_A_WORD = re.compile(r"""[\s()\[\]"'“”‘’«».,:;!?—–*~`\u3000-\u9fff\uff00-\uffef]|\Z""")
 
 
@@ -65,14 +70,15 @@ def _words(text: str) -> set[str]:
 
 
 def _literal_marks(state: "StateInline", silent: bool) -> bool:
-    """An inline rule that takes underscores, and other marks inside a word, as text."""
-    marks = _MARKS.match(state.src, state.pos, state.posMax)
+    """An inline rule that takes underscores, marks inside a word and likely passwords as text."""
+    password = _PASSWORD.match(state.src, state.pos, state.posMax)
+    marks = password or _MARKS.match(state.src, state.pos, state.posMax)
     if not marks:
         return False
     before = state.src[marks.start() - 1 : marks.start()]
     after = state.src[marks.end() : marks.end() + 1]
     is_at_an_edge = _AROUND_A_WORD.match(before) or _AROUND_A_WORD.match(after)
-    if is_at_an_edge and before != "\\" and not marks[0].startswith("_"):
+    if is_at_an_edge and not password and before != "\\" and not marks[0].startswith("_"):
         return False
     if not silent:
         state.pending += marks[0]
