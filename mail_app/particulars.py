@@ -108,6 +108,12 @@ _OVERDUE = (
     *("逾期", "欠费", "拖欠", "催缴", "滞纳"),
     *("impaye", "vencido", "vencida", "scadut", "achterstand"),
 )
+# Unlike the others, this reads the text as written, for its capitals: "for Mia", "Leo's".
+_NAME = re.compile(
+    r"\b(?:for|für|для|за|pour|para|voor|[Cc]hild:|[Pp]upil:|[Ss]tudent:|[Pp]atient:)"
+    r"\s([A-ZÀ-ÞА-ЯЁ]\w{1,30})|\b([A-ZÀ-Þ]\w{1,30})['’]s\b"
+)
+_NO_NAME = re.compile(r"it|s?he|t?here|[tw]hat|let|today|your?|the|sie|ihre?n?|ва[сш]\w?")
 _MESSAGE_ID = re.compile(r"<[^<>\s]+>")
 
 
@@ -122,6 +128,7 @@ class Particulars:
     accounts: frozenset[str]
     numbers: frozenset[str]  # Every long number, and any number in the subject.
     replies_to: frozenset[str]  # Message-IDs.
+    names: frozenset[str] = frozenset()  # Whom or what it is for: a child, a pet, a month.
 
     def as_record(self) -> dict[str, list[str]]:
         return {name: sorted(values) for name, values in asdict(self).items()}
@@ -136,6 +143,7 @@ def read_particulars(subject: str, text: str, thread: str = "") -> Particulars |
 
     `thread` is its References and In-Reply-To headers.
     """
+    names = {fold(after or owner) for after, owner in _NAME.findall(f"{subject} ;\n{text}")}
     subject = fold(subject)
     whole = f"{subject} ;\n{fold(_around_numbers(_WEB_ADDRESS.sub(' ', text)))}"
     numbers = {each for each in _NUMBER.findall(whole) if len(each) >= 4}
@@ -144,6 +152,7 @@ def read_particulars(subject: str, text: str, thread: str = "") -> Particulars |
     numbers = {each for each in numbers if not _PERIOD.fullmatch(each)}
     quoted = _read_codes(whole) | {"numbers": numbers.union(_NUMBER.findall(subject))}
     kinds = {name: frozenset(map(checksum, values)) for name, values in quoted.items()}
+    kinds["names"] = frozenset(checksum(name) for name in names if not _NO_NAME.fullmatch(name))
     kinds["sums"] = frozenset(_read_sums(whole))
     kinds["replies_to"] = frozenset(_MESSAGE_ID.findall(thread))
     if any(len(values) > _MOST_OF_A_KIND for values in kinds.values()):

@@ -11,7 +11,7 @@ from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
 
-from mail_app.particulars import Particulars, is_reminder, topic_of
+from mail_app.particulars import Particulars, is_reminder, read_particulars, says_overdue, topic_of
 
 # A reminder moves the day a little. Next month's bill, for the same amount, moves it more.
 MOST_DAYS_APART = 21
@@ -44,6 +44,13 @@ class Request:
     @cached_property
     def topic(self) -> str:
         return topic_of(self.subject)
+
+    @cached_property
+    def is_about_its_bill(self) -> bool:
+        """True if the subject shows that the bill's number is not only quoted in passing."""
+        in_subject = read_particulars(self.subject, "")
+        names_it = bool(in_subject and in_subject.bills)
+        return names_it or self.reminds or says_overdue(self.subject, "")
 
 
 def choose_task(
@@ -85,6 +92,7 @@ def _differ(earlier: Request, later: Request) -> bool:
         or _are_unequal(ours.references, theirs.references)
         or _each_has_its_own(ours.codes, theirs.codes)
         or _each_has_its_own(ours.accounts, theirs.accounts)
+        or (_each_has_its_own(ours.names, theirs.names) and not ours.bills & theirs.bills)
     )
 
 
@@ -102,14 +110,16 @@ def _link(earlier: Request, later: Request) -> Link | None:
     ours, theirs = earlier.quoted, later.quoted
     if abs((later.due_on - earlier.due_on).days) > MOST_DAYS_APART:
         return None
-    if ours.bills & theirs.bills:
-        return Link.BILL
-    if _each_has_its_own(ours.numbers, theirs.numbers):
-        return None  # These may be references, under a word that is not known here.
     same_day = earlier.due_on == later.due_on
     same_sum = bool(ours.sums and theirs.sums)
     same_topic = bool(earlier.topic) and earlier.topic == later.topic
     is_reply = earlier.message_id in theirs.replies_to or later.message_id in ours.replies_to
+    if ours.bills & theirs.bills:
+        # Next month's request may well begin "Thank you for paying invoice 8001".
+        is_same = same_day or same_topic or is_reply or later.is_about_its_bill
+        return Link.BILL if is_same else None
+    if _each_has_its_own(ours.numbers, theirs.numbers):
+        return None  # These may be references, under a word that is not known here.
     if is_reply and (later.reminds or (same_topic and (same_day or same_sum))):
         return Link.THREAD
     chases_payment = same_sum and later.reminds and not earlier.reminds

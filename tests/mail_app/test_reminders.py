@@ -82,6 +82,14 @@ def test_a_sum_is_read_however_it_is_written(text, expected):
         ("Reminder: your bill | £20", "Your bill | £20", 20, None),
         ("Your bill | £20, lasku 5501", "Reminder: your bill | £20, lasku 5502", 0, None),
         ("Consent form | For Maya", "Reminder: consent form | For Leo", 0, None),
+        ("Trip | Ref FAM-209, form for Mia", "Trip | Ref FAM-209, form for Leo", 0, None),
+        ("Swimming | Mia’s fee is £30", "Reminder: swimming | Leo's fee is £30", 0, None),
+        ("Кружок | 900 руб. за Мишу", "Напоминание: кружок | 900 руб. за Олю", 0, None),
+        ("Swimming | £30 for Mia", "Reminder: swimming | £30 for Mia", 7, Link.SUBJECT),
+        ("Water | Here's your bill: £30", "Reminder: water | It's £30", 7, Link.SUBJECT),
+        ("Invoice 8001 | £40 for Mia", "Reminder | Invoice 8001: £40 for Oakfield", 7, Link.BILL),
+        ("Invoice 8001 | £40", "New term | Thanks for paying invoice 8001. Pay £40", 16, None),
+        ("Invoice 8001 | £40", "About invoice 8001 | You may pay the £40 later", 16, Link.BILL),
     ],
 )
 def test_what_counts_as_one_request(earlier, later, days, expected):
