@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import HistoryEntry, User
@@ -166,3 +167,19 @@ def test_importing_ones_own_export_changes_nothing_and_has_nothing_to_say(files)
     before = everything()
     assert [remarks(path, name) for name, path in files.items()] == [[], []]
     assert everything() == before
+
+
+@pytest.mark.parametrize("stays_shared", [True, False])
+def test_a_newer_export_renames_a_shared_list_only_if_it_still_shares_it(
+    files, new_server, nadia, tom, stays_shared
+):
+    run("import", files["nadia"], "--user", "nadia")
+    home = TaskList.objects.get(name="Home")
+    newer = json.loads(files["nadia"].read_text()) | {"exported_at": timezone.now().isoformat()}
+    newer["lists"][0]["name"] = "House"
+    newer["shares"] = newer["shares"] if stays_shared else []
+    files["nadia"].write_text(json.dumps(newer))
+    run("import", files["nadia"], "--user", "nadia")
+    house = Task.objects.get(text="Mow").task_list
+    assert house.name == "House"
+    assert (house == home) == house.is_visible_to(tom.pk) == stays_shared

@@ -18,8 +18,7 @@ from assistant_site.transfer.storing.loading import Draft, Loader
 from assistant_site.transfer.storing.merging import Merge
 from assistant_site.transfer.tables import AT_ONCE
 from series_app.models import Series
-from tasks_app import sharing
-from tasks_app.models import Task, TaskList
+from tasks_app.models import Membership, Task, TaskList
 from tasks_app.models.task import DEEPEST_NESTING
 
 
@@ -64,8 +63,7 @@ class AtOnce:
         self.pair_plans()
         pair_answers(job, loader)
         pairing.pair(job, loader, self.lists)
-        shared = set(sharing.visible_memberships(job.user).values_list("task_list", flat=True))
-        pairing.pair_renamed(job, loader, self.lists, shared)
+        pairing.pair_renamed(job, loader, self.lists, self._shows_to_nobody_else)
         self.after_pairing()
         merges = [Merge(job, loader, loader[table.model], self.exported_at) for table in AT_ONCE]
         for merge in merges:
@@ -76,6 +74,16 @@ class AtOnce:
         pairing.omit_the_emptied(loader, self.lists)
         self.before_writing()
         return merges
+
+    def _shows_to_nobody_else(self, draft: Draft, list_id: int) -> bool:
+        """Return True if the file shares its list with everyone who shares the stored one."""
+        in_file = {
+            share.row.member_id
+            for share in self.loader[Membership].drafts.values()
+            if self.loader.target(share, "task_list_id") is draft
+        }
+        here = Membership.objects.filter(task_list=list_id).values_list("member", flat=True)
+        return in_file.issuperset(here)
 
     def _write(self, merges: Sequence[Merge], log: Log, record: TaskImport) -> None:
         for merge in merges:

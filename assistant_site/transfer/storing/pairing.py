@@ -1,7 +1,7 @@
 """Find the stored row that each draft is, among those that the importer may see."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from assistant_site.transfer.matching import Sign, pair_off
@@ -47,11 +47,14 @@ def unpaired(sheet: Sheet) -> dict[int, Any]:
 
 
 def pair_renamed(
-    job: ImportJob, loader: Loader, sheet: Sheet, shared: Collection[int] = ()
+    job: ImportJob,
+    loader: Loader,
+    sheet: Sheet,
+    is_safe: Callable[[Draft, int], bool] = lambda draft, row_id: True,
 ) -> None:
     """Pair lists or groups by a name that they once had here, or else by what they hold.
 
-    What a `shared` list holds is not proof enough, since a mistake would show new tasks to others.
+    What a row holds is only a guess, so it counts where a mistake `is_safe`.
     """
     free = unpaired(sheet)
     if not (free and sheet.new):
@@ -66,7 +69,7 @@ def pair_renamed(
             job.local_changes.that_once_had(model, title, getattr(draft.row, title))
         )
         for row_id, count in places[draft].most_common(1):
-            if 2 * count > places[draft].total() and row_id not in shared:
+            if 2 * count > places[draft].total() and row_id in free and is_safe(draft, row_id):
                 candidates.append(row_id)
         for row_id in candidates:
             if row_id in free and sheet.stored[row_id].owner_id == draft.row.owner_id:
