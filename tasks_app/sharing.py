@@ -33,7 +33,8 @@ def own_lists(user: User) -> QuerySet[TaskList]:
 def list_called(user: User, name: str) -> TaskList | None:
     """Return the list that a typed name means: a person's own, before one shared with them.
 
-    "tom/Home" and "Home (tom)" mean Tom's. Raise ValidationError if the name fits several.
+    "tom/Home" and "Home (tom)" mean Tom's. Raise ValidationError if the name fits several,
+    or means another member's list that is not shared with this person.
     """
     key = name_key(name)
     alike = [found for found in visible_lists(user) if key in map(name_key, _spellings(found))]
@@ -43,7 +44,14 @@ def list_called(user: User, name: str) -> TaskList | None:
             _("Several lists are called “%(name)s”. Say whose: %(names)s."),
             params={"name": name, "names": ", ".join(map(_name_with_owner, alike))},
         )
-    return alike[0] if alike else None
+    if alike:
+        return alike[0]
+    for member in User.objects.exclude(pk=user.pk):
+        whose = name_key(member.username)
+        if key.startswith(f"{whose}/") or key.endswith(f"({whose})"):
+            message = _("%(owner)s shares no list of that name with you.")
+            raise ValidationError(message, params={"owner": member.username})
+    return None
 
 
 def _name_with_owner(task_list: TaskList) -> str:

@@ -82,6 +82,22 @@ def test_a_name_that_fits_two_shared_lists_is_not_guessed_at(tom, hers):
         actions.list_named(user=tom, name="Home")
 
 
+@pytest.mark.parametrize("name", ["Nadia/Secret", "nadia/hom", "Secret (nadia)"])
+def test_a_name_that_is_anothers_never_makes_a_private_list(nadia, tom, hers, name):
+    actions.add_list(user=nadia, name="Secret")
+    with pytest.raises(ValidationError, match="nadia shares no list of that name with you"):
+        actions.list_named(user=tom, name=name)
+    assert actions.list_named(user=tom, name="Work/Admin").owner == tom
+
+
+def test_a_line_for_a_list_that_is_no_longer_shared_is_kept_and_refused(as_tom, hers):
+    hers.memberships.all().delete()
+    response = as_tom.post(reverse("today:add"), {"text": "Bins #nadia/home"})
+    assertContains(response, "nadia shares no list", status_code=422)
+    assertContains(response, "Bins #nadia/home", status_code=422)
+    assert not Task.objects.exists()
+
+
 def test_a_task_that_was_handed_over_can_be_taken_back(as_tom, nadia, tom, hers, his):
     task = actions.add_task(user=tom, text="Present", task_list=his).subject
     subtask = actions.add_task(user=tom, text="Wrap it", parent=task).subject
