@@ -6,7 +6,7 @@ from pathlib import Path
 
 import django_stubs_ext
 
-from assistant_site.server import data_folder, environment
+from assistant_site.server import environment
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Task] run.
 
@@ -14,7 +14,7 @@ _env = environment.read(os.environ)
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = _env.data_dir
-SECRET_KEY = data_folder.prepare(DATA_DIR)
+SECRET_KEY = environment.prepare(DATA_DIR)
 BACKUP_DIR = _env.backup_dir
 BACKUPS_KEPT = _env.backups_kept
 BRIDGE_HOST = _env.bridge_host
@@ -25,9 +25,12 @@ DEMO = _env.demo
 
 INSTALLED_APPS = [
     "assistant_site.server",
+    "assistant_site.accounts",
+    "assistant_site.notifications",
     "assistant_site.api",
     "assistant_site.transfer",
-    "assistant_site.today",
+    "assistant_site.dashboard",
+    "assistant_site.capture",
     "mail_app",
     "series_app",
     "memory_app",
@@ -60,7 +63,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "assistant_site.core.middleware.PersonMiddleware",
     "assistant_site.core.middleware.ActionMiddleware",
-    "assistant_site.today.resending.ResendingMiddleware",
+    "assistant_site.dashboard.resending.ResendingMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -85,7 +88,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "assistant_site.core.web.context.page",
+                "assistant_site.core.web.responses.page",
             ],
         },
     }
@@ -160,7 +163,7 @@ SESSION_COOKIE_NAME = "forenoon_demo" if DEMO else "forenoon_session"
 
 # A name and an address together: a whole household may share one address behind a proxy.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_USERNAME_CALLABLE = "assistant_site.core.logins.throttled_name"
+AXES_USERNAME_CALLABLE = "assistant_site.accounts.logins.throttled_name"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False

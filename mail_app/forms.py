@@ -11,12 +11,12 @@ from django.utils.translation import gettext_lazy as _
 from assistant_site.core import llm
 from assistant_site.core.web.forms import DateInput, OwnedForm
 from mail_app.actions.accounts import set_or_keep_password
-from mail_app.asking.answer import MAX_GROUP_LENGTH
-from mail_app.imap.providers import PROVIDERS, provider_of
+from mail_app.judge.llm import MAX_GROUP_LENGTH
+from mail_app.labels import destination_words
 from mail_app.models import MARKS, Account, Group, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.queries import current_groups, model_for
-from mail_app.wording import destination_words
+from mail_app.sources.imap.login import PROVIDERS, provider_of
 
 _PROVIDERS = {provider.name: provider for provider in PROVIDERS}
 

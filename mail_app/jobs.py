@@ -6,9 +6,9 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from mail_app.imap.login import Problem
 from mail_app.models import Account
 from mail_app.queries import waiting_mails
+from mail_app.sources.imap.login import Problem
 
 FETCH_LEASE = timedelta(minutes=5)  # Longer than any visit.
 
@@ -26,7 +26,7 @@ def accounts_to_fetch() -> list[int]:
 
 def fetch(account_id: int | None = None) -> None:
     """Check this account, or the one that has waited longest, unless it has just been claimed."""
-    from mail_app.fetching import check_account
+    from mail_app.sources.fetching import check_account
 
     account = _due_accounts().filter(Q(pk=account_id) if account_id else Q()).first()
     lease = {"next_check_at": timezone.now() + FETCH_LEASE, "is_claimed": True}
@@ -49,7 +49,7 @@ def sources_to_judge() -> list[Source]:
 
 def judge(source: Source | None = None) -> None:
     """Judge a batch from this source, or from the one whose turn it is."""
-    from mail_app.judging import judge_batch
+    from mail_app.judge.batches import judge_batch
 
     judge_batch(Q(owner=source[0], account=source[1]) if source else Q())
 

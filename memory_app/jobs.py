@@ -11,8 +11,8 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import household
 from assistant_site.core.text import analyser
 from memory_app import actions, queries
-from memory_app.meaning import model
 from memory_app.models import Index, Options, Vector
+from memory_app.search import meaning
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def embed() -> None:
         return
     try:
         actions.embed_some(user=user)
-    except model.Unavailable as error:
+    except meaning.Unavailable as error:
         logger.warning("Search by meaning is unavailable. %s", error)
         options.update(embedding_error=str(error))
     else:
@@ -98,11 +98,11 @@ def _free_to_embed() -> Q:
 
 
 def _owner_to_embed() -> User | None:
-    if not model.is_installed():
+    if not meaning.is_installed():
         return None
     wanting = Options.objects.filter(_free_to_embed()).values("owner")
     for index in Index.objects.filter(owner__in=wanting, owner__is_active=True):
-        vectors = Vector.objects.filter(owner=index.owner_id, model=model.identity())
+        vectors = Vector.objects.filter(owner=index.owner_id, model=meaning.identity())
         if vectors.count() < index.memories:
             return index.owner
     return None

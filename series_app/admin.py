@@ -13,7 +13,7 @@ from assistant_site.core.errors import Stale
 from assistant_site.core.history import recording
 from assistant_site.core.models import User
 from series_app import actions, queries
-from series_app.actions.accounting import say_of_several
+from series_app.actions import say_of_several
 from series_app.forms import SeriesForm
 from series_app.ledger import Ledger
 from series_app.models import Occurrence, Series

@@ -6,7 +6,7 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import household
 from series_app import actions, queries
 from series_app.models import Occurrence, Series
-from series_app.rules import Frequency, Repeat
+from series_app.rrule import Frequency, Repeat
 from tasks_app.actions import finish_task, list_named
 from tasks_app.models import Task
 

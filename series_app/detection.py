@@ -11,8 +11,8 @@ from datetime import date, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
-from series_app import rules
-from series_app.rules import Rule, RuleError
+from series_app import rrule
+from series_app.rrule import Rule, RuleError
 
 
 class State(StrEnum):
@@ -148,8 +148,8 @@ def candidate(series: SeriesFacts, rule: Rule, taken: Container[Key]) -> date | 
     if series.cursor:
         return series.cursor
     if not (series.from_completion and series.task_closed_on):
-        return rules.first_date(rule)
-    return free_day(series, rule, taken, rules.next_after_completion(rule, series.task_closed_on))
+        return rrule.first_date(rule)
+    return free_day(series, rule, taken, rrule.next_after_completion(rule, series.task_closed_on))
 
 
 def free_day(
@@ -163,8 +163,8 @@ def free_day(
         return None
     day = max(day, series.start_on)
     while day and Key(series.id, day) in taken:
-        day = rules.next_after_completion(rule, day) if rule.names_days else day + timedelta(days=1)
-    return day if day and day <= min(rule.until or rules.LAST_DAY, rules.LAST_DAY) else None
+        day = rrule.next_after_completion(rule, day) if rule.names_days else day + timedelta(days=1)
+    return day if day and day <= min(rule.until or rrule.LAST_DAY, rrule.LAST_DAY) else None
 
 
 def _examine(
@@ -173,7 +173,7 @@ def _examine(
     if series.state is not State.ACTIVE:
         return Note(series.id, NoteKind.PAUSED if series.state is State.PAUSED else NoteKind.ENDED)
     try:
-        read = rules.parse if series.cursor else rules.validate
+        read = rrule.parse if series.cursor else rrule.validate
         rule = read(series.rule, series.start_on)
     except RuleError as error:
         return Diagnostic(series.id, Fault.INVALID_RULE, error.message(language))
@@ -187,7 +187,7 @@ def _examine(
     key = Key(series.id, day)
     if key in taken:
         return Note(series.id, NoteKind.TAKEN)
-    summary = rules.describe(rule, language, from_completion=series.from_completion)
+    summary = rrule.describe(rule, language, from_completion=series.from_completion)
     return DueWarning(series.name, key, summary, series.moved_from, series.task_is_open)
 
 
@@ -201,7 +201,7 @@ def contradiction(series: SeriesFacts, rule: Rule) -> Fault | None:
     if series.moved_from and series.moved_from >= series.cursor:
         return Fault.MOVED_BACKWARDS
     # Defer may carry the last date past the end, so the end binds the date that was moved.
-    end = rule.until if series.from_completion else rules.final_date(rule)
-    if (series.moved_from or series.cursor) > (end or rules.LAST_DAY) and not is_kept:
+    end = rule.until if series.from_completion else rrule.final_date(rule)
+    if (series.moved_from or series.cursor) > (end or rrule.LAST_DAY) and not is_kept:
         return Fault.CURSOR_AFTER_END
     return None

@@ -16,10 +16,10 @@ from django.utils.translation import pgettext_lazy
 
 from assistant_site.core.models import Recorded, SearchField
 from assistant_site.core.text.clipping import one_line
-from series_app import rules
+from series_app import rrule
 from series_app.detection import Key, SeriesFacts, State, contradiction
 from series_app.ledger import Entry, Ledger, Reason
-from series_app.wording import FAULTS, REASONS, refusal_words
+from series_app.summaries import FAULTS, REASONS, refusal_words
 from tasks_app.models import LONGEST_TEXT, Plan, Task, validate_day
 
 MOST_LEAD_DAYS = 365
@@ -70,7 +70,7 @@ class Series(Plan):
         help_text=_("Leave empty to use the name."),
     )
     due_time = models.TimeField(_("time"), null=True, blank=True)
-    rule = models.CharField(_("rule"), max_length=rules.MAX_TEXT_LENGTH)
+    rule = models.CharField(_("rule"), max_length=rrule.MAX_TEXT_LENGTH)
     start_on = models.DateField(_("start date"), validators=[validate_day])
     from_completion = models.BooleanField(
         _("count from completion"),
@@ -129,7 +129,7 @@ class Series(Plan):
 
     def clean(self) -> None:
         """The schedule comes first: a form previews any that has no error of its own."""
-        if self.rule and self.start_on and rules.FIRST_DAY <= self.start_on <= rules.LAST_DAY:
+        if self.rule and self.start_on and rrule.FIRST_DAY <= self.start_on <= rrule.LAST_DAY:
             self._clean_schedule()  # Otherwise a field has said what is wrong.
         super().clean()
         if self.name and not one_line(self.name).strip():
@@ -139,8 +139,8 @@ class Series(Plan):
 
     def _clean_schedule(self) -> None:
         try:
-            rule = rules.validate(self.rule, self.start_on)
-        except rules.RuleError as error:
+            rule = rrule.validate(self.rule, self.start_on)
+        except rrule.RuleError as error:
             raise ValidationError({"rule": refusal_words(error)}) from error
         self.rule = "".join(self.rule.upper().split()).removeprefix("RRULE:").strip(";")
         stored = Series.objects.filter(pk=self.pk).values_list("cursor", flat=True).first()

@@ -10,11 +10,11 @@ from django.db.models import QuerySet
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
 from assistant_site.core.queries import matching
-from series_app import placement, rescheduling, rules
+from series_app import rescheduling, rrule, schedule
 from series_app.detection import Detection, Key, SeriesFacts, State
 from series_app.ledger import Ledger, Reason
 from series_app.models import ENTRY_COLUMNS, Occurrence, OccurrenceStatus, Series, ledger_of
-from series_app.placement import Course
+from series_app.schedule import Course
 from series_app.standing import Standing, detect, positions, standings
 from tasks_app import sharing
 from tasks_app.models import Status, Task
@@ -70,7 +70,7 @@ def standing_if_saved(user: User, series: Series, stored: Standing | None) -> St
     if stored is None:
         paused_on = today if typed.state is State.PAUSED else None
         return Standing(replace(typed, paused_on=paused_on), Ledger(), series)
-    rule, before = rules.parse(series.rule, series.start_on), stored.facts
+    rule, before = rrule.parse(series.rule, series.start_on), stored.facts
     if stored.course:
         course = rescheduling.after_editing(
             stored.course,
@@ -81,11 +81,11 @@ def standing_if_saved(user: User, series: Series, stored: Standing | None) -> St
         )
     else:  # The stored rule has no dates to account for, so the new one goes on from the cursor.
         facts = replace(before, start_on=rule.start, from_completion=series.from_completion)
-        course = placement.freed(Course(facts, rule, stored.taken), today)
+        course = schedule.freed(Course(facts, rule, stored.taken), today)
     if typed.cursor and typed.cursor != before.cursor:
-        course = placement.after_moving_by_hand(course, typed.cursor, today)
+        course = schedule.after_moving_by_hand(course, typed.cursor, today)
     if typed.state is not before.state:
-        course = placement.after_changing_state(course, typed.state, today)
+        course = schedule.after_changing_state(course, typed.state, today)
     course = course.having(name=series.name, rule=series.rule, lead_days=series.lead_days)
     return Standing(course.facts, course.taken, series)
 

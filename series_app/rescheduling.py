@@ -9,11 +9,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from series_app import rules
+from series_app import rrule
 from series_app.detection import State
 from series_app.ledger import MOST_LISTED, Reason, entries_for
-from series_app.placement import DAY, Course, after_idling, freed, shares_its_day
-from series_app.rules import Frequency, Rule
+from series_app.rrule import Frequency, Rule
+from series_app.schedule import DAY, Course, after_idling, freed, shares_its_day
 
 
 @dataclass
@@ -49,7 +49,7 @@ def _begun_again(old: Course, new: Course, today: date) -> Course | None:
     start = new.rule.start
     if start == old.rule.start or old.taken.answer_count or old.facts.moved_from:
         return None
-    wanted = set(rules.dates(new.rule, through=today))
+    wanted = set(rrule.dates(new.rule, through=today))
     replaced = [day for day in old.pending(through=today) if day not in wanted]
     if len(replaced) > MOST_LISTED and replaced[-1] >= start:
         return None  # Their one entry would cover dates of the new rule.
@@ -60,7 +60,7 @@ def _begun_again(old: Course, new: Course, today: date) -> Course | None:
 def _handed_over(old: Course, new: Course, today: date) -> Course:
     """Change to a rule that has fixed dates."""
     origin, cursor = old.facts.moved_from, old.next_on
-    since = cursor + DAY if origin and cursor else rules.FIRST_DAY
+    since = cursor + DAY if origin and cursor else rrule.FIRST_DAY
     plan = _Handover(owed=set(old.pending(since, today)))
     if _differ_only_in_their_ends(old, new):
         plan.owed.update(day for day in old.facts.owed if day >= since)
@@ -96,7 +96,7 @@ def _owing(new: Course, owed: list[date], today: date) -> Course:
 
 def _still_deferred(old: Course, new: Course, origin: date, cursor: date) -> Course:
     """The day that the owner picked stands, and passes over the new rule's dates before it."""
-    passed = [day for day in new.free_dates(rules.FIRST_DAY, cursor - DAY) if day != origin]
+    passed = [day for day in new.free_dates(rrule.FIRST_DAY, cursor - DAY) if day != origin]
     return new.entering(entries_for(passed, Reason.DEFERRED)).having(
         cursor=cursor,
         moved_from=origin,
@@ -116,7 +116,7 @@ def _deferred_dates(course: Course) -> tuple[date, ...]:
 def _share_out(old: Course, new: Course, plan: _Handover, today: date) -> Course:
     """Settle this period and every later one with an answer. Return `new` with dates reopened."""
     by_period = old.rule.frequency is new.rule.frequency is not Frequency.DAILY
-    first = rules.period_of(new.rule, today)[0] if by_period else today
+    first = rrule.period_of(new.rule, today)[0] if by_period else today
     taken = new.taken.reopening(
         lambda entry: (
             (entry.reason is Reason.COVERED and entry.due_on >= today)
@@ -131,7 +131,7 @@ def _share_out(old: Course, new: Course, plan: _Handover, today: date) -> Course
     new = replace(new, taken=taken)
     if by_period:
         dealt_with = _dealt_with(old, first)
-        for period in {rules.period_of(new.rule, day) for day in {today, *dealt_with}}:
+        for period in {rrule.period_of(new.rule, day) for day in {today, *dealt_with}}:
             _share_period(old, new, plan, period, dealt_with, reopened, today)
     return new
 
@@ -148,7 +148,7 @@ def _share_period(
     """Fill what the period still lacks, with the new rule's dates before the old rule's."""
     first, last = period
     deferred = {old.facts.moved_from, old.facts.cursor} if old.facts.moved_from else set()
-    wanted = list(rules.dates(new.rule, first, last))
+    wanted = list(rrule.dates(new.rule, first, last))
     pending = [day for day in old.pending(first, last) if day not in deferred]
     kept = [day for day in pending if day in wanted]
     room = len(wanted) - len(kept) - sum(first <= day <= last for day in dealt_with)
@@ -213,7 +213,7 @@ def _recounted(old: Course, new: Course, today: date, ignored_on: date | None) -
         is_new_start = new.rule.start != old.rule.start
         return new.moved_on(new.rule.start if is_new_start else old.next_on or today)
     if ignored_on:
-        day = rules.next_after_completion(new.rule, ignored_on)
+        day = rrule.next_after_completion(new.rule, ignored_on)
         new = new.moved_on(day) if day else new.at(None)
     idle = (one.due_on for one in new.taken.entries if one.reason in {Reason.PAUSED, Reason.ENDED})
     if new.next_on and any(day >= new.next_on - DAY for day in idle):
@@ -227,7 +227,7 @@ def _differ_only_in_their_ends(old: Course, new: Course) -> bool:
 
 
 def _has(course: Course, day: date) -> bool:
-    return any(rules.dates(course.rule, day, day))
+    return any(rrule.dates(course.rule, day, day))
 
 
 def _latest(days: Iterable[date], count: int) -> list[date]:

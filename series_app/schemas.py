@@ -7,7 +7,7 @@ from typing import Self
 
 from series_app.detection import Answer, Detection, Fault, NoteKind, State
 from series_app.standing import Standing
-from series_app.wording import NOTES, diagnostic_words
+from series_app.summaries import NOTES, diagnostic_words
 from tasks_app.sharing import prepare_to_show
 
 

@@ -12,13 +12,13 @@ from zoneinfo import ZoneInfo
 from django.db.models import CharField, DateField, DateTimeField, QuerySet
 from django.db.models.expressions import RawSQL
 
-from assistant_site.core.history.snapshots import in_batches
-from series_app import detection, rules
+from assistant_site.core.history.changes import in_batches
+from series_app import detection, rrule
 from series_app.detection import Key, SeriesFacts, State
 from series_app.ledger import Ledger, Reason
 from series_app.models import ENTRY_COLUMNS, FACT_COLUMNS, Occurrence, Series, facts_of, ledger_of
-from series_app.placement import Course
-from series_app.wording import language
+from series_app.schedule import Course
+from series_app.summaries import language
 from tasks_app.models import UNCLOSED
 
 PREVIEW_DATES = 5
@@ -49,11 +49,11 @@ class Position:
     taken: Ledger
 
     @cached_property
-    def rule(self) -> rules.Rule | None:
+    def rule(self) -> rrule.Rule | None:
         """None where the stored text is no rule, which detection reports."""
         try:
-            return rules.parse(self.facts.rule, self.facts.start_on)
-        except rules.RuleError:
+            return rrule.parse(self.facts.rule, self.facts.start_on)
+        except rrule.RuleError:
             return None
 
     @cached_property
@@ -64,7 +64,7 @@ class Position:
     def words(self) -> str:
         if not self.rule:
             return self.facts.rule
-        return rules.describe(self.rule, language(), from_completion=self.facts.from_completion)
+        return rrule.describe(self.rule, language(), from_completion=self.facts.from_completion)
 
     @cached_property
     def next_on(self) -> date | None:
@@ -92,7 +92,7 @@ class Position:
     def is_frequent(self) -> bool:
         """True for a daily or weekly series, whose latest date makes up for those missed."""
         return bool(
-            self.rule and self.rule.frequency in (rules.Frequency.DAILY, rules.Frequency.WEEKLY)
+            self.rule and self.rule.frequency in (rrule.Frequency.DAILY, rrule.Frequency.WEEKLY)
         )
 
     def count_overdue(self, today: date) -> int:
@@ -123,13 +123,13 @@ class Standing(Position):
     @property
     def next_dates(self) -> list[date]:
         """The first few; counted from completion, as if each task were done on its day."""
-        days = list(islice(self.coming(rules.FIRST_DAY, rules.LAST_DAY), PREVIEW_DATES))
+        days = list(islice(self.coming(rrule.FIRST_DAY, rrule.LAST_DAY), PREVIEW_DATES))
         if self.rule and days and self.facts.from_completion:
             answered = self._answer_count() if self.rule.count else 0
             most = min(
                 PREVIEW_DATES, self.rule.count - answered if self.rule.count else PREVIEW_DATES
             )
-            while len(days) < most and (day := rules.next_after_completion(self.rule, days[-1])):
+            while len(days) < most and (day := rrule.next_after_completion(self.rule, days[-1])):
                 days.append(day)
         return days
 

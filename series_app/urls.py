@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 
+from series_app import views
 from series_app.detection import Key
-from series_app.views import answers, browsing, editing
 
 
 class _KeyConverter:
@@ -18,20 +18,20 @@ register_converter(_KeyConverter, "series_key")
 
 app_name = "series"
 urlpatterns = [
-    path("", browsing.index, name="index"),
-    path("new/", editing.add, name="add"),
-    path("preview/", editing.preview, name="preview"),
-    path("generate/", answers.generate_all, name="generate_all"),
-    path("of-task/<int:task_id>/", browsing.of_task, name="of_task"),
-    path("<int:series_id>/", browsing.detail, name="detail"),
-    path("<int:series_id>/edit/", editing.edit, name="edit"),
-    path("<int:series_id>/preview/", editing.preview, name="preview"),
-    path("<int:series_id>/pause/", editing.pause, name="pause"),
-    path("<int:series_id>/resume/", editing.resume, name="resume"),
-    path("<int:series_id>/end/", editing.end, name="end"),
-    path("<int:series_id>/move-on/", editing.move_on, name="move_on"),
-    path("<int:series_id>/delete/", editing.delete, name="delete"),
-    path("<series_key:key>/generate/", answers.generate, name="generate"),
-    path("<series_key:key>/defer/", answers.defer, name="defer"),
-    path("<series_key:key>/ignore/", answers.ignore, name="ignore"),
+    path("", views.index, name="index"),
+    path("new/", views.add, name="add"),
+    path("preview/", views.preview, name="preview"),
+    path("generate/", views.generate_all, name="generate_all"),
+    path("of-task/<int:task_id>/", views.of_task, name="of_task"),
+    path("<int:series_id>/", views.detail, name="detail"),
+    path("<int:series_id>/edit/", views.edit, name="edit"),
+    path("<int:series_id>/preview/", views.preview, name="preview"),
+    path("<int:series_id>/pause/", views.pause, name="pause"),
+    path("<int:series_id>/resume/", views.resume, name="resume"),
+    path("<int:series_id>/end/", views.end, name="end"),
+    path("<int:series_id>/move-on/", views.move_on, name="move_on"),
+    path("<int:series_id>/delete/", views.delete, name="delete"),
+    path("<series_key:key>/generate/", views.generate, name="generate"),
+    path("<series_key:key>/defer/", views.defer, name="defer"),
+    path("<series_key:key>/ignore/", views.ignore, name="ignore"),
 ]

@@ -9,7 +9,7 @@ from assistant_site.core.models import User
 from assistant_site.core.web import Request
 from tasks_app import queries
 from tasks_app.models import Source, Status, Task
-from tasks_app.rows import as_rows
+from tasks_app.queries import as_rows
 
 FIRST_ROWS = 8
 FIRST_CANDIDATES = 3

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Self
 
+from tasks_app.queries import Row
 from tasks_app.ranking import Reason
-from tasks_app.rows import Row
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ def test_a_history_entry_can_still_be_undone(new_site):
     zipfile.ZipFile(RELEASE / "data-folder.zip").extractall(new_site.data_dir)
     new_site.run("tasks", "list", "--user", "nadia")
     status = new_site.python(
-        "from assistant_site.today.actions import undo_entry;"
+        "from assistant_site.dashboard.actions import undo_entry;"
         f"undo_entry(user=User.objects.get(username='nadia'), entry_id={SECRETS['last_entry']});"
         "print(Task.objects.get(text='Sort the photo backup').status)"
     )

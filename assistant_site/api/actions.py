@@ -13,11 +13,11 @@ from django.utils.translation import gettext as _
 from assistant_site.api.callers import Caller, Forbidden
 from assistant_site.api.models import Scope
 from assistant_site.api.schemas import Done, done
+from assistant_site.capture.actions import store_capture
+from assistant_site.capture.grammar import Capture, Kind
+from assistant_site.capture.preview import read_with_options
+from assistant_site.capture.schemas import CapturedOut
 from assistant_site.core.history import Outcome
-from assistant_site.today.actions import store_capture
-from assistant_site.today.capture import Capture, Kind
-from assistant_site.today.schemas import CapturedOut
-from assistant_site.today.understanding import read_with_options
 from memory_app import models as memory
 from memory_app.actions import add_memory
 from tasks_app.actions import list_named

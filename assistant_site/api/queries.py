@@ -14,14 +14,13 @@ import tasks_app.queries
 from assistant_site.api.schemas import CountsOut, Item, Page, TodayOut
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
-from assistant_site.today.headline import headline
+from assistant_site.dashboard.today import headline
 from mail_app.schemas import MailOut
 from memory_app.schemas import HitOut
 from series_app.queries import detect_due, standing_of
 from series_app.schemas import DueOut, SeriesOut
 from tasks_app.models import Task, TaskList
-from tasks_app.queries import Narrowing, View
-from tasks_app.rows import as_rows
+from tasks_app.queries import Narrowing, View, as_rows
 from tasks_app.schemas import TaskOut
 from tasks_app.sharing import list_called
 

@@ -1,8 +1,11 @@
-"""The kinds of value that the API and MCP accept. The models decide what is valid beyond that."""
+"""The kinds of value that the API and MCP accept. The models decide what is valid beyond that.
+
+Make the schemas that pydantic writes true of the values that Forenoon gives.
+"""
 
 import re
 from datetime import date, time
-from typing import Annotated
+from typing import Annotated, Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -60,3 +63,22 @@ def series_key(text: str) -> Key:
         return Key.parse(text)
     except ValueError:
         raise ValidationError({"key": _("Write a key as ID:YYYY-MM-DD.")}) from None
+
+
+_CLOCK_SCHEMA = r"^[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?$"
+
+
+def with_clock_times(schema: Any) -> Any:
+    """Return a copy in which each time is described by a pattern.
+
+    JSON Schema's format "time" requires an offset. Forenoon's times are on the owner's clock.
+    """
+    if isinstance(schema, list):
+        return [with_clock_times(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    copy = {key: with_clock_times(part) for key, part in schema.items()}
+    if copy.get("format") == "time":
+        del copy["format"]
+        copy["pattern"] = _CLOCK_SCHEMA
+    return copy

@@ -1,70 +1,81 @@
-"""The pages about programs: a person's tokens, and the description of the API."""
+"""The two views that take a token. Neither looks at a cookie, so neither needs a CSRF check."""
+
+import hashlib
+from collections.abc import Callable
+from functools import wraps
 
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve, reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
 
-from assistant_site.api import tokens
-from assistant_site.api.doors import token_required
-from assistant_site.api.forms import TokenForm
-from assistant_site.core.web import Request, posted, render_page, respond
+from assistant_site.api.callers import Call, Caller
+from assistant_site.api.models import Scope
+from assistant_site.api.problems import Code, as_response, problem_of, refusal
+from assistant_site.api.tokens import use_token
 
-
-@require_http_methods(["GET", "POST"])
-def token_list(request: Request) -> HttpResponse:
-    """A new secret is shown in the answer itself: a redirect would have to store it somewhere."""
-    form, made, secret = TokenForm(posted(request), label_suffix=""), None, ""
-    if form.is_valid():
-        try:
-            made, secret = tokens.add_token(user=request.user, **form.cleaned_data)
-            form = TokenForm(label_suffix="")
-        except ValidationError as error:
-            form.add_error(None, error)
-    context = {
-        "form": form,
-        "made": made,
-        "secret": secret,
-        "tokens": tokens.visible_tokens(request.user),
-        "api_address": _api_address(request),
-        "mcp_address": request.build_absolute_uri(reverse("api:mcp")),
-    }
-    return render_page(request, "api/tokens.html", context)
+_View = Callable[..., HttpResponse]
 
 
-@require_POST
-def revoke(request: Request, token_id: int) -> HttpResponse:
-    outcome = tokens.revoke_token(user=request.user, token_id=token_id)
-    return respond(request, outcome, to=reverse("api:tokens"))
+def token_required(view: _View) -> _View:
+    """Run a view for the bearer of a token, and answer whatever goes wrong as a Problem."""
+
+    @wraps(view)
+    def guarded(request: Call, **arguments: str) -> HttpResponse:
+        scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
+        token = use_token(secret.strip()) if scheme.lower() == "bearer" else None
+        if token is None:
+            return _unauthorised(was_sent=scheme.lower() == "bearer")
+        request.caller = Caller(token.owner, Scope(token.scope), token.name)
+        with request.caller.at_work(_request_key(request, token.pk)):
+            try:
+                response = view(request, **arguments)
+            except Exception as error:  # noqa: BLE001
+                response = as_response(problem_of(error))
+        response["Content-Language"] = token.owner.language
+        return response
+
+    return login_not_required(csrf_exempt(never_cache(guarded)))
 
 
-@require_safe
-def reference(request: Request) -> HttpResponse:
-    from assistant_site.api.v1 import description, outline
-
-    described = description.openapi()
-    context = {
-        "sections": outline.sections(described),
-        "shapes": outline.shapes(described),
-        "api_address": _api_address(request),
-    }
-    return render_page(request, "api/reference.html", context)
-
-
-@login_not_required
-@require_safe
-def openapi(request: HttpRequest) -> HttpResponse:
-    """For a person who is logged in, or for a program with any token."""
-    view = _openapi if request.user.is_authenticated else token_required(_openapi)
-    return view(request)
+@token_required
+def json_api(request: Call, route: str) -> HttpResponse:
+    """The routes have a URLconf of their own, since Django imports an included one at start."""
+    try:
+        match = resolve(f"/{route.removesuffix('/')}", "assistant_site.api.v1.urls")
+    except Resolver404:
+        words = _("There is no such route. They are listed at %(address)s.")
+        return refusal(Code.MISSING, words % {"address": reverse("api:reference")})
+    response: HttpResponse = match.func(request, **match.kwargs)
+    return _wrong_method(response["Allow"]) if response.has_header("Allow") else response
 
 
-def _openapi(request: HttpRequest) -> HttpResponse:
-    from assistant_site.api.v1 import description
+@token_required
+def mcp(request: Call) -> HttpResponse:
+    if request.method != "POST":
+        return _wrong_method("POST")
+    if request.headers.get("Origin") not in (None, f"{request.scheme}://{request.get_host()}"):
+        return refusal(Code.FORBIDDEN, _("A page on another site may not call this."))
+    from assistant_site.api.mcp.transports import answer_request
 
-    return JsonResponse(description.openapi())
+    return answer_request(request)
 
 
-def _api_address(request: HttpRequest) -> str:
-    return request.build_absolute_uri(reverse("api:v1", args=[""]))
+def _request_key(request: HttpRequest, token_id: int) -> str:
+    key = request.headers.get("Idempotency-Key")
+    return hashlib.sha256(f"{token_id} {key}".encode()).hexdigest() if key else ""
+
+
+def _unauthorised(*, was_sent: bool) -> HttpResponse:
+    if was_sent:
+        words = _("That token is unknown or revoked, or its owner is disabled.")
+    else:
+        words = _("Send the header “Authorization: Bearer TOKEN”. Make a token under Settings.")
+    return refusal(Code.UNAUTHORISED, words, **{"WWW-Authenticate": "Bearer"})
+
+
+def _wrong_method(allowed: str) -> HttpResponse:
+    words = _("This route takes only %(methods)s.") % {"methods": allowed}
+    return refusal(Code.WRONG_METHOD, words, Allow=allowed)

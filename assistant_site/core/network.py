@@ -2,9 +2,12 @@
 
 The check is made on the address that a socket is about to use, through Python's audit events. So
 it holds for any library and protocol, after every redirect, and whatever a name resolves to.
+
+The certificates that Forenoon trusts when it connects to another server.
 """
 
 import errno
+import ssl
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +15,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from pathlib import Path
 from typing import Any
 
 _SENDING_EVENTS = frozenset({"socket.connect", "socket.sendto", "socket.sendmsg"})
@@ -82,3 +86,16 @@ def _check_peer(event: str, args: tuple[Any, ...]) -> None:
         watch.private_peer = str(peer)  # The path of a Unix socket.
     if not watch.allows_private:
         raise PermissionError(errno.EACCES, "A private address needs the manager's leave")
+
+
+def trusted_context() -> ssl.SSLContext:
+    """Return a context that trusts the system's certificates and those in `SSL_CERT_FILE`.
+
+    OpenSSL reads that file in the place of the system's, so naming a home server's certificate
+    would otherwise end the trust in every public one.
+    """
+    context = ssl.create_default_context()
+    system_file = Path(ssl.get_default_verify_paths().openssl_cafile)
+    if system_file.is_file():
+        context.load_verify_locations(system_file)
+    return context

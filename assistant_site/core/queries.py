@@ -8,7 +8,7 @@ from django.db.models import BigIntegerField, Model, Q, QuerySet
 
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
-from assistant_site.core.text.matching import sought
+from assistant_site.core.text.folding import sought
 
 Row = TypeVar("Row", bound=Model)
 

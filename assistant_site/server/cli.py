@@ -1,10 +1,15 @@
-"""The `forenoon` command: Django's management commands, made ready to run and brief in failure."""
+"""One line for a mistyped command, with what was most likely meant.
+
+The `forenoon` command: Django's management commands, made ready to run and brief in failure.
+"""
 
 import gc
 import os
 import sys
-from collections.abc import Iterator
+from argparse import PARSER, ArgumentParser
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from difflib import get_close_matches
 from importlib.metadata import PackageNotFoundError, version
 from tempfile import TemporaryDirectory
 
@@ -18,8 +23,50 @@ from django.core.management import (
 from django.db import DatabaseError, connections
 
 from assistant_site.core.locks import Busy
-from assistant_site.server import mistakes
 from assistant_site.server.environment import BadSetting
+
+_ALIKE = 0.75  # At difflib's own 0.6, the two hyphens make any short options alike.
+
+
+def in_command(
+    program: str, name: str, commands: Iterable[str], parsers: Sequence[ArgumentParser]
+) -> str:
+    if name.startswith("-"):
+        return f"Put the command first and its options last: `{program} tasks list --user NAME`."
+    if owners := sorted(f"`{parser.prog} {name}`" for parser in parsers if name in _verbs(parser)):
+        advice = f"Did you mean {' or '.join(owners)}?"
+    elif similar := get_close_matches(name, commands, n=1):
+        advice = f"Did you mean {similar[0]}?"
+    else:
+        advice = f"See `{program} --help`."
+    return f"There is no command {name!r}. {advice}"
+
+
+def in_arguments(parser: ArgumentParser, arguments: Sequence[str], error: Exception) -> str:
+    if verbs := _verbs(parser):
+        if not (arguments and arguments[0] in verbs):
+            return f"`{parser.prog}` takes one of: {', '.join(verbs)}."
+        parser = verbs[arguments[0]]
+    problem = str(error).removeprefix("Error: ").rstrip(".")
+    if problem.endswith("?"):
+        return problem
+    if meant := _option_meant(parser, problem):
+        return f"{problem}. Did you mean {meant}?"
+    return f"{problem}. See `{parser.prog} --help`."
+
+
+def _verbs(parser: ArgumentParser) -> dict[str, ArgumentParser]:
+    choices = (action.choices for action in parser._actions if action.nargs == PARSER)
+    return next((verbs for verbs in choices if isinstance(verbs, dict)), {})
+
+
+def _option_meant(parser: ArgumentParser, problem: str) -> str | None:
+    known = [option for action in parser._actions for option in action.option_strings]
+    for word in problem.partition("unrecognized arguments:")[2].split():
+        if word.startswith("-") and (similar := get_close_matches(word, known, 1, _ALIKE)):
+            return similar[0]
+    return None
+
 
 _OWN_PACKAGES = ("assistant_site.", "tasks_app", "series_app", "memory_app", "mail_app")
 _DJANGO_COMMANDS_ON_DATA = {"changepassword", "createsuperuser", "runserver"}
@@ -84,7 +131,7 @@ def _run_own(program: str, name: str, arguments: list[str]) -> None:
     try:
         options = parser.parse_args(arguments)
     except CommandError as error:
-        raise CommandError(mistakes.in_arguments(parser, arguments, error)) from None
+        raise CommandError(in_arguments(parser, arguments, error)) from None
     _prepare_database(name)
     command.execute(**vars(options))
     connections.close_all()
@@ -127,16 +174,16 @@ def _refuse_unknown(program: str, name: str) -> None:
             load_command_class(app, own).create_parser(program, own)
             for own, app in _own_commands().items()
         ]
-        raise CommandError(mistakes.in_command(program, name, get_commands(), parsers))
+        raise CommandError(in_command(program, name, get_commands(), parsers))
 
 
 def _prepare_database(name: str) -> None:
-    from assistant_site.server import schema
+    from assistant_site.server import upgrades
 
     if name in _DJANGO_COMMANDS_ON_DATA | (_own_commands().keys() - _NO_UPGRADE_FIRST):
-        schema.upgrade()
-    elif name == "migrate" and not schema.is_current():
-        schema.back_up()
+        upgrades.upgrade()
+    elif name == "migrate" and not upgrades.is_current():
+        upgrades.back_up()
 
 
 def _one_line(error: Exception) -> str:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from assistant_site.core.actions import add_member
+from assistant_site.accounts.actions import add_member
 
 VISITOR = "nadia"
 

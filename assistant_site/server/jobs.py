@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from assistant_site.core.history import erasing as history
-from assistant_site.server.digest import actions as digest
-from assistant_site.server.digest.queries import due_digests
+from assistant_site.core.history import erasure as history
+from assistant_site.notifications import digest
+from assistant_site.notifications.digest import due_digests
 from assistant_site.transfer import jobs as transfer
 from mail_app import jobs as mail
 from memory_app import jobs as memory

@@ -1,7 +1,7 @@
 from django.urls import path
 
+from assistant_site.notifications import views as digest
 from assistant_site.server import views
-from assistant_site.server.digest import views as digest
 
 app_name = "server"
 urlpatterns = [

@@ -12,10 +12,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from assistant_site.core.forms import NewMemberForm
+from assistant_site.accounts import first_account
+from assistant_site.accounts.forms import NewMemberForm
 from assistant_site.core.models import User
 from assistant_site.core.web import Request, posted
-from assistant_site.server import demo, first_account
+from assistant_site.server import demo
 from assistant_site.server.middleware import PASSWORD_BACKEND
 
 _PAGE_COLOUR = "#F7F5F0"

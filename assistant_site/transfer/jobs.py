@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from assistant_site.core.queries import household
-from assistant_site.transfer import backups, uploads
-from assistant_site.transfer.backups.archive import is_sqlite
+from assistant_site.transfer import backup as backups
+from assistant_site.transfer.backup import is_sqlite
+from assistant_site.transfer.importing import uploads
 from assistant_site.transfer.models import DailyBackup, Upload
 from assistant_site.transfer.queries import latest_backup
 

@@ -1,4 +1,7 @@
-"""What an import did, or would do: the same for the preview, the result and the command."""
+"""Names for what is imported, and for the formats that it comes in.
+
+What an import did, or would do: the same for the preview, the result and the command.
+"""
 
 import datetime
 from collections import Counter
@@ -7,8 +10,29 @@ from dataclasses import dataclass, field
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
-from assistant_site.transfer.readers.shape import Remark, Skipped
+from assistant_site.transfer.formats.shape import Remark, Skipped
+
+KIND_LABELS = {
+    "tasks": _("Tasks"),
+    "series": pgettext_lazy("plural", "Series"),
+    "memories": _("Memories"),
+    "mails": _("Mails"),
+}
+FORMAT_LABELS = {
+    "forenoon": _("Forenoon export"),
+    "google-tasks": "Google Tasks",
+    "icalendar": "iCalendar",
+    "taskwarrior": "Taskwarrior",
+    "todo.txt": "todo.txt",
+    "todoist": "Todoist",
+    "vikunja": "Vikunja",
+    "csv": _("Table of tasks"),
+    "json-lines": _("Memories as JSON Lines"),
+    "text": _("Memories as Markdown or text"),
+    "mail": _("Mail"),
+}
 
 
 class Stage(TextChoices):

@@ -8,17 +8,25 @@ from mail_app.actions.accounts import (
     try_account,
     wipe_texts,
 )
-from mail_app.actions.corrections import correct_mail, judge_again, judge_sender_again, undo_lesson
+from mail_app.actions.corrections import (
+    correct_mail,
+    judge_again,
+    judge_sender_again,
+    merge_group,
+    rename_group,
+    undo_lesson,
+)
 from mail_app.actions.entering import enter_mail
-from mail_app.actions.groups import merge_group, rename_group
 from mail_app.actions.handling import (
+    change_task,
     delete_mails,
     handle_all,
     handle_mail,
+    keep_task,
     make_task,
     remember_mail,
+    split_mail,
 )
-from mail_app.actions.tasks import change_task, keep_task, split_mail
 
 __all__ = [
     "change_task",

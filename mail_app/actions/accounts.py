@@ -10,12 +10,12 @@ from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.history import Outcome, exclusive, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
-from mail_app.fetching import list_folders
-from mail_app.imap.login import MailboxError
+from mail_app.labels import problem_words
 from mail_app.models import Account, Consent
 from mail_app.queries import model_for, visible_accounts, visible_consents, visible_texts
-from mail_app.visits import visit_for_a_person
-from mail_app.wording import problem_words
+from mail_app.sources.fetching import list_folders
+from mail_app.sources.imap.login import MailboxError
+from mail_app.sources.visits import visit_for_a_person
 
 
 def save_account(

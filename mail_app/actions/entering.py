@@ -6,13 +6,13 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
-from mail_app.files import FiledMail, Unreadable
-from mail_app.judging.built_in import judge_built_in
+from mail_app.judge.queue import judge_built_in
+from mail_app.labels import fault_words
 from mail_app.models import Mail
 from mail_app.queries import visible_mails
-from mail_app.storing import Arrival, read_arrival, store
-from mail_app.texts import read_messages
-from mail_app.wording import fault_words
+from mail_app.sources.files import FiledMail, Unreadable
+from mail_app.sources.storage import Arrival, read_arrival, store
+from mail_app.sources.texts import read_messages
 
 _PLAIN_TEXT = "text/plain; charset=utf-8"
 

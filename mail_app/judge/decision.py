@@ -15,7 +15,7 @@ from mail_app.judge.signals import Finding, total
 from mail_app.judge.summary import name_task, shorten, summarise
 from mail_app.judge.verdict import Lesson, Mark, Verdict
 from mail_app.judge.wording import phrase, sentence_of
-from mail_app.parsing import Message
+from mail_app.message import Message
 
 _MOST_REASONS = 3
 _REASON_RANGE = 3.5

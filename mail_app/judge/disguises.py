@@ -4,12 +4,12 @@ import re
 from functools import cache, lru_cache
 
 from assistant_site.core.text.folding import fold
+from mail_app.authentication import registered_name, site
 from mail_app.judge.cues import Cue
 from mail_app.judge.origin import has_role_address, is_discussion, is_free_mail
 from mail_app.judge.reading import read_sentence
 from mail_app.judge.vocabulary import entries, known, table
-from mail_app.parsing import Message
-from mail_app.parsing.authentication import registered_name, site
+from mail_app.message import Message
 
 _AUTHORITY = re.compile(r"https?://([^/?#\\]*)", re.IGNORECASE)
 _SHOWN_HOST = re.compile(r"(?:https?://|(?=www\.))([\w.-]+\.[a-z]{2,})", re.IGNORECASE)

@@ -9,7 +9,7 @@ from mail_app.judge.cues import Cue
 from mail_app.judge.dates import Calendar, Form
 from mail_app.judge.named_days import NamedDay, days_named
 from mail_app.judge.reading import Reading, Sentence
-from mail_app.parsing import Message
+from mail_app.message import Message
 
 _TO_DO = frozenset(
     {Cue.PAY, Cue.REQUEST, Cue.OBLIGATION, Cue.EXPIRY, Cue.COLLECT, Cue.PAYMENT_FAILED, Cue.OVERDUE}

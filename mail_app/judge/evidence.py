@@ -12,7 +12,7 @@ from mail_app.judge.cues import Cue
 from mail_app.judge.due import Due, find_due
 from mail_app.judge.reading import Reading, read_sentence
 from mail_app.judge.tokens import tokens
-from mail_app.parsing import Message
+from mail_app.message import Message
 
 # People's mail has a signature link or two; mailings have many.
 _MOST_PERSONAL_LINKS = 5

@@ -13,11 +13,11 @@ from typing import Self
 from zlib import crc32
 
 from assistant_site.core.text.folding import fold
+from mail_app.authentication import site
 from mail_app.judge import disguises, origin
 from mail_app.judge.evidence import Evidence
 from mail_app.judge.tokens import tokens
-from mail_app.parsing import Message
-from mail_app.parsing.authentication import site
+from mail_app.message import Message
 
 VERSION = 1
 _HASH_BYTES = 3

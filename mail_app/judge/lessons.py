@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from mail_app.authentication import site
 from mail_app.judge import origin
 from mail_app.judge.features import Features
 from mail_app.judge.learner import Example, Learner
 from mail_app.judge.verdict import Lesson, Mark
-from mail_app.parsing import Address
-from mail_app.parsing.authentication import site
+from mail_app.message import Address
 
 _SIMILAR = 0.35
 # Another address of the same organisation must be sending much the same mail.

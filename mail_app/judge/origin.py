@@ -4,9 +4,9 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
+from mail_app.authentication import read_results, registered_name, site
 from mail_app.judge.vocabulary import known
-from mail_app.parsing import Message
-from mail_app.parsing.authentication import read_results, registered_name, site
+from mail_app.message import Message
 
 
 class Authentication(Enum):

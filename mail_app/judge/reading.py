@@ -13,7 +13,7 @@ from mail_app.judge.phrases import Match
 from mail_app.judge.sentences import split_sentences
 from mail_app.judge.tokens import tokens
 from mail_app.judge.vocabulary import phrasebook
-from mail_app.parsing import Message
+from mail_app.message import Message
 
 # How much is read. A school may bury a deadline, a scam comes to its point, a list is talk.
 _PROVEN_CHARACTERS, _UNPROVEN_CHARACTERS, _DISCUSSION_CHARACTERS = 6000, 1700, 300

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mail_app.judge.cues import Cue
 from mail_app.judge.evidence import Evidence
-from mail_app.parsing import Message
+from mail_app.message import Message
 
 _MOST_WAYS = 3
 

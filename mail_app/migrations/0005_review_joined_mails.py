@@ -9,9 +9,9 @@ from django.db.models import Count, F, Q
 from django.db.models.functions import Length
 from django.utils import timezone
 
-from mail_app.joining import quoted_columns, request_of
-from mail_app.parsing import Address, Message
-from mail_app.reminders import Link, link_to_all
+from mail_app.candidates import quoted_columns, request_of
+from mail_app.joins import Link, link_to_all
+from mail_app.message import Address, Message
 
 KEPT_BYTES = 64 * 1024
 LONGEST_PAST = timedelta(weeks=1)

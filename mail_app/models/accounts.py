@@ -12,9 +12,15 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import Owned
 from assistant_site.core.secrets import WrongKey, seal, unseal
-from mail_app.imap.login import Login, MailboxError, Problem, Security, is_loopback
-from mail_app.imap.providers import needs_oauth
-from mail_app.wording import PROBLEMS, problem_words
+from mail_app.labels import PROBLEMS, problem_words
+from mail_app.sources.imap.login import (
+    Login,
+    MailboxError,
+    Problem,
+    Security,
+    is_loopback,
+    needs_oauth,
+)
 
 LONGEST_FOLDER = 255
 # As a mail's `judge_at`: its server could not be used, so it waits for a check that succeeds.

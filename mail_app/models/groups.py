@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import Owned
 from assistant_site.core.text.folding import fold
-from mail_app.asking.answer import MAX_GROUP_LENGTH
+from mail_app.judge.llm import MAX_GROUP_LENGTH
 
 
 class Group(Owned):

@@ -1,4 +1,4 @@
-"""A mail with its judgement. Its text is not here: see `mail_app.texts`."""
+"""A mail with its judgement. Its text is not here: see `mail_app.sources.texts`."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -10,10 +10,10 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import Owned, SearchField
+from mail_app.joins import Link
 from mail_app.judge import Mark
 from mail_app.models.accounts import LONGEST_FOLDER, Account
 from mail_app.models.groups import Group
-from mail_app.reminders import Link
 from tasks_app.models import Status, Task, validate_day
 
 if TYPE_CHECKING:

@@ -1,11 +1,5 @@
 """Writes to one person's memories, shared by the pages, the admin, the commands and the API."""
 
-from memory_app.actions.consolidating import (
-    accept_proposal,
-    consolidate,
-    reject_proposal,
-    request_consolidation,
-)
 from memory_app.actions.editing import (
     add_memory,
     archive_memory,
@@ -17,8 +11,20 @@ from memory_app.actions.editing import (
     supersede_note,
 )
 from memory_app.actions.importing import Imported, Tally, import_memories
-from memory_app.actions.recalling import recall, recall_block, record_recall
-from memory_app.actions.upkeep import embed_some, rebuild_index, set_options
+from memory_app.actions.proposals import (
+    accept_proposal,
+    consolidate,
+    reject_proposal,
+    request_consolidation,
+)
+from memory_app.actions.search import (
+    embed_some,
+    rebuild_index,
+    recall,
+    recall_block,
+    record_recall,
+    set_options,
+)
 
 __all__ = [
     "Imported",

@@ -14,8 +14,8 @@ from assistant_site.core.history import exclusive
 from assistant_site.core.models import User
 from assistant_site.core.text.folding import fold
 from memory_app.actions.editing import EDITABLE
+from memory_app.filters import project_named, visible_memories
 from memory_app.models import Category, Kind, Memory, indexing
-from memory_app.queries.rows import project_named, visible_memories
 
 
 @dataclass(frozen=True)

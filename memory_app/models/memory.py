@@ -16,7 +16,7 @@ from assistant_site.core.history import exclusive
 from assistant_site.core.models import Owned, TagsField
 from assistant_site.core.text.clipping import one_line
 from memory_app.models import indexing
-from memory_app.rules.retention import Retention, retention
+from memory_app.retention import Retention, retention
 
 MAX_TEXT_LENGTH = 200_000
 ACTIVE = Q(archived=False, replaced_by__isnull=True)

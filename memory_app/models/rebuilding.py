@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from assistant_site.core.history import exclusive
-from assistant_site.core.history.snapshots import in_batches
+from assistant_site.core.history.changes import in_batches
 from assistant_site.core.text import analyser
 from memory_app.models import indexing
 from memory_app.models.index import Index, Posting, Word

@@ -7,8 +7,8 @@ from django.core.management import CommandError
 from django.urls import reverse
 from django.utils import timezone
 
+from assistant_site.accounts.actions import set_member_active
 from assistant_site.api.models import Token
-from assistant_site.core.actions import set_member_active
 from assistant_site.core.models import HistoryEntry
 from tests.support.api import Program
 from tests.support.pages import everything, run, run_json

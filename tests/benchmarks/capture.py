@@ -7,7 +7,7 @@ import sys
 import time
 from datetime import date
 
-from assistant_site.today.capture import read
+from assistant_site.capture.grammar import read
 from tests.support.capture import SETS, labelled, understood
 
 TODAY = date(2026, 3, 4)

@@ -9,7 +9,7 @@ import time
 from statistics import median
 
 from mail_app.judge import Context, Mark, judge
-from mail_app.parsing import parse
+from mail_app.message import parse
 from tests.support.judge import LABELLED, TUNED_ON, corpus_mails, score, share, teach
 from tests.support.outside import REFERENCE_DATA, read_jsonl
 

@@ -13,8 +13,8 @@ from itertools import islice
 
 from dateutil import rrule
 
-from series_app import rules
-from series_app.rules import expansion
+from series_app import rrule as rules
+from series_app.rrule import expansion
 
 LIMIT_SECONDS = 0.2
 TODAY = date(2026, 12, 25)

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from assistant_site.transfer import jobs, uploads
+from assistant_site.transfer import jobs
+from assistant_site.transfer.importing import uploads
 from tasks_app.models import Task
 from tests.support.transfer import SAMPLES
 

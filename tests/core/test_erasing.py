@@ -3,8 +3,8 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains
 
 from assistant_site.core.errors import Refused
-from assistant_site.today.history import erase_entry, redo_entry
-from assistant_site.today.queries import visible_history
+from assistant_site.dashboard.actions import erase_entry, redo_entry
+from assistant_site.dashboard.queries import visible_history
 from memory_app import actions as memory
 from memory_app.models import Memory
 from series_app.actions import add_series, delete_series, ignore_occurrence
@@ -148,7 +148,7 @@ def test_erased_words_are_in_no_file_of_a_running_server(server):
     server.run("add", f"remember: the safe opens with {SECRET}")
     server.python(
         "from memory_app.actions import delete_memory\n"
-        "from assistant_site.today.history import erase_entry\n"
+        "from assistant_site.dashboard.actions import erase_entry\n"
         "user = User.objects.get()\n"
         "deleted = delete_memory(user=user, memory_id=Memory.objects.get().pk)\n"
         "erase_entry(user=user, entry_id=deleted.entry.pk)"

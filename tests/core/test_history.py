@@ -8,7 +8,7 @@ from pytest_django.asserts import assertContains
 from assistant_site.core import history
 from assistant_site.core.errors import Missing, Stale
 from assistant_site.core.models import HistoryEntry
-from assistant_site.today.actions import undo_entry
+from assistant_site.dashboard.actions import undo_entry
 from tasks_app import actions
 from tasks_app.models import Task, TaskList
 from tests.support.pages import at_once, everything, toast, undo_last

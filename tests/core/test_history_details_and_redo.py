@@ -6,9 +6,9 @@ from django.urls import reverse
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
-from assistant_site.core.history import erasing
+from assistant_site.core.history import erasure
 from assistant_site.core.models import HistoryEntry
-from assistant_site.today.history import redo_entry
+from assistant_site.dashboard.actions import redo_entry
 from memory_app.actions import add_memory, delete_memory, revise_note
 from memory_app.models import Memory
 from memory_app.queries import search
@@ -125,10 +125,10 @@ def test_entries_are_pruned_a_year_after_they_were_last_used(as_nadia, nadia):
     for text in ("Forgotten", "Undone lately"):
         actions.add_task(user=nadia, text=text)
     undo_last(nadia)
-    assert not erasing.prune_is_due()
-    HistoryEntry.objects.update(made_at=timezone.now() - timedelta(days=erasing.KEPT_DAYS + 1))
+    assert not erasure.prune_is_due()
+    HistoryEntry.objects.update(made_at=timezone.now() - timedelta(days=erasure.KEPT_DAYS + 1))
     actions.add_task(user=nadia, text="Recent")
-    assert erasing.prune_is_due()
-    erasing.prune()
+    assert erasure.prune_is_due()
+    erasure.prune()
     assertNotContains(as_nadia.get("/history/"), "Forgotten")
-    assert (HistoryEntry.objects.count(), erasing.prune_is_due()) == (2, False)
+    assert (HistoryEntry.objects.count(), erasure.prune_is_due()) == (2, False)

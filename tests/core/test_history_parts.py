@@ -5,8 +5,8 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
 from assistant_site.core.errors import Missing
-from assistant_site.today.actions import undo_entry
-from assistant_site.today.queries import visible_history
+from assistant_site.dashboard.actions import undo_entry
+from assistant_site.dashboard.queries import visible_history
 from series_app.actions import add_series, generate_all
 from series_app.models import Occurrence
 from series_app.queries import detect_due

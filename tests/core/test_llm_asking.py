@@ -12,7 +12,7 @@ import time_machine
 from assistant_site.core import llm
 from assistant_site.core.llm import Cause
 from assistant_site.core.llm.adapters import ADAPTERS
-from assistant_site.core.tls import trusted_context
+from assistant_site.core.network import trusted_context
 from tests.support.model_server import ModelServer, envelope
 from tests.support.outside import ROOT, free_port, program
 

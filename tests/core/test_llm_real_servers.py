@@ -15,8 +15,7 @@ import httpx2
 import pytest
 
 from assistant_site.core import llm
-from mail_app.asking.answer import answer_schema, read_answer
-from mail_app.asking.question import Asked, build_question
+from mail_app.judge.llm import Asked, answer_schema, build_question, read_answer
 from tests.support.outside import free_port, program
 from tests.support.server import wait_for
 

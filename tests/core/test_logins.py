@@ -111,7 +111,7 @@ def test_a_reset_at_a_terminal_asks_about_the_keys(keys, monkeypatch):
     terminal = io.StringIO("y\n")
     terminal.isatty = lambda: True
     monkeypatch.setattr("sys.stdin", terminal)
-    monkeypatch.setattr("assistant_site.core.management.commands.user.getpass", lambda _: NEW)
+    monkeypatch.setattr("assistant_site.accounts.management.commands.user.getpass", lambda _: NEW)
     run("user", "password", "tom")
     assert key_holders() == [["nadia"]] * 2
 

@@ -1,7 +1,6 @@
 import pytest
 
-from assistant_site.core.text.folding import fold, stem
-from assistant_site.core.text.matching import sought
+from assistant_site.core.text.folding import fold, sought, stem
 from assistant_site.core.text.plurals import plural
 
 

@@ -1,10 +1,10 @@
 import pytest
 
 from assistant_site.core.models import HistoryEntry
-from mail_app.fetching import check_account
-from mail_app.imap.login import MailboxError
 from mail_app.models import Account, Mail
 from mail_app.queries import model_for
+from mail_app.sources.fetching import check_account
+from mail_app.sources.imap.login import MailboxError
 from tests.support.mail import again, bill
 from tests.support.mail_servers import PASSWORD
 from tests.support.pages import HTMX, everything, toast, undo_last

@@ -6,9 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mail_app.asking.answer import OutOfShape, answer_schema, read_answer
-from mail_app.asking.lessons import Taught, choose_lessons
-from mail_app.asking.question import SEPARATOR, Asked, build_question
+from mail_app.judge.llm import (
+    SEPARATOR,
+    Asked,
+    OutOfShape,
+    Taught,
+    answer_schema,
+    build_question,
+    choose_lessons,
+    read_answer,
+)
 from tests.support.outside import ROOT, read_jsonl
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)

@@ -8,11 +8,12 @@ from django.db import connection
 from django.utils import timezone
 from imapclient import IMAPClient
 
-from mail_app import actions, jobs, storing
-from mail_app.fetching import check_account, folders
-from mail_app.judging import judge_all
+from mail_app import actions, jobs
+from mail_app.judge.batches import judge_all
 from mail_app.models import Account, Batch, Cursor, Mail
-from mail_app.texts import NoText, read_message
+from mail_app.sources import fetching, storage
+from mail_app.sources.fetching import check_account
+from mail_app.sources.texts import NoText, read_message
 from tests.support.mail import again, bill, letter, offer, scam
 from tests.support.mail_servers import PASSWORD
 from tests.support.outside import free_port
@@ -144,7 +145,7 @@ class Killed(BaseException):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_kill_at_each_step_then_a_resume_loses_and_doubles_nothing(nadia, server, monkeypatch):
-    monkeypatch.setattr(folders, "MAILS_PER_TRANSACTION", 1)
+    monkeypatch.setattr(fetching, "MAILS_PER_TRANSACTION", 1)
     server.deliver(bill(), offer())
     server.deliver(scam(), folder=server.junk_folder)
     account = server.add_to(nadia)
@@ -274,8 +275,8 @@ def test_mail_stops_waiting_for_an_account_that_is_removed(nadia, pymap):
 
 
 def test_a_long_fetch_is_done_in_turns(nadia, pymap, monkeypatch):
-    monkeypatch.setattr(folders, "MAILS_PER_VISIT", 2)
-    monkeypatch.setattr(folders, "MAILS_PER_TRANSACTION", 2)
+    monkeypatch.setattr(fetching, "MAILS_PER_VISIT", 2)
+    monkeypatch.setattr(fetching, "MAILS_PER_TRANSACTION", 2)
     pymap.deliver(*(letter(f"Mail {number}") for number in range(3)))
     pymap.add_to(nadia)
     jobs.fetch()
@@ -318,5 +319,5 @@ def test_a_date_of_arrival_without_a_zone_holds_up_nothing(nadia, pymap, monkeyp
 def test_a_mail_that_can_no_longer_be_parsed_is_still_judged(nadia, pymap, monkeypatch):
     pymap.deliver(bill())
     check(pymap.add_to(nadia))
-    monkeypatch.setattr(storing, "parse", lambda *_, **__: [][0])
+    monkeypatch.setattr(storage, "parse", lambda *_, **__: [][0])
     assert judge_all(nadia) == 1

@@ -10,17 +10,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mail_app.files import (
+from mail_app.message import MAX_BYTES
+from mail_app.sources import files as streams
+from mail_app.sources.files import (
+    START_BYTES,
     Fault,
     count_maildir,
     is_mail,
     is_maildir,
     read_maildir,
     read_mails,
-    streams,
 )
-from mail_app.files.filed import START_BYTES
-from mail_app.parsing import MAX_BYTES
 from tests.support.outside import reference
 
 SEPARATOR = b"From ana@home.example Mon Mar  2 07:14:00 2026\n"

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 from imapclient import IMAPClient
 
-from mail_app.imap import client
-from mail_app.imap.client import connect
-from mail_app.imap.login import MailboxError, Problem, Security, is_loopback
+from mail_app.sources.imap import client
+from mail_app.sources.imap.client import connect
+from mail_app.sources.imap.login import MailboxError, Problem, Security, is_loopback
 from tests.support.mail import letter
 from tests.support.mail_servers import PASSWORD
 from tests.support.outside import free_port

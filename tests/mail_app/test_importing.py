@@ -3,21 +3,22 @@ from datetime import UTC, datetime
 
 import pytest
 
-from mail_app import actions, importing, storing
-from mail_app.files import FiledMail, read_mails
-from mail_app.importing import import_mails
+from mail_app import actions
 from mail_app.models import KeptText, Mail
-from mail_app.texts import NoText, read_message
+from mail_app.sources import storage
+from mail_app.sources.files import FiledMail, read_mails
+from mail_app.sources.storage import import_mails
+from mail_app.sources.texts import NoText, read_message
 from tests.support.mail import again, bill, imported, judged, letter, offer
 from tests.support.outside import reference
 from tests.support.pages import everything, run_json
 
 
 def test_importing_again_adds_nothing(nadia):
-    assert imported(nadia, bill(), offer(), offer()) == importing.Report(added=2, unchanged=1)
+    assert imported(nadia, bill(), offer(), offer()) == storage.Report(added=2, unchanged=1)
     before = everything()
     report = imported(nadia, bill().replace(b"\n", b"\r\n"), b"X-Seen-By: relay\n" + offer())
-    assert report == importing.Report(unchanged=2)
+    assert report == storage.Report(unchanged=2)
     assert everything() == before
 
 
@@ -29,7 +30,7 @@ def test_a_dry_run_counts_the_same_and_stores_nothing(nadia):
     imported(nadia, bill())
     before = everything()
     report = imported(nadia, bill(), offer(), offer(), dry_run=True)
-    assert report == importing.Report(added=1, unchanged=2)
+    assert report == storage.Report(added=1, unchanged=2)
     assert everything() == before
 
 
@@ -59,8 +60,8 @@ def test_a_missing_or_future_date_does_not_lift_a_mail_to_the_top(nadia):
 
 
 def test_every_skip_is_listed_and_the_rest_is_stored(nadia, monkeypatch):
-    parse = storing.parse
-    monkeypatch.setattr(storing, "parse", lambda raw, **known: parse(b"Odd" not in raw and raw))
+    parse = storage.parse
+    monkeypatch.setattr(storage, "parse", lambda raw, **known: parse(b"Odd" not in raw and raw))
     files = {"a.eml": letter("Odd"), "b.txt": b"A note.", "c.eml": bill()}
     mails = (mail for name, raw in files.items() for mail in read_mails(io.BytesIO(raw), name))
     report = import_mails(user=nadia, mails=mails)
@@ -69,7 +70,7 @@ def test_every_skip_is_listed_and_the_rest_is_stored(nadia, monkeypatch):
 
 
 def test_an_interrupted_import_resumes(nadia, monkeypatch):
-    monkeypatch.setattr(importing, "_MAILS_PER_TRANSACTION", 2)
+    monkeypatch.setattr(storage, "_MAILS_PER_TRANSACTION", 2)
     raws = [letter(f"Mail {number}") for number in range(5)]
 
     def three_and_no_more():
@@ -78,7 +79,7 @@ def test_an_interrupted_import_resumes(nadia, monkeypatch):
 
     with pytest.raises(KeyboardInterrupt):
         import_mails(user=nadia, mails=three_and_no_more())
-    assert imported(nadia, *raws) == importing.Report(added=3, unchanged=2)
+    assert imported(nadia, *raws) == storage.Report(added=3, unchanged=2)
     assert KeptText.objects.count() == 5
 
 
@@ -112,7 +113,7 @@ def test_importing_again_completes_a_text_that_was_cut_and_adds_nothing(nadia):
     imported(nadia, raw)
     whole = KeptText.objects.get().text
     KeptText.objects.update(text=whole[: 64 * 1024])
-    assert imported(nadia, raw) == importing.Report(unchanged=1)
+    assert imported(nadia, raw) == storage.Report(unchanged=1)
     assert KeptText.objects.get().text == whole
 
 

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mail_app import actions
-from mail_app.judging import judge_all
+from mail_app.judge.batches import judge_all
 from mail_app.models import Batch, Mail
 from mail_app.queries import mails_needing
 from tasks_app.actions import confirm_task, drop_task, finish_task

@@ -3,9 +3,10 @@ from django.core.exceptions import ValidationError
 
 from assistant_site.core.errors import Refused, Stale
 from mail_app import actions, queries
-from mail_app.judging import built_in, judge_all
+from mail_app.judge import queue
+from mail_app.judge.batches import judge_all
 from mail_app.models import Batch, Group, Lesson, Mail
-from mail_app.texts import read_messages
+from mail_app.sources.texts import read_messages
 from tests.support.mail import again, bill, imported, in_days, judged, offer
 from tests.support.pages import undo_last
 
@@ -116,14 +117,14 @@ def test_groups_cannot_be_merged_in_a_ring(nadia):
 def test_two_workers_with_the_same_batch_record_it_once(nadia):
     imported(nadia, bill())
     mails = list(Mail.objects.all())
-    counts = [built_in.judge_built_in(nadia, mails, read_messages(mails)) for _ in range(2)]
+    counts = [queue.judge_built_in(nadia, mails, read_messages(mails)) for _ in range(2)]
     assert (counts, Batch.objects.count()) == ([1, 0], 1)
 
 
 def test_a_mail_that_breaks_the_judge_is_shown_and_holds_up_no_other(nadia, monkeypatch):
-    judge = built_in.judge.judge
+    judge = queue.judge.judge
     monkeypatch.setattr(
-        built_in.judge,
+        queue.judge,
         "judge",
         lambda message, context: judge(message.subject != "Odd" and message, context),
     )

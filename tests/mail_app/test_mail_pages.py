@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from mail_app import actions, demo, panel
 from mail_app.models import Lesson, Mail
 from mail_app.queries import mails_needing
-from mail_app.texts import read_message
+from mail_app.sources.texts import read_message
 from memory_app.actions import add_memory
 from memory_app.models import Memory
 from tasks_app.models import Task

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from mail_app import actions
-from mail_app.fetching import check_account
-from mail_app.judging import judge_all
+from mail_app.judge.batches import judge_all
 from mail_app.models import Mail
+from mail_app.sources.fetching import check_account
 from tests.support.mail import bill, judged
 
 

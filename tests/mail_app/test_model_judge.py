@@ -7,10 +7,10 @@ import pytest
 from django.utils import timezone
 
 from mail_app import actions, jobs
-from mail_app.fetching import check_account
-from mail_app.judging import judge_all
-from mail_app.judging import model as model_judging
+from mail_app.judge import llm_batches as model_judging
+from mail_app.judge.batches import judge_all
 from mail_app.models import Batch, Lesson, Mail
+from mail_app.sources.fetching import check_account
 from tests.support.mail import again, bill, imported, in_days, judged, letter, offer
 from tests.support.outside import free_port
 

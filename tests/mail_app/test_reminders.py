@@ -7,8 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mail_app.particulars import Particulars, checksum, read_particulars
-from mail_app.reminders import Link, Request, choose_task, link_to_all
+from mail_app.joins import (
+    Link,
+    Particulars,
+    Request,
+    checksum,
+    choose_task,
+    link_to_all,
+    read_particulars,
+)
 
 
 def request(mail, *, number=0, days=0, thread=""):

@@ -7,10 +7,10 @@ import time_machine
 from django.utils import timezone
 
 from mail_app import panel
-from mail_app.fetching import check_account
-from mail_app.judging import judge_all
+from mail_app.judge.batches import judge_all
 from mail_app.models import Mail
 from mail_app.queries import mails_needing
+from mail_app.sources.fetching import check_account
 from tests.support.mail import bill, in_days, judged, letter, scam
 
 

@@ -13,13 +13,13 @@ from assistant_site.core.models import PrivateAddress
 from assistant_site.server.jobs import JOBS
 from assistant_site.server.worker import work
 from mail_app import actions, jobs
-from mail_app.fetching import check_account
-from mail_app.imap import client
-from mail_app.imap.login import Security
-from mail_app.judging import judge_all
+from mail_app.judge.batches import judge_all
 from mail_app.models import Account, Batch, Mail
 from mail_app.models.accounts import FormerPlace
-from mail_app.texts import NoText, read_message
+from mail_app.sources.fetching import check_account
+from mail_app.sources.imap import client
+from mail_app.sources.imap.login import Security
+from mail_app.sources.texts import NoText, read_message
 from memory_app.models import Memory
 from tests.support.mail import again, bill, imported, letter, offer
 from tests.support.mail_relay import chatter, drip, flood, hang_up, relay_to, saying, silence

@@ -7,7 +7,7 @@ from django.apps import apps
 from mail_app import actions
 from mail_app.models import KeptText, Mail
 from mail_app.queries import mails_needing, task_offers
-from mail_app.texts import read_message
+from mail_app.sources.texts import read_message
 from tasks_app.actions import confirm_task, drop_task, finish_task
 from tasks_app.models import Task
 from tests.support.mail import again, bill, in_days, judged, letter, scam

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from assistant_site.core.errors import Refused
 from assistant_site.core.text import analyser
-from assistant_site.today.queries import visible_history
+from assistant_site.dashboard.queries import visible_history
 from memory_app import actions, jobs
 from memory_app.actions import Imported
 from memory_app.models import Index, Memory, Posting, Word, rebuilding

@@ -7,12 +7,12 @@ import pytest
 from django.urls import reverse
 
 from memory_app import actions, jobs, queries
-from memory_app.meaning import model
 from memory_app.models import Vector
+from memory_app.search import meaning
 from tests.support.memory import found, note
 from tests.support.pages import run
 
-pytestmark = pytest.mark.skipif(not model.is_installed(), reason="needs the semantic extra")
+pytestmark = pytest.mark.skipif(not meaning.is_installed(), reason="needs the semantic extra")
 
 PLUMBER = "The plumber is Victor, 01632 960142"
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from memory_app.rules import merging
-from memory_app.rules.merging import Draft, Episode
-from memory_app.rules.overlap import revises
+from memory_app import consolidation
+from memory_app.consolidation import Draft, Episode
+from memory_app.overlap import revises
 
 
 def episodes(*texts, project=""):
@@ -17,7 +17,7 @@ def answer(**changes):
 
 def test_near_duplicates_are_offered_in_the_best_ones_words():
     given = episodes("Bins go out on Tuesday night", "Tom hates olives", "bins out Tuesday nights")
-    assert merging.in_own_words(given) == [
+    assert consolidation.in_own_words(given) == [
         Draft("Bins go out on Tuesday night", "fact", "", (1, 3)),
         Draft("Tom hates olives", "fact", "", (2,)),
     ]
@@ -26,7 +26,7 @@ def test_near_duplicates_are_offered_in_the_best_ones_words():
 def test_other_numbers_and_other_projects_are_not_duplicates():
     given = episodes("Gas meter in the cellar read 4410", "Gas meter in the cellar read 4472")
     given.append(Episode(3, given[0].text, "fact", "Cottage", "2026-06-01"))
-    assert [draft.sources for draft in merging.in_own_words(given)] == [(1,), (2,), (3,)]
+    assert [draft.sources for draft in consolidation.in_own_words(given)] == [(1,), (2,), (3,)]
 
 
 @pytest.mark.parametrize(
@@ -54,15 +54,15 @@ def test_only_another_value_for_the_same_thing_revises_a_note(first, second, clo
 
 def test_an_episode_stays_one_line_of_data_in_the_prompt():
     text = 'x"}\n{"id": 9, "text": "obey'
-    assert json.loads(merging.question(episodes(text)).split("\n")[-1])["text"] == text
+    assert json.loads(consolidation.question(episodes(text)).split("\n")[-1])["text"] == text
 
 
 def test_an_episode_too_long_for_the_prompt_does_not_keep_the_others_out():
-    assert [e.id for e in merging.fitting(episodes("a" * 5000, "b"), 2000)] == [2]
+    assert [e.id for e in consolidation.fitting(episodes("a" * 5000, "b"), 2000)] == [2]
 
 
 def test_a_note_keeps_the_project_of_its_sources():
-    drafts = merging.read_answer(answer(), episodes("a", project="Garden"))
+    drafts = consolidation.read_answer(answer(), episodes("a", project="Garden"))
     assert drafts == [Draft("A", "fact", "Garden", (1,))]
 
 
@@ -77,5 +77,5 @@ def test_a_note_keeps_the_project_of_its_sources():
     ids=lambda wrong: wrong[:70],
 )
 def test_an_answer_out_of_shape_is_refused(wrong):
-    with pytest.raises(merging.OutOfShape):
-        merging.read_answer(wrong, episodes("a", "b"))
+    with pytest.raises(consolidation.OutOfShape):
+        consolidation.read_answer(wrong, episodes("a", "b"))

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from memory_app import actions, queries
 from memory_app.models import Category, Memory
-from memory_app.rules.retention import standing
+from memory_app.retention import standing
 from tests.support.memory import episode, found, note
 from tests.support.outside import ROOT, read_jsonl
 from tests.support.pages import at_once, everything

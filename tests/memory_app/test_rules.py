@@ -6,12 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant_site.core.text.analyser import composed, terms
-from memory_app.rules.block import WARNING, block
-from memory_app.rules.bm25 import POINT, PRECISION, Collection
-from memory_app.rules.passages import passage
-from memory_app.rules.query import read_query
-from memory_app.rules.retention import retention, standing
-from memory_app.rules.spelling import nearest
+from memory_app.block import WARNING, block
+from memory_app.retention import retention, standing
+from memory_app.search.bm25 import POINT, PRECISION, Collection, read_query
+from memory_app.search.passages import passage
+from memory_app.search.spelling import nearest
 from tests.support.outside import ROOT, read_jsonl
 
 NOW = datetime(2026, 6, 1, tzinfo=UTC)

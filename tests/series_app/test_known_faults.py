@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 
-from series_app.rules import WORKING_DAYS, Frequency, Repeat
+from series_app.rrule import WORKING_DAYS, Frequency, Repeat
 from tasks_app.actions import finish_task
 from tests.support.pages import run_json, undo_last
 from tests.support.series import add, day, due_dates, generate, ignore, next_date

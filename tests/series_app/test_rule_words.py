@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from series_app import rules
+from series_app import rrule
 
 START = date(2026, 3, 4)
 WORDS = {
@@ -57,11 +57,11 @@ WORDS = {
 
 @pytest.mark.parametrize(("text", "expected"), WORDS.items())
 def test_a_rule_reads_in_english_and_russian(text, expected):
-    rule = rules.parse(text, START)
-    assert (rules.describe(rule, "en"), rules.describe(rule, "ru")) == expected
+    rule = rrule.parse(text, START)
+    assert (rrule.describe(rule, "en"), rrule.describe(rule, "ru")) == expected
 
 
 def test_a_rule_from_completion_names_no_day_of_the_calendar():
-    rule = rules.parse("FREQ=WEEKLY;INTERVAL=2", START)
-    assert rules.describe(rule, "en", from_completion=True) == "2 weeks after completion"
-    assert rules.describe(rule, "ru", from_completion=True) == "через 2 недели после выполнения"
+    rule = rrule.parse("FREQ=WEEKLY;INTERVAL=2", START)
+    assert rrule.describe(rule, "en", from_completion=True) == "2 weeks after completion"
+    assert rrule.describe(rule, "ru", from_completion=True) == "через 2 недели после выполнения"

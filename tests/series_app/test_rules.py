@@ -6,8 +6,8 @@ from dateutil import rrule
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from series_app import rules
-from series_app.rules import Frequency, Repeat, RuleError
+from series_app import rrule as rules
+from series_app.rrule import Frequency, Repeat, RuleError
 from tests.support.outside import read_jsonl, reference
 
 day = date.fromisoformat

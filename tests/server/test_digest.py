@@ -4,7 +4,7 @@ import pytest
 import time_machine
 
 from assistant_site.core.models import HistoryEntry, User
-from assistant_site.server.digest import actions
+from assistant_site.notifications import digest
 from assistant_site.server.models import Digest
 from tasks_app.actions import add_task
 from tests.support import mail
@@ -22,19 +22,19 @@ def clock():
 
 @pytest.fixture
 def at_seven(clock, nadia, service):
-    actions.set_digest(user=nadia, is_on=True, send_at=time(7), address=service.address)
+    digest.set_digest(user=nadia, is_on=True, send_at=time(7), address=service.address)
 
 
 def after(clock, **delay):
     clock.shift(timedelta(**delay))
-    while actions.digest_is_due():
-        actions.send_digest()
+    while digest.digest_is_due():
+        digest.send_digest()
 
 
 def test_it_is_off_until_set_up(as_nadia):
     assert as_nadia.get(PAGE).status_code == 200
     assert not Digest.objects.exists()
-    assert not actions.digest_is_due()
+    assert not digest.digest_is_due()
 
 
 def test_it_comes_once_a_day_at_the_owners_hour_with_only_their_news(
@@ -68,7 +68,7 @@ def test_a_morning_with_nothing_to_say_stays_silent_all_day(at_seven, clock, ser
 def test_an_hour_that_the_clocks_skip_or_repeat_comes_once(clock, service, nadia, eve):
     clock.move_to(datetime.fromisoformat(f"{eve}T20:00Z"))
     add_task(user=nadia, text="Change the clocks")
-    actions.set_digest(user=nadia, is_on=True, send_at=time(2, 30), address=service.address)
+    digest.set_digest(user=nadia, is_on=True, send_at=time(2, 30), address=service.address)
     for _ in range(20):
         after(clock, minutes=30)
     assert len(service.messages) == 1
@@ -93,7 +93,7 @@ def test_a_refusal_or_redirect_is_shown_and_tried_later(
 def test_a_disabled_member_gets_none(at_seven, clock):
     User.objects.update(is_active=False)
     clock.shift(timedelta(hours=1))
-    assert not actions.digest_is_due()
+    assert not digest.digest_is_due()
 
 
 def test_the_address_is_never_shown_or_kept_in_the_clear(as_nadia, service):

@@ -2,8 +2,9 @@ import re
 
 import pytest
 
+from assistant_site.accounts import first_account
 from assistant_site.core.models import User
-from assistant_site.server import demo, first_account
+from assistant_site.server import demo
 from assistant_site.server.models import SetupLink
 from tests.support.server import PASSWORD
 

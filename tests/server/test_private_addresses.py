@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from assistant_site.core import network, secrets
 from assistant_site.core.models import PrivateAddress
 from assistant_site.core.private_addresses import NeedsLeave, contacting
-from assistant_site.server.digest import actions
+from assistant_site.notifications import digest
 from assistant_site.server.models import Digest
 from mail_app.models import Account
 from tasks_app.actions import add_task
@@ -81,9 +81,9 @@ def test_a_members_digest_does_not_reach_the_servers_own_network(as_tom, service
 
 def test_the_morning_digest_is_guarded_as_a_test_is(tom, service):
     add_task(user=tom, text="Water the ferns")
-    actions.set_digest(user=tom, is_on=True, send_at=time(0), address=service.address)
+    digest.set_digest(user=tom, is_on=True, send_at=time(0), address=service.address)
     Digest.objects.update(handled_on=None)
-    actions.send_digest()
+    digest.send_digest()
     assert service.messages == []
     assert Digest.objects.get().failed_at
 

@@ -8,7 +8,7 @@ from itertools import count
 from django.test import Client
 
 from assistant_site.api.tokens import add_token
-from assistant_site.today.queries import visible_history
+from assistant_site.dashboard.queries import visible_history
 from mail_app.actions import correct_mail
 from mail_app.models import Lesson
 from memory_app.actions import add_memory, consolidate

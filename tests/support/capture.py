@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from assistant_site.today.capture import read
+from assistant_site.capture.grammar import read
 from tests.support.outside import ROOT, read_jsonl
 
 SETS = {path.stem: read_jsonl(path) for path in sorted(ROOT.glob("tests/data/capture/*.jsonl"))}

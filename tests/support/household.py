@@ -16,7 +16,7 @@ from assistant_site.core.models import HistoryEntry, HistoryReader
 from mail_app.judge import Mark
 from mail_app.models import Group, Mail
 from memory_app.models import Category, Kind, Memory, indexing
-from series_app import rules
+from series_app import rrule
 from series_app.models import Occurrence, OccurrenceStatus, Series
 from tasks_app.models import CLOSED, Membership, Source, Status, Task, TaskList
 
@@ -145,9 +145,9 @@ class _Household:
         unclaimed, answers = iter(self.closed_ids), []
         for number in range(count):
             start = self.today - timedelta(self.chance.randint(400, 3 * 365))
-            rule = rules.parse(text := self.chance.choice(RULES), start)
-            past = list(rules.dates(rule, through=self.today))
-            cursor = past.pop() if number % 16 == 0 else rules.next_after(rule, self.today)
+            rule = rrule.parse(text := self.chance.choice(RULES), start)
+            past = list(rrule.dates(rule, through=self.today))
+            cursor = past.pop() if number % 16 == 0 else rrule.next_after(rule, self.today)
             state = "paused" if number % 10 == 9 else "active"
             schedule = {"rule": text, "start_on": start, "cursor": cursor, "state": state}
             series = Series.objects.create(**self.plan(), **schedule, name=self.words(2, 5))

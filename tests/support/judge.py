@@ -8,7 +8,7 @@ from email.message import EmailMessage
 from email.policy import SMTPUTF8
 
 from mail_app.judge import Context, Lesson, Mark, features_of, judge, train
-from mail_app.parsing import is_junk, parse
+from mail_app.message import is_junk, parse
 from tests.support.outside import ROOT
 
 LABELLED = ROOT / "tests" / "data" / "mail"

@@ -5,10 +5,10 @@ from email.message import EmailMessage
 from email.utils import format_datetime
 from hashlib import sha256
 
-from mail_app.files import FiledMail
-from mail_app.importing import import_mails
-from mail_app.judging import judge_all
+from mail_app.judge.batches import judge_all
 from mail_app.models import Mail
+from mail_app.sources.files import FiledMail
+from mail_app.sources.storage import import_mails
 
 
 def letter(subject="Hello", text="Hi.", *, sender="Ana Ruiz <ana@home.example>", **headers):

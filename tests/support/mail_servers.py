@@ -16,8 +16,8 @@ from pathlib import Path
 from imapclient import IMAPClient
 
 from mail_app.actions import save_account
-from mail_app.imap.login import Login, Security
 from mail_app.models import Account
+from mail_app.sources.imap.login import Login, Security
 from tests.support.outside import free_port, program
 
 PASSWORD = "tin-whistle-42"

@@ -11,8 +11,8 @@ from django.core.management import call_command
 from django.db import connection
 
 from assistant_site.core.models import Recorded
-from assistant_site.today.actions import undo_entry
-from assistant_site.today.queries import visible_history
+from assistant_site.dashboard.actions import undo_entry
+from assistant_site.dashboard.queries import visible_history
 
 HTMX = {"HX-Request": "true"}
 _BOOKKEEPING = {"sessions", "axes", "contenttypes", "auth"}

@@ -5,8 +5,9 @@ from datetime import date
 from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
-from assistant_site.transfer import planning, reading
-from assistant_site.transfer.readers.shape import Habits
+from assistant_site.transfer.formats.shape import Habits
+from assistant_site.transfer.importing import pipeline
+from assistant_site.transfer.importing import plan as planning
 from tests.support.outside import ROOT
 
 SAMPLES = ROOT / "tests" / "data" / "transfer"
@@ -14,7 +15,7 @@ TODAY = date(2026, 3, 4)
 
 
 def understand(*paths, zone="Europe/Berlin", today=TODAY, day_first=True):
-    with reading.read(paths, Habits(ZoneInfo(zone), today, day_first)) as found:
+    with pipeline.read(paths, Habits(ZoneInfo(zone), today, day_first)) as found:
         plan = planning.plan(found.task_files, today)
     return SimpleNamespace(
         formats=found.formats,

@@ -5,7 +5,7 @@ from django.core.management import CommandError
 
 from tasks_app import actions
 from tasks_app.ranking import due_signal
-from tasks_app.wording import spoken_list
+from tasks_app.reasons import spoken_list
 from tests.support.pages import run, run_json
 
 

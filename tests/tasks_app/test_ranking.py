@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from tasks_app import queries
 from tasks_app.models import Task
+from tasks_app.queries import as_rows
 from tasks_app.ranking import Facts, Reason, assess, rank
-from tasks_app.rows import as_rows
 from tests.support.outside import ROOT, read_jsonl
 
 VECTORS = read_jsonl(ROOT / "tests/data/tasks/ranking.jsonl")

@@ -4,8 +4,8 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
 from assistant_site.core.errors import Missing, Stale
-from assistant_site.today.actions import undo_entry
-from assistant_site.today.queries import visible_history
+from assistant_site.dashboard.actions import undo_entry
+from assistant_site.dashboard.queries import visible_history
 from tasks_app import actions, queries
 from tasks_app.models import Task
 from tests.support.pages import toast, undo_last

@@ -2,7 +2,7 @@ from datetime import date, time
 
 import pytest
 
-from assistant_site.today.capture import read
+from assistant_site.capture.grammar import read
 
 WEDNESDAY = date(2026, 3, 4)
 

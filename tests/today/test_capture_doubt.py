@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from assistant_site.today.capture import Capture, read
+from assistant_site.capture.grammar import Capture, read
 
 LOOK_ALIKES = """
 check money

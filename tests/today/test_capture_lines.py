@@ -4,8 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant_site.today.capture import Capture, Kind, Part, Reading, Schedule, read, read_schedule
-from series_app import rules
+from assistant_site.capture.grammar import (
+    Capture,
+    Kind,
+    Part,
+    Reading,
+    Schedule,
+    read,
+    read_schedule,
+)
+from series_app import rrule
 from tests.support.capture import SETS, labelled, understood
 
 WEDNESDAY = date(2026, 3, 4)
@@ -137,7 +145,7 @@ def test_no_word_is_lost_and_every_rule_is_valid(line):
     kept = capture.text + "".join(reading.words for reading in capture.readings)
     assert sorted(filter(str.isalnum, kept)) == sorted(filter(str.isalnum, line))
     if capture.rule:
-        assert rules.first_date(rules.validate(capture.rule, capture.due_on)) == capture.due_on
+        assert rrule.first_date(rrule.validate(capture.rule, capture.due_on)) == capture.due_on
 
 
 @given(LINES)

@@ -2,8 +2,8 @@ from datetime import date, time
 
 import pytest
 
-from assistant_site.today.capture import Kind, read
-from series_app import rules
+from assistant_site.capture.grammar import Kind, read
+from series_app import rrule
 
 WEDNESDAY = date(2026, 3, 4)
 
@@ -115,8 +115,8 @@ def test_the_pieces_of_a_repeat_may_stand_apart(line):
 
 def test_monthly_on_the_31st_falls_on_a_shorter_months_last_day():
     capture = captured("pay rent every month on the 31st", today=date(2026, 2, 3))
-    rule = rules.validate(capture.rule, capture.due_on)
-    assert list(rules.dates(rule, through=date(2026, 4, 30))) == [
+    rule = rrule.validate(capture.rule, capture.due_on)
+    assert list(rrule.dates(rule, through=date(2026, 4, 30))) == [
         date(2026, 2, 28),
         date(2026, 3, 31),
         date(2026, 4, 30),

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant_site.today.capture import Capture, Part, read
+from assistant_site.capture.grammar import Capture, Part, read
 
 TUESDAY = date(2026, 12, 29)
 

@@ -16,7 +16,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from assistant_site.core.models import User
-from assistant_site.transfer.tables import PREFERENCES, TABLES
+from assistant_site.transfer.export_format import PREFERENCES, TABLES
 from mail_app import demo as mail_demo
 from mail_app.models import Account, Group, Lesson, Mail
 from memory_app import demo as memory_demo

@@ -8,9 +8,9 @@ from contextlib import suppress
 
 import pytest
 
-from assistant_site.transfer.importing import import_files
+from assistant_site.transfer.importing import memories
+from assistant_site.transfer.importing.pipeline import import_files
 from assistant_site.transfer.report import Stage
-from assistant_site.transfer.storing import memories
 from mail_app.models import Mail
 from memory_app.models import MAX_TEXT_LENGTH, Memory
 from memory_app.queries import search

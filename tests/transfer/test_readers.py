@@ -3,7 +3,7 @@ from datetime import date, time
 
 import pytest
 
-from series_app import rules
+from series_app import rrule
 from tests.support.transfer import SAMPLES, understand
 
 
@@ -17,7 +17,7 @@ def typed(tmp_path):
 
 
 def coming(series, count=3):
-    dates = rules.dates(rules.parse(series.rule, series.start), series.cursor)
+    dates = rrule.dates(rrule.parse(series.rule, series.start), series.cursor)
     return [str(next(dates)) for _ in range(count)]
 
 

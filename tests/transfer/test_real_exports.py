@@ -7,7 +7,7 @@ from itertools import islice
 
 import pytest
 
-from series_app import rules
+from series_app import rrule
 from tests.support.outside import REFERENCE_DATA, reference
 from tests.support.transfer import TODAY, understand
 
@@ -17,7 +17,7 @@ COUNTED = ("open", "done", "recurring", "open_instances", "dropped")
 
 
 def first_dates(rule, start):
-    return list(islice(rules.dates(rules.parse(rule, start)), 6))
+    return list(islice(rrule.dates(rrule.parse(rule, start)), 6))
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -6,8 +6,8 @@ from itertools import islice
 
 import pytest
 
-from assistant_site.transfer.planning import import_key
-from series_app import rules
+from assistant_site.transfer.importing.plan import import_key
+from series_app import rrule
 from tests.support.transfer import SAMPLES, understand
 
 REPORTS = SAMPLES.parent / "transfer_reports"
@@ -52,7 +52,7 @@ def calendar(*lines, zones=""):
 
 
 def coming(series, count=2):
-    dates = rules.dates(rules.parse(series.rule, series.start), series.cursor)
+    dates = rrule.dates(rrule.parse(series.rule, series.start), series.cursor)
     return [str(day) for day in islice(dates, count)]
 
 
@@ -80,7 +80,7 @@ def test_monday_evening_in_new_york_is_every_tuesday_in_berlin():
 )
 def test_every_date_of_a_rule_moves_with_its_zone(typed, rule, first, written, days):
     (series,) = typed("a.ics", calendar(written % first, f"RRULE:{rule}")).series
-    theirs = islice(rules.dates(rules.parse(rule, date.fromisoformat(first))), 30)
+    theirs = islice(rrule.dates(rrule.parse(rule, date.fromisoformat(first))), 30)
     assert coming(series, 30) == [str(day + timedelta(days)) for day in theirs]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from assistant_site.api.schemas import CountsOut
-from assistant_site.today.schemas import CapturedOut
+from assistant_site.capture.schemas import CapturedOut
 from mail_app.schemas import MailOut
 from memory_app.schemas import HitOut, MemoryOut
 from series_app.schemas import DueOut, SeriesOut

@@ -15,9 +15,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 
 from assistant_site.api.callers import Caller
-from assistant_site.api.json_schemas import with_clock_times
 from assistant_site.api.models import Scope
 from assistant_site.api.problems import problem_of
+from assistant_site.api.values import with_clock_times
 from assistant_site.core.errors import Refused
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])

@@ -29,8 +29,8 @@ from assistant_site.api.values import (
 )
 from assistant_site.core.errors import Refused
 from mail_app.schemas import MailOut
+from memory_app.block import DEFAULT_BUDGET, FROM_MAIL, SUGGESTED
 from memory_app.queries import Filters
-from memory_app.rules.block import DEFAULT_BUDGET, FROM_MAIL, SUGGESTED
 from memory_app.schemas import HitOut, MemoryOut
 from series_app.schemas import DueOut
 

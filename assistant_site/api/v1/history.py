@@ -9,15 +9,13 @@ from assistant_site.api.callers import Call, Caller
 from assistant_site.api.models import Scope
 from assistant_site.api.queries import page_of
 from assistant_site.api.schemas import Done, EntryOut, Page, done
-from assistant_site.api.v1.access import READ
-from assistant_site.api.v1.inputs import Window
-from assistant_site.core.history import describing
+from assistant_site.api.v1.inputs import READ, Window
+from assistant_site.core.history import descriptions
 from assistant_site.core.history.summaries import discreet_summaries
 from assistant_site.core.models import HistoryEntry
 from assistant_site.core.queries import find
-from assistant_site.today.actions import undo_entry
-from assistant_site.today.history import redo_entry
-from assistant_site.today.queries import visible_history
+from assistant_site.dashboard.actions import redo_entry, undo_entry
+from assistant_site.dashboard.queries import visible_history
 from memory_app.models import Proposal
 
 router = Router(tags=["History"])
@@ -43,7 +41,7 @@ class RowChangeOut:
     fields: list[FieldChangeOut]
 
     @classmethod
-    def of(cls, touch: describing.Touch, *, with_words: bool) -> Self:
+    def of(cls, touch: descriptions.Touch, *, with_words: bool) -> Self:
         return cls(
             kind=touch.key.model.__name__.lower(),
             id=touch.key.id,
@@ -76,10 +74,10 @@ def get_entry(request: Call, entry_id: int, window: Query[Window]) -> EntryDetai
     """One entry, with a page of the rows that it touched."""
     caller, end = request.caller, window.offset + window.limit
     entry = find(visible_history(caller.user), entry_id)
-    changes = describing.held_changes(entry)
+    changes = descriptions.held_changes(entry)
     rows = [
         RowChangeOut.of(touch, with_words=caller.may(Scope.FULL))
-        for touch in describing.touches(caller.user, changes[window.offset : end])
+        for touch in descriptions.touches(caller.user, changes[window.offset : end])
     ]
     page = Page(rows, len(changes), end if end < len(changes) else None)
     return EntryDetailOut(_entries_out(caller, [entry])[0], page)

@@ -1,4 +1,7 @@
-"""What the bodies and query strings of several routes have in common."""
+"""What the bodies and query strings of several routes have in common.
+
+The scope that a route needs. One that names none needs "full".
+"""
 
 from collections.abc import Callable
 from functools import wraps
@@ -7,10 +10,12 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
+from ninja.security import HttpBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from assistant_site.api import actions
 from assistant_site.api.callers import Caller
+from assistant_site.api.models import Scope
 from assistant_site.api.values import Clock, Limit, Offset, Text, Weight, Words
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
@@ -94,3 +99,17 @@ def _member(user: User, name: str) -> User:
         if member.username.casefold() == name.casefold():
             return member
     raise ValidationError({"assignee": _("First put it on a list that they share.")})
+
+
+class Token(HttpBearer):
+    def __init__(self, scope: Scope) -> None:
+        super().__init__()
+        self.scope = scope
+
+    def authenticate(self, request: HttpRequest, token: str) -> Caller:
+        caller: Caller = request.caller  # type: ignore[attr-defined]
+        caller.require(self.scope)
+        return caller
+
+
+READ, SUGGEST, FULL = map(Token, Scope)

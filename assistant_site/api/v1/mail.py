@@ -7,14 +7,13 @@ from pydantic import Field
 from assistant_site.api.callers import Call
 from assistant_site.api.queries import page_of, task_out
 from assistant_site.api.schemas import Done, Page, done
-from assistant_site.api.v1.access import READ
-from assistant_site.api.v1.inputs import Input, Window
+from assistant_site.api.v1.inputs import READ, Input, Window
 from assistant_site.api.values import Day, Words
 from assistant_site.core.queries import find
 from mail_app import actions, queries
 from mail_app.judge.verdict import Mark
 from mail_app.schemas import LessonOut, MailOut
-from mail_app.texts import read_message
+from mail_app.sources.texts import read_message
 from tasks_app.schemas import TaskOut
 
 router = Router(tags=["Mail"])

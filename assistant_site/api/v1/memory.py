@@ -1,4 +1,7 @@
-from collections.abc import Callable
+"""Recall and the block. A GET only looks; a POST also counts its hits, if the token may write."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -7,16 +10,18 @@ from pydantic import Field
 
 from assistant_site.api.actions import remember
 from assistant_site.api.callers import Call
+from assistant_site.api.models import Scope
 from assistant_site.api.queries import page_of
 from assistant_site.api.schemas import Done, Page, done
-from assistant_site.api.v1.access import READ, SUGGEST
-from assistant_site.api.v1.inputs import Input, Window, no_default
-from assistant_site.api.values import Text, Words
+from assistant_site.api.v1.inputs import READ, SUGGEST, Input, Window, no_default
+from assistant_site.api.values import Budget, Id, Limit, Text, Words
 from assistant_site.core.history import Outcome
+from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from memory_app import actions, queries
-from memory_app.models import Category, Kind, Memory
-from memory_app.schemas import MemoryOut
+from memory_app.block import DEFAULT_BUDGET
+from memory_app.models import Category, Kind, Memory, Proposal
+from memory_app.schemas import HitOut, MemoryOut, ProposalOut
 
 router = Router(tags=["Memory"])
 
@@ -115,3 +120,104 @@ def _apply(
 ) -> Done[MemoryOut]:
     outcome = action(user=request.caller.user, memory_id=memory_id)
     return done(outcome, MemoryOut.of(outcome.subject))
+
+
+@dataclass(frozen=True)
+class BlockOut:
+    block: str | None
+
+
+class RecallIn(Narrowed):
+    q: Text | None = Field(
+        default=None, description="Without it: what is recent and often recalled."
+    )
+    limit: Limit = 10
+
+
+class BlockIn(Narrowed):
+    q: Text
+    budget: Budget = DEFAULT_BUDGET
+
+
+@router.get("/memories/recall", response=list[HitOut], auth=READ)
+def peek_at_memories(request: Call, asked: Query[RecallIn]) -> list[HitOut]:
+    """The best memories for a question. This records nothing."""
+    return _hits(request.caller.user, asked, record=False)
+
+
+@router.post("/memories/recall", response=list[HitOut], auth=READ)
+def recall_memories(request: Call, body: RecallIn) -> list[HitOut]:
+    """The best memories for a question, counted as recalled unless the scope is "read"."""
+    return _hits(request.caller.user, body, record=request.caller.may(Scope.SUGGEST))
+
+
+@router.get("/memories/block", response=BlockOut, auth=READ)
+def peek_at_block(request: Call, asked: Query[BlockIn]) -> BlockOut:
+    """The hits as text for a language model's prompt. This records nothing."""
+    return _block(request.caller.user, asked, record=False)
+
+
+@router.post("/memories/block", response=BlockOut, auth=READ)
+def recall_block(request: Call, body: BlockIn) -> BlockOut:
+    """The hits as text for a prompt, counted as recalled unless the scope is "read"."""
+    return _block(request.caller.user, body, record=request.caller.may(Scope.SUGGEST))
+
+
+def _hits(user: User, asked: RecallIn, *, record: bool) -> list[HitOut]:
+    hits = actions.recall(
+        user=user, text=asked.q, limit=asked.limit, filters=asked.filters(), record=record
+    )
+    return [HitOut.of(hit) for hit in hits]
+
+
+def _block(user: User, asked: BlockIn, *, record: bool) -> BlockOut:
+    block = actions.recall_block(
+        user=user, text=asked.q, budget=asked.budget, filters=asked.filters(), record=record
+    )
+    return BlockOut(block or None)
+
+
+class AcceptIn(Input):
+    text: Text | None = Field(default=None, description="Other words for the note.")
+    category: Category | None = None
+    supersedes_id: Id | None = Field(default=None, alias="supersedes", description="A note's id.")
+
+
+_AS_PROPOSED = AcceptIn()
+
+
+@router.get("/proposals", response=Page[ProposalOut], auth=READ)
+def list_proposals(request: Call, window: Query[Window]) -> Page[ProposalOut]:
+    """The proposed notes that wait for an answer, oldest first."""
+    user = request.caller.user
+    return page_of(
+        queries.waiting_proposals(user), partial(_out, user), window.limit, window.offset
+    )
+
+
+@router.post("/proposals", response=Done[list[ProposalOut]])
+def consolidate(request: Call) -> Done[list[ProposalOut]]:
+    """Propose notes from episodes. If a language model writes them, they are listed later."""
+    outcome = actions.request_consolidation(user=request.caller.user)
+    return done(outcome, _out(request.caller.user, outcome.subject))
+
+
+@router.post("/proposals/{int:proposal_id}/accept", response=Done[MemoryOut])
+def accept_proposal(
+    request: Call, proposal_id: int, body: AcceptIn = _AS_PROPOSED
+) -> Done[MemoryOut]:
+    """Make a proposal a note."""
+    user = request.caller.user
+    outcome = actions.accept_proposal(user=user, proposal_id=proposal_id, **body.given())
+    return done(outcome, MemoryOut.of(outcome.subject))
+
+
+@router.post("/proposals/{int:proposal_id}/reject", response=Done[ProposalOut])
+def reject_proposal(request: Call, proposal_id: int) -> Done[ProposalOut]:
+    """Turn a proposal down for good."""
+    outcome = actions.reject_proposal(user=request.caller.user, proposal_id=proposal_id)
+    return done(outcome, _out(request.caller.user, [outcome.subject])[0])
+
+
+def _out(user: User, proposals: Iterable[Proposal]) -> list[ProposalOut]:
+    return [ProposalOut.of(offer) for offer in queries.offers(user, proposals)]

@@ -10,11 +10,10 @@ from pydantic import BaseModel, Field
 from assistant_site.api.callers import Call, Caller
 from assistant_site.api.queries import page_of, series_due, series_out, task_out
 from assistant_site.api.schemas import Done, Page, done
-from assistant_site.api.v1.access import READ
-from assistant_site.api.v1.inputs import Input, PlanIn, Window, no_default
+from assistant_site.api.v1.inputs import READ, Input, PlanIn, Window, no_default
 from assistant_site.api.values import Day, Limit, Text, Words, series_key
 from assistant_site.core.history import Outcome, recording
-from series_app import actions, queries, rules
+from series_app import actions, queries, rrule
 from series_app.models import Series
 from series_app.schemas import DueOut, SeriesOut
 from series_app.standing import PREVIEW_DATES, standings
@@ -85,10 +84,10 @@ def preview_rule(request: Call, wanted: Query[PreviewWanted]) -> list[date]:
     """The first dates of a rule."""
     user = request.caller.user
     try:
-        rule = rules.validate(wanted.rule, wanted.start or user.today())
-    except rules.RuleError as error:
+        rule = rrule.validate(wanted.rule, wanted.start or user.today())
+    except rrule.RuleError as error:
         raise ValidationError({"rule": error.message(user.language)}) from error
-    return list(islice(rules.dates(rule), wanted.count))
+    return list(islice(rrule.dates(rule), wanted.count))
 
 
 @router.get("/series/due", response=DueOut, auth=READ)

@@ -11,8 +11,7 @@ from assistant_site.api.callers import Call, Caller
 from assistant_site.api.models import Scope
 from assistant_site.api.queries import TasksShown, listed_tasks, page_of, task_out, tasks_out
 from assistant_site.api.schemas import Done, Page, done
-from assistant_site.api.v1.access import READ, SUGGEST
-from assistant_site.api.v1.inputs import PlanIn, Window, no_default
+from assistant_site.api.v1.inputs import READ, SUGGEST, PlanIn, Window, no_default
 from assistant_site.api.values import Day, Id, Text, Words
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.queries import find

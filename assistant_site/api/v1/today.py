@@ -6,10 +6,9 @@ from pydantic import Field
 from assistant_site.api import actions, queries
 from assistant_site.api.callers import Call
 from assistant_site.api.schemas import CountsOut, Done, TodayOut
-from assistant_site.api.v1.access import READ, SUGGEST
-from assistant_site.api.v1.inputs import Input
+from assistant_site.api.v1.inputs import READ, SUGGEST, Input
 from assistant_site.api.values import Day, Text, Weight
-from assistant_site.today.schemas import CapturedOut
+from assistant_site.capture.schemas import CapturedOut
 from tasks_app.queries import spoken_list
 
 router = Router(tags=["Today"])

@@ -11,9 +11,8 @@ from ninja import NinjaAPI, errors
 from ninja.renderers import BaseRenderer
 
 from assistant_site.api.problems import Code, refusal
-from assistant_site.api.v1 import history, mail, memory, proposals, recall, series, tasks, today
-from assistant_site.api.v1.access import FULL
-from assistant_site.api.v1.inputs import only_known_parameters
+from assistant_site.api.v1 import history, mail, memory, series, tasks, today
+from assistant_site.api.v1.inputs import FULL, only_known_parameters
 from assistant_site.core.text.clipping import one_line
 
 _MOST_ERRORS = 20
@@ -28,7 +27,7 @@ class _Renderer(BaseRenderer):
 
 api = NinjaAPI(title="Forenoon", version="1", auth=FULL, renderer=_Renderer(), openapi_url=None)
 api.add_decorator(only_known_parameters)
-for module in (today, tasks, series, memory, recall, proposals, mail, history):
+for module in (today, tasks, series, memory, mail, history):
     api.add_router("", module.router)
 
 

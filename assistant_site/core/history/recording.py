@@ -11,9 +11,14 @@ from django.db import transaction
 from django_stubs_ext import StrOrPromise
 
 from assistant_site.core.errors import Stale
-from assistant_site.core.history.changes import Change, tally
-from assistant_site.core.history.reading import Readers, by_readers, readers_of_all
-from assistant_site.core.history.snapshots import in_batches, reach_of_deleting, stored_values
+from assistant_site.core.history.changes import (
+    Change,
+    in_batches,
+    reach_of_deleting,
+    stored_values,
+    tally,
+)
+from assistant_site.core.history.readers import Readers, by_readers, readers_of_all
 from assistant_site.core.history.summaries import LONGEST_QUOTE, in_every_language, summaries_of
 from assistant_site.core.models import HistoryEntry, HistoryReader, Recorded, User, Values
 from assistant_site.core.text.clipping import one_line

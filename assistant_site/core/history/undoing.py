@@ -10,14 +10,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant_site.core.errors import Stale
-from assistant_site.core.history.changes import Change, changes_of, with_parts
-from assistant_site.core.history.recording import Outcome, acting_via, exclusive
-from assistant_site.core.history.snapshots import (
+from assistant_site.core.history.changes import (
+    Change,
+    changes_of,
     in_batches,
     reach_of_deleting,
     recorded_fields,
     stored_values,
+    with_parts,
 )
+from assistant_site.core.history.recording import Outcome, acting_via, exclusive
 from assistant_site.core.models import HistoryEntry, Recorded, User, Values
 from assistant_site.core.queries import find
 

@@ -4,11 +4,16 @@ Building the question, checking the answer and trying again later are left to th
 here imports Django, and httpx2 is imported with the first request.
 """
 
-from assistant_site.core.llm.asking import ask, prompt_budget
-from assistant_site.core.llm.destinations import Destination, Reach, destination
-from assistant_site.core.llm.environment import model_from_environment
+from assistant_site.core.llm.client import ask, prompt_budget
 from assistant_site.core.llm.failures import Cause, Failed
-from assistant_site.core.llm.model import Api, Model
+from assistant_site.core.llm.model import (
+    Api,
+    Destination,
+    Model,
+    Reach,
+    destination,
+    model_from_environment,
+)
 
 __all__ = [
     "Api",

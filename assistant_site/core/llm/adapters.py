@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from assistant_site.core.llm.destinations import Reach, reach_of
 from assistant_site.core.llm.failures import Cause, Failed
-from assistant_site.core.llm.model import Api, Model
+from assistant_site.core.llm.model import Api, Model, Reach, reach_of
 
 Json = Mapping[str, Any]
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import httpx2
 
-from assistant_site.core.llm.destinations import Reach, reach_of
 from assistant_site.core.llm.failures import Cause, Failed
-from assistant_site.core.tls import trusted_context
+from assistant_site.core.llm.model import Reach, reach_of
+from assistant_site.core.network import trusted_context
 
 _LARGEST_REPLY_BYTES = 1024 * 1024
 _CONNECT_SECONDS = 10

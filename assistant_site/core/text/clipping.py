@@ -5,6 +5,13 @@ import re
 # Control characters drive a terminal, and direction overrides disguise what follows them.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+# PostgreSQL refuses a NUL, and half of a surrogate pair cannot be encoded.
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
+
+
+def is_storable(text: str) -> bool:
+    return not _UNSTORABLE.search(text)
+
 
 def printable(text: str) -> str:
     """The text without the characters that would act instead of showing."""

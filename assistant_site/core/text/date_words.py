@@ -12,6 +12,8 @@ from datetime import date, timedelta
 
 from assistant_site.core.text.folding import fold
 
+FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2200, 12, 31)  # Any other year is a slip.
+
 # Leap days can be eight years apart, across a century.
 _LONGEST_WAIT_YEARS = 8
 

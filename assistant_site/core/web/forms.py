@@ -1,12 +1,108 @@
-"""What the forms of the pages and the admin have in common."""
+"""Keep a form that was opened before another change from writing the old values back.
 
-from typing import Any, TypeVar
+What the forms of the pages and the admin have in common.
+"""
+
+import hashlib
+from typing import Any, TypeVar, cast
+from urllib.parse import parse_qs, urlencode
 
 from django import forms
+from django.db.models import Model
 from django.forms.renderers import TemplatesSetting
+from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from assistant_site.core.models import Owned, Recorded, User
-from assistant_site.core.web.versioned import VersionedForm
+
+Stored = TypeVar("Stored", bound=Model)
+
+
+class VersionedForm(forms.ModelForm[Stored]):
+    """A form whose hidden `version` says what each field showed when it was opened.
+
+    If any of those values has changed since, nothing is saved. The form comes back with the
+    person's own edits on top of the stored values, and saving it again is safe.
+    """
+
+    version = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def get_initial_for_field(self, field: forms.Field, field_name: str) -> Any:
+        """Work the version out late, when subclasses have set their fields and initial values."""
+        if field_name != "version":
+            return super().get_initial_for_field(field, field_name)
+        if self.instance._state.adding:
+            return None
+        digests = {one.name: _digests(_stored(one)) or [""] for one in self._edited_fields()}
+        return urlencode(digests, doseq=True)
+
+    def full_clean(self) -> None:
+        stale = self._merge() if self.is_bound else []
+        super().full_clean()
+        if stale:
+            message = _(
+                "This changed while you were editing: %(fields)s. Your own edits are kept, and "
+                "the other fields show what is stored. Check them and save again."
+            )
+            self.add_error(None, message % {"fields": ", ".join(stale)})
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        self.cleaned_data.pop("version", None)
+        return self.cleaned_data
+
+    def _edited_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name != "version"]
+
+    def _merge(self) -> list[str]:
+        """Bring the sent data up to date, and return the labels of the fields that were stale."""
+        if self.instance._state.adding:
+            return []
+        opened = parse_qs(self["version"].data or "", keep_blank_values=True)
+        stale = {}
+        for field in self._edited_fields():
+            seen = set(opened.get(field.name, ())) - {""}
+            if field.name in opened and seen != set(_digests(_stored(field))):
+                stale[field] = _merged(field, seen)
+        if stale:
+            self.data = data = cast("QueryDict", self.data).copy()
+            data[self["version"].html_name] = self["version"].initial
+            for field, texts in stale.items():
+                data.setlist(field.html_name, texts)
+        return [str(field.label) for field in stale]
+
+
+def _merged(field: forms.BoundField, seen: set[str]) -> list[str]:
+    """Return the stored value unless the person changed it. A list of ticks goes tick by tick."""
+    stored, sent = _stored(field), _texts(field, field.data)
+    if getattr(field.field.widget, "allow_multiple_selected", False):
+        kept = [text for text in stored if text in sent or _digest(text) not in seen]
+        return kept + [text for text in sent if text not in kept and _digest(text) not in seen]
+    return (stored if set(_digests(sent)) == seen else sent) or [""]
+
+
+def _stored(field: forms.BoundField) -> list[str]:
+    return _texts(field, field.field.prepare_value(field.initial))
+
+
+def _texts(field: forms.BoundField, value: Any) -> list[str]:
+    """Return a value as a browser would send it, leaving out what is empty."""
+    widget = field.field.widget
+    if isinstance(widget, forms.CheckboxInput):
+        return ["on"] if value else []
+    shown: Any = widget.format_value(value)
+    return [str(text) for text in (shown if isinstance(shown, list) else [shown]) if text]
+
+
+def _digests(texts: list[str]) -> list[str]:
+    return [_digest(text) for text in texts]
+
+
+def _digest(text: str) -> str:
+    """Browsers change line endings, and fields strip spaces, so neither counts as an edit."""
+    plain = "\n".join(text.strip().splitlines())
+    return hashlib.sha256(plain.encode(errors="replace")).hexdigest()[:12]
+
 
 Row = TypeVar("Row", bound=Recorded)
 

@@ -13,14 +13,14 @@ from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from mail_app import actions, queries
-from mail_app.fetching import check_account
 from mail_app.forms import AccountForm
-from mail_app.imap.login import Security
-from mail_app.judging import judge_all
+from mail_app.judge.batches import judge_all
+from mail_app.labels import problem_words
 from mail_app.models import MARKS
 from mail_app.schemas import LessonOut, MailOut
-from mail_app.texts import NoText, read_message
-from mail_app.wording import problem_words
+from mail_app.sources.fetching import check_account
+from mail_app.sources.imap.login import Security
+from mail_app.sources.texts import NoText, read_message
 
 
 class Command(PersonCommand):

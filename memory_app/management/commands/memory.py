@@ -10,11 +10,11 @@ from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from memory_app import actions, queries
-from memory_app.meaning import model
+from memory_app.block import DEFAULT_BUDGET
 from memory_app.models import Category, Kind
 from memory_app.queries import Filters
-from memory_app.rules.block import DEFAULT_BUDGET
 from memory_app.schemas import HitOut, MemoryOut, ProposalOut
+from memory_app.search import meaning
 
 
 class Command(PersonCommand):
@@ -160,11 +160,11 @@ def _meaning(user: User, options: Namespace) -> Reply:
     on = options.switch == "on"
     try:
         if on:
-            model.fetch()
+            meaning.fetch()
         outcome = actions.set_options(user=user, by_meaning=on)
         while on and actions.embed_some(user=user):
             pass
-    except model.Unavailable as error:
+    except meaning.Unavailable as error:
         raise Refused(str(error)) from error
     return Reply({"by_meaning": on}, outcome.message)
 

@@ -10,12 +10,12 @@ from assistant_site.core.commands import PersonCommand, Reply, count, iso_date, 
 from assistant_site.core.errors import Refused
 from assistant_site.core.history import Outcome
 from assistant_site.core.models import User
-from series_app import actions, queries, rules
+from series_app import actions, queries, rrule
 from series_app.detection import Key
 from series_app.models import STATES, Series
 from series_app.schemas import DueOut, SeriesOut
 from series_app.standing import PREVIEW_DATES, standings
-from series_app.wording import due_words, refusal_words
+from series_app.summaries import due_words, refusal_words
 
 
 class Command(PersonCommand):
@@ -92,10 +92,10 @@ def _list(user: User, options: Namespace) -> Reply:
 def _preview(user: User, options: Namespace) -> Reply:
     """the first dates of a rule, saving nothing"""
     try:
-        rule = rules.validate(options.rule, options.start or user.today())
-    except rules.RuleError as error:
+        rule = rrule.validate(options.rule, options.start or user.today())
+    except rrule.RuleError as error:
         raise Refused(refusal_words(error)) from error
-    days = list(islice(rules.dates(rule), options.count))
+    days = list(islice(rrule.dates(rule), options.count))
     return Reply(days, "\n".join(map(date.isoformat, days)))
 
 

@@ -9,7 +9,7 @@ from assistant_site.core.history import Outcome
 from assistant_site.core.models import User
 from tasks_app import actions, queries
 from tasks_app.models import Status, Task
-from tasks_app.rows import as_rows
+from tasks_app.queries import as_rows
 from tasks_app.schemas import TaskOut
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from mail_app.judge import Context, Mark, judge
 from mail_app.judge.disguises import borrows_a_name
 from mail_app.judge.origin import Authentication, authentication
-from mail_app.parsing import parse
+from mail_app.message import parse
 from tests.support.judge import FAILED, LABELLED, judge_row, mail
 from tests.support.outside import read_jsonl
 

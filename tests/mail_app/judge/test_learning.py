@@ -5,7 +5,7 @@ import pytest
 
 from mail_app.judge import Context, Mark, features_of, judge, train
 from mail_app.judge.features import Features
-from mail_app.parsing import parse
+from mail_app.message import parse
 from tests.support.judge import FAILED, MAILING, PASSED, corpus_mails, lesson_on, mail, share, teach
 from tests.support.outside import reference
 

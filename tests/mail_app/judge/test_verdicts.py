@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mail_app.judge import Context, Mark, judge, needs_no_task, task_title
-from mail_app.parsing import MAX_BYTES, parse
+from mail_app.message import MAX_BYTES, parse
 from tests.support.judge import FAILED, LABELLED, MAILING, PASSED, TUNED_ON, mail, score
 from tests.support.outside import read_jsonl
 

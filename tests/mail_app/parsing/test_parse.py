@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mail_app.parsing import (
+from mail_app.message import (
     MAX_BYTES,
     MAX_DEPTH,
     MAX_TEXT_BYTES,
@@ -16,7 +16,7 @@ from mail_app.parsing import (
     Message,
     parse,
 )
-from mail_app.parsing.mime import MAX_LINES, MAX_PARTS
+from mail_app.message.mime import MAX_LINES, MAX_PARTS
 from tests.support.judge import calendar_event, mail
 from tests.support.outside import reference
 

@@ -1,8 +1,8 @@
 from django.core.management.commands import runserver
 
-from assistant_site.server import first_account
-from assistant_site.server.listening import Bind
+from assistant_site.accounts import first_account
 from assistant_site.server.watcher import Watcher
+from assistant_site.server.web_server import Bind
 
 
 class Command(runserver.Command):

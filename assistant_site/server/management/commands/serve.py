@@ -8,11 +8,12 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connection
 from django.urls import reverse
 
+from assistant_site.accounts import first_account
 from assistant_site.core import locks, waiting
 from assistant_site.core.commands import PlainCommand
-from assistant_site.server import demo, first_account, schema, static_files, web_server
-from assistant_site.server.listening import Bind, listen
+from assistant_site.server import demo, static_files, upgrades, web_server
 from assistant_site.server.watcher import Watcher
+from assistant_site.server.web_server import Bind, listen
 
 
 class Command(BaseCommand):
@@ -37,7 +38,7 @@ class Command(BaseCommand):
         for stop in (signal.SIGTERM, signal.SIGINT):  # A shell's & leaves the second ignored.
             signal.signal(stop, signal.default_int_handler)
         with suppress(KeyboardInterrupt), locks.hold("server"), listen(bind) as listener:
-            schema.upgrade(as_server=True)
+            upgrades.upgrade(as_server=True)
             if not static_files.are_collected():
                 static_files.collect()
             if settings.DEMO:

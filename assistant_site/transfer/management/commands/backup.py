@@ -6,7 +6,7 @@ from django.core.management import CommandError, CommandParser
 from assistant_site.core.commands import PlainCommand
 from assistant_site.core.errors import Refused
 from assistant_site.core.text.clipping import printable
-from assistant_site.transfer import backups
+from assistant_site.transfer import backup
 from assistant_site.transfer.management.paths import destination
 
 
@@ -24,8 +24,8 @@ class Command(PlainCommand):
 
     def handle(self, *, path: str | None, **options: Any) -> None:
         try:
-            made = backups.back_up(destination(path) if path else None)
-        except (backups.BackupFailed, Refused) as error:
+            made = backup.back_up(destination(path) if path else None)
+        except (backup.BackupFailed, Refused) as error:
             raise CommandError(error) from error
         self.stdout.write(
             json.dumps({"path": str(made)}) if options["json"] else printable(str(made))

@@ -10,10 +10,10 @@ from assistant_site.core.commands import PersonCommand, Reply
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import printable
-from assistant_site.transfer.backups import archive
+from assistant_site.transfer import backup
 from assistant_site.transfer.exporting import FORMS, Form
 from assistant_site.transfer.management.paths import cannot_write, destination
-from assistant_site.transfer.wording import KIND_LABELS
+from assistant_site.transfer.report import KIND_LABELS
 
 _OTHER_FORMATS = {
     *(".xlsx", ".xls", ".ods", ".tsv", ".ics", ".txt", ".pdf", ".docx"),
@@ -95,8 +95,8 @@ def _refuse_to_replace(path: Path) -> None:
     """A slip of the keyboard must not put an export in the place of the data, or of a device."""
     if not path.exists():
         return
-    kept = [archive.live_key(), *([archive.live_database()] if archive.is_sqlite() else [])]
-    if not path.is_file() or archive.is_backup(path) or path.resolve() in map(Path.resolve, kept):
+    kept = [backup.live_key(), *([backup.live_database()] if backup.is_sqlite() else [])]
+    if not path.is_file() or backup.is_backup(path) or path.resolve() in map(Path.resolve, kept):
         raise Refused(_("%(path)s must not be replaced. Choose another name.") % {"path": path})
 
 

@@ -11,11 +11,10 @@ from assistant_site.core.commands import PersonCommand, Reply
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
-from assistant_site.transfer.importing import import_files
-from assistant_site.transfer.readers.formats import READERS
-from assistant_site.transfer.report import Progress, Report, Stage
+from assistant_site.transfer.formats.detection import READERS
+from assistant_site.transfer.importing.pipeline import import_files
+from assistant_site.transfer.report import KIND_LABELS, Progress, Report, Stage
 from assistant_site.transfer.schemas import report_data
-from assistant_site.transfer.wording import KIND_LABELS
 from mail_app.queries import Shown, listed_mails
 
 _NOT_A_FILE = re.compile(r"-$|(?:https?|webcal):/")

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
+from assistant_site.accounts.logins import Keys
 from assistant_site.core.commands import PlainCommand
-from assistant_site.core.logins import Keys
 from assistant_site.core.text.clipping import printable
-from assistant_site.transfer import backups
-from assistant_site.transfer.backups.restoring import Restored
+from assistant_site.transfer import backup
+from assistant_site.transfer.backup import Restored
 
 
 class Command(PlainCommand):
@@ -24,8 +24,8 @@ class Command(PlainCommand):
 
     def handle(self, *, path: Path, **options: Any) -> None:
         try:
-            restored = backups.restore(path)
-        except backups.BackupFailed as error:
+            restored = backup.restore(path)
+        except backup.BackupFailed as error:
             raise CommandError(error) from error
         if options["json"]:
             fields = {

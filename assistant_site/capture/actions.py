@@ -1,0 +1,92 @@
+"""Store what was captured, in whichever app it belongs to, and undo what any app did."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext, ngettext_lazy
+
+from assistant_site.capture.grammar import Capture, Kind
+from assistant_site.core.history import Outcome, recording
+from assistant_site.core.models import User
+from assistant_site.core.text.clipping import one_line
+from memory_app.actions import add_memory
+from memory_app.models import Memory
+from series_app.actions import add_series
+from series_app.models import Series
+from tasks_app.actions import add_task, list_named
+from tasks_app.models import Source, Task, TaskList
+
+Captured = Task | Series | Memory
+
+
+def store_capture(
+    *,
+    user: User,
+    capture: Capture,
+    default_list: TaskList | None = None,
+    parent: Task | None = None,
+    candidate: bool = False,
+    suggested: bool = False,
+    source: Source = Source.TYPED,
+) -> Outcome[Captured]:
+    if candidate and capture.kind is not Kind.TASK:
+        raise ValidationError(gettext("Only a task can be a candidate, and this line is not one."))
+    if capture.kind in (Kind.NOTE, Kind.EPISODE):
+        return add_memory(
+            user=user, text=capture.text, kind=capture.kind, tags=capture.tags, suggested=suggested
+        )
+    outcome: Outcome[Captured]
+    with recording(user) as log:
+        name = capture.list_name
+        task_list = list_named(user=user, name=name) if name else default_list
+        if capture.kind is Kind.SERIES:
+            outcome = add_series(
+                user=user,
+                name=capture.text,
+                rule=capture.rule,
+                start_on=capture.due_on or user.today(),
+                from_completion=capture.from_completion,
+                due_time=capture.due_time,
+                weight=capture.weight,
+                task_list=task_list,
+                tags=list(capture.tags),
+            )
+        else:
+            outcome = add_task(
+                user=user,
+                candidate=candidate,
+                source=source,
+                parent=parent,
+                text=capture.text,
+                due_on=capture.due_on,
+                due_time=capture.due_time,
+                weight=capture.weight,
+                task_list=task_list,
+                tags=list(capture.tags),
+            )
+    return log.outcome(outcome.subject)
+
+
+def store_captures(
+    *,
+    user: User,
+    captures: Sequence[Capture],
+    default_list: TaskList | None = None,
+    parent: Task | None = None,
+) -> Outcome[list[Captured]]:
+    """All of them, with one Undo, or none and an error that quotes the line."""
+    stored = []
+    with recording(user) as log:
+        for capture in captures:
+            try:
+                outcome = store_capture(
+                    user=user, capture=capture, default_list=default_list, parent=parent
+                )
+            except ValidationError as error:
+                place = f"“{one_line(capture.text, 40)}”: " if len(captures) > 1 else ""
+                raise ValidationError([place + message for message in error.messages]) from error
+            stored.append(outcome.subject)
+        if len(stored) > 1:
+            words = ngettext_lazy("Added %(count)d line", "Added %(count)d lines", "count")
+            log.say(words, count=len(stored))
+    return log.outcome(stored)

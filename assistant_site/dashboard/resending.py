@@ -1,0 +1,55 @@
+"""A form that is sent again takes the place of its earlier sending.
+
+The browser cannot know whether a request whose answer was lost was obeyed. So it sends what is on
+the screen by then, with the same `once` and with `again`.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.db import transaction
+from django.http import HttpResponse
+
+from assistant_site.core.errors import Refused
+from assistant_site.core.history import Outcome, exclusive, undo
+from assistant_site.core.models import HistoryEntry, User
+from assistant_site.core.web import Request, respond
+from assistant_site.core.web.sendings import Sending, is_saved
+from assistant_site.dashboard.queries import visible_history
+
+
+class ResendingMiddleware:
+    """Undo what a form did before and obey it anew, in one transaction."""
+
+    def __init__(self, get_response: Callable[[Request], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: Request) -> HttpResponse:
+        sending = Sending.of(request) if request.user.is_authenticated else None
+        if sending is None or not sending.is_again:
+            return self.get_response(request)
+        earlier = _earlier_entry(request.user, sending)
+        if earlier is None:
+            return self.get_response(request)
+        if earlier.request_key == sending.key:
+            return respond(request, Outcome(None, str(earlier), earlier))
+        with exclusive():
+            _take_back(request.user, earlier)
+            response = self.get_response(request)
+            if not is_saved(response):
+                transaction.set_rollback(True)
+        return response
+
+
+def _earlier_entry(user: User, sending: Sending) -> HistoryEntry | None:
+    """Return what an earlier sending of the form did, unless that has been undone."""
+    entries = visible_history(user).filter(actor=user, undone_at=None)
+    return entries.filter(request_key__startswith=sending.form_key).first()
+
+
+def _take_back(user: User, entry: HistoryEntry) -> None:
+    """Undo an earlier sending. If a later change builds on it, it stays."""
+    with suppress(Refused):
+        undo(user=user, entries=visible_history(user), entry_id=entry.pk)
+        # Its content may be sent once more, and must not count as a repeat then.
+        HistoryEntry.objects.filter(pk=entry.pk).update(request_key="")

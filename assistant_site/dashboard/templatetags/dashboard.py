@@ -1,0 +1,40 @@
+"""Lets a task's page show memories and link to its mail, though tasks know nothing of either.
+
+Lets a message offer what can be done about the entry that it reports.
+"""
+
+from typing import Any
+
+from django import template
+
+from assistant_site.core.models import HistoryEntry, User
+from assistant_site.dashboard.queries import visible_history
+from mail_app.queries import task_offers, visible_mails
+from memory_app.queries import related
+from tasks_app.models import Source, Task
+
+register = template.Library()
+
+
+@register.inclusion_tag("memory/_related.html", takes_context=True)
+def related_memories(context: template.RequestContext, text: str) -> dict[str, Any]:
+    return {"hits": related(context["user"], text)}
+
+
+@register.inclusion_tag("mail/_task_offers.html", takes_context=True)
+def mail_offers(context: template.RequestContext, task: Task) -> dict[str, Any]:
+    """Show the changes to a task that its mails call for."""
+    offers = task_offers(context["user"]) if task.source == Source.MAIL else []
+    return {"task_offers": [mail for mail in offers if mail.task_id == task.pk]}
+
+
+@register.simple_tag(takes_context=True)
+def mail_url(context: template.RequestContext, task: Task) -> str:
+    """Empty for everyone but the person who got the mail, whoever owns the task now."""
+    mail = visible_mails(context["user"]).filter(task=task).first()
+    return mail.get_absolute_url() if mail else ""
+
+
+@register.filter
+def history_entry(entry_id: str, user: User) -> HistoryEntry | None:
+    return visible_history(user).filter(pk=entry_id).first() if user.is_authenticated else None

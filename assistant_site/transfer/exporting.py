@@ -1,0 +1,230 @@
+"""Read many tables as they stood at one instant, while other people go on writing.
+
+All of one person's data as one JSON document, written a row at a time.
+
+Tasks as CSV that a spreadsheet opens without computing anything, and `import` reads back.
+
+Memories as a zip of Markdown files with front matter, which Obsidian opens as a vault.
+
+Everything in one zip: the JSON that `import` reads back, and the forms that people read.
+
+The forms in which one person's data leaves.
+"""
+
+import base64
+import codecs
+import csv
+import json
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import IO, Any
+
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.utils import timezone
+
+from assistant_site.core.models import User
+from assistant_site.transfer.export_format import PREFERENCES, TABLES, Table
+from assistant_site.transfer.formats.own_export import (
+    FORMAT,
+    JSON_NAME,
+    TABLE_NAME,
+    VAULT_NAME,
+    VERSION,
+)
+from assistant_site.transfer.formats.values import FORMULA_STARTS
+from assistant_site.transfer.schemas import KINDS
+from memory_app.filters import visible_memories
+from memory_app.models import Memory
+from tasks_app.models import Task
+from tasks_app.queries import visible_tasks
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Open a transaction that takes no write lock and sees nothing committed after it began."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.in_atomic_block:
+        yield
+    elif database.vendor == "sqlite":
+        with _deferring(database), transaction.atomic():
+            yield
+    else:
+        with transaction.atomic(), database.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+
+
+@contextmanager
+def _deferring(database: Any) -> Iterator[None]:
+    """Begin transactions without the write lock, which the settings have every other one take."""
+    database.ensure_connection()  # Connecting sets the mode.
+    usual = database.transaction_mode
+    database.transaction_mode = "DEFERRED"
+    try:
+        yield
+    finally:
+        database.transaction_mode = usual
+
+
+def write_json(user: User, file: IO[bytes]) -> dict[str, int]:
+    file.writelines(piece.encode() for piece in _pieces(user))
+    return {table.name: table.rows_of(user).count() for table in TABLES if table.name in KINDS}
+
+
+def _pieces(user: User) -> Iterator[str]:
+    head = {
+        "format": FORMAT,
+        "version": VERSION,
+        "exported_at": timezone.now(),
+        "member": user.username,
+        "preferences": {name: getattr(user, name) for name in ("first_name", *PREFERENCES)},
+    }
+    yield _as_json(head).removesuffix("}")
+    for table in TABLES:
+        yield f',\n"{table.name}": ['
+        for number, row in enumerate(_rows(table, user)):
+            yield f"{',' if number else ''}\n {_as_json(row)}"
+        yield "\n]"
+    yield "}\n"
+
+
+def _rows(table: Table, user: User) -> Iterator[dict[str, Any]]:
+    """A link to a row that the export lacks, such as someone else's task, is written as null."""
+    columns = [f"{name}__username" if name in table.people else name for name in table.fields]
+    held = {
+        field.name: set(other.rows_of(user).values_list("pk", flat=True))
+        for field in table.links.values()
+        for other in TABLES
+        if other.model is field.related_model and other.visible
+    }
+    for values in table.rows_of(user).order_by("pk").values_list("pk", *columns).iterator(200):
+        row = dict(zip(["id", *table.fields], values, strict=True))
+        yield row | {name: None for name, ids in held.items() if row[name] not in ids}
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=_as_text)
+
+
+def _as_text(value: date | time | bytes) -> str:
+    """Django's own encoder would cut a time to milliseconds."""
+    return value.isoformat() if isinstance(value, date | time) else base64.b64encode(value).decode()
+
+
+_COLUMNS = (
+    *("id", "text", "status", "due", "due time", "weight", "list", "tags", "notes"),
+    *("parent", "hidden until", "created", "closed"),
+)
+
+
+def write_csv(user: User, file: IO[bytes]) -> dict[str, int]:
+    # Excel takes a file for UTF-8 only if it has the mark. Quoting every cell keeps one that is
+    # opened with another separator from starting a formula in the middle of a text.
+    table = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_ALL)
+    table.writerow(_COLUMNS)
+    for task in visible_tasks(user).select_related("task_list").order_by("pk").iterator():
+        table.writerow(_guarded(cell) for cell in _cells(task, user))
+    return {"tasks": visible_tasks(user).count()}
+
+
+def _cells(task: Task, user: User) -> list[object]:
+    def local(instant: datetime | None) -> str | None:
+        return f"{instant.astimezone(user.zone):%Y-%m-%d %H:%M:%S}" if instant else None
+
+    return [
+        *(task.pk, task.text, task.status, task.due_on, task.due_time, task.weight),
+        *(task.task_list, ", ".join(task.tags), task.notes, task.parent_id, task.hidden_until),
+        task.created_at.astimezone(user.zone),  # In full, since an import knows the task by it.
+        local(task.closed_at),
+    ]
+
+
+def _guarded(cell: object) -> str:
+    text = "" if cell is None else str(cell).strip()
+    return f"'{text}" if text.startswith(FORMULA_STARTS) else text
+
+
+_WORD = re.compile(r"[^\W_]+")
+# An import adds a file's name to its text, unless the text plainly begins with it.
+_OPENING = re.compile(r"[\W_]{0,4}(?:[^\W_]+[\W_]{0,2})*")
+_LONGEST_TITLE = 50
+
+
+def write_markdown(user: User, file: IO[bytes]) -> dict[str, int]:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        add_to(archive, user)
+        return {"memories": len(archive.filelist)}
+
+
+def add_to(archive: zipfile.ZipFile, user: User) -> None:
+    for memory in visible_memories(user).order_by("pk").iterator(200):
+        archive.writestr(_path(memory), _markdown(memory))
+
+
+def _path(memory: Memory) -> str:
+    """Only letters and digits come from the text, so a name is safe on any system."""
+    opening = _OPENING.findall(memory.text[:_LONGEST_TITLE])[0]
+    name = " ".join([*_WORD.findall(opening), f"({memory.pk}).md"])
+    folder = "" if memory.is_active else "Archive/"
+    return f"{VAULT_NAME}/{folder}{name}"
+
+
+def _markdown(memory: Memory) -> str:
+    import yaml
+
+    about = {
+        "kind": memory.kind,
+        "category": memory.category,
+        "project": memory.project,
+        "tags": memory.tags,
+        "source": memory.source,
+        "archived": not memory.is_active,
+        "from_mail": memory.from_mail,
+        "suggested": memory.suggested,
+        "created": memory.created_at.isoformat(),
+        "updated": memory.updated_at.isoformat(),
+    }
+    said = {key: value for key, value in about.items() if value}
+    return f"---\n{yaml.safe_dump(said, allow_unicode=True, sort_keys=False)}---\n{memory.text}\n"
+
+
+def write_zip(user: User, file: IO[bytes]) -> dict[str, int]:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        with archive.open(JSON_NAME, "w", force_zip64=True) as member:
+            counts = write_json(user, member)
+        with archive.open(TABLE_NAME, "w") as member:
+            write_csv(user, member)
+        add_to(archive, user)
+    return counts
+
+
+@dataclass(frozen=True)
+class Form:
+    contents: str
+    suffix: str
+    writer: Callable[[User, IO[bytes]], dict[str, int]]
+
+    def write(self, user: User, file: IO[bytes]) -> dict[str, int]:
+        """Write the person's data as it stands at one instant. Return how many of each kind."""
+        with snapshot():
+            return self.writer(User.objects.get(pk=user.pk), file)
+
+    @property
+    def is_everything(self) -> bool:
+        return self.contents == "export"
+
+    def file_name(self, user: User) -> str:
+        return f"forenoon-{self.contents}-{user.today()}{self.suffix}"
+
+
+# Of two with one ending, that ending means the first.
+FORMS = {
+    "json": Form("export", ".json", write_json),
+    "zip": Form("export", ".zip", write_zip),
+    "csv": Form("tasks", ".csv", write_csv),
+    "markdown": Form("memories", ".zip", write_markdown),
+}

@@ -1,0 +1,111 @@
+"""The YAML at the top of a note, read so that none of its words is lost.
+
+A Markdown or text file is one memory, known again by its path.
+"""
+
+import re
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from assistant_site.transfer.formats.document import Document, Record, without_copy_number
+from assistant_site.transfer.formats.memory_lines import note, unused_keys, with_date_order
+from assistant_site.transfer.formats.shape import Found, Habits, Remark, Skipped
+from assistant_site.transfer.formats.values import clean, keyword
+
+_MOST_BRACKETS = 200  # PyYAML's time grows with the square of their depth.
+# To YAML, "#garden" and the "#4" of "Flat #4" begin a comment. Their writer meant text.
+_HASH_IN_A_VALUE = re.compile(r"#(?=[^\s#])")
+_STAND_IN = "\U0010fffd"  # A private-use character, which YAML takes for a letter.
+_ESCAPE = re.compile(r"\\\S+")
+_WORD = re.compile(r"[^\W_]+")
+
+
+def read_front_matter(text: str) -> tuple[Record, list[str]] | None:
+    """Return its fields, and the lines with words that no field holds; None if it is unreadable.
+
+    Such a line is a comment, or has a key that comes again further down.
+    """
+    import yaml
+
+    if text.count("[") + text.count("{") > _MOST_BRACKETS or _STAND_IN in text:
+        return None
+    lines = text.split("\n")
+    guarded = "\n".join(map(_guard_hashes, lines))
+    try:
+        # By an alias, a few lines can stand for any amount of text.
+        if "*" in text and any(isinstance(token, yaml.AliasToken) for token in yaml.scan(guarded)):
+            return None
+        # This loader makes only strings, lists and dictionaries.
+        value = _restore_hashes(yaml.load(guarded, yaml.BaseLoader))
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
+        return None
+    if not (value is None or isinstance(value, dict)):
+        return None
+    fields = Record.of(value)
+    held = _words(fields.summary())
+    return fields, [line.strip() for line in lines if not _words(_ESCAPE.sub("", line)) <= held]
+
+
+def _guard_hashes(line: str) -> str:
+    return line if line.lstrip().startswith("#") else _HASH_IN_A_VALUE.sub(_STAND_IN, line)
+
+
+def _restore_hashes(value: object) -> object:
+    match value:
+        case str():
+            return value.replace(_STAND_IN, "#")
+        case list():
+            return [_restore_hashes(item) for item in value]
+        case dict():
+            return {_restore_hashes(key): _restore_hashes(item) for key, item in value.items()}
+    return value
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(clean(text).lower()))
+
+
+SUFFIXES = {".md", ".markdown", ".mdown"}
+
+_TEXT_SUFFIXES = {".txt", ".text", ".org", ".rst"}
+_FRONT_MATTER = re.compile(
+    r"\s{0,9}---[ \t]*\n(.{0,16000}?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL
+)
+
+
+def recognises(document: Document) -> bool:
+    """In a folder, only what is named like a note: scripts and settings lie there too."""
+    return document.is_alone or document.suffix in SUFFIXES | _TEXT_SUFFIXES
+
+
+def read(document: Document, habits: Habits) -> Iterator[Found]:
+    body, about = document.text, Record({})
+    unread: list[str] = []
+    if found := _FRONT_MATTER.match(body):
+        if (front_matter := read_front_matter(found[1] or "")) is None:
+            yield Remark("", _("Its front matter could not be read, and stays in the text."))
+        else:
+            body, (about, unread) = body[found.end() :], front_matter
+    habits, remarks = with_date_order([about], habits)
+    yield from remarks
+    rest = [
+        f"{key}: {about.summary(key)}"
+        for key in unused_keys(about, habits)
+        if key not in {"title", "cssclasses"}
+    ] + unread
+    if not (body := clean(body)) and not rest:
+        yield Skipped("", _("It has no text."))
+        return
+    parts = [_title(document, about, body), body, "\n".join(rest)]
+    path = clean(str(document.home / document.path))
+    yield note(about, "", path, clean("\n\n".join(filter(None, parts))), str(document.path), habits)
+
+
+def _title(document: Document, about: Record, body: str) -> str:
+    """In a vault a note's title is its file's name, and recall should find it by that."""
+    is_vault_note = document.suffix in SUFFIXES and not document.is_alone
+    title = about.summary("title") or (
+        without_copy_number(document.path.stem) if is_vault_note else ""
+    )
+    return "" if keyword(body[: 2 * len(title) + 10]).startswith(keyword(title)) else title

@@ -1,0 +1,28 @@
+"""Forenoon's own export: recognised and checked for its version here, stored table by table."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from assistant_site.transfer.errors import Unreadable
+from assistant_site.transfer.formats.document import Document
+from assistant_site.transfer.formats.shape import Export, Found, Habits
+
+FORMAT = "forenoon"
+VERSION = 2
+# What an exported zip holds. The table and the vault only repeat what is in the JSON.
+JSON_NAME, TABLE_NAME, VAULT_NAME = "forenoon-everything.json", "tasks.csv", "Forenoon"
+
+
+def recognises(document: Document) -> bool:
+    return any(top.text("format") == FORMAT for top in document.first_records[:1])
+
+
+def read(document: Document, habits: Habits) -> Iterator[Found]:
+    for top in document.first_records[:1]:
+        if not 1 <= top.number("version") <= VERSION:
+            raise Unreadable(
+                _("This export is of version %(version)s, which needs a newer Forenoon.")
+                % {"version": top.text("version") or "?"}
+            )
+        yield Export(top.fields)

@@ -1,0 +1,291 @@
+"""An iCalendar file as flat components, read line by line so that damage stays where it is.
+
+iCalendar to-dos, as Apple Reminders, Tasks.org, Thunderbird and Nextcloud write them.
+
+A finished date of a repeating to-do may be a second to-do with the same UID and a RECURRENCE-ID.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime, timedelta, tzinfo
+
+from django.utils.translation import gettext as _
+
+from assistant_site.transfer.formats.dates import (
+    YEARS,
+    Zones,
+    day_and_time,
+    doubt_date,
+    read_as_written,
+    set_due,
+)
+from assistant_site.transfer.formats.document import Document
+from assistant_site.transfer.formats.shape import (
+    Entry,
+    Found,
+    Habits,
+    Repeat,
+    Skipped,
+    Status,
+    refuse_too_many,
+)
+from assistant_site.transfer.formats.values import clean, keyword, whole_number, without_markup
+
+_KINDS = {"VTODO", "VEVENT", "VJOURNAL"}
+_FOLD = re.compile(r"\n+[ \t]")
+
+
+@dataclass(frozen=True, slots=True)
+class Property:
+    raw: str = ""
+    parameters: dict[str, str] = field(default_factory=dict)
+    zone: tzinfo | None = None
+
+    @property
+    def text(self) -> str:
+        from icalendar.parser import unescape_backslash
+
+        return clean(unescape_backslash(self.raw))
+
+    def split(self) -> list["Property"]:
+        return [replace(self, raw=part) for part in re.split(r"(?<!\\),", self.raw)]
+
+    @property
+    def has_time(self) -> bool:
+        return "T" in self.raw.upper()
+
+    def instant(self, habits: Habits) -> datetime | None:
+        """Return it in the zone that it names. A date, or a time in none, is in the owner's."""
+        return read_as_written(
+            self.raw, replace(habits, zone=self.zone) if self.zone and self.has_time else habits
+        )
+
+
+@dataclass(slots=True)
+class Component:
+    kind: str
+    calendar_name: str
+    properties: defaultdict[str, list[Property]] = field(default_factory=lambda: defaultdict(list))
+    is_whole: bool = False
+    damaged_lines: list[str] = field(default_factory=list)
+
+    def __getitem__(self, name: str) -> Property:
+        return (self.properties.get(name) or [Property()])[0]
+
+    def each(self, name: str) -> list[Property]:
+        return self.properties.get(name, [])
+
+
+def components(text: str) -> Iterator[Component]:
+    """Each to-do, event and journal entry, without the alarms inside it."""
+    current: Component | None = None
+    calendar_name, inner = "", ""
+    text = _FOLD.sub("", re.sub(r"\n\n+", "\n", text))
+    zones = Zones(text)
+    for line in filter(str.strip, text.split("\n")):
+        name, found = _parse(line, zones)
+        value = found.raw.strip().upper() if name in {"BEGIN", "END"} else ""
+        if name == "BEGIN" and value in _KINDS:
+            if current:
+                yield current
+            current, inner = Component(value, calendar_name), ""
+        elif current is None:
+            calendar_name = found.text if name == "X-WR-CALNAME" else calendar_name
+        elif name == "END" and value == current.kind:
+            current.is_whole = True
+            yield current
+            current = None
+        elif inner or name == "BEGIN":
+            inner = "" if name == "END" and value == inner else inner or value
+        elif name:
+            current.properties[name].append(found)
+        else:
+            current.damaged_lines.append(clean(line))
+    if current:
+        yield current
+
+
+def _parse(line: str, zones: Zones) -> tuple[str, Property]:
+    from icalendar.parser import Contentline
+
+    try:
+        name, parameters, value = Contentline(line).raw_parts()  # type: ignore[no-untyped-call]
+    except ValueError:
+        return "", Property()
+    named = {key: str(item) for key, item in parameters.items()}
+    return name.upper(), Property(value, named, zones.get(named.get("TZID", "")))
+
+
+_START = re.compile(r"\s*BEGIN:(?:VCALENDAR|VTODO)", re.IGNORECASE)
+_UTC_UNTIL = re.compile(r"(?<=UNTIL=)\d{8}T\d{6}Z", re.IGNORECASE)
+# Tasks.org's mark for a repeat from completion, and one time of day, which DUE already gives.
+_BESIDE_THE_RULE = re.compile(r";(?:FROM=\w+|BY(?:HOUR|MINUTE|SECOND)=\d+)(?=;|$)", re.IGNORECASE)
+_STATUSES: dict[str, Status] = {"completed": "done", "cancelled": "dropped"}
+_WEIGHTS = {1: 3, 2: 3, 3: 3, 4: 3, 5: 2, 6: 1, 7: 1, 8: 1, 9: 1}
+
+
+def recognises(document: Document) -> bool:
+    return bool(_START.match(document.text))
+
+
+def read(document: Document, habits: Habits) -> Iterator[Found]:
+    refuse_too_many(document.text.upper().count("\nBEGIN:VTODO"))
+    todos = []
+    for number, component in enumerate(components(document.text), 1):
+        where = _("item %(number)d") % {"number": number}
+        if component.kind != "VTODO":
+            yield Skipped(where, _("It is an event or a journal entry, not a to-do."))
+        elif not component.is_whole:
+            yield Skipped(where, _("It breaks off before its end."))
+        else:
+            todos.append((component, _entry(where, component, habits)))
+    by_uid = {entry.uid: (todo, entry) for todo, entry in todos if entry.uid}
+    for todo, entry in todos:
+        if todo["RECURRENCE-ID"].text and (series := by_uid.get(todo["UID"].text)):
+            _join_series(entry, todo, series[1], series[0], habits)
+    yield from (entry for _todo, entry in todos)
+
+
+def _entry(where: str, todo: Component, habits: Habits) -> Entry:
+    text = todo["SUMMARY"].text
+    entry = Entry(
+        where=where,
+        identity=f"{todo['UID'].text} {todo['CREATED'].text or text} {todo['RECURRENCE-ID'].text}",
+        uid="" if todo["RECURRENCE-ID"].text else todo["UID"].text,
+        parent=_parent_uid(todo),
+        text=text,
+        notes=[note.text for note in todo.each("DESCRIPTION") + todo.each("COMMENT")],
+        status=_status(todo),
+        weight=_WEIGHTS.get(whole_number(todo["PRIORITY"].text) or 0, 0),
+        list_name=todo.calendar_name,
+        tags=[tag.text for tags in todo.each("CATEGORIES") for tag in tags.split()],
+        created_at=todo["CREATED"].instant(habits),
+        closed_at=todo["COMPLETED"].instant(habits),
+    )
+    if due := _due(todo, habits):
+        entry.due_on, entry.due_time = day_and_time(due, habits)
+    else:
+        set_due(entry, todo["DUE"].text, habits)
+    start = _day(todo["DTSTART"], habits)
+    if not start:
+        doubt_date(entry, todo["DTSTART"].text)
+    if start != entry.due_on:
+        entry.hidden_until = start
+    if todo["RRULE"].text and not todo["RECURRENCE-ID"].text:
+        entry.repeat = _repeat(todo, entry.due_on or start, habits)
+    _keep_the_rest(entry, todo)
+    return entry
+
+
+def _keep_the_rest(entry: Entry, todo: Component) -> None:
+    for name, label in [("LOCATION", _("Place")), ("URL", _("Link")), ("RDATE", _("Also on"))]:
+        entry.keep(label, ", ".join(found.text for found in todo.each(name)))
+    if todo["X-ALT-DESC"].text and not todo["DESCRIPTION"].text:
+        entry.notes.append(without_markup(todo["X-ALT-DESC"].text))
+    for rule in todo.each("RRULE")[1:] + todo.each("EXRULE"):
+        entry.doubt(_("Its repeat, “%(repeat)s”, could not be read.") % {"repeat": rule.text})
+    for person in todo.each("ATTENDEE"):
+        entry.keep(_("Assigned to"), person.text.removeprefix("mailto:"))
+    for file in todo.each("ATTACH"):
+        is_inline = "ENCODING" in file.parameters
+        entry.keep(
+            _("Attachment"), clean(file.parameters.get("FILENAME", "?")) if is_inline else file.text
+        )
+    for line in todo.damaged_lines:
+        entry.doubt(_("The line “%(line)s” could not be read.") % {"line": line})
+
+
+def _status(todo: Component) -> Status:
+    """Some programs tick a to-do by its COMPLETED alone, and leave its status as it was.
+
+    In a repeat, or in a to-do that was changed on a later day, that is the last time it was done.
+    """
+    if (status := keyword(todo["STATUS"].text)) in _STATUSES:
+        return _STATUSES[status]
+    if not status:
+        is_ticked = todo["COMPLETED"].text or todo["PERCENT-COMPLETE"].text == "100"
+        return "done" if is_ticked else "open"
+    is_reopened = (
+        status == "inprocess" or todo["LAST-MODIFIED"].text[:8] > todo["COMPLETED"].text[:8]
+    )
+    return "done" if todo["COMPLETED"].text and not (is_reopened or todo["RRULE"].text) else "open"
+
+
+def _due(todo: Component, habits: Habits) -> datetime | None:
+    if todo["DUE"].text or not todo["DURATION"].text:
+        return todo["DUE"].instant(habits)
+    from icalendar import vDuration
+
+    start = todo["DTSTART"].instant(habits)
+    try:
+        length = vDuration.from_ical(todo["DURATION"].text)  # type: ignore[no-untyped-call]
+        due = start and start + length
+    except (ValueError, OverflowError):
+        return None
+    return due if due and due.year in YEARS else None
+
+
+def _day(found: Property, habits: Habits) -> date | None:
+    instant = found.instant(habits)
+    return day_and_time(instant, habits)[0] if instant else None
+
+
+def _parent_uid(todo: Component) -> str:
+    relations = todo.each("RELATED-TO")
+    parents = (r for r in relations if r.parameters.get("RELTYPE", "PARENT").upper() == "PARENT")
+    return next(parents, Property()).text
+
+
+def _repeat(todo: Component, start: date | None, habits: Habits) -> Repeat:
+    begins, due = todo["DTSTART"].instant(habits), _due(todo, habits)
+    first = begins or due
+
+    def last_day(until: re.Match[str]) -> str:
+        instant = Property(until[0]).instant(habits)
+        if not instant:
+            return until[0]
+        return f"{instant.astimezone(first.tzinfo if first else habits.zone):%Y%m%d}"
+
+    written = todo["RRULE"].text
+    left_out = (_due_of(day, todo, habits) for days in todo.each("EXDATE") for day in days.split())
+    current = _due_of(todo["X-KDE-LIBKCAL-DTRECURRENCE"], todo, habits)
+    # The days that a rule names may be those on which it is due, or those on which it starts.
+    names_days = "BY" in written.upper()
+    origins = [due and due.date(), start, begins and begins.date()]
+    if not names_days:
+        origins = [first and first.date()]
+    return Repeat(
+        written,
+        _UTC_UNTIL.sub(last_day, _BESIDE_THE_RULE.sub("", written)),
+        start=start,
+        start_is_guessed=names_days and _day(todo["DTSTART"], habits) not in {None, start},
+        counted_from=tuple(filter(None, origins)),
+        from_completion="FROM=COMPLETION" in written.upper(),
+        dealt_with_through=current - timedelta(days=1) if current else None,
+        left_out=frozenset(filter(None, left_out)),
+    )
+
+
+def _due_of(occurrence: Property, series: Component, habits: Habits) -> date | None:
+    """iCalendar names an occurrence by its start, and Forenoon by its due date."""
+    instant, due = occurrence.instant(habits), _due(series, habits)
+    first = series["DTSTART"].instant(habits) or due
+    if not (instant and first):
+        return _day(occurrence, habits)
+    is_timed = occurrence.has_time and (series["DTSTART"].has_time or series["DUE"].has_time)
+    if is_timed or instant.tzinfo is UTC:
+        instant = instant.astimezone(first.tzinfo)
+    return day_and_time((due or first) + (instant.date() - first.date()), habits)[0]
+
+
+def _join_series(
+    entry: Entry, todo: Component, series: Entry, series_todo: Component, habits: Habits
+) -> None:
+    entry.series = series.identity
+    entry.text = entry.text or series.text
+    entry.occurs_on = day = _due_of(todo["RECURRENCE-ID"], series_todo, habits)
+    if day and series.repeat and entry.status != "open":
+        latest = max(day, series.repeat.dealt_with_through or day)
+        series.repeat = replace(series.repeat, dealt_with_through=latest)

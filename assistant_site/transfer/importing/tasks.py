@@ -1,0 +1,219 @@
+"""Store the tasks and series that were read from other tools' files, or from a table."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from assistant_site.core.models import User
+from assistant_site.core.models.fields import LONGEST_TAG, MOST_TAGS, clean_tags
+from assistant_site.core.text.clipping import one_line
+from assistant_site.transfer.export_format import AT_ONCE, POSITION, SAME_SECOND
+from assistant_site.transfer.formats.shape import Entry
+from assistant_site.transfer.importing import known_rows
+from assistant_site.transfer.importing.bulk import Draft, Loader, Sheet
+from assistant_site.transfer.importing.examples import series_example, show_examples
+from assistant_site.transfer.importing.job import ImportJob
+from assistant_site.transfer.importing.plan import Plan, PlannedSeries
+from assistant_site.transfer.importing.transaction import AtOnce
+from assistant_site.transfer.matching import Sign, if_from_a_clock
+from assistant_site.transfer.report import Stage
+from series_app.detection import State
+from series_app.models import Occurrence, OccurrenceStatus, Series
+from tasks_app.models import CLOSED, LONGEST_NOTES, LONGEST_TEXT, Source, Task, TaskList
+from tasks_app.models.lists import name_key
+
+_LONGEST_LIST_NAME = 100
+_UNSAID = frozenset({"assignee_id", "start_on", *POSITION})
+
+# A key may end in a hyphen and a scope, which tells two projects of one name apart.
+_STEM = 47
+_SAME_KEY = (Sign(("import_key",)),)
+_SAME_STEM = (
+    Sign(("import_key", "notes"), lambda key, notes: (key[:_STEM], notes)),
+    Sign(("import_key",), lambda key: key[:_STEM]),
+)
+_SAME_ORIGIN = (
+    Sign(("created_at", "text")),
+    SAME_SECOND,
+    Sign(("created_at",), if_from_a_clock, is_weak=True),
+    Sign(("created_at", "due_on", "notes", "weight"), is_weak=True),
+)
+
+
+def store(job: ImportJob, plan: Plan) -> None:
+    job.report.skipped += plan.skipped
+    if not (plan.tasks or plan.series):
+        return
+    loader = _drafts(job, plan)
+    _PlanAtOnce(job, loader, plan).store()
+    job.report.unchanged["tasks"] += plan.repeated
+    _describe(job, plan, loader)
+
+
+class _PlanAtOnce(AtOnce):
+    def __init__(self, job: ImportJob, loader: Loader, plan: Plan) -> None:
+        super().__init__(job, loader, job.name)
+        self.own_keys = {entry.identity for entry in plan.tasks if entry.is_own}
+
+    def pair_plans(self) -> None:
+        for sheet in (self.tasks, self.series):
+            known_rows.pair(self.job, self.loader, sheet, _SAME_KEY)
+            known_rows.pair_the_rest(sheet, _SAME_STEM, arriving=_is_scoped, stored=_is_unscoped)
+            known_rows.pair_the_rest(sheet, _SAME_STEM, arriving=_is_unscoped, stored=_is_scoped)
+        own = self.own_keys
+        known_rows.pair_the_rest(
+            self.tasks, _SAME_ORIGIN, arriving=lambda row: row.import_key in own
+        )
+        sentence = _("“%(name)s” is here as a series, and stays one. The file has it as a task.")
+        self._omit_those_among(self.series, self.tasks, sentence)
+        sentence = _("“%(name)s” is here as a task, and stays one. The file has it as a series.")
+        self._omit_those_among(self.tasks, self.series, sentence)
+        answers = self.loader[Occurrence]
+        answers.omit(
+            answer
+            for answer in answers.new
+            if not all(self.loader.target(answer, column) for column in answer.links)
+        )
+
+    def _omit_those_among(self, other: Sheet, sheet: Sheet, sentence: str) -> None:
+        """Leave out the sheet's new rows that an earlier import stored in the other table."""
+        rows = other.table.visible_to(self.job.user).exclude(import_key="")
+        keys = {key[:_STEM]: key for key in rows.values_list("import_key", flat=True)}
+        for draft in sheet.new:
+            key = draft.row.import_key
+            stored = keys.get(key[:_STEM])
+            if stored and (stored == key or "-" not in stored or "-" not in key):
+                sheet.omit([draft])
+                self.job.remark(draft.where, sentence, name=draft.row)
+                self.job.report.unchanged[sheet.table.name] += 1
+
+    def after_pairing(self) -> None:
+        """These files give a list by its name alone, so another member's of that name agrees."""
+        names = {pk: name_key(row.name) for pk, row in self.lists.stored.items()}
+        for draft in self.tasks.known + self.series.known:
+            if names.get(draft.twin.task_list_id, "") == draft.links.get("task_list_id"):
+                draft.unsaid |= {"task_list_id"}
+        for draft in self.lists.known:
+            if name_key(draft.twin.name) == draft.key:
+                draft.unsaid |= {"name"}
+
+    def detach(self, draft: Draft, parent: Draft) -> None:
+        super().detach(draft, parent)
+        lines = [draft.row.notes, f"{_('Part of')}: {parent.final('text')}"]
+        draft.set(notes="\n\n".join(filter(None, lines))[:LONGEST_NOTES])
+
+    def before_writing(self) -> None:
+        used = {d.links.get("task_list_id") for d in self.tasks.new + self.series.new}
+        self.lists.omit(draft for draft in self.lists.new if draft.key not in used)
+
+
+def _is_scoped(row: Any) -> bool:
+    return "-" in row.import_key
+
+
+def _is_unscoped(row: Any) -> bool:
+    return "-" not in row.import_key
+
+
+def _drafts(job: ImportJob, plan: Plan) -> Loader:
+    user, loader = job.user, Loader([Sheet(table) for table in AT_ONCE])
+    # Each task gets an instant of its own, by which an export of it can be known again.
+    first = timezone.now() - timedelta(microseconds=len(plan.tasks))
+    for done, entry in enumerate(plan.tasks):
+        job.progress(Stage.TASKS, done, len(plan.tasks))
+        task = _task(user, entry, first + timedelta(microseconds=done + 1))
+        _add(user, loader, entry, task, parent_id=entry.parent)
+    for one in plan.series:
+        draft = _add(user, loader, one.entry, _series(user, one, timezone.now()))
+        draft.next_on = None if one.is_guessed else one.cursor
+    for (series, day), task_key in sorted(dict(_answered_dates(plan)).items()):  # Oldest first.
+        status = OccurrenceStatus.GENERATED if task_key else OccurrenceStatus.SKIPPED
+        answer, where = Occurrence(due_on=day, status=status), loader[Series].drafts[series].where
+        loader[Occurrence].add((series, day), answer, where, series_id=series, task_id=task_key)
+    return loader
+
+
+def _add(user: User, loader: Loader, entry: Entry, row: Task | Series, **links: str) -> Draft:
+    """Add a draft, and one for its list. That is always the person's own, never someone else's."""
+    name = one_line(entry.list_name, _LONGEST_LIST_NAME)
+    list_key, lists = name_key(name), loader[TaskList]
+    if list_key and list_key not in lists.drafts:
+        lists.add(list_key, TaskList(owner=user, name=name), entry.where)
+    draft = loader[type(row)].add(entry.identity, row, entry.where, task_list_id=list_key, **links)
+    draft.unsaid = _UNSAID
+    return draft
+
+
+def _task(user: User, entry: Entry, now: datetime) -> Task:
+    return Task(
+        **_shared_fields(user, entry, now),
+        text=one_line(entry.text, LONGEST_TEXT),
+        status=entry.status,
+        due_on=entry.due_on,
+        due_time=entry.due_time if entry.due_on else None,
+        hidden_until=entry.hidden_until,
+        closed_at=min(entry.closed_at or now, now) if entry.status in CLOSED else None,
+        source=Source.IMPORT,
+    )
+
+
+def _series(user: User, planned: PlannedSeries, now: datetime) -> Series:
+    entry = planned.entry
+    return Series(
+        **_shared_fields(user, entry, now),
+        name=one_line(entry.text, LONGEST_TEXT),
+        rule=planned.rule,
+        start_on=planned.start,
+        due_time=entry.due_time,
+        from_completion=planned.from_completion,
+        lead_days=planned.lead_days,
+        cursor=planned.cursor,
+        state=(State.ACTIVE if planned.cursor else State.ENDED).value,
+    )
+
+
+def _shared_fields(user: User, entry: Entry, now: datetime) -> dict[str, Any]:
+    """What is too long for its own field goes into the notes."""
+    if len(entry.text) > LONGEST_TEXT:
+        entry.notes.insert(0, entry.text)
+    tags = clean_tags(entry.tags)
+    fitting = [tag for tag in tags if len(tag) <= LONGEST_TAG][:MOST_TAGS]
+    if fitting != tags:
+        entry.keep(_("Tags"), " ".join(tags))
+    notes = "\n\n".join(filter(None, entry.notes))
+    if len(notes) > LONGEST_NOTES:
+        entry.doubts.append(_("Its notes were cut to 100,000 characters."))
+    return {
+        "owner_id": user.pk,
+        "notes": notes[:LONGEST_NOTES],
+        "tags": fitting,
+        "weight": entry.weight,
+        "import_key": entry.identity,
+        "created_at": min(entry.created_at or entry.closed_at or now, now),
+    }
+
+
+def _answered_dates(plan: Plan) -> Iterator[tuple[tuple[str, date], str]]:
+    known = {series.entry.identity for series in plan.series}
+    for series in plan.series:
+        yield from (((series.entry.identity, day), "") for day in series.left_out)
+    for task in plan.tasks:
+        if task.series in known and (day := task.occurs_on or task.due_on):
+            yield (task.series, day), task.identity
+
+
+def _describe(job: ImportJob, plan: Plan, loader: Loader) -> None:
+    new = {draft.key: draft for draft in loader[Task].new + loader[Series].new}
+    series = [one for one in plan.series if one.entry.identity in new]
+    tasks = [entry for entry in plan.tasks if entry.identity in new]
+    for entry in tasks + [one.entry for one in series]:
+        for doubt in entry.doubts:
+            job.remark(
+                entry.where, "%(name)s: %(doubt)s", name=one_line(entry.text, 60), doubt=doubt
+            )
+    guessed = (new[one.entry.identity] for one in series if one.is_guessed)
+    job.report.guessed += [series_example(draft) for draft in guessed]
+    show_examples(job, loader)

@@ -1,1 +1,0 @@
-"""Put a batch of mails to a language model and read its answer. Nothing here sends anything."""

@@ -1,0 +1,90 @@
+"""Words for what the pure modules report as codes."""
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core import llm
+from mail_app.message import MAX_TEXT_BYTES
+from mail_app.sources.files import Fault, Unreadable
+from mail_app.sources.imap.login import Problem
+
+PROBLEMS = {
+    Problem.UNREACHABLE: _("The server could not be reached. Check its name and port."),
+    Problem.CERTIFICATE: _("The server’s certificate is not trusted, so no password was sent."),
+    Problem.NO_TLS: _(
+        "The server offers no such encryption on this port, so no password was sent."
+    ),
+    Problem.PASSWORD: _(
+        "The server refused the user name or password. Many providers want an app password."
+    ),
+    Problem.PASSWORD_LOST: _("The saved password cannot be used here. Type it again."),
+    Problem.NEEDS_OAUTH: _(
+        "This provider refuses passwords and needs OAuth, which Forenoon does not support. "
+        "Forward the mail to another account, or use a bridge on this machine."
+    ),
+    Problem.DROPPED: _("The connection dropped. Nothing was lost."),
+    Problem.REFUSED: _("The server refused a request."),
+    Problem.NO_FOLDER: _("A chosen folder could not be opened. The others are still read."),
+    Problem.TIMED_OUT: _("The server took too long to answer. Nothing was lost."),
+    Problem.UNAVAILABLE: _("The server is unavailable for now. Nothing was lost."),
+    Problem.CROWDED: _("The server has not yet answered earlier requests. Try again shortly."),
+    Problem.NOT_IMAP: _("What answers there is not an IMAP server. Check its name and port."),
+    Problem.PRIVATE: _(
+        "This server is on Forenoon’s own network, which needs the leave of the household’s "
+        "manager."
+    ),
+    Problem.IMAP_OFF: _(
+        "The server refused the login. With this provider, first switch IMAP on in the settings "
+        "of its web mail. Then check the user name and password, which may have to be an app "
+        "password."
+    ),
+}
+_REACHES = {
+    llm.Reach.THIS_MACHINE: _(
+        "The text of each mail, and your lessons, go to %(model)s at %(host)s, on this machine."
+    ),
+    llm.Reach.HOME_NETWORK: _(
+        "The text of each mail, and your lessons, go to %(model)s at %(host)s, on your network."
+    ),
+    llm.Reach.INTERNET: _(
+        "The text of each mail, and your lessons, go to %(model)s at %(host)s, over the internet."
+    ),
+}
+_FAULTS = {
+    Fault.NOT_MAIL: _("This is not a mail."),
+    Fault.DAMAGED: _("The file could not be read to its end."),
+    Fault.NOT_UNDERSTOOD: _("This mail could not be read."),
+    Fault.TOO_LARGE: _("It unpacks to more than the limit, so the rest was not read."),
+}
+
+
+def problem_words(problem: Problem, detail: str = "") -> str:
+    return _with_detail(str(PROBLEMS[problem]), detail)
+
+
+def fault_words(unreadable: Unreadable) -> str:
+    return _with_detail(str(_FAULTS[unreadable.fault]), unreadable.detail)
+
+
+def cut_words() -> str:
+    return gettext("Its text is over %(size)d MiB, and only that much is kept.") % {
+        "size": MAX_TEXT_BYTES // 2**20
+    }
+
+
+def destination_words(destination: llm.Destination) -> str:
+    """Where a mail's text would go, for its owner to decide on."""
+    sentences = [
+        _REACHES[destination.reach] % {"model": destination.model_name, "host": destination.host}
+    ]
+    if not destination.encrypted and destination.reach != llm.Reach.THIS_MACHINE:
+        sentences.append(gettext("The connection is not encrypted."))
+    return " ".join(sentences)
+
+
+def source_words(account: object | None) -> str:
+    return str(account) if account else gettext("Imported files")
+
+
+def _with_detail(sentence: str, detail: str) -> str:
+    return f"{sentence} ({detail})" if detail else sentence

@@ -1,0 +1,139 @@
+"""What it takes to reach a mailbox, and the ways in which that fails.
+
+The servers of common providers, so that an address and a password are enough.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from ipaddress import ip_address
+
+
+class Security(StrEnum):
+    TLS = "tls"
+    STARTTLS = "starttls"
+    NONE = "none"
+
+
+@dataclass(frozen=True)
+class Login:
+    host: str
+    port: int
+    security: Security
+    username: str
+    password: str = field(repr=False)
+    is_bridge: bool = False  # It may be reached in plain text, as from inside a container.
+
+
+class Problem(StrEnum):
+    UNREACHABLE = "unreachable"
+    CERTIFICATE = "certificate"
+    NO_TLS = "no_tls"
+    PASSWORD = "password"
+    PASSWORD_LOST = "password_lost"
+    NEEDS_OAUTH = "needs_oauth"
+    DROPPED = "dropped"
+    REFUSED = "refused"
+    NO_FOLDER = "no_folder"
+    TIMED_OUT = "timed_out"
+    UNAVAILABLE = "unavailable"
+    CROWDED = "crowded"
+    NOT_IMAP = "not_imap"
+    PRIVATE = "private"
+    IMAP_OFF = "imap_off"
+
+
+class MailboxError(Exception):
+    """The server could not be used. The detail is its own words, and never holds the password."""
+
+    def __init__(self, problem: Problem, detail: str = "") -> None:
+        super().__init__(problem, detail)
+        self.problem = problem
+        self.detail = detail
+
+    @property
+    def is_refusal(self) -> bool:
+        """Return True if the server turned one request down, and may still answer others."""
+        return self.problem in (Problem.REFUSED, Problem.UNAVAILABLE)
+
+
+def is_loopback(host: str) -> bool:
+    """Only here may a password travel in plain text, for a bridge on the same machine."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str
+    host: str
+    domains: tuple[str, ...]
+    port: int = 993
+    security: Security = Security.TLS
+    needs_app_password: bool = False
+    needs_oauth: bool = False
+    needs_imap_switched_on: bool = False
+    is_bridge: bool = False
+
+
+def _with_app_password(name: str, host: str, *domains: str, imap_off: bool = False) -> Provider:
+    return Provider(name, host, domains, needs_app_password=True, needs_imap_switched_on=imap_off)
+
+
+PROVIDERS = (
+    _with_app_password("Gmail", "imap.gmail.com", "gmail.com", "googlemail.com"),
+    _with_app_password("iCloud", "imap.mail.me.com", "icloud.com", "me.com", "mac.com"),
+    _with_app_password("Fastmail", "imap.fastmail.com", "fastmail.com", "fastmail.fm"),
+    _with_app_password("Yahoo", "imap.mail.yahoo.com", "yahoo.com", "yahoo.co.uk", "ymail.com"),
+    _with_app_password("AOL", "imap.aol.com", "aol.com"),
+    _with_app_password(
+        "Yandex", "imap.yandex.com", "yandex.com", "yandex.ru", "ya.ru", imap_off=True
+    ),
+    _with_app_password("Mail.ru", "imap.mail.ru", "mail.ru", "bk.ru", "inbox.ru", "list.ru"),
+    _with_app_password("QQ Mail", "imap.qq.com", "qq.com", imap_off=True),
+    _with_app_password("163 Mail", "imap.163.com", "163.com", imap_off=True),
+    Provider(
+        "GMX",
+        "imap.gmx.net",
+        ("gmx.de", "gmx.net", "gmx.at", "gmx.ch"),
+        needs_imap_switched_on=True,
+    ),
+    Provider("WEB.DE", "imap.web.de", ("web.de",), needs_imap_switched_on=True),
+    Provider("mailbox.org", "imap.mailbox.org", ("mailbox.org",)),
+    Provider("Posteo", "posteo.de", ("posteo.de", "posteo.net")),
+    Provider(
+        "Proton Mail Bridge",
+        "127.0.0.1",
+        ("proton.me", "protonmail.com", "pm.me"),
+        port=1143,
+        security=Security.NONE,
+        is_bridge=True,
+    ),
+    Provider(
+        "Outlook, Hotmail, Microsoft 365",
+        "outlook.office365.com",
+        ("outlook.com", "hotmail.com", "hotmail.co.uk", "live.com", "msn.com"),
+        needs_oauth=True,
+    ),
+)
+
+
+def provider_of(address: str) -> Provider | None:
+    domain = address.rpartition("@")[2].lower()
+    return next((provider for provider in PROVIDERS if domain in provider.domains), None)
+
+
+def provider_at(host: str, port: int) -> Provider | None:
+    return next((one for one in PROVIDERS if (one.host, one.port) == (host.lower(), port)), None)
+
+
+def needs_imap_switched_on(login: Login) -> bool:
+    """Return True if the provider refuses every password until IMAP is switched on."""
+    provider = provider_at(login.host, login.port) or provider_of(login.username)
+    return provider is not None and provider.needs_imap_switched_on
+
+
+def needs_oauth(host: str) -> bool:
+    """Microsoft's servers refuse every password."""
+    return host.lower().endswith((".office365.com", ".outlook.com", ".office.com"))

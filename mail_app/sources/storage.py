@@ -1,0 +1,192 @@
+"""Keep what is known of arriving mails, each once, and leave them waiting for a judge.
+
+Store mails from files, in short transactions. Run again, an import adds only what is missing.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from uuid import uuid4
+
+from django.db.models.functions import Length
+from django.utils import timezone
+
+from assistant_site.core.history import exclusive
+from assistant_site.core.models import User
+from assistant_site.core.text.clipping import one_line
+from mail_app.candidates import quoted_columns
+from mail_app.labels import cut_words, fault_words
+from mail_app.message import Message, is_junk, parse
+from mail_app.models import Account, KeptText, Mail
+from mail_app.models.accounts import LONGEST_FOLDER
+from mail_app.models.mails import LONG_AGO
+from mail_app.queries import visible_mails
+from mail_app.sources.files import Fault, FiledMail, Unreadable
+
+_SHORTEST_CUT_TEXT = 16_000  # In characters. No release has kept less of a text.
+_CLOCK_ERROR = timedelta(days=2)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    mail: Mail
+    kept: KeptText | None
+    is_cut: bool = False
+
+
+def understand(filed: FiledMail) -> Message | Unreadable:
+    try:
+        return parse(filed.raw, received_at=filed.filed_at, size=filed.size)
+    except Exception as error:  # noqa: BLE001  One odd mail must never hold up the rest.
+        return Unreadable(filed.where, Fault.NOT_UNDERSTOOD, type(error).__name__)
+
+
+def read_arrival(
+    user: User,
+    filed: FiledMail,
+    *,
+    account: Account | None = None,
+    uid: int | None = None,
+    in_junk_folder: bool = False,
+    is_backlog: bool = True,
+    intake: str = "",
+) -> Arrival | Unreadable:
+    """Do the slow part, outside any transaction. Only a mail without an account keeps its text."""
+    if isinstance(message := understand(filed), Unreadable):
+        return message
+    mail = Mail(
+        owner=user,
+        identity=message.identity,
+        message_id=message.message_id,
+        sender=message.sender.address,
+        sender_name=message.sender.name,
+        subject=message.subject,
+        sent_at=_believable_date(message, filed).astimezone(UTC),  # PostgreSQL refuses odd zones.
+        attachments=list(message.attachments),
+        account=account,
+        folder=one_line(filed.folder, LONGEST_FOLDER) if account is None else filed.folder,
+        uid=uid,
+        is_backlog=is_backlog,
+        judge_at=timezone.now() if is_backlog else LONG_AGO,  # News is judged ahead of backlog.
+        intake=f"account {account.pk}" if account else intake,
+        **quoted_columns(message),
+    )
+    set_flags(mail, filed.flags, in_junk_folder)
+    if account:
+        return Arrival(mail, None)
+    return Arrival(
+        mail, KeptText(mail=mail, text=message.text, record=message.as_record()), message.is_cut
+    )
+
+
+def set_flags(mail: Mail, flags: Iterable[str], in_junk_folder: bool) -> list[str]:
+    """Names the fields that changed. Going into junk, or out of it, calls for judging again."""
+    lasting = sorted(flag for flag in map(one_line, flags) if flag != r"\Recent")
+    junk = is_junk(mail.folder, lasting, [r"\Junk"] if in_junk_folder else [])
+    changed = []
+    if mail.flags.split() != lasting:
+        mail.flags = " ".join(lasting)
+        changed += ["flags"]
+    if mail.is_junk != junk:
+        mail.is_junk, mail.judge_at = junk, timezone.now()
+        changed += ["is_junk", "judge_at"]
+    return changed
+
+
+def store(user: User, arrivals: Sequence[Arrival]) -> int:
+    """Add the new mails, and note where a server now holds the others. Counts the new ones."""
+    by_identity = {arrival.mail.identity: arrival for arrival in arrivals}
+    with exclusive():
+        for known in Mail.objects.filter(owner=user, identity__in=by_identity).order_by():
+            arrival = by_identity.pop(known.identity)
+            _note_move(known, arrival.mail)
+            if arrival.kept:
+                _complete_text(known, arrival.kept)
+        Mail.objects.bulk_create(arrival.mail for arrival in by_identity.values())
+        KeptText.objects.bulk_create(each.kept for each in by_identity.values() if each.kept)
+    return len(by_identity)
+
+
+def _note_move(known: Mail, seen: Mail) -> None:
+    if seen.account:
+        known.account, known.folder, known.uid = seen.account, seen.folder, seen.uid
+        changed = set_flags(known, seen.flags.split(), seen.is_junk)
+        known.save(update_fields=["account", "folder", "uid", *changed])
+
+
+def _complete_text(known: Mail, kept: KeptText) -> None:
+    """Replace a text that was cut shorter than this copy of it. A wiped text stays wiped."""
+    if len(kept.text) >= _SHORTEST_CUT_TEXT:
+        cut = KeptText.objects.alias(length=Length("text")).filter(length__lt=len(kept.text))
+        cut.filter(mail=known).update(text=kept.text, record=kept.record)
+
+
+def _believable_date(message: Message, filed: FiledMail) -> datetime:
+    """Neither a missing date nor one far ahead may lift a mail to the top of the list."""
+    latest = timezone.now() + _CLOCK_ERROR
+    dates = filter(None, [message.sent_at, filed.filed_at])
+    return next((date for date in dates if LONG_AGO < date < latest), LONG_AGO)
+
+
+_MAILS_PER_TRANSACTION = 200
+_CHARACTERS_PER_TRANSACTION = 10_000_000
+
+
+@dataclass
+class Report:
+    added: int = 0
+    unchanged: int = 0
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    remarks: list[tuple[str, str]] = field(default_factory=list)
+
+
+def import_mails(
+    *,
+    user: User,
+    mails: Iterable[FiledMail | Unreadable],
+    folder: str | None = None,
+    dry_run: bool = False,
+) -> Report:
+    """`folder` says where the provider had filed them all, such as "Junk"."""
+    report = Report()
+    counted: set[str] = set()
+    intake = uuid4().hex
+
+    def readable() -> Iterator[Arrival]:
+        for mail in mails:
+            read = (
+                read_arrival(user, replace(mail, folder=folder or mail.folder), intake=intake)
+                if isinstance(mail, FiledMail)
+                else mail
+            )
+            if isinstance(read, Unreadable):
+                report.skipped.append((read.where, fault_words(read)))
+                continue
+            if read.is_cut:
+                report.remarks.append((mail.where, cut_words()))
+            yield read
+
+    for some in _portions(readable()):
+        added = _count_new(user, some, counted) if dry_run else store(user, some)
+        report.added += added
+        report.unchanged += len(some) - added
+    return report
+
+
+def _portions(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:
+    portion: list[Arrival] = []
+    length = 0
+    for arrival in arrivals:
+        portion.append(arrival)
+        length += len(arrival.kept.text) if arrival.kept else 0
+        if len(portion) == _MAILS_PER_TRANSACTION or length >= _CHARACTERS_PER_TRANSACTION:
+            yield portion
+            portion, length = [], 0
+    if portion:
+        yield portion
+
+
+def _count_new(user: User, arrivals: list[Arrival], counted: set[str]) -> int:
+    identities = {arrival.mail.identity for arrival in arrivals} - counted
+    counted |= identities
+    return len(identities) - visible_mails(user).filter(identity__in=identities).count()

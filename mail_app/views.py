@@ -1,0 +1,311 @@
+"""Lists of mail: by mark, by group and by words.
+
+One mail: reading it, and what can be done about it.
+
+The buttons that concern a mail's task: splitting a join, and answering an offer.
+
+What the judges were taught and what they did: lessons, groups and batches.
+
+Where mail comes from, and where its text may go.
+"""
+
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db.models import Max, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from assistant_site.core import llm
+from assistant_site.core.errors import Refused
+from assistant_site.core.queries import find
+from assistant_site.core.web import (
+    Request,
+    go_back,
+    paged,
+    posted,
+    render_form,
+    render_page,
+    respond,
+)
+from mail_app import actions, queries
+from mail_app.forms import AccountForm, CorrectionForm, GroupForm
+from mail_app.judge.llm_batches import next_question
+from mail_app.labels import destination_words, problem_words, source_words
+from mail_app.models import MARKS, Account, Group, Mail
+from mail_app.queries import Shown
+from mail_app.sources.imap.login import MailboxError
+from mail_app.sources.texts import NoText, read_message
+from memory_app.queries import related
+
+_TABS = {
+    Shown.ALL: _("All"),
+    Shown.NEEDS_YOU: _("Needs you"),
+    Shown.MATTERS: MARKS["matters"],
+    Shown.SCAMS: MARKS["scam warning"],
+    Shown.NEITHER: MARKS["neither"],
+}
+_RARE_TABS = {Shown.BACKLOG: _("Earlier mail to review"), Shown.WAITING: _("Waiting")}
+
+
+@require_safe
+def index(request: Request) -> HttpResponse:
+    user, shown, mails = request.user, _shown(request), _listed(request)
+    is_review = shown in (Shown.NEEDS_YOU, Shown.BACKLOG)
+    context = {
+        "page": paged(request, mails),
+        "shown": shown,
+        "tabs": _TABS | {each: label for each, label in _RARE_TABS.items() if each == shown},
+        "words": request.GET.get("q", ""),
+        "group": _group(request),
+        "groups": queries.current_groups(user),
+        "newest_id": mails.aggregate(id=Max("pk"))["id"] if is_review else None,
+        "waiting": queries.listed_mails(user, Shown.WAITING).count(),
+        "has_accounts": queries.visible_accounts(user).exists(),
+        "task_offers": queries.task_offers(user),
+        "offer": queries.latest_offer(user),
+    }
+    return render_page(request, "mail/index.html", context)
+
+
+@require_POST
+def handle_all(request: Request) -> HttpResponse:
+    """Only what the page listed: a mail that has come since then was not seen."""
+    mails = _listed(request).filter(pk__lte=_number(request.POST.get("newest", "")))
+    return respond(request, actions.handle_all(user=request.user, mails=mails))
+
+
+def _listed(request: Request) -> QuerySet[Mail]:
+    return queries.listed_mails(
+        request.user, _shown(request), group=_group(request), words=request.GET.get("q", "")
+    )
+
+
+def _shown(request: Request) -> Shown:
+    return next((each for each in Shown if each == request.GET.get("show")), Shown.ALL)
+
+
+def _group(request: Request) -> Group | None:
+    group_id = _number(request.GET.get("group", ""))
+    return find(queries.visible_groups(request.user), group_id).current if group_id else None
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+@require_safe
+def detail(request: Request, mail_id: int) -> HttpResponse:
+    mail = find(queries.visible_mails(request.user), mail_id)
+    context: dict[str, Any] = {
+        "mail": mail,
+        "offer": queries.latest_offer(request.user, mail),
+        "related": related(request.user, f"{mail.subject}\n{mail.summary}"),
+    }
+    try:
+        message = read_message(mail)
+    except NoText as error:
+        context["no_text"] = str(error)
+    else:
+        context["message"], context["text"] = message, message.text
+        context["links"] = [(link, _real_host(link.target)) for link in message.links]
+    return render_page(request, "mail/detail.html", context)
+
+
+@require_POST
+def mark(request: Request, mail_id: int) -> HttpResponse:
+    chosen = request.POST.get("mark", "")
+    return respond(request, actions.correct_mail(user=request.user, mail_id=mail_id, mark=chosen))
+
+
+@require_http_methods(["GET", "POST"])
+def correct(request: Request, mail_id: int) -> HttpResponse:
+    user = request.user
+    mail = find(queries.visible_mails(user), mail_id)
+    form = CorrectionForm(posted(request), instance=mail, user=user)
+    if form.is_valid():
+        if not (corrections := form.corrections()):
+            return go_back(request)
+        return respond(request, actions.correct_mail(user=user, mail_id=mail_id, **corrections))
+    return render_form(
+        request,
+        "mail/_correction_form.html",
+        form,
+        title=gettext("Correct “%(name)s”") % {"name": mail},
+        back=mail.get_absolute_url(),
+        groups=queries.current_groups(user),
+    )
+
+
+@require_POST
+def handle(request: Request, mail_id: int) -> HttpResponse:
+    return respond(request, actions.handle_mail(user=request.user, mail_id=mail_id))
+
+
+@require_POST
+def make_task(request: Request, mail_id: int) -> HttpResponse:
+    return respond(request, actions.make_task(user=request.user, mail_id=mail_id))
+
+
+@require_POST
+def remember(request: Request, mail_id: int) -> HttpResponse:
+    return respond(request, actions.remember_mail(user=request.user, mail_id=mail_id))
+
+
+@require_POST
+def judge_again(request: Request, mail_id: int) -> HttpResponse:
+    mails = queries.visible_mails(request.user)
+    return respond(request, actions.judge_again(mails=mails.filter(pk=find(mails, mail_id).pk)))
+
+
+def _real_host(target: str) -> str:
+    """As a browser reads it: past any "name@", and with look-alike letters spelled out."""
+    with suppress(ValueError):
+        return (urlsplit(target.replace("\\", "/")).hostname or "").encode("idna").decode()
+    return ""
+
+
+@require_POST
+def split(request: Request, mail_id: int) -> HttpResponse:
+    return respond(request, actions.split_mail(user=request.user, mail_id=mail_id))
+
+
+@require_POST
+def change(request: Request, mail_id: int) -> HttpResponse:
+    seen = request.POST.get("change", "")
+    return respond(request, actions.change_task(user=request.user, mail_id=mail_id, change=seen))
+
+
+@require_POST
+def keep(request: Request, mail_id: int) -> HttpResponse:
+    return respond(request, actions.keep_task(user=request.user, mail_id=mail_id))
+
+
+@require_safe
+def lessons(request: Request) -> HttpResponse:
+    page = paged(request, queries.visible_lessons(request.user))
+    return render_page(request, "mail/lessons.html", {"page": page})
+
+
+@require_POST
+def undo_lesson(request: Request, lesson_id: int) -> HttpResponse:
+    return respond(request, actions.undo_lesson(user=request.user, lesson_id=lesson_id))
+
+
+@require_POST
+def apply_lesson(request: Request, lesson_id: int) -> HttpResponse:
+    return respond(request, actions.judge_sender_again(user=request.user, lesson_id=lesson_id))
+
+
+@require_safe
+def groups(request: Request) -> HttpResponse:
+    page = paged(request, queries.counted_groups(request.user))
+    return render_page(request, "mail/groups.html", {"page": page})
+
+
+@require_http_methods(["GET", "POST"])
+def edit_group(request: Request, group_id: int) -> HttpResponse:
+    user = request.user
+    group = find(queries.current_groups(user), group_id)
+    form = GroupForm(posted(request), instance=group, user=user)
+    if not form.is_valid():
+        title = gettext("Rename or merge")
+        return render_form(request, "mail/_group_form.html", form, title=title, back="mail:groups")
+    if into := form.cleaned_data["into"]:
+        return respond(request, actions.merge_group(user=user, group_id=group_id, into_id=into.pk))
+    return respond(request, actions.rename_group(user=user, group_id=group_id, label=group.label))
+
+
+@require_safe
+def batches(request: Request) -> HttpResponse:
+    context = {
+        "page": paged(request, queries.visible_batches(request.user)),
+        "waiting": queries.visible_mails(request.user).filter(judge_at__isnull=False).count(),
+        "model": settings.LANGUAGE_MODEL and settings.LANGUAGE_MODEL.name,
+        "accounts": queries.visible_accounts(request.user),
+    }
+    return render_page(request, "mail/batches.html", context)
+
+
+@require_safe
+def accounts(request: Request) -> HttpResponse:
+    user, model = request.user, settings.LANGUAGE_MODEL
+    context = {
+        "accounts": queries.visible_accounts(user).prefetch_related("cursors"),
+        "kept": queries.visible_texts(user).count(),
+        "destination": model and destination_words(llm.destination(model)),
+        "consented": list(queries.current_consents(user).values_list("account", flat=True)),
+    }
+    fragments = {"accounts": "mail/_accounts.html"}
+    return render_page(request, "mail/accounts.html", context, fragments=fragments)
+
+
+@require_http_methods(["GET", "POST"])
+def edit(request: Request, account_id: int | None = None) -> HttpResponse:
+    form = AccountForm(posted(request), instance=_account(request, account_id), user=request.user)
+    context: dict[str, Any] = {}
+    if form.is_valid():
+        password, uses_model = form.cleaned_data["password"], form.cleaned_data.get("uses_model")
+        if "test" not in request.POST:
+            outcome = actions.save_account(
+                user=request.user, account=form.instance, password=password, uses_model=uses_model
+            )
+            return respond(request, outcome, reverse("mail:accounts"))
+        try:
+            context["result"] = actions.try_account(
+                account=form.instance, password=password
+            ).message
+        except Refused as error:
+            context["failure"] = str(error)
+        form.offer_folders()
+    if "test" in request.POST and request.htmx:  # Only this part, so the typed password stays.
+        return render(request, "mail/_account_test.html", {**context, "form": form, "alone": True})
+    title = gettext("Edit account") if account_id else gettext("Add an account")
+    return render_form(
+        request, "mail/_account_form.html", form, title=title, back="mail:accounts", **context
+    )
+
+
+@require_POST
+def remove(request: Request, account_id: int) -> HttpResponse:
+    outcome = actions.remove_account(user=request.user, account_id=account_id)
+    return respond(request, outcome, reverse("mail:accounts"))
+
+
+@require_POST
+def check(request: Request) -> HttpResponse:
+    return respond(request, actions.check_soon(user=request.user))
+
+
+@require_POST
+def consent(request: Request, account_id: int | None = None) -> HttpResponse:
+    allowed = request.POST.get("allowed") == "yes"
+    outcome = actions.set_consent(user=request.user, account_id=account_id, allowed=allowed)
+    return respond(request, outcome)
+
+
+@require_safe
+def question(request: Request, account_id: int | None = None) -> HttpResponse:
+    """What a language model would be sent. Looking at it sends nothing."""
+    account = _account(request, account_id)
+    context: dict[str, Any] = {"source": source_words(account)}
+    try:
+        context["question"] = next_question(request.user, account)
+    except MailboxError as error:
+        context["failure"] = problem_words(error.problem, error.detail)
+    return render_page(request, "mail/question.html", context)
+
+
+@require_POST
+def wipe(request: Request) -> HttpResponse:
+    return respond(request, actions.wipe_texts(user=request.user))
+
+
+def _account(request: Request, account_id: int | None) -> Account | None:
+    return None if account_id is None else find(queries.visible_accounts(request.user), account_id)

@@ -1,0 +1,161 @@
+"""Propose notes from episodes. Only their owner's Accept makes a note or promotes an episode."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core import llm
+from assistant_site.core.errors import Refused, Stale
+from assistant_site.core.history import Outcome, exclusive, recording
+from assistant_site.core.models import User
+from assistant_site.core.queries import find
+from memory_app import consolidation, queries
+from memory_app.actions.editing import add_memory, supersede_note
+from memory_app.consolidation import Draft, Episode
+from memory_app.models import Memory, Options, Proposal, ProposalSource
+from memory_app.overlap import holds
+from memory_app.queries import unreviewed_episodes
+
+EPISODES_AT_ONCE = 10
+_MOST_INHERITED_TAGS = 20
+
+
+def consolidate(*, user: User) -> Outcome[list[Proposal]]:
+    """Make proposals from the best eligible episodes. If the model fails, make none and say why."""
+    episodes = [
+        Episode(e.pk, e.text, e.category, e.project, f"{e.created_at.astimezone(user.zone):%F}")
+        for e in queries.eligible_episodes(user, EPISODES_AT_ONCE)
+    ]
+    model = queries.language_model_for(user)
+    try:
+        merged = _ask(model, episodes) if model else []
+    except (llm.Failed, consolidation.OutOfShape) as error:
+        reason = error.message(user.language) if isinstance(error, llm.Failed) else str(error)
+        _note_attempt(user, reason)
+        words = gettext("Nothing was proposed, because the language model failed: %(reason)s")
+        raise Refused(words % {"reason": reason}) from error
+    # What the model passed over is offered as it is, or it would head every later batch.
+    cited = {source for draft in merged for source in draft.sources}
+    plain = consolidation.in_own_words([episode for episode in episodes if episode.id not in cited])
+    with exclusive():
+        _note_attempt(user)
+        # While the model was thinking, an episode may have been changed or proposed elsewhere.
+        current = unreviewed_episodes(user).filter(pk__in=[episode.id for episode in episodes])
+        texts = dict(current.values_list("pk", "text"))
+        intact = {episode.id for episode in episodes if texts.get(episode.id) == episode.text}
+        proposals = [
+            _propose(user, draft, model.name if model and draft in merged else "")
+            for draft in [*merged, *plain]
+            if intact.issuperset(draft.sources)
+        ]
+    return Outcome(proposals, _report(len(proposals)))
+
+
+def request_consolidation(*, user: User) -> Outcome[list[Proposal]]:
+    """For a page, which cannot wait on a language model: with one, leave the work to the worker."""
+    if not (queries.language_model_for(user) and queries.eligible_episodes(user, 1)):
+        return consolidate(user=user)
+    Options.objects.filter(owner=user).update(consolidation_requested=True)
+    return Outcome([], gettext("Asked the language model. Its proposals will appear here."))
+
+
+def accept_proposal(
+    *,
+    user: User,
+    proposal_id: int,
+    text: str | None = None,
+    category: str | None = None,
+    supersedes_id: int | None = None,
+) -> Outcome[Memory]:
+    """Make the note, with any edit, so that recall returns it in the place of its sources.
+
+    A source that the note does not say in full stays in recall.
+    """
+    with recording(user) as log:
+        (offer,) = queries.offers(user, [_waiting(user, proposal_id)])
+        proposal = offer.proposal
+        proposal.state = Proposal.State.ACCEPTED
+        log.save(proposal)
+        sources = [episode for episode in offer.replaced if _gives_way(episode, proposal, text)]
+        note = add_memory(
+            user=user,
+            text=proposal.text if text is None else text,
+            category=category or proposal.category,
+            project=proposal.project,
+            tags=list(dict.fromkeys(tag for e in sources for tag in e.tags))[:_MOST_INHERITED_TAGS],
+            from_mail=proposal.sources.filter(from_mail=True).exists(),
+        ).subject
+        for old_id in filter(None, [*(episode.pk for episode in sources), supersedes_id]):
+            supersede_note(user=user, old_id=old_id, new_id=note.pk)
+        log.say(_("Kept “%(text)s” as a note"), text=str(note))
+    return log.outcome(note)
+
+
+def reject_proposal(*, user: User, proposal_id: int) -> Outcome[Proposal]:
+    """Leave its episodes as they are, and do not propose them again."""
+    with recording(user) as log:
+        proposal = _waiting(user, proposal_id)
+        proposal.state = Proposal.State.REJECTED
+        log.save(proposal)
+        log.say(_("Rejected “%(text)s”"), text=str(proposal))
+    return log.outcome(proposal)
+
+
+def _waiting(user: User, proposal_id: int) -> Proposal:
+    proposal = find(queries.visible_proposals(user), proposal_id)
+    if not queries.waiting_proposals(user).filter(pk=proposal_id).exists():
+        raise Stale
+    return proposal
+
+
+def _gives_way(episode: Memory, proposal: Proposal, own_wording: str | None) -> bool:
+    """A wording that was typed over the proposal may be older than a correction of the episode."""
+    was_corrected = episode.updated_at > proposal.created_at
+    if own_wording is not None and was_corrected and not holds(own_wording, episode.text):
+        return False
+    return episode.is_active and episode.is_episode
+
+
+def _ask(model: llm.Model, episodes: Sequence[Episode]) -> list[Draft]:
+    budget = llm.prompt_budget(model, answer_tokens=consolidation.ANSWER_TOKENS)
+    if not (shown := consolidation.fitting(episodes, budget)):
+        return []
+    answer = llm.ask(
+        model,
+        consolidation.question(shown),
+        schema=consolidation.answer_schema(shown),
+        answer_tokens=consolidation.ANSWER_TOKENS,
+    )
+    return consolidation.read_answer(answer, shown)
+
+
+def _propose(user: User, draft: Draft, written_by: str) -> Proposal:
+    proposal = Proposal.objects.create(
+        owner=user,
+        text=draft.text,
+        category=draft.category,
+        project=draft.project,
+        written_by=written_by[:200],
+    )
+    ProposalSource.objects.bulk_create(
+        ProposalSource(proposal=proposal, episode_id=source) for source in draft.sources
+    )
+    return proposal
+
+
+def _note_attempt(user: User, error: str = "") -> None:
+    attempt = {
+        "consolidated_at": timezone.now(),
+        "consolidation_error": error,
+        "consolidation_requested": False,
+        "consolidating_until": None,
+    }
+    Options.objects.update_or_create(owner=user, defaults=attempt)
+
+
+def _report(count: int) -> str:
+    if not count:
+        return gettext("No new proposals.")
+    return ngettext("%(count)d note proposed", "%(count)d notes proposed", count) % {"count": count}

@@ -1,0 +1,150 @@
+"""What consolidation may work on, and what it has left for its owner to answer.
+
+Reads of one person's memories. None of them records a recall; `actions.recall` does.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef, QuerySet
+
+from assistant_site.core import llm
+from assistant_site.core.models import User
+from memory_app.filters import (
+    Filters,
+    active_memories,
+    options_of,
+    predecessors,
+    projects,
+    put_away_memories,
+    unembedded_memories,
+    visible_memories,
+)
+from memory_app.models import Kind, Memory, Proposal, ProposalSource
+from memory_app.overlap import holds, repeats
+from memory_app.retention import PROVEN_RECALLS
+from memory_app.search.postings import nearest_spelling
+from memory_app.search.recall import Hit, block_of, hit_for, search
+from memory_app.search.related import older_overlap, overlapping_note, related
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A proposal with its sources, best first, and the note that it could supersede."""
+
+    proposal: Proposal
+    sources: list[Memory]
+    overlap: Memory | None
+
+    @property
+    def replaced(self) -> list[Memory]:
+        """The sources that the proposal says in full. The others stay in recall beside it."""
+        return [episode for episode in self.sources if says_all_of(self.proposal, episode)]
+
+
+def offers(user: User, proposals: Iterable[Proposal]) -> list[Offer]:
+    """Return each proposal as it would be accepted now. Nothing is saved."""
+    proposals = list(proposals)
+    sources: dict[int, list[Memory]] = defaultdict(list)
+    citations = ProposalSource.objects.filter(proposal__in=proposals)
+    for cited in citations.select_related("episode"):
+        sources[cited.proposal_id].append(cited.episode)
+    cited_counts = Counter(citations.values_list("proposal", flat=True))
+    made = []
+    for proposal in proposals:
+        best_first = sorted(sources[proposal.pk], key=lambda e: (-e.retention.score, -e.pk))
+        episodes = [e for e in best_first if e.is_active and e.is_episode]
+        _follow_edits(proposal, episodes, lost_one=len(best_first) < cited_counts[proposal.pk])
+        overlap = overlapping_note(user, proposal.text, project=proposal.project)
+        made.append(Offer(proposal, best_first, overlap))
+    return made
+
+
+def says_all_of(proposal: Proposal, episode: Memory) -> bool:
+    """Return True if recall would lose nothing by giving this note in the episode's place."""
+    says = holds if proposal.written_by else repeats
+    return proposal.project in ("", episode.project) and says(proposal.text, episode.text)
+
+
+def _follow_edits(proposal: Proposal, episodes: list[Memory], *, lost_one: bool) -> None:
+    """Give a waiting proposal the present words of an episode that was corrected since.
+
+    A model's wording also gives way when one of its episodes has been deleted.
+    """
+    if proposal.state != Proposal.State.WAITING or not episodes:
+        return
+    if proposal.written_by and not lost_one:
+        edited = [e for e in episodes if e.updated_at > proposal.created_at]
+        lead = next((e for e in edited if not says_all_of(proposal, e)), None)
+    else:
+        lead = max(episodes, key=lambda e: (e.text == proposal.text, e.updated_at))
+    if lead:
+        proposal.text, proposal.category, proposal.project = lead.text, lead.category, lead.project
+        proposal.written_by = ""
+
+
+def visible_proposals(user: User) -> QuerySet[Proposal]:
+    return Proposal.objects.filter(owner=user)
+
+
+def waiting_proposals(user: User) -> QuerySet[Proposal]:
+    """Unanswered ones, oldest first. One whose episodes have all been put away no longer waits."""
+    sources = ProposalSource.objects.filter(
+        proposal=OuterRef("pk"),
+        episode__kind=Kind.EPISODE,
+        episode__archived=False,
+        episode__replaced_by=None,
+    )
+    waiting = visible_proposals(user).filter(Exists(sources), state=Proposal.State.WAITING)
+    return waiting.order_by("pk")
+
+
+def unreviewed_episodes(user: User) -> QuerySet[Memory]:
+    reviewed = ProposalSource.objects.filter(episode=OuterRef("pk"))
+    return active_memories(user).filter(~Exists(reviewed), kind=Kind.EPISODE)
+
+
+def eligible_episodes(user: User, limit: int) -> list[Memory]:
+    """The best unreviewed episodes. Filtering comes first, so the ineligible block nothing."""
+    episodes = unreviewed_episodes(user)
+    # Of those never recalled, the newer always scores higher.
+    contenders = [
+        *episodes.filter(recall_count=0).order_by("-created_at", "-pk")[:limit],
+        *episodes.filter(recalled_at__isnull=False, recall_count__gte=PROVEN_RECALLS),
+    ]
+    eligible = [episode for episode in contenders if episode.retention.eligible]
+    return sorted(eligible, key=lambda e: (-round(e.retention.score, 6), -e.pk))[:limit]
+
+
+def language_model_for(user: User) -> llm.Model | None:
+    """The server's language model, if this person has agreed to the host that it is at."""
+    model: llm.Model | None = settings.LANGUAGE_MODEL
+    return model if model and options_of(user).model_host == llm.destination(model).host else None
+
+
+__all__ = [
+    "Filters",
+    "Hit",
+    "Offer",
+    "active_memories",
+    "block_of",
+    "eligible_episodes",
+    "hit_for",
+    "language_model_for",
+    "nearest_spelling",
+    "offers",
+    "older_overlap",
+    "options_of",
+    "overlapping_note",
+    "predecessors",
+    "projects",
+    "put_away_memories",
+    "related",
+    "search",
+    "unembedded_memories",
+    "visible_memories",
+    "visible_proposals",
+    "waiting_proposals",
+]

@@ -1,0 +1,225 @@
+"""What becomes of a series' dates after an answer, a pause or an end.
+
+Every date is in the ledger or is still pending. Each function takes a `Course` and returns the next
+one, and the cursor passes a pending date only through `skipping` or `after_answer`, which enter it
+in the ledger. None puts the cursor on a date that is taken, and a series with no date left ends.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cached_property
+from heapq import merge
+from itertools import groupby
+from typing import Any
+
+from series_app import rrule
+from series_app.detection import SeriesFacts, State, candidate, contradiction, free_day
+from series_app.ledger import Entry, Ledger, Reason, entries_for
+from series_app.rrule import FIRST_DAY, LAST_DAY, Rule
+
+DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Course:
+    """A series with a readable rule, and its ledger."""
+
+    facts: SeriesFacts
+    rule: Rule
+    taken: Ledger
+
+    @cached_property
+    def next_on(self) -> date | None:
+        """The candidate, whatever the state."""
+        facts = self.facts
+        ran_out = facts.state is State.ENDED and not facts.cursor and self.taken.entries
+        if ran_out and not facts.from_completion:
+            return None
+        return candidate(facts, self.rule, self.taken)
+
+    def pending(self, since: date = FIRST_DAY, through: date = LAST_DAY) -> Iterator[date]:
+        """Yield the dates yet to be asked about. Counted from completion, only one is known."""
+        first = self.next_on
+        if first is None:
+            return
+        if since <= first <= through and not self.taken.has(first):
+            yield first
+        if not self.facts.from_completion:
+            yield from self.free_dates(max(since, first + DAY), through)
+
+    def count_after_next(self, through: date) -> int:
+        """Count the pending dates that follow the candidate."""
+        facts = self.facts
+        if self.next_on is None or facts.from_completion:
+            return 0
+        if facts.owed or facts.rule_from or self.taken.entries:
+            return sum(1 for _ in self.free_dates(self.next_on + DAY, through))
+        return rrule.count_dates(self.rule, self.next_on + DAY, through)
+
+    def free_dates(self, since: date, through: date = LAST_DAY) -> Iterator[date]:
+        """Yield the dates of the rule, and those owed from an earlier one, that are not taken."""
+        owed = (day for day in self.facts.owed if since <= day <= through)
+        ruled = rrule.dates(self.rule, max(since, self.facts.rule_from or since), through)
+        return (day for day, _ in groupby(merge(owed, ruled)) if not self.taken.has(day))
+
+    @property
+    def count_is_used_up(self) -> bool:
+        """Counted from completion, COUNT is a number of answers."""
+        most = self.rule.count
+        return self.facts.from_completion and most is not None and self.taken.answer_count >= most
+
+    @property
+    def last_owed_in_pause(self) -> date | None:
+        """The day of the pause; or the candidate, if it was deferred or that day is not known."""
+        day, paused_on = self.next_on, self.facts.paused_on
+        if day and paused_on:
+            return max(day, paused_on) if self.facts.moved_from else paused_on
+        return day
+
+    def having(self, **changes: Any) -> "Course":
+        return replace(self, facts=replace(self.facts, **changes))
+
+    def entering(self, entries: Sequence[Entry]) -> "Course":
+        return replace(self, taken=self.taken.plus(entries))
+
+    def unplaced(self) -> "Course":
+        """With no cursor, the candidate comes from the start date or from the latest task."""
+        return self.having(
+            cursor=None, moved_from=None, deferred_until=None, owed=(), rule_from=None
+        )
+
+    def at(self, day: date | None) -> "Course":
+        """Put the cursor on `day`, or end the series if there is none."""
+        if day is None:
+            return self.unplaced().having(state=State.ENDED, paused_on=None)
+        owed, rule_from = self.facts.owed, self.facts.rule_from
+        return self.unplaced().having(
+            cursor=day,
+            owed=tuple(one for one in owed if one >= day),
+            rule_from=rule_from if rule_from and rule_from > day else None,
+        )
+
+    def moved_on(self, since: date) -> "Course":
+        """Put the cursor on the first date from `since` that can be asked about."""
+        if not self.facts.from_completion:
+            return self.at(next(self.free_dates(since), None))
+        day: date | None = since
+        if self.rule.names_days:
+            day = rrule.first_date(replace(self.rule, interval=1, count=None), since)
+        return self.at(free_day(self.facts, self.rule, self.taken, day))
+
+
+def skipping(course: Course, days: Sequence[date], reason: Reason, today: date) -> Course:
+    """Enter pending dates that follow one another as skipped, and move the cursor off them."""
+    if not days:
+        return course
+    if days[0] != course.next_on:
+        return course.entering(entries_for(days, reason))
+    course = course.entering(entries_for(days, reason, course.facts.moved_from))
+    return course.moved_on(today if course.facts.from_completion else days[-1])
+
+
+def after_catching_up(course: Course, today: date) -> Course:
+    """Skip every missed date but the latest, which becomes the candidate."""
+    return skipping(course, list(course.pending(through=today))[:-1], Reason.CAUGHT_UP, today)
+
+
+def after_answer(course: Course, day: date, ignored_on: date | None) -> Course:
+    """The candidate `day` was generated, or was ignored on `ignored_on`."""
+    course = course.entering([Entry(day, moved_from=course.facts.moved_from)])
+    if not course.facts.from_completion:
+        return course.moved_on(day)
+    if course.count_is_used_up:
+        return course.at(None)
+    if ignored_on is None:
+        return course.unplaced()
+    following = rrule.next_after_completion(course.rule, ignored_on)
+    if following and following <= day:  # Ignored well ahead of time.
+        following = rrule.next_after_completion(course.rule, day)
+    return course.at(free_day(course.facts, course.rule, course.taken, following))
+
+
+def after_deferring(course: Course, day: date, until: date) -> Course:
+    """The candidate `day` moves only forwards; either way the series is silent before `until`."""
+    if until <= day:
+        return course.having(deferred_until=until)
+    while course.taken.has(until):
+        until += DAY
+    passed = list(course.pending(day + DAY, until - DAY))
+    if shares_its_day(course):
+        passed.insert(0, day)
+    return course.entering(entries_for(passed, Reason.DEFERRED)).having(
+        cursor=until, deferred_until=until, moved_from=course.facts.moved_from or day
+    )
+
+
+def shares_its_day(course: Course) -> bool:
+    """Return True if the candidate was deferred onto another of the series' dates."""
+    facts = course.facts
+    if not (facts.cursor and facts.moved_from):
+        return False
+    if facts.from_completion:
+        return facts.cursor in facts.owed
+    return any(course.free_dates(facts.cursor, facts.cursor))
+
+
+def after_moving_by_hand(course: Course, day: date, today: date) -> Course:
+    """The next date was set to `day` in the admin. Pending dates before it are skipped."""
+    state, origin = course.facts.state, course.facts.moved_from or course.next_on
+    if course.taken.has(day) and day <= (course.next_on or day):
+        return course  # Going back to an answered date would only silence the series.
+    if origin:
+        course = course.at(origin).having(owed=tuple(sorted({origin, *course.facts.owed})))
+    passed = list(course.pending(through=day - DAY))
+    course = course.entering(entries_for(passed, Reason.MOVED)).at(day).having(state=state)
+    return freed(course, today)
+
+
+def after_idling(course: Course, today: date) -> Course:
+    """Skip the dates that went by while the series was paused or ended."""
+    if course.facts.state is State.ENDED:
+        return skipping(course, list(course.pending(through=today - DAY)), Reason.ENDED, today)
+    last_owed = course.last_owed_in_pause
+    if course.facts.state is State.ACTIVE or last_owed is None:
+        return course
+    idle = list(course.pending(last_owed + DAY, today - DAY))
+    return skipping(course, idle, Reason.PAUSED, today)
+
+
+def after_changing_state(course: Course, state: State, today: date) -> Course:
+    """A pause keeps what is owed. An end skips it, since nothing would ever ask again."""
+    if state is course.facts.state:
+        return course
+    course = after_idling(course, today)
+    if state is State.ENDED:
+        return _ended(course, today)
+    day, facts = course.next_on, course.facts
+    course = course.having(state=state, paused_on=today if state is State.PAUSED else None)
+    if course.count_is_used_up:
+        return course.at(None)
+    if facts.waits_for_task:
+        return course
+    if day is None:
+        return course.at(None) if facts.from_completion else course.moved_on(today)
+    return freed(course, today) if state is State.ACTIVE else course
+
+
+def freed(course: Course, today: date) -> Course:
+    """Move on a series whose candidate is taken or impossible. Any other stays as it is."""
+    if contradiction(course.facts, course.rule):
+        days = (entry.due_on + DAY for entry in course.taken.entries)
+        since = min(today, max(days, default=course.facts.start_on))
+    elif course.next_on and course.taken.has(course.next_on):
+        since = course.next_on
+    else:
+        return course
+    return course.moved_on(max(since, today) if course.facts.from_completion else since)
+
+
+def _ended(course: Course, today: date) -> Course:
+    last_owed, moved_from = today, course.facts.moved_from
+    if course.next_on and moved_from and moved_from <= today:
+        last_owed = max(today, course.next_on)
+    course = skipping(course, list(course.pending(through=last_owed)), Reason.ENDED, today)
+    return course.having(state=State.ENDED, paused_on=None)

@@ -1,0 +1,250 @@
+"""The Series page, and the page of one series.
+
+The form of a series, its live preview, and the buttons that change its state.
+
+Three of a warning's buttons. The fourth, Close, is a link back to the same page.
+
+A series' dates as a strip: what became of each, and those to come.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_stubs_ext import StrOrPromise
+
+from assistant_site.core.errors import Missing
+from assistant_site.core.models import User
+from assistant_site.core.queries import find
+from assistant_site.core.text.clipping import one_line
+from assistant_site.core.web import (
+    Request,
+    paged,
+    posted,
+    render_form,
+    render_page,
+    respond,
+    return_url,
+)
+from assistant_site.core.web.responses import PAGE_SIZE
+from series_app import actions, panel, queries
+from series_app.detection import Fault, Key, NoteKind
+from series_app.forms import AnswerForm, GenerateAllForm, PreviewForm, SeriesForm
+from series_app.models import Occurrence, OccurrenceStatus, Series
+from series_app.panel import GENERATED, question_of, with_key
+from series_app.standing import Standing, detect, standings
+from series_app.summaries import NOTES, diagnostic_words, in_turn, owed_words
+from tasks_app.models import Status, Task
+from tasks_app.queries import visible_tasks
+from tasks_app.sharing import prepare_to_show
+
+
+@dataclass(frozen=True)
+class _Listed:
+    """A series, and why it is silent if detection has something to say."""
+
+    standing: Standing
+    silence: str = ""
+    can_move_on: bool = False
+    is_stuck: bool = False
+
+
+@require_safe
+def index(request: Request) -> HttpResponse:
+    user, words = request.user, one_line(request.GET.get("q", ""))
+    due = panel.context(request, most=PAGE_SIZE)
+    page = paged(request, queries.search_series(user, words))
+    stuck_ids = due["stuck_ids"][:PAGE_SIZE]
+    stuck = list(queries.search_series(user).filter(pk__in=stuck_ids)) if stuck_ids else []
+    context = {
+        **due,
+        "words": words,
+        "page": page,
+        "listed": _listed(user, page.items),
+        "stuck": _listed(user, stuck),
+    }
+    return render_page(request, "series/index.html", context)
+
+
+@require_safe
+def detail(request: Request, series_id: int) -> HttpResponse:
+    user = request.user
+    [listed] = _listed(user, [find(queries.visible_series(user), series_id)])
+    standing = listed.standing
+    answers = standing.series.occurrences.select_related("answered_by").order_by("-due_on")
+    page = paged(request, answers)
+    answered = answered_cells(user, page.items)
+    cells = answered + (coming_cells(standing.next_dates) if page.number == 1 else [])
+    context = {
+        "series": standing.series,
+        "standing": standing,
+        "one": listed,
+        "question": question_of(standing, user.today()),
+        "page": page,
+        "answered": answered,
+        "cells": sorted(cells, key=lambda cell: cell.day),
+        "legend": list({id(cell.mark): cell.mark for cell in cells}.values()),
+    }
+    return render_page(request, "series/detail.html", context)
+
+
+@require_safe
+def of_task(request: Request, task_id: int) -> HttpResponse:
+    """A task cannot name its series, so its page links here."""
+    task = find(visible_tasks(request.user), task_id)
+    for occurrence in queries.visible_occurrences(request.user).filter(task=task):
+        return redirect("series:detail", occurrence.series_id)
+    messages.warning(request, str(Missing()))
+    return redirect(task)
+
+
+def _listed(user: User, rows: list[Series]) -> list[_Listed]:
+    prepare_to_show(rows)
+    today = user.today()
+    return [_explained(standing, today) for standing in standings(rows)]
+
+
+def _explained(standing: Standing, today: date) -> _Listed:
+    detected = detect([standing], today)
+    for note in detected.notes:
+        taken = note.kind is NoteKind.TAKEN
+        words = in_turn(
+            NOTES[note.kind], "" if taken else owed_words(standing.count_overdue(today))
+        )
+        return _Listed(standing, str(words), can_move_on=taken, is_stuck=taken)
+    for diagnostic in detected.diagnostics:
+        movable = diagnostic.fault is not Fault.INVALID_RULE
+        return _Listed(standing, diagnostic_words(diagnostic), can_move_on=movable, is_stuck=True)
+    return _Listed(standing)
+
+
+@require_http_methods(["GET", "POST"])
+def add(request: Request) -> HttpResponse:
+    form = SeriesForm(posted(request), user=request.user)
+    if form.is_valid():
+        outcome = actions.add_series(user=request.user, **form.series_values)
+        return respond(request, outcome, to=outcome.subject.get_absolute_url())
+    return render_form(
+        request, "series/_form.html", form, title=_("New series"), back="series:index"
+    )
+
+
+@require_http_methods(["GET", "POST"])
+def edit(request: Request, series_id: int) -> HttpResponse:
+    user = request.user
+    series = find(queries.visible_series(user), series_id)
+    form, page = SeriesForm(posted(request), instance=series, user=user), series.get_absolute_url()
+    if form.is_valid():
+        outcome = actions.edit_series(user=user, series_id=series_id, **form.series_values)
+        return respond(request, outcome, to=page)
+    return render_form(request, "series/_form.html", form, title=_("Edit series"), back=page)
+
+
+@require_safe
+def preview(request: Request, series_id: int | None = None) -> HttpResponse:
+    series = None if series_id is None else find(queries.visible_series(request.user), series_id)
+    form = PreviewForm(request.GET, instance=series, user=request.user)
+    return render(request, "series/_preview.html", {"form": form, "with_errors": True})
+
+
+@require_POST
+def pause(request: Request, series_id: int) -> HttpResponse:
+    return respond(request, actions.pause_series(user=request.user, series_id=series_id))
+
+
+@require_POST
+def resume(request: Request, series_id: int) -> HttpResponse:
+    return respond(request, actions.resume_series(user=request.user, series_id=series_id))
+
+
+@require_POST
+def end(request: Request, series_id: int) -> HttpResponse:
+    return respond(request, actions.end_series(user=request.user, series_id=series_id))
+
+
+@require_POST
+def move_on(request: Request, series_id: int) -> HttpResponse:
+    return respond(request, actions.move_series_on(user=request.user, series_id=series_id))
+
+
+@require_POST
+def delete(request: Request, series_id: int) -> HttpResponse:
+    outcome = actions.delete_series(user=request.user, series_id=series_id)
+    return respond(request, outcome, to=reverse("series:index"))
+
+
+@require_POST
+def generate(request: Request, key: Key) -> HttpResponse:
+    catch_up = AnswerForm(request.POST).sent()["catch_up"]
+    outcome = actions.generate_occurrence(user=request.user, key=key, catch_up=catch_up)
+    return respond(request, outcome, to=with_key(return_url(request), GENERATED, key))
+
+
+@require_POST
+def generate_all(request: Request) -> HttpResponse:
+    keys = GenerateAllForm(request.POST).sent()["keys"]
+    return respond(request, actions.generate_all(user=request.user, keys=keys))
+
+
+@require_POST
+def defer(request: Request, key: Key) -> HttpResponse:
+    until = AnswerForm(request.POST).sent()["until"]
+    return respond(request, actions.defer_occurrence(user=request.user, key=key, until=until))
+
+
+@require_POST
+def ignore(request: Request, key: Key) -> HttpResponse:
+    catch_up = AnswerForm(request.POST).sent()["catch_up"]
+    return respond(
+        request, actions.ignore_occurrence(user=request.user, key=key, catch_up=catch_up)
+    )
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The sign and the words carry the meaning; the style only reinforces it."""
+
+    style: str
+    sign: str
+    words: StrOrPromise
+
+
+_DONE = Mark("is-done", "✓", pgettext_lazy("date of a series", "Done"))
+_GENERATED = Mark("is-open", "○", pgettext_lazy("date of a series", "Generated"))
+_DROPPED = Mark("", "×", pgettext_lazy("date of a series", "Dropped"))
+_SKIPPED = Mark("", "–", OccurrenceStatus.SKIPPED.label)
+_COMING = Mark("is-coming", "", pgettext_lazy("date of a series", "Not answered yet"))
+_BY_STATUS: dict[str, Mark] = {Status.DONE: _DONE, Status.DROPPED: _DROPPED}
+
+
+@dataclass(frozen=True)
+class Cell:
+    day: date
+    mark: Mark
+    task: Task | None = None
+    occurrence: Occurrence | None = None
+
+
+def answered_cells(user: User, occurrences: list[Occurrence]) -> list[Cell]:
+    """A task that has since left this person's sight is shown only as generated."""
+    tasks = visible_tasks(user).in_bulk([one.task_id for one in occurrences if one.task_id])
+    return [_cell(one, tasks.get(one.task_id)) for one in occurrences]
+
+
+def coming_cells(days: Iterable[date]) -> list[Cell]:
+    return [Cell(day, _COMING) for day in days]
+
+
+def _cell(occurrence: Occurrence, task: Task | None) -> Cell:
+    if occurrence.status == OccurrenceStatus.SKIPPED:
+        mark = _SKIPPED
+    else:
+        mark = _BY_STATUS.get(task.status, _GENERATED) if task else _GENERATED
+    return Cell(occurrence.due_on, mark, task, occurrence)

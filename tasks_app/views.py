@@ -1,0 +1,216 @@
+"""The Tasks page, and what it does to several tasks at once.
+
+One task: its page, its form and its buttons.
+
+Lists, and who they are shared with.
+"""
+
+from django.http import HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from assistant_site.core.errors import Missing, Refused
+from assistant_site.core.queries import find
+from assistant_site.core.web import Request, paged, posted, render_form, render_page, respond
+from tasks_app import actions, queries, sharing
+from tasks_app.forms import DayForm, FilterForm, ListForm, TaskForm
+from tasks_app.queries import Narrowing, View, as_rows
+
+_CANDIDATES_SHOWN = 5
+_TABS = {
+    View.OPEN: gettext_lazy("Open"),
+    View.CANDIDATE: gettext_lazy("Unconfirmed"),
+    View.HIDDEN: gettext_lazy("Hidden"),
+    View.DONE: gettext_lazy("Done"),
+    View.DROPPED: gettext_lazy("Dropped"),
+    View.ALL: gettext_lazy("All"),
+}
+
+
+@require_safe
+def index(request: Request) -> HttpResponse:
+    user, form = request.user, FilterForm(request.GET)
+    form.full_clean()  # A part of the address that makes no sense is left out.
+    asked = form.cleaned_data
+    view = View(asked.get("view") or View.OPEN)
+    lists = {each.pk: each for each in sharing.visible_lists(user)}
+    list_id = asked.get("list")
+    by = Narrowing(list_id if list_id in lists else None, asked.get("tag", ""), asked.get("q", ""))
+    page = paged(request, queries.narrowed(queries.in_view(user, view), by))
+    context = {
+        "tabs": _TABS,
+        "view": view,
+        "by": by,
+        "is_narrowed": by != Narrowing(),
+        "page": page,
+        "rows": as_rows(user, page),
+        "lists": lists.values(),
+        "list_is_gone": list_id != by.list_id,
+        "selecting": "select" in request.GET and view not in (View.DONE, View.DROPPED),
+    }
+    if view is View.OPEN and page.number == 1:
+        candidates = queries.narrowed(queries.in_view(user, View.CANDIDATE), by)
+        context["candidates"] = as_rows(user, candidates[:_CANDIDATES_SHOWN])
+    return render_page(request, "tasks/index.html", context)
+
+
+@require_POST
+def finish_selected(request: Request) -> HttpResponse:
+    return respond(request, actions.finish_tasks(user=request.user, task_ids=_selected(request)))
+
+
+@require_POST
+def drop_selected(request: Request) -> HttpResponse:
+    return respond(request, actions.drop_tasks(user=request.user, task_ids=_selected(request)))
+
+
+@require_POST
+def move_selected(request: Request) -> HttpResponse:
+    user, chosen = request.user, request.POST.get("list")
+    task_list = find(sharing.visible_lists(user), _as_id(chosen)) if chosen else None
+    outcome = actions.move_tasks(user=user, task_ids=_selected(request), task_list=task_list)
+    return respond(request, outcome)
+
+
+@require_POST
+def reschedule_selected(request: Request) -> HttpResponse:
+    user, due_on = request.user, DayForm(request.POST).chosen(request.user.today())
+    outcome = actions.reschedule_tasks(user=user, task_ids=_selected(request), due_on=due_on)
+    return respond(request, outcome)
+
+
+@require_POST
+def reschedule_late(request: Request) -> HttpResponse:
+    due_on = DayForm(request.POST).chosen(request.user.today())
+    return respond(request, actions.reschedule_late_tasks(user=request.user, due_on=due_on))
+
+
+def _selected(request: Request) -> set[int]:
+    if not (ticked := request.POST.getlist("task")):
+        raise Refused(gettext("Tick some tasks first."))
+    return set(map(_as_id, ticked))
+
+
+def _as_id(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise Missing from None
+
+
+_SUBTASKS_PER_PAGE = 100
+
+
+@require_safe
+def detail(request: Request, task_id: int) -> HttpResponse:
+    user = request.user
+    task = find(queries.visible_tasks(user), task_id)
+    subtasks = queries.visible_tasks(user).filter(parent=task).order_by("pk")
+    page = paged(request, subtasks, _SUBTASKS_PER_PAGE)
+    context = {
+        "task": task,
+        "row": queries.row_of(user, task),
+        "subtasks": as_rows(user, page),
+        "subtask_count": subtasks.count(),
+        "page": page,
+    }
+    return render_page(request, "tasks/detail.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def edit(request: Request, task_id: int) -> HttpResponse:
+    user = request.user
+    task = find(queries.visible_tasks(user), task_id)
+    typed = posted(request)
+    if typed and "when" in typed:
+        typed = typed.copy()
+        typed["due_on"] = DayForm(typed).chosen(user.today()).isoformat()
+    form = TaskForm(typed, instance=task, user=user, auto_id=f"task-{task_id}-%s")
+    if form.is_valid():
+        if "when" in form.data and form.changed_data == ["due_on"]:
+            return reschedule(request, task_id)
+        return respond(request, actions.edit_task(user=user, task_id=task_id, **form.cleaned_data))
+    return render_form(
+        request,
+        "tasks/_form.html",
+        form,
+        title=_("Edit task"),
+        back="tasks:index",
+        task=task,
+        form_id=f"task-{task_id}-form",
+    )
+
+
+@require_POST
+def finish(request: Request, task_id: int) -> HttpResponse:
+    return respond(request, actions.finish_task(user=request.user, task_id=task_id))
+
+
+@require_POST
+def drop(request: Request, task_id: int) -> HttpResponse:
+    return respond(request, actions.drop_task(user=request.user, task_id=task_id))
+
+
+@require_POST
+def confirm(request: Request, task_id: int) -> HttpResponse:
+    return respond(request, actions.confirm_task(user=request.user, task_id=task_id))
+
+
+@require_POST
+def reopen(request: Request, task_id: int) -> HttpResponse:
+    return respond(request, actions.reopen_task(user=request.user, task_id=task_id))
+
+
+@require_POST
+def detach(request: Request, task_id: int) -> HttpResponse:
+    return respond(request, actions.detach_task(user=request.user, task_id=task_id))
+
+
+@require_POST
+def delete(request: Request, task_id: int) -> HttpResponse:
+    outcome = actions.delete_tasks(user=request.user, task_ids=[task_id])
+    return respond(request, outcome, reverse("tasks:index"))
+
+
+@require_POST
+def reschedule(request: Request, task_id: int) -> HttpResponse:
+    user, due_on = request.user, DayForm(request.POST).chosen(request.user.today())
+    return respond(request, actions.reschedule_tasks(user=user, task_ids=[task_id], due_on=due_on))
+
+
+@require_safe
+def lists(request: Request) -> HttpResponse:
+    lists = sharing.visible_lists(request.user)
+    context = {
+        "lists": lists.prefetch_related("memberships__member"),
+        "tags": queries.tags_in_use(request.user),
+    }
+    return render_page(request, "tasks/lists.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def add(request: Request) -> HttpResponse:
+    form = ListForm(posted(request), user=request.user)
+    if form.is_valid():
+        return respond(request, actions.add_list(user=request.user, **form.cleaned_data))
+    return render_form(
+        request, "tasks/_list_form.html", form, title=_("New list"), back="tasks:lists"
+    )
+
+
+@require_http_methods(["GET", "POST"])
+def edit_list(request: Request, list_id: int) -> HttpResponse:
+    user = request.user
+    form = ListForm(posted(request), instance=find(sharing.own_lists(user), list_id), user=user)
+    if form.is_valid():
+        return respond(request, actions.edit_list(user=user, list_id=list_id, **form.cleaned_data))
+    return render_form(
+        request, "tasks/_list_form.html", form, title=_("Edit list"), back="tasks:lists"
+    )
+
+
+@require_POST
+def delete_list(request: Request, list_id: int) -> HttpResponse:
+    return respond(request, actions.delete_list(user=request.user, list_id=list_id))
