@@ -88,7 +88,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "assistant_site.core.web.responses.page",
+                "assistant_site.core.web.responses.page_context",
             ],
         },
     }

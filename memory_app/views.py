@@ -34,7 +34,7 @@ from assistant_site.core.web import (
     respond,
     return_url,
 )
-from assistant_site.core.web.responses import PAGE_SIZE
+from assistant_site.core.web.paging import PAGE_SIZE
 from memory_app import actions, panel, queries
 from memory_app.forms import AcceptForm, AddForm, MemoryForm, OptionsForm, SearchForm, WordingForm
 from memory_app.models import Category, Kind, Memory

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from django.db.models import CharField, DateField, DateTimeField, QuerySet
 from django.db.models.expressions import RawSQL
 
-from assistant_site.core.history.changes import in_batches
+from assistant_site.core.queries import in_batches
 from series_app import detection, rrule
 from series_app.detection import Key, SeriesFacts, State
 from series_app.ledger import Ledger, Reason

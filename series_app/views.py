@@ -33,7 +33,7 @@ from assistant_site.core.web import (
     respond,
     return_url,
 )
-from assistant_site.core.web.responses import PAGE_SIZE
+from assistant_site.core.web.paging import PAGE_SIZE
 from series_app import actions, panel, queries
 from series_app.detection import Fault, Key, NoteKind
 from series_app.forms import AnswerForm, GenerateAllForm, PreviewForm, SeriesForm

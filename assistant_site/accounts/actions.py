@@ -7,9 +7,10 @@ from django.utils.translation import gettext, gettext_lazy
 
 from assistant_site.accounts import logins
 from assistant_site.core.errors import Refused, Stale
-from assistant_site.core.history import Outcome, exclusive, recording
+from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find, manageable_users
+from assistant_site.core.transactions import exclusive
 
 
 def add_member(*, username: str, password: str | None, **preferences: Any) -> Outcome[User]:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from assistant_site.api.models import Scope
 from assistant_site.core.errors import Refused
 from assistant_site.core.history import acting
+from assistant_site.core.idempotency import only_once
 from assistant_site.core.models import User
 
 
@@ -34,7 +35,7 @@ class Caller:
     @contextmanager
     def at_work(self, request_key: str = "") -> Iterator[None]:
         """In the person's language and time zone, with the program's name in the history."""
-        with self.user.localised(), acting(via=self.name, request_key=request_key):
+        with self.user.localised(), acting(via=self.name), only_once(request_key):
             yield
 
 

@@ -12,10 +12,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant_site.api.models import Token
-from assistant_site.core.history import Outcome, exclusive
+from assistant_site.core.history import Outcome
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.transactions import exclusive
 
 _PREFIX = "forenoon_"  # So that a person, or a secret scanner, can tell what one is for.
 # A dashboard that polls every second must not cost a write to the disk each time.

@@ -27,10 +27,11 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
 from assistant_site.core.errors import Refused
-from assistant_site.core.history import Outcome, exclusive, recording
+from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import Recorded, User
 from assistant_site.core.queries import household, matching
 from assistant_site.core.text.folding import MOST_WORDS
+from assistant_site.core.transactions import exclusive
 from assistant_site.core.web.forms import DateInput, OwnedForm, TimeInput
 
 AnyRow = TypeVar("AnyRow", bound=Model)

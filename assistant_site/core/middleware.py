@@ -14,9 +14,8 @@ from django.utils.cache import patch_cache_control, patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from assistant_site.core.errors import Missing, Refused, explain
-from assistant_site.core.history import acting
+from assistant_site.core.idempotency import Refusal, Sending, is_saved, only_once, was_obeyed
 from assistant_site.core.web import Request, return_url
-from assistant_site.core.web.sendings import Refusal, Sending, is_saved
 
 
 class PersonMiddleware:
@@ -58,11 +57,11 @@ class ActionMiddleware:
 
     def __call__(self, request: Request) -> HttpResponse:
         sending = Sending.of(request) if request.user.is_authenticated else None
-        with acting(request_key=sending.key if sending else ""):
+        with only_once(sending.key if sending else ""):
             response = self.get_response(request)
         if sending and (
             is_saved(response)
-            or (isinstance(response, Refusal) and sending.was_obeyed(request.user))
+            or (isinstance(response, Refusal) and was_obeyed(request.user, sending.key))
         ):
             sending.add_receipt(response)
         if request.htmx.boosted:

@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core import network
 from assistant_site.core.errors import Missing, Refused, Stale
-from assistant_site.core.history import Outcome, exclusive
+from assistant_site.core.history import Outcome
 from assistant_site.core.models import PrivateAddress, User
 from assistant_site.core.models.private_address import address_key
 from assistant_site.core.queries import find
+from assistant_site.core.transactions import exclusive
 
 
 class NeedsLeave(Refused):

@@ -1,6 +1,6 @@
 """Reads that every app shares."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import product
 from typing import TypeVar
 
@@ -12,12 +12,15 @@ from assistant_site.core.text.folding import sought
 
 Row = TypeVar("Row", bound=Model)
 
+_IDS_PER_QUERY = 900  # Below the fewest variables that any SQLite allows.
+
 
 def find(rows: QuerySet[Row], row_id: int) -> Row:
-    """One of the rows that a person may see, or Missing."""
-    for row in rows.filter(pk=row_id).order_by():
-        return row
-    raise Missing
+    """Return the row with this id from those that a person may see, or raise Missing."""
+    row = rows.filter(pk=row_id).first()
+    if row is None:
+        raise Missing
+    return row
 
 
 def find_all(rows: QuerySet[Row], row_ids: Collection[int]) -> list[Row]:
@@ -27,6 +30,13 @@ def find_all(rows: QuerySet[Row], row_ids: Collection[int]) -> list[Row]:
     if found.keys() != set(row_ids):
         raise Missing
     return list(found.values())
+
+
+def in_batches(ids: Iterable[int]) -> Iterator[list[int]]:
+    """Yield the ids in lists that are short enough for one `pk__in`."""
+    ids = list(ids)
+    for start in range(0, len(ids), _IDS_PER_QUERY):
+        yield ids[start : start + _IDS_PER_QUERY]
 
 
 def attach(rows: Sequence[Model], *links: str) -> None:

@@ -11,10 +11,11 @@ from django.db import transaction
 from django.http import HttpResponse
 
 from assistant_site.core.errors import Refused
-from assistant_site.core.history import Outcome, exclusive, undo
+from assistant_site.core.history import Outcome, undo
+from assistant_site.core.idempotency import Sending, is_saved
 from assistant_site.core.models import HistoryEntry, User
+from assistant_site.core.transactions import exclusive
 from assistant_site.core.web import Request, respond
-from assistant_site.core.web.sendings import Sending, is_saved
 from assistant_site.dashboard.queries import visible_history
 
 

@@ -7,9 +7,10 @@ from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from assistant_site.core import llm
 from assistant_site.core.errors import Refused, Stale
-from assistant_site.core.history import Outcome, exclusive, recording
+from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
+from assistant_site.core.transactions import exclusive
 from mail_app.labels import problem_words
 from mail_app.models import Account, Consent
 from mail_app.queries import model_for, visible_accounts, visible_consents, visible_texts

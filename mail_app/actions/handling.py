@@ -11,10 +11,10 @@ from django.utils.translation import gettext, gettext_lazy, ngettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.errors import Refused, Stale
-from assistant_site.core.history import Log, Outcome, exclusive, recording
-from assistant_site.core.history.changes import in_batches
+from assistant_site.core.history import Log, Outcome, recording
 from assistant_site.core.models import User
-from assistant_site.core.queries import find
+from assistant_site.core.queries import find, in_batches
+from assistant_site.core.transactions import exclusive
 from mail_app.candidates import leave_task, suggest_task, task_text
 from mail_app.models import Mail, TaskOffer
 from mail_app.queries import unanswered_mails, visible_mails

@@ -14,9 +14,9 @@ from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone, translation
 
 from assistant_site.core import llm
-from assistant_site.core.history import exclusive
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.transactions import exclusive
 from mail_app.judge import features_of, needs_no_task, task_title
 from mail_app.judge.llm import (
     MAX_LESSONS,

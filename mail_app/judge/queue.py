@@ -20,10 +20,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant_site.core.history import acting, exclusive
+from assistant_site.core.history import acting
 from assistant_site.core.models import User
 from assistant_site.core.models.history import OWN_DOING
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.transactions import exclusive
 from mail_app import judge
 from mail_app.candidates import keep_task_in_step
 from mail_app.groups import Groups

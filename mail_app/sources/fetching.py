@@ -11,8 +11,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from assistant_site.core.history import exclusive
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.transactions import exclusive
 from mail_app.models import Account, Cursor, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.sources.files import INBOX, FiledMail

@@ -11,9 +11,9 @@ from uuid import uuid4
 from django.db.models.functions import Length
 from django.utils import timezone
 
-from assistant_site.core.history import exclusive
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.transactions import exclusive
 from mail_app.candidates import quoted_columns
 from mail_app.labels import cut_words, fault_words
 from mail_app.message import Message, is_junk, parse

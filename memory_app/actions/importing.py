@@ -10,9 +10,9 @@ from enum import Enum, auto
 from django.db.models import Q
 from django.utils import timezone
 
-from assistant_site.core.history import exclusive
 from assistant_site.core.models import User
 from assistant_site.core.text.folding import fold
+from assistant_site.core.transactions import exclusive
 from memory_app.actions.editing import EDITABLE
 from memory_app.filters import project_named, visible_memories
 from memory_app.models import Category, Kind, Memory, indexing

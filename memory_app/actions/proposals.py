@@ -8,9 +8,10 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core import llm
 from assistant_site.core.errors import Refused, Stale
-from assistant_site.core.history import Outcome, exclusive, recording
+from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
+from assistant_site.core.transactions import exclusive
 from memory_app import consolidation, queries
 from memory_app.actions.editing import add_memory, supersede_note
 from memory_app.consolidation import Draft, Episode

@@ -12,8 +12,9 @@ from django.utils.translation import gettext
 
 from assistant_site.core import llm
 from assistant_site.core.errors import Refused
-from assistant_site.core.history import Outcome, exclusive
+from assistant_site.core.history import Outcome
 from assistant_site.core.models import User
+from assistant_site.core.transactions import exclusive
 from memory_app.block import DEFAULT_BUDGET
 from memory_app.filters import NO_FILTERS, active_memories, options_of, unembedded_memories
 from memory_app.models import Options, Vector

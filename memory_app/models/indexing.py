@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from django.db import connection
 from django.db.models import F
 
-from assistant_site.core.history.changes import in_batches
+from assistant_site.core.queries import in_batches
 from assistant_site.core.text import analyser
 from memory_app.models.index import Index, Posting, Vector, Word
 from memory_app.search.bm25 import MAX_COUNT

@@ -12,9 +12,9 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assistant_site.core.history import exclusive
 from assistant_site.core.models import Owned, TagsField
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.transactions import exclusive
 from memory_app.models import indexing
 from memory_app.retention import Retention, retention
 

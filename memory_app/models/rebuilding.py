@@ -7,9 +7,9 @@ each step, so a rebuild may be killed at any point.
 from collections import Counter
 from dataclasses import dataclass, field
 
-from assistant_site.core.history import exclusive
-from assistant_site.core.history.changes import in_batches
+from assistant_site.core.queries import in_batches
 from assistant_site.core.text import analyser
+from assistant_site.core.transactions import exclusive
 from memory_app.models import indexing
 from memory_app.models.index import Index, Posting, Word
 from memory_app.models.memory import ACTIVE, Memory, searchable

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from assistant_site.core.web.responses import PAGE_SIZE
+from assistant_site.core.web.paging import PAGE_SIZE
 from tasks_app.actions import add_task
 from tasks_app.models import Task
 from tests.support.browsing import press, says

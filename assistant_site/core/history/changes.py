@@ -16,8 +16,7 @@ from django.db.models import CASCADE, Field, Model, Q, QuerySet
 from django.db.models.deletion import Collector
 
 from assistant_site.core.models import HistoryEntry, Recorded, SearchField, Values
-
-_IDS_PER_QUERY = 900  # Below the fewest variables that any SQLite allows.
+from assistant_site.core.queries import in_batches
 
 
 @cache
@@ -28,12 +27,6 @@ def recorded_fields(model: type[Recorded]) -> dict[str, "Field[Any, Any]"]:
         if not (field.primary_key or field.name in model.unrecorded)
         and not isinstance(field, SearchField)
     }
-
-
-def in_batches(ids: Iterable[int]) -> Iterator[list[int]]:
-    ids = list(ids)
-    for start in range(0, len(ids), _IDS_PER_QUERY):
-        yield ids[start : start + _IDS_PER_QUERY]
 
 
 def stored_values(model: type[Recorded], ids: Iterable[int]) -> dict[int, Values]:

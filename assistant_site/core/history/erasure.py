@@ -16,19 +16,19 @@ from assistant_site.core.history.changes import (
     RowKey,
     changes_of,
     existing_rows,
-    in_batches,
     naming_column,
     stored_values,
     tally,
     with_parts,
     wording_columns,
 )
-from assistant_site.core.history.recording import Outcome, exclusive
+from assistant_site.core.history.recording import Outcome
 from assistant_site.core.history.summaries import summaries_of
 from assistant_site.core.models import HistoryEntry, Recorded, User, Values
-from assistant_site.core.queries import find
+from assistant_site.core.queries import find, in_batches
 from assistant_site.core.sqlite.base import forget_old_pages
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.transactions import exclusive
 
 KEPT_DAYS = 365
 _PRUNED_AT_ONCE = 500

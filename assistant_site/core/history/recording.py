@@ -10,18 +10,14 @@ from typing import Any, Generic, TypeVar
 from django.db import transaction
 from django_stubs_ext import StrOrPromise
 
-from assistant_site.core.errors import Stale
-from assistant_site.core.history.changes import (
-    Change,
-    in_batches,
-    reach_of_deleting,
-    stored_values,
-    tally,
-)
+from assistant_site.core.history.changes import Change, reach_of_deleting, stored_values, tally
 from assistant_site.core.history.readers import Readers, by_readers, readers_of_all
 from assistant_site.core.history.summaries import LONGEST_QUOTE, in_every_language, summaries_of
+from assistant_site.core.idempotency import refuse_repeat, take_request_key
 from assistant_site.core.models import HistoryEntry, HistoryReader, Recorded, User, Values
+from assistant_site.core.queries import in_batches
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.transactions import exclusive
 
 Subject = TypeVar("Subject", covariant=True)
 Made = TypeVar("Made")
@@ -38,13 +34,7 @@ class Outcome(Generic[Subject]):
     entry: HistoryEntry | None = None
 
 
-@dataclass
-class _Origin:
-    via: str = ""
-    request_key: str = ""
-
-
-_origin: ContextVar[_Origin | None] = ContextVar("origin", default=None)
+_via: ContextVar[str] = ContextVar("via", default="")
 _outer: ContextVar["Log | None"] = ContextVar("outer", default=None)
 
 
@@ -112,13 +102,14 @@ class Log:
             ]
         return changes
 
-    def _write(self, actor: User, origin: _Origin) -> None:
-        if not (changes := self._changes()):
+    def _write(self, actor: User) -> None:
+        changes = self._changes()
+        if not changes:
             return
         entry = self._entry = HistoryEntry(
             actor=actor,
-            via=origin.via,
-            request_key=origin.request_key,
+            via=acting_via(),
+            request_key=take_request_key(),
             summaries=in_every_language(self._summary),
         )
         groups = by_readers(changes, actor.pk)
@@ -128,7 +119,6 @@ class Log:
                 part = HistoryEntry(whole=entry, actor=actor, via=entry.via, made_at=entry.made_at)
                 part.summaries = summaries_of(seen)  # The action's own words may tell of the rest.
                 _store(part, seen, readers)
-        origin.request_key = ""  # One request may go on to a second action.
 
 
 def _store(
@@ -144,20 +134,9 @@ def _store(
 
 
 @contextmanager
-def exclusive() -> Iterator[None]:
-    """A transaction that runs alone, so what it reads still holds when it writes.
-
-    SQLite gives this to every transaction. PostgreSQL gives it to those that lock the same row.
-    """
-    with transaction.atomic():
-        User.objects.select_for_update(no_key=True).order_by("pk").values("pk").first()
-        yield
-
-
-@contextmanager
 def recording(actor: User) -> Iterator[Log]:
     """One action. An action inside another joins its entry, and speaks for it if it is silent."""
-    outer, origin = _outer.get(), _origin.get() or _Origin()
+    outer = _outer.get()
     log = Log(outer._before if outer else defaultdict(dict))
     token = _outer.set(log)
     try:
@@ -168,28 +147,23 @@ def recording(actor: User) -> Iterator[Log]:
                 outer._words, outer._details = log._words, log._details
         else:
             with exclusive():
-                _refuse_repeat(actor, origin.request_key)
+                refuse_repeat(actor)
                 yield log
-                log._write(actor, origin)
+                log._write(actor)
     finally:
         _outer.reset(token)
 
 
 @contextmanager
-def acting(*, via: str = "", request_key: str = "") -> Iterator[None]:
-    """Say where the actions inside come from: a named program, or a request to obey only once."""
-    token = _origin.set(_Origin(via, request_key))
+def acting(*, via: str) -> Iterator[None]:
+    """Record the actions of a block as done through the named program."""
+    token = _via.set(via)
     try:
         yield
     finally:
-        _origin.reset(token)
+        _via.reset(token)
 
 
 def acting_via() -> str:
-    """The program that is acting now, or nothing for the person themselves."""
-    return origin.via if (origin := _origin.get()) else ""
-
-
-def _refuse_repeat(actor: User, request_key: str) -> None:
-    if request_key and HistoryEntry.objects.filter(actor=actor, request_key=request_key).exists():
-        raise Stale
+    """Return the name of the program that is acting, or "" for the person themselves."""
+    return _via.get()

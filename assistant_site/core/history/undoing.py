@@ -13,15 +13,15 @@ from assistant_site.core.errors import Stale
 from assistant_site.core.history.changes import (
     Change,
     changes_of,
-    in_batches,
     reach_of_deleting,
     recorded_fields,
     stored_values,
     with_parts,
 )
-from assistant_site.core.history.recording import Outcome, acting_via, exclusive
+from assistant_site.core.history.recording import Outcome, acting_via
 from assistant_site.core.models import HistoryEntry, Recorded, User, Values
-from assistant_site.core.queries import find
+from assistant_site.core.queries import find, in_batches
+from assistant_site.core.transactions import exclusive
 
 _Targets = dict[type[Recorded], dict[int, Values | None]]
 """What each row is to become, by model and id. None is for a row that is to go."""

@@ -1,10 +1,9 @@
 """The few things that every view does alike, with and without HTMX."""
 
+from assistant_site.core.web.paging import Page, paged
 from assistant_site.core.web.responses import (
-    Page,
     Request,
     go_back,
-    paged,
     posted,
     render_form,
     render_page,

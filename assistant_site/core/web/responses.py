@@ -1,20 +1,16 @@
-"""An action answers with a redirect, and the page is read again: whole, or for HTMX its <main>.
+"""What views answer with, with and without HTMX.
 
-Long lists, a page at a time. One row too many is read, so that nothing has to be counted.
-
-What every template can rely on.
+An action answers with a redirect, and the page is read again: whole, or for HTMX its <main>.
 """
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from http import HTTPStatus
-from typing import Any, Generic, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render, resolve_url
@@ -112,39 +108,6 @@ def render_form(
     return reswap(retarget(response, "closest form"), "outerHTML") if form.errors else response
 
 
-Item = TypeVar("Item")
-
-PAGE_SIZE = 25
-_MOST_DIGITS = 6
-
-
-@dataclass(frozen=True)
-class Page(Generic[Item]):
-    items: list[Item]
-    number: int
-    has_next: bool
-
-    def __iter__(self) -> Iterator[Item]:
-        return iter(self.items)
-
-    def __len__(self) -> int:
-        return len(self.items)
-
-
-def paged(
-    request: HttpRequest, rows: QuerySet[Any, Item] | Sequence[Item], size: int = PAGE_SIZE
-) -> Page[Item]:
-    """The page that `?page=` names, for `core/_pager.html`. Anything but a number is the first.
-
-    When the last row of the last page has been dealt with, the page before takes its place.
-    """
-    asked = request.GET.get("page", "")
-    wanted = max(int(asked), 1) if asked.isdecimal() and len(asked) <= _MOST_DIGITS else 1
-    for number in dict.fromkeys([wanted, max(wanted - 1, 1), 1]):
-        if items := list(rows[(number - 1) * size : number * size + 1]):
-            break
-    return Page(items[:size], number, has_next=len(items) > size)
-
-
-def page(request: HttpRequest) -> dict[str, Any]:
+def page_context(request: HttpRequest) -> dict[str, Any]:
+    """A context processor: the page's own address, and the `once` that its forms carry."""
     return {"here": request.get_full_path(), "once": secrets.token_urlsafe(12)}

@@ -18,9 +18,9 @@ from django.utils.translation import gettext as _
 
 from assistant_site.accounts.actions import set_preferences
 from assistant_site.core.errors import Refused, explain
-from assistant_site.core.history import exclusive
 from assistant_site.core.models import Owned, User
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.transactions import exclusive
 from assistant_site.transfer.export_format import CORRECTION, IN_TURNS, PREFERENCES, TABLES, Table
 from assistant_site.transfer.formats.dates import YEARS
 from assistant_site.transfer.formats.shape import Export

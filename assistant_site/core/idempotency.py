@@ -1,8 +1,15 @@
-"""A form that is sent more than once: by a double press, or again after its answer was lost."""
+"""Obey a request once, however often it is sent: by a double press, or after a lost answer.
+
+A request has a key, made from a form's `once` field or a program's Idempotency-Key header. Its
+action stores the key in its history entry, and a later action with the same key is refused.
+"""
 
 import hashlib
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from http import HTTPStatus
 
@@ -11,10 +18,40 @@ from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import get_script_prefix
 
+from assistant_site.core.errors import Stale
 from assistant_site.core.models import HistoryEntry, User
 
 _RECEIPT_COOKIE = "forenoon_saved"
 _BOOKKEEPING = {"csrfmiddlewaretoken", "next", "once", "again"}
+
+# A list, so that taking the key also shows in a copy of the context, as in another thread.
+_unused_keys: ContextVar[list[str]] = ContextVar("unused_keys")
+
+
+@contextmanager
+def only_once(request_key: str) -> Iterator[None]:
+    """Give the first action of a block this key. With an empty key, it is always obeyed."""
+    token = _unused_keys.set([request_key] if request_key else [])
+    try:
+        yield
+    finally:
+        _unused_keys.reset(token)
+
+
+def refuse_repeat(user: User) -> None:
+    """Raise Stale if the request in hand has been obeyed before."""
+    if any(was_obeyed(user, key) for key in _unused_keys.get([])):
+        raise Stale
+
+
+def take_request_key() -> str:
+    """Return the key for a new history entry. A second action of the same request gets none."""
+    keys = _unused_keys.get([])
+    return keys.pop() if keys else ""
+
+
+def was_obeyed(user: User, request_key: str) -> bool:
+    return HistoryEntry.objects.filter(actor=user, request_key=request_key).exists()
 
 
 @dataclass(frozen=True)
@@ -47,10 +84,6 @@ class Sending:
         """The `request_key` under which the history keeps what this sending did."""
         return self.form_key + self.content_key
 
-    def was_obeyed(self, user: User) -> bool:
-        """Return True if this form was saved before with the very same content."""
-        return HistoryEntry.objects.filter(actor=user, request_key=self.key).exists()
-
     def add_receipt(self, response: HttpResponse) -> None:
         """Tell the script on the next page that the form was saved, so that it drops the draft."""
         if re.fullmatch(r"[\w-]{1,64}", self.once, re.ASCII):
@@ -64,7 +97,7 @@ class Sending:
 
 
 class Refusal(HttpResponseRedirect):
-    """The way back to the page from an action that was refused."""
+    """The redirect back to the page from an action that was refused."""
 
     status_code = HTTPStatus.SEE_OTHER
 
