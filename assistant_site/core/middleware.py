@@ -9,13 +9,15 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, resolve_url
+from django.shortcuts import redirect, render, resolve_url
 from django.utils.cache import patch_cache_control, patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from assistant_site.core.errors import Missing, Refused, explain
 from assistant_site.core.idempotency import Refusal, Sending, is_saved, only_once, was_obeyed
 from assistant_site.core.web import Request, return_url
+
+_TYPED_FIELDS = ("name", "text", "notes")
 
 
 class PersonMiddleware:
@@ -46,7 +48,14 @@ class PersonMiddleware:
         ):
             return response
         login = redirect_to_login(return_url(request))
-        return HttpResponseClientRedirect(login.url) if request.htmx else login
+        if request.htmx:
+            return HttpResponseClientRedirect(login.url)
+        # Without JavaScript there is no draft, so this request holds the only copy.
+        typed = [words for name in _TYPED_FIELDS if (words := request.POST.get(name))]
+        if not typed:
+            return login
+        context = {"typed": typed, "login_url": login.url}
+        return render(request, "core/login_ended.html", context, status=HTTPStatus.FORBIDDEN)
 
 
 class ActionMiddleware:

@@ -255,3 +255,30 @@ def test_without_storage_a_draft_lasts_as_long_as_the_page(page, ferns, breakage
     expect(notes).to_have_value(NOTES)
     press(page, "Save")
     says(page, "Saved “Ferns”")
+
+
+@pytest.mark.parametrize(
+    ("address", "field", "button"),
+    [("/", "#capture", "Add"), ("/series/new/", "#id_name", "Save")],
+)
+def test_a_draft_that_another_tab_saves_leaves_the_first_tab_too(page, address, field, button):
+    page.goto(address)
+    page.locator(field).fill("Book club")
+    tab = page.context.new_page()
+    tab.goto(address)
+    expect(tab.locator(field)).to_have_value("Book club")
+    press(tab, button)
+    says(tab, "Book club")
+    expect(page.locator(field)).to_have_value("")
+    page.reload()
+    assert "Book club" not in stored_in(page)
+
+
+def test_a_form_that_comes_back_by_itself_does_not_take_the_keys(page, ferns):
+    page.goto("/tasks/")
+    notes = edit(page, ferns)
+    notes.fill(NOTES)
+    page.reload()
+    expect(notes).to_have_value(NOTES)
+    page.keyboard.press("n")
+    expect(page.get_by_label("Add a task")).to_be_focused()

@@ -170,3 +170,11 @@ def test_a_stale_digest_form_does_not_write_old_values_back(as_nadia, nadia):
     as_nadia.post(url, opened | {"send_at": "09:00"})
     assert "changed while you were editing" in as_nadia.post(url, opened).text
     assert Digest.objects.get().send_at.hour == 9
+
+
+def test_a_form_sent_without_a_script_after_the_login_ended_shows_what_was_typed(db):
+    sent = {"text": "Ferns <b>", "notes": "Rain water only", "next": "/tasks/"}
+    response = Client().post("/tasks/1/edit/", sent)
+    assert response.status_code == 403
+    for part in ("Ferns &lt;b&gt;", "Rain water only", 'href="/login/?next=/tasks/"'):
+        assert part in response.text

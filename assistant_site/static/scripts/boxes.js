@@ -1,7 +1,7 @@
 // The boxes for adding a task, a subtask or a memory. A line leaves its box as soon as it is entered,
 // which frees the box for the next. It is listed below the box, and kept in the draft, until it is saved.
 
-import { draftOf, formWith, takesDraft, update } from "./drafts.js";
+import { draftOf, formWith, takesDraft, tellOfSaving, update } from "./drafts.js";
 import { actionOf, contentOf, isBox, keyOf, read, write } from "./fields.js";
 import { release } from "./in-place.js";
 import { all, fromTemplate, on, onRender, randomName } from "./page.js";
@@ -74,6 +74,7 @@ class Line {
     this.isOver = true;
     if (answer.isSaved) {
       removeLine(key, line);
+      tellOfSaving(key, line.entered);
       if (isAlone) release(key);
       const leadsAway = answer.path !== location.pathname;
       return leadsAway && !isAlone ? MESSAGE_ONLY : WHOLE_ANSWER;

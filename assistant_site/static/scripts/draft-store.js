@@ -9,6 +9,9 @@ const LOGGING_OUT = `forenoon-logout:${owner}`;
 const thisPage = randomName();
 let isLoggedIn = Boolean(owner);
 
+/** Carries messages to this person's other tabs. */
+export const otherTabs = new BroadcastChannel(prefix);
+
 const slots = () => withStorage(() => Object.keys(localStorage).filter((slot) => slot.startsWith(prefix))) ?? [];
 
 /** Return this person's drafts from every tab, the newest first. */

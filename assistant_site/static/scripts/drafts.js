@@ -5,7 +5,7 @@
 // form. From then on its own copy counts, whatever other tabs do and whether or not storing works.
 // `sent` is the form's last sending; `lines` and `returned` belong to boxes.js.
 
-import { isStored, remove, store, stored } from "./draft-store.js";
+import { isStored, otherTabs, remove, store, stored } from "./draft-store.js";
 import { describe, differences, keyOf, pick, read, readInitial, write } from "./fields.js";
 import { all, fromTemplate, isSame, on, onRender } from "./page.js";
 import { takeReceipt } from "./receipt.js";
@@ -73,7 +73,21 @@ export function setAside(key) {
 export function settle(key, saved) {
   const fields = differences(draftOf(key).fields, saved);
   update(key, { fields, base: pick(saved, Object.keys(fields)), sent: undefined, version: undefined });
+  tellOfSaving(key, saved);
 }
+
+/** Tell the other tabs what was saved. One that showed the same draft would offer to add it again. */
+export const tellOfSaving = (key, saved) => otherTabs.postMessage({ key, saved });
+
+otherTabs.addEventListener("message", ({ data: { key, saved } }) => {
+  const draft = drafts.get(key);
+  const names = draft ? changedNames(draft) : [];
+  if (!names.length || !isSame(pick(draft.fields, names), pick(saved, names))) return;
+  const form = formWith(key);
+  if (form?.elements.version?.value) return; // It edits a row, and `compareWithStored` will see to it.
+  if (form) write(form, draft.base);
+  clear(key);
+});
 
 function remember(form) {
   const draft = draftOf(keyOf(form));

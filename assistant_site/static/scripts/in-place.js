@@ -9,6 +9,7 @@ const OPENER = "main a[hx-boost][hx-target]";
 const CANCEL = '[data-key="Escape"]';
 
 const opened = new Map(); // The key of each open form, and the path of the page that it is open on.
+const returning = new Set(); // The keys of the forms that open by themselves with the page.
 let displaced = [];
 
 const openerOf = (key) => all(OPENER).find((link) => link.pathname === key);
@@ -34,6 +35,14 @@ function open(key) {
   const opener = openerOf(key);
   if (opener) htmx.ajax("get", opener.href, { source: opener }).catch(() => {}); // The toast tells of it.
 }
+
+// A form that nobody has just asked for must not take the focus, or keys would be typed into it.
+on("htmx:beforeSwap", ({ detail }) => {
+  if (!returning.delete(detail.requestConfig.elt.pathname)) return;
+  const answer = new DOMParser().parseFromString(detail.serverResponse, "text/html");
+  for (const field of all("[autofocus]", answer)) field.removeAttribute("autofocus");
+  detail.serverResponse = answer.documentElement.outerHTML;
+});
 
 // If the row was replaced while its form was on the way, the form has gone nowhere.
 on("htmx:beforeSend", ({ detail: { requestConfig: { elt }, xhr } }) => {
@@ -94,5 +103,8 @@ onRender(() => {
 
 on("DOMContentLoaded", () => {
   const keys = new Set(allDrafts().filter(({ isAside }) => !isAside).map(({ key }) => key));
-  for (const key of keys) open(key);
+  for (const key of [...keys].filter(openerOf)) {
+    returning.add(key);
+    open(key);
+  }
 });
