@@ -193,6 +193,21 @@ def test_presses_that_waited_behind_a_failure_are_retried_with_it(page, nadia):
     assert texts(Task.objects.filter(status="open")) == ["bread"]
 
 
+def test_retry_sends_every_tick_that_was_made_while_the_link_was_down(page, nadia):
+    for text in LINES:
+        actions.add_task(user=nadia, text=text)
+    page.goto("/")
+    page.context.set_offline(True)
+    for text in ("milk", "eggs"):
+        with page.expect_event("requestfailed"):
+            press(page, f"Done: {text}")
+        says(page, FAILED)
+    page.context.set_offline(False)
+    press(page, "Retry")
+    says(page, "Completed “eggs”")
+    assert texts(Task.objects.filter(status="open")) == ["bread"]
+
+
 def test_a_form_opens_though_the_page_was_replaced_while_it_was_on_the_way(page, nadia):
     milk, _eggs = (actions.add_task(user=nadia, text=text).subject for text in LINES[:2])
     page.goto("/")

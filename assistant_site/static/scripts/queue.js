@@ -1,12 +1,12 @@
 // Everything that changes data is sent from here, one request at a time and in the order of asking.
 //
-// A request has a `path`, the submit `event` that asked for it, and these methods:
+// A request has a `path`, the submit `event` that asked for it, `isPress` if it is a plain button's, and these methods:
 //   values()            Return what to send, when its turn comes, or nothing if that has become pointless.
 //   answered(answer)    Return what to show: WHOLE_ANSWER, MESSAGE_ONLY, or the form to show errors in.
 //   ended(wasAnswered)  May return a promise, for which the next request waits.
 //   retry()             Join the queue again after a failure.
 
-import { all, on } from "./page.js";
+import { all, isSame, on } from "./page.js";
 import { takeReceipt } from "./receipt.js";
 import { tellOfFailure, tellOfRefusal, toast } from "./toast.js";
 
@@ -35,21 +35,25 @@ export function send(request) {
 }
 
 async function work() {
+  // A press that failed is on no form, so Retry keeps it for as long as the link stays down.
+  let pressed = stalled.filter((each) => each.isPress && !isQueued((other) => isSame(other.asPressed, each.asPressed)));
   stalled = [];
   while (queue.length) {
     const [request] = queue;
     const values = request.values();
     const status = values ? await post(request, values) : 200;
-    if (status !== 200 && status !== 422) return stall(status);
+    if (status !== 200 && status !== 422) return stall(status, pressed);
+    pressed = [];
     await request.ended(true);
     queue.shift();
   }
 }
 
 /** Stop at a failure, since going on would change the order, and the next message would hide this one. */
-function stall(status) {
-  stalled = queue.splice(0);
-  for (const request of stalled) request.ended(false);
+function stall(status, pressedEarlier) {
+  const failed = queue.splice(0);
+  for (const request of failed) request.ended(false);
+  stalled = [...pressedEarlier, ...failed];
   if (status !== "logged out") tellOfFailure(status, retry);
 }
 

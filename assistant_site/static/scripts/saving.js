@@ -18,6 +18,7 @@ class Submission {
     this.choice = button?.name ? [button.name, button.value] : undefined;
     this.key = takesDraft(form) ? keyOf(form) : undefined;
     this.id = form.getAttribute("id");
+    this.isPress = this.id === "act";
     this.asPressed = [this.path, this.choice, contentOf(form)];
   }
 
@@ -64,7 +65,7 @@ class Submission {
   }
 
   async ended(wasAnswered) {
-    if (!wasAnswered && this.once && this.id !== "act") sentBefore.set(this.path, this.once);
+    if (!wasAnswered && this.once && !this.isPress) sentBefore.set(this.path, this.once);
     if (!this.wasOvertaken) return;
     if (this.form?.elements.version?.value) await this.#renewForm();
     this.form?.querySelector(".draft-note")?.remove();
