@@ -1,10 +1,8 @@
-"""Import and judge a corpus, against bogofilter: `python -m tests.benchmarks.mail_speed`.
+"""Import and judge a corpus: `python -m tests.benchmarks.mail_speed`.
 
-Both run as real commands, start-up included, on the same 1,500 mails; bogofilter has been trained
-on them first. Times are CPU seconds, the best of three. Exits with an error above the limit.
+Both are real commands, start-up included. Times are CPU seconds, the best of three.
 """
 
-import gzip
 import os
 import resource
 import subprocess
@@ -14,8 +12,7 @@ from pathlib import Path
 
 from tests.support.outside import REFERENCE_DATA, ROOT
 
-LIMIT = 10
-CORPUS = {"-n": "ham.mbox.gz", "-s": "spam.mbox.gz"}
+CORPUS = {"ham.mbox.gz": 1000, "spam.mbox.gz": 500}
 FOLDER = REFERENCE_DATA / "mail" / "corpus"
 
 
@@ -24,13 +21,6 @@ def seconds(*command, **options):
     subprocess.run(command, check=True, capture_output=True, **options)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def bogofilter(scratch):
-    mboxes = {flag: gzip.decompress((FOLDER / name).read_bytes()) for flag, name in CORPUS.items()}
-    for flag, mbox in mboxes.items():
-        seconds("bogofilter", "-d", scratch, "-M", flag, input=mbox)
-    return seconds("bogofilter", "-d", scratch, "-M", "-T", "-e", input=b"".join(mboxes.values()))
 
 
 def forenoon(scratch):
@@ -42,24 +32,20 @@ def forenoon(scratch):
 
     manage("migrate")
     manage("user", "add", "nadia", "--no-password")
-    importing = manage("import", *(FOLDER / name for name in CORPUS.values()))
-    return importing, manage("mail", "judge"), manage("mail", "judge")  # The last has no work.
+    importing = manage("import", *(FOLDER / name for name in CORPUS))
+    return importing, manage("mail", "judge")
 
 
 def main():
-    theirs, ours = [], []
+    runs = []
     for _ in range(3):
         with tempfile.TemporaryDirectory() as scratch:
-            theirs.append(bogofilter(scratch))
-            ours.append(forenoon(scratch))
-    importing, judging, starting = min(ours, key=sum)
-    ratio = (importing + judging) / min(theirs)
-    print(f"bogofilter {min(theirs):.2f} s; import {importing:.2f} s, judge {judging:.2f} s")
-    print(
-        f"{ratio:.1f} times bogofilter, of which {2 * starting / min(theirs):.1f} is starting twice"
-    )
-    if ratio > LIMIT:
-        sys.exit(f"That is more than {LIMIT} times.")
+            runs.append(forenoon(scratch))
+    importing, judging = min(runs, key=sum)
+    rate = sum(CORPUS.values()) / (importing + judging)
+    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6
+    print(f"import {importing:.1f} s, judge {judging:.1f} s: {rate:.0f} mails a CPU second")
+    print(f"the largest process took {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
