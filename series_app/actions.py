@@ -30,11 +30,7 @@ from assistant_site.core.queries import find
 from assistant_site.core.web.dates import lazy_day_words
 from series_app import queries, schedule
 from series_app.detection import Key, State
-from series_app.ledger import Entry, Ledger, Reason
-from series_app.models import Occurrence, OccurrenceStatus, Series
-from series_app.schedule import Course
-from series_app.standing import Standing
-from series_app.summaries import (
+from series_app.explanations import (
     count_of,
     in_turn,
     lazy_owed_words,
@@ -42,6 +38,9 @@ from series_app.summaries import (
     lazy_skipped_words,
     lazy_span_words,
 )
+from series_app.models import Occurrence, OccurrenceStatus, Series
+from series_app.queries import Standing
+from series_app.schedule import Course, Entry, Ledger, Reason
 from tasks_app.actions import add_task, check_plan
 from tasks_app.models import Source, Task, TaskList, validate_day
 

@@ -15,9 +15,7 @@ from assistant_site.core.models import User
 from series_app import actions, queries
 from series_app.actions import say_of_several
 from series_app.forms import SeriesForm
-from series_app.ledger import Ledger
 from series_app.models import Occurrence, Series
-from series_app.standing import Position
 from tasks_app.admin import PlanAdmin
 
 
@@ -59,7 +57,7 @@ class SeriesAdmin(PlanAdmin[Series]):
 
     @admin.display(description=_("rule"))
     def rule_in_words(self, series: Series) -> str:
-        return Position(series.facts(), Ledger()).words
+        return series.rule_words
 
     @admin.action(description=_("Pause the selected series"))
     def pause(self, request: HttpRequest, selected: QuerySet[Series]) -> None:

@@ -6,11 +6,12 @@ cursor and never moves one: the actions do that.
 
 import re
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
+from assistant_site.core.text.date_words import LAST_DAY
 from series_app import rrule
 from series_app.rrule import Rule, RuleError
 
@@ -91,7 +92,8 @@ class SeriesFacts:
 class DueWarning:
     name: str
     key: Key
-    rule_summary: str
+    rule: Rule
+    from_completion: bool
     moved_from: date | None
     previous_task_is_open: bool
     actions: tuple[Answer, ...] = tuple(Answer)
@@ -115,7 +117,7 @@ class Note:
 class Diagnostic:
     series_id: int
     fault: Fault
-    detail: str = ""
+    error: RuleError | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -126,12 +128,10 @@ class Detection:
     examined: int
 
 
-def detect(
-    series: Iterable[SeriesFacts], taken: Container[Key], today: date, language: str = "en"
-) -> Detection:
+def detect(series: Iterable[SeriesFacts], taken: Container[Key], today: date) -> Detection:
     """Give each series at most one result. The longest overdue warning comes first."""
     by_id = sorted(series, key=lambda one: one.id)
-    results = [_examine(one, taken, today, language) for one in by_id]
+    results = [_examine(one, taken, today) for one in by_id]
     warnings = [result for result in results if isinstance(result, DueWarning)]
     return Detection(
         warnings=tuple(sorted(warnings, key=lambda warning: warning.due_on)),
@@ -164,11 +164,11 @@ def free_day(
     day = max(day, series.start_on)
     while day and Key(series.id, day) in taken:
         day = rrule.next_after_completion(rule, day) if rule.names_days else day + timedelta(days=1)
-    return day if day and day <= min(rule.until or rrule.LAST_DAY, rrule.LAST_DAY) else None
+    return day if day and day <= min(rule.until or LAST_DAY, LAST_DAY) else None
 
 
 def _examine(
-    series: SeriesFacts, taken: Container[Key], today: date, language: str
+    series: SeriesFacts, taken: Container[Key], today: date
 ) -> DueWarning | Note | Diagnostic | None:
     if series.state is not State.ACTIVE:
         return Note(series.id, NoteKind.PAUSED if series.state is State.PAUSED else NoteKind.ENDED)
@@ -176,8 +176,9 @@ def _examine(
         read = rrule.parse if series.cursor else rrule.validate
         rule = read(series.rule, series.start_on)
     except RuleError as error:
-        return Diagnostic(series.id, Fault.INVALID_RULE, error.message(language))
-    if fault := contradiction(series, rule):
+        return Diagnostic(series.id, Fault.INVALID_RULE, error)
+    fault = contradiction(series, rule)
+    if fault:
         return Diagnostic(series.id, fault)
     day = candidate(series, rule, taken)
     if day is None:
@@ -187,8 +188,9 @@ def _examine(
     key = Key(series.id, day)
     if key in taken:
         return Note(series.id, NoteKind.TAKEN)
-    summary = rrule.describe(rule, language, from_completion=series.from_completion)
-    return DueWarning(series.name, key, summary, series.moved_from, series.task_is_open)
+    return DueWarning(
+        series.name, key, rule, series.from_completion, series.moved_from, series.task_is_open
+    )
 
 
 def contradiction(series: SeriesFacts, rule: Rule) -> Fault | None:
@@ -202,6 +204,6 @@ def contradiction(series: SeriesFacts, rule: Rule) -> Fault | None:
         return Fault.MOVED_BACKWARDS
     # Defer may carry the last date past the end, so the end binds the date that was moved.
     end = rule.until if series.from_completion else rrule.final_date(rule)
-    if (series.moved_from or series.cursor) > (end or rrule.LAST_DAY) and not is_kept:
+    if (series.moved_from or series.cursor) > (end or LAST_DAY) and not is_kept:
         return Fault.CURSOR_AFTER_END
     return None

@@ -19,10 +19,11 @@ from django.utils.translation import gettext_lazy as _
 from assistant_site.core.web.forms import ButtonsForm, DateInput, TimeInput
 from series_app import queries, rrule
 from series_app.detection import Key
+from series_app.explanations import skipped_words
 from series_app.models import Series
+from series_app.queries import Standing
 from series_app.rrule import MAX_NUMBER, WORKING_DAYS, Frequency, Repeat, Rule, parse
-from series_app.standing import Standing
-from series_app.summaries import refusal_words, skipped_words
+from series_app.rule_words import describe_error
 from tasks_app.forms import PlanForm
 from tasks_app.models import validate_day
 
@@ -222,7 +223,7 @@ class _ScheduleForm(RepeatFields, PlanForm[Series]):
                 message = _("This comes before the first date.")
                 raise forms.ValidationError({"until": message}) from error
             field = "start_on" if error.part == "DTSTART" else "frequency"
-            raise forms.ValidationError({field: refusal_words(error)}) from error
+            raise forms.ValidationError({field: describe_error(error)}) from error
         return {"rule": text, "start_on": start}
 
     def _as_shown(self) -> dict[str, Any]:

@@ -16,10 +16,12 @@ from django.utils.translation import pgettext_lazy
 
 from assistant_site.core.models import Recorded, SearchField
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
 from series_app import rrule
 from series_app.detection import Key, SeriesFacts, State, contradiction
-from series_app.ledger import Entry, Ledger, Reason
-from series_app.summaries import FAULTS, REASONS, refusal_words
+from series_app.explanations import FAULTS, REASONS
+from series_app.rule_words import describe_error, describe_rule
+from series_app.schedule import Entry, Ledger, Reason
 from tasks_app.models import LONGEST_TEXT, Plan, Task, validate_day
 
 MOST_LEAD_DAYS = 365
@@ -28,24 +30,7 @@ STATES = {
     State.PAUSED.value: pgettext_lazy("series", "Paused"),
     State.ENDED.value: pgettext_lazy("series", "Ended"),
 }
-FACT_COLUMNS = (
-    *("id", "name", "rule", "start_on", "state", "lead_days", "from_completion"),
-    *("cursor", "moved_from", "deferred_until", "paused_on", "owed", "rule_from"),
-)
 ENTRY_COLUMNS = ("due_on", "reason", "moved_from", "first_on", "count")
-
-
-def facts_of(columns: Iterable[Any], **of_its_task: Any) -> SeriesFacts:
-    """Return a series as the pure modules see it, from the values of FACT_COLUMNS."""
-    values = dict(zip(FACT_COLUMNS, columns, strict=True))
-    values["state"] = State(values["state"])
-    values["owed"] = tuple(map(date.fromisoformat, values["owed"]))
-    return SeriesFacts(**values, **of_its_task)
-
-
-def ledger_of(rows: Iterable[Iterable[Any]]) -> Ledger:
-    """Return the ledger of occurrences that are given as the values of ENTRY_COLUMNS."""
-    return Ledger(tuple(Entry(day, Reason(reason), *rest) for day, reason, *rest in rows))
 
 
 def validate_days(value: Any) -> None:
@@ -116,9 +101,32 @@ class Series(Plan):
     def get_absolute_url(self) -> str:
         return reverse("series:detail", args=[self.pk])
 
+    @property
+    def rule_words(self) -> str:
+        """The rule in words, or its text if that cannot be read."""
+        try:
+            rule = rrule.parse(self.rule, self.start_on)
+        except rrule.RuleError:
+            return self.rule
+        return describe_rule(rule, from_completion=self.from_completion)
+
     def facts(self) -> SeriesFacts:
-        """The row as the pure modules see it. `standing.py` adds what its latest task says."""
-        return facts_of(getattr(self, column) for column in FACT_COLUMNS)
+        """Return the series for the pure modules. `queries.standings` adds its latest task."""
+        return SeriesFacts(
+            id=self.pk,
+            name=self.name,
+            rule=self.rule,
+            start_on=self.start_on,
+            state=State(self.state),
+            lead_days=self.lead_days,
+            from_completion=self.from_completion,
+            cursor=self.cursor,
+            moved_from=self.moved_from,
+            deferred_until=self.deferred_until,
+            paused_on=self.paused_on,
+            owed=tuple(map(date.fromisoformat, self.owed)),
+            rule_from=self.rule_from,
+        )
 
     def place(self, facts: SeriesFacts) -> None:
         """Take the position that `placement.py` has decided."""
@@ -129,7 +137,7 @@ class Series(Plan):
 
     def clean(self) -> None:
         """The schedule comes first: a form previews any that has no error of its own."""
-        if self.rule and self.start_on and rrule.FIRST_DAY <= self.start_on <= rrule.LAST_DAY:
+        if self.rule and self.start_on and FIRST_DAY <= self.start_on <= LAST_DAY:
             self._clean_schedule()  # Otherwise a field has said what is wrong.
         super().clean()
         if self.name and not one_line(self.name).strip():
@@ -141,14 +149,15 @@ class Series(Plan):
         try:
             rule = rrule.validate(self.rule, self.start_on)
         except rrule.RuleError as error:
-            raise ValidationError({"rule": refusal_words(error)}) from error
+            raise ValidationError({"rule": describe_error(error)}) from error
         self.rule = "".join(self.rule.upper().split()).removeprefix("RRULE:").strip(";")
         stored = Series.objects.filter(pk=self.pk).values_list("cursor", flat=True).first()
         if self.cursor == stored:
             return
         if not self._state.adding:  # A date that is set by hand ends any deferral.
             self.moved_from = self.deferred_until = None
-        if self.state == State.ACTIVE and (fault := contradiction(self.facts(), rule)):
+        fault = contradiction(self.facts(), rule) if self.state == State.ACTIVE else None
+        if fault:
             raise ValidationError({"cursor": FAULTS[fault]})
 
 
@@ -205,3 +214,8 @@ class Occurrence(Recorded):
     @property
     def key(self) -> Key:
         return Key(self.series_id, self.due_on)
+
+
+def ledger_of(rows: Iterable[Iterable[Any]]) -> Ledger:
+    """Return the ledger of occurrences that are given as the values of ENTRY_COLUMNS."""
+    return Ledger(tuple(Entry(day, Reason(reason), *rest) for day, reason, *rest in rows))

@@ -21,9 +21,9 @@ from assistant_site.core.models import User
 from assistant_site.core.web import Request
 from series_app import queries, rrule, schedule
 from series_app.detection import DueWarning, Key, NoteKind, State
+from series_app.explanations import due_words
+from series_app.queries import Standing
 from series_app.schedule import Course
-from series_app.standing import Position, detect, positions
-from series_app.summaries import due_words
 from tasks_app.models import Task
 
 CLOSED, GENERATED = "closed", "generated"
@@ -42,7 +42,7 @@ class DeferChoice:
 class Question:
     """A series' candidate, with all that helps to answer it."""
 
-    position: Position
+    standing: Standing
     course: Course
     key: Key
     today: date
@@ -71,7 +71,7 @@ class Question:
     @property
     def earliest_deferral(self) -> date:
         """The day after the one on which the series begins to ask."""
-        return max(self.today, self.key.day - self.position.facts.lead_days * _DAY) + _DAY
+        return max(self.today, self.key.day - self.standing.facts.lead_days * _DAY) + _DAY
 
     @property
     def defer_choices(self) -> list[DeferChoice]:
@@ -92,7 +92,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Row:
+class DueRow:
     """A warning, or the task that has taken its place."""
 
     key: Key
@@ -101,23 +101,25 @@ class Row:
     task: Task | None = None
 
 
-def question_of(position: Position, today: date) -> Question | None:
-    if position.course is None or position.key is None:
+def question_of(standing: Standing, today: date) -> Question | None:
+    if standing.course is None or standing.key is None:
         return None
-    return Question(position, position.course, position.key, today)
+    return Question(standing, standing.course, standing.key, today)
 
 
 def due_rows(
-    user: User, found: list[Position], warnings: list[DueWarning], address: str
-) -> list[Row]:
+    user: User, found: list[Standing], warnings: list[DueWarning], address: str
+) -> list[DueRow]:
     """The warnings given, and among them the open tasks that this view has generated."""
     by_id, today = {one.facts.id: one for one in found}, user.today()
     rows = [
-        Row(key, question_of(by_id[key.series_id], today), with_key(address, CLOSED, key))
+        DueRow(key, question_of(by_id[key.series_id], today), with_key(address, CLOSED, key))
         for key in (warning.key for warning in warnings)
     ]
     generated = set(keys_in(address, GENERATED)) - {row.key for row in rows}
-    rows += [Row(key, task=task) for key, task in queries.open_tasks_for(user, generated).items()]
+    rows += [
+        DueRow(key, task=task) for key, task in queries.open_tasks_for(user, generated).items()
+    ]
     return sorted(rows, key=lambda row: (row.key.day, row.key.series_id))
 
 
@@ -141,9 +143,9 @@ FIRST_ROWS = 3
 
 def context(request: Request, most: int = FIRST_ROWS) -> dict[str, Any]:
     user, address = request.user, request.get_full_path()
-    found = positions(queries.series_asking(user).filter(state=State.ACTIVE))
+    found = queries.standings(queries.series_asking(user).filter(state=State.ACTIVE))
     today, by_id = user.today(), {one.facts.id: one for one in found}
-    detected, closed = detect(found, today), set(keys_in(address, CLOSED))
+    detected, closed = queries.detect(found, today), set(keys_in(address, CLOSED))
     warnings = [warning for warning in detected.warnings if warning.key not in closed]
     stuck = [note.series_id for note in detected.notes if note.kind is NoteKind.TAKEN]
     return {
@@ -159,10 +161,10 @@ def context(request: Request, most: int = FIRST_ROWS) -> dict[str, Any]:
     }
 
 
-def _would_skip(position: Position, today: date) -> bool:
-    return position.is_frequent and len(list(islice(position.coming(date.min, today), 2))) > 1
+def _would_skip(standing: Standing, today: date) -> bool:
+    return standing.is_frequent and len(list(islice(standing.coming(date.min, today), 2))) > 1
 
 
-def _following(found: list[Position]) -> Position | None:
+def _following(found: list[Standing]) -> Standing | None:
     coming = {(key.day, key.series_id): one for one in found if (key := one.key)}
     return coming[min(coming)] if coming else None

@@ -6,8 +6,9 @@ from datetime import date, time
 from typing import Self
 
 from series_app.detection import Answer, Detection, Fault, NoteKind, State
-from series_app.standing import Standing
-from series_app.summaries import NOTES, diagnostic_words
+from series_app.explanations import NOTES, diagnostic_words
+from series_app.queries import Standing
+from series_app.rule_words import describe_rule
 from tasks_app.sharing import prepare_to_show
 
 
@@ -52,7 +53,7 @@ class SeriesOut:
             state=standing.state,
             next=standing.next_on,
             key=str(standing.key) if standing.key else None,
-            rule_summary=standing.words,
+            rule_summary=series.rule_words,
             start=series.start_on,
             from_completion=series.from_completion,
             lead_days=series.lead_days,
@@ -101,7 +102,7 @@ class DueOut:
                 name=warning.name,
                 key=str(warning.key),
                 due=warning.due_on,
-                rule_summary=warning.rule_summary,
+                rule_summary=describe_rule(warning.rule, from_completion=warning.from_completion),
                 actions=warning.actions,
                 moved_from=warning.moved_from,
                 previous_task_is_open=warning.previous_task_is_open,

@@ -36,11 +36,11 @@ from assistant_site.core.web import (
 from assistant_site.core.web.paging import PAGE_SIZE
 from series_app import actions, panel, queries
 from series_app.detection import Fault, Key, NoteKind
+from series_app.explanations import NOTES, diagnostic_words, in_turn, owed_words
 from series_app.forms import AnswerForm, GenerateAllForm, PreviewForm, SeriesForm
 from series_app.models import Occurrence, OccurrenceStatus, Series
 from series_app.panel import GENERATED, question_of, with_key
-from series_app.standing import Standing, detect, standings
-from series_app.summaries import NOTES, diagnostic_words, in_turn, owed_words
+from series_app.queries import Standing
 from tasks_app.models import Status, Task
 from tasks_app.queries import visible_tasks
 from tasks_app.sharing import prepare_to_show
@@ -108,11 +108,11 @@ def of_task(request: Request, task_id: int) -> HttpResponse:
 def _listed(user: User, rows: list[Series]) -> list[_Listed]:
     prepare_to_show(rows)
     today = user.today()
-    return [_explained(standing, today) for standing in standings(rows)]
+    return [_explained(standing, today) for standing in queries.standings(rows)]
 
 
 def _explained(standing: Standing, today: date) -> _Listed:
-    detected = detect([standing], today)
+    detected = queries.detect([standing], today)
     for note in detected.notes:
         taken = note.kind is NoteKind.TAKEN
         words = in_turn(

@@ -23,8 +23,7 @@ from assistant_site.core.models import User
 from assistant_site.core.text.clipping import printable
 from series_app.detection import State
 from series_app.models import Series
-from series_app.queries import series_asking
-from series_app.standing import standings
+from series_app.queries import series_asking, standings
 from tasks_app.models import Task
 from tasks_app.queries import due_between
 

@@ -17,6 +17,7 @@ from assistant_site.capture.grammar import Capture, Kind, Part, Reading, read
 from assistant_site.core.models import User
 from assistant_site.core.web.dates import day_words
 from series_app import rrule
+from series_app.rule_words import describe_rule
 from tasks_app import sharing
 from tasks_app.models import Weight, validate_day
 
@@ -134,7 +135,7 @@ def _meaning(user: User, capture: Capture, part: Part) -> str:
             return f"{capture.due_time:%H:%M}" if capture.due_time is not None else ""
         case Part.REPEAT:
             rule = rrule.parse(capture.rule, capture.due_on or user.today())
-            words = rrule.describe(rule, user.language, from_completion=capture.from_completion)
+            words = describe_rule(rule, from_completion=capture.from_completion)
             return _("%(rule)s, first on %(day)s") % {"rule": capfirst(words), "day": day}
         case Part.WEIGHT:
             return str(Weight(capture.weight).label)

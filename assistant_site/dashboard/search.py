@@ -11,7 +11,7 @@ import series_app.queries
 import tasks_app.queries
 from assistant_site.core.models import User
 from assistant_site.core.web import Request, render_page
-from series_app.standing import standings
+from series_app.queries import standings
 from tasks_app.queries import as_rows
 
 _SHOWN_OF_EACH = 6

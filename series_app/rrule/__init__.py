@@ -1,11 +1,8 @@
 """Recurrence rules: RFC 5545 RRULE text at day level or coarser, counted from a start date.
 
-The rest of Forenoon knows rules only through the names below. Nothing here reads the clock or
-imports Django.
+Nothing here reads the clock or imports Django. `series_app.rule_words` puts rules into words.
 """
 
-from series_app.rrule.builder import WORKING_DAYS, Repeat
-from series_app.rrule.description import describe
 from series_app.rrule.expansion import (
     count_dates,
     dates,
@@ -18,21 +15,21 @@ from series_app.rrule.expansion import (
     start_for,
 )
 from series_app.rrule.parsing import MAX_TEXT_LENGTH, parse, validate
-from series_app.rrule.rule import FIRST_DAY, LAST_DAY, MAX_NUMBER, Frequency, Rule, RuleError
+from series_app.rrule.repeat import WORKING_DAYS, Repeat
+from series_app.rrule.rule import MAX_NUMBER, Frequency, Refusal, Rule, RuleError
+from series_app.rrule.shifting import shifted
 
 __all__ = [
-    "FIRST_DAY",
-    "LAST_DAY",
     "MAX_NUMBER",
     "MAX_TEXT_LENGTH",
     "WORKING_DAYS",
     "Frequency",
+    "Refusal",
     "Repeat",
     "Rule",
     "RuleError",
     "count_dates",
     "dates",
-    "describe",
     "final_date",
     "first_date",
     "latest_date",
@@ -40,6 +37,7 @@ __all__ = [
     "next_after_completion",
     "parse",
     "period_of",
+    "shifted",
     "start_for",
     "validate",
 ]

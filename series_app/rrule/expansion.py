@@ -21,8 +21,10 @@ from typing import NamedTuple
 from dateutil import rrule
 from dateutil.relativedelta import relativedelta
 
-from series_app.rrule.rule import FIRST_DAY, LAST_DAY, REMEMBERED, Frequency, Rule, Weekday
+from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
+from series_app.rrule.rule import Frequency, Rule, Weekday
 
+_CACHE_SIZE = 2048
 _EVERY_WEEKDAY = tuple(Weekday(day) for day in range(7))
 _EVERY_MONTH = tuple(range(1, 13))
 _STEPS = {
@@ -48,7 +50,7 @@ def dates(rule: Rule, since: date = FIRST_DAY, through: date = LAST_DAY) -> Iter
     return map(date.fromordinal, _ordinals(rule, since, through))
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def first_date(rule: Rule, since: date = FIRST_DAY) -> date | None:
     """The rule's first date on or after `since`."""
     return next(dates(rule, since), None)
@@ -67,7 +69,7 @@ def latest_date(rule: Rule, since: date, through: date) -> date | None:
     return date.fromordinal(latest) if latest else None
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def final_date(rule: Rule) -> date | None:
     """The day after which the rule gives nothing, if it has an end."""
     return latest_date(rule, FIRST_DAY, LAST_DAY) if rule.count else rule.until
@@ -125,7 +127,7 @@ def _ordinals(rule: Rule, since: date, through: date) -> Iterator[int]:
     return takewhile(last.__ge__, dropwhile(first.__gt__, counted))
 
 
-@lru_cache(maxsize=REMEMBERED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def _days_of_year(rule: Rule, year: int) -> Sequence[int]:
     return array("i", _chosen_days(rule.explicit(), year))  # A ninth of a list's size.
 

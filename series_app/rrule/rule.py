@@ -5,13 +5,10 @@ Why a rule is refused, in each language, always with the part at fault named.
 
 from dataclasses import dataclass, replace
 from datetime import date
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import NamedTuple
 
-FIRST_DAY = date(1900, 1, 1)
-LAST_DAY = date(2200, 12, 31)
 MAX_NUMBER = 1000  # For COUNT and INTERVAL.
-REMEMBERED = 2048  # Answers kept by each cache: Today asks the same of every rule at each visit.
 WEEKDAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 
 
@@ -70,83 +67,30 @@ class Rule:
         return replace(self, month_days=month_days, months=self.months or (self.start.month,))
 
 
-_MESSAGES = {
-    "too_long": {
-        "en": "The RRULE is longer than {limit} characters.",
-        "ru": "Правило RRULE длиннее {limit} символов.",
-    },
-    "missing": {
-        "en": "The rule needs {part}, as in FREQ=WEEKLY;BYDAY=MO.",
-        "ru": "В правиле нужна часть {part}, например FREQ=WEEKLY;BYDAY=MO.",
-    },
-    "unknown": {
-        "en": "“{part}” is not a part of a rule. A rule reads like FREQ=WEEKLY;BYDAY=MO.",
-        "ru": "«{part}» не является частью правила. Пример правила: FREQ=WEEKLY;BYDAY=MO.",
-    },
-    "repeated": {
-        "en": "{part} is given twice.",
-        "ru": "Часть {part} указана дважды.",
-    },
-    "unsupported": {
-        "en": "{part} is not supported.",
-        "ru": "Часть {part} не поддерживается.",
-    },
-    "finer_than_a_day": {
-        "en": "{part}={value} is finer than a day. A series repeats daily at most.",
-        "ru": "{part}={value} задаёт время внутри дня. Серия повторяется не чаще раза в день.",
-    },
-    "not_one_of": {
-        "en": "{part} cannot be “{value}”. Use one of {allowed}.",
-        "ru": "{part} не может быть «{value}». Допустимо: {allowed}.",
-    },
-    "not_a_number": {
-        "en": "{part} cannot be “{value}”. Use a whole number from 1 to {limit}.",
-        "ru": "{part} не может быть «{value}». Нужно целое число от 1 до {limit}.",
-    },
-    "not_a_position": {
-        "en": "{part} cannot be “{value}”. Count from 1 to {limit}, or back from -1 to -{limit}.",
-        "ru": "{part} не может быть «{value}». Допустимо от 1 до {limit} или от -1 до -{limit}.",
-    },
-    "not_a_date": {
-        "en": "{part} cannot be “{value}”. Write a real date, such as 20271231.",
-        "ru": "{part} не может быть «{value}». Укажите существующую дату, например 20271231.",
-    },
-    "conflict": {
-        "en": "{part} cannot be used with {other}.",
-        "ru": "{part} нельзя использовать вместе с {other}.",
-    },
-    "start_out_of_range": {
-        "en": "The start date must lie in the years {first} to {last}.",
-        "ru": "Год начала должен быть от {first} до {last}.",
-    },
-    "ends_too_soon": {
-        "en": "The end date ({part}) comes before the rule's first date.",
-        "ru": "Дата окончания ({part}) наступает раньше первой даты правила.",
-    },
-    "no_date": {
-        "en": "This rule never gives a date: no day on or after the start fits {part}.",
-        "ru": "Правило не даёт ни одной даты: под {part} не подходит ни один день с даты начала.",
-    },
-}
-_MAX_QUOTED = 40
+class Refusal(StrEnum):
+    """Why a rule cannot be used. `series_app.rule_words` has a sentence for each."""
+
+    TOO_LONG = auto()
+    MISSING = auto()
+    UNKNOWN = auto()
+    REPEATED = auto()
+    UNSUPPORTED = auto()
+    FINER_THAN_A_DAY = auto()
+    NOT_ONE_OF = auto()
+    NOT_A_NUMBER = auto()
+    NOT_A_POSITION = auto()
+    NOT_A_DATE = auto()
+    CONFLICT = auto()
+    START_OUT_OF_RANGE = auto()
+    ENDS_TOO_SOON = auto()
+    NO_DATE = auto()
 
 
 class RuleError(ValueError):
     """A refused rule. `part` is the RRULE part at fault, or DTSTART for the start date."""
 
-    def __init__(self, code: str, part: str, **details: object) -> None:
-        self.code = code
+    def __init__(self, refusal: Refusal, part: str, **details: object) -> None:
+        super().__init__(refusal, part)
+        self.refusal = refusal
         self.part = part
-        self._details = {name: _quotable(value) for name, value in details.items()}
-        super().__init__(self.message("en"))
-
-    def message(self, language: str) -> str:
-        wordings = _MESSAGES[self.code]
-        wording = wordings.get(language, wordings["en"])
-        return wording.format(part=_quotable(self.part), **self._details)
-
-
-def _quotable(value: object) -> str:
-    """A piece of the input, made short and safe to print in a terminal."""
-    text = "".join(letter if letter.isprintable() else " " for letter in str(value))
-    return text if len(text) <= _MAX_QUOTED else f"{text[:_MAX_QUOTED]}…"
+        self.details = details

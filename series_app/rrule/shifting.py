@@ -5,30 +5,32 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import islice
 
-from series_app import rrule
-from series_app.rrule.rule import WEEKDAY_CODES, Weekday
+from assistant_site.core.text.date_words import LAST_DAY
+from series_app.rrule.expansion import dates
+from series_app.rrule.parsing import parse
+from series_app.rrule.rule import WEEKDAY_CODES, Rule, RuleError, Weekday
 
 _DATES_COMPARED = 60  # Five years of a monthly rule, and so every length of month.
 
 
-def shifted(rule: rrule.Rule, days: int) -> str | None:
+def shifted(rule: Rule, days: int) -> str | None:
     """Return the RRULE text whose dates, from a start so many days later, are that much later.
 
     Return None if no rule has those dates, as for the day after the last working day.
     """
     move = timedelta(days)
-    wanted = [day + move for day in islice(rrule.dates(rule.endless()), _DATES_COMPARED)]
+    wanted = [day + move for day in islice(dates(rule.endless()), _DATES_COMPARED)]
     for candidate in _candidates(rule, days):
         try:
-            moved = rrule.parse(_text(candidate, move), rule.start + move)
-        except rrule.RuleError:
+            moved = parse(_text(candidate, move), rule.start + move)
+        except RuleError:
             continue
-        if list(islice(rrule.dates(moved.endless()), _DATES_COMPARED)) == wanted:
+        if list(islice(dates(moved.endless()), _DATES_COMPARED)) == wanted:
             return _text(candidate, move)
     return None
 
 
-def _candidates(rule: rrule.Rule, days: int) -> Iterator[rrule.Rule]:
+def _candidates(rule: Rule, days: int) -> Iterator[Rule]:
     """Yield rules that may be the shifted one, the plainest first."""
     if not rule.names_days:
         yield rule
@@ -47,7 +49,7 @@ def _candidates(rule: rrule.Rule, days: int) -> Iterator[rrule.Rule]:
     yield replace(moved, months=months, month_days=((rule.start + timedelta(days)).day,))
 
 
-def _by_month_days(rule: rrule.Rule) -> rrule.Rule:
+def _by_month_days(rule: Rule) -> Rule:
     """Write "the second Monday" as the Monday among the 8th to the 14th."""
     if len(rule.weekdays) != 1 or rule.month_days or len(rule.positions) > 1:
         return rule
@@ -68,8 +70,8 @@ def _shift_number(number: int, days: int) -> int:
     return moved + 1 if number < 0 <= moved else moved
 
 
-def _text(rule: rrule.Rule, move: timedelta) -> str:
-    until = rule.until and min(rule.until, rrule.LAST_DAY) + move
+def _text(rule: Rule, move: timedelta) -> str:
+    until = rule.until and min(rule.until, LAST_DAY) + move
     parts: dict[str, list[object]] = {
         "FREQ": [rule.frequency.value],
         "INTERVAL": [rule.interval] if rule.interval > 1 else [],

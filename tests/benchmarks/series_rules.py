@@ -1,6 +1,6 @@
 """What the most hostile rules cost a request: `python -m tests.benchmarks.series_rules`.
 
-Each rule is asked, with a cold cache, everything that a page asks: is it valid, its words, its
+Each rule is asked, with a cold cache, everything that a page asks: is it valid, its
 next five dates, how many were missed, where it ends, and the coming six weeks. Times are CPU
 seconds. Exits with an error if any rule passes the limit.
 """
@@ -13,6 +13,7 @@ from itertools import islice
 
 from dateutil import rrule
 
+from assistant_site.core.text.date_words import FIRST_DAY
 from series_app import rrule as rules
 from series_app.rrule import expansion
 
@@ -40,7 +41,6 @@ def one_request(text, start):
         rule = rules.validate(text, start)
     except rules.RuleError:
         return
-    rules.describe(rule)
     list(islice(rules.dates(rule, TODAY), 5))
     rules.count_dates(rule, start, TODAY)
     rules.final_date(rule)
@@ -48,7 +48,7 @@ def one_request(text, start):
 
 
 def seconds(work, *arguments):
-    for cached in (expansion._offsets, rules.parse, rules.first_date, rules.final_date):
+    for cached in (expansion._offsets, rules.first_date, rules.final_date):
         cached.cache_clear()
     before = time.process_time()
     work(*arguments)
@@ -73,9 +73,9 @@ def random_rule(dice):
 
 def main():
     dice = random.Random(1)
-    named = {text: seconds(one_request, text, rules.FIRST_DAY) for text in NAMED}
+    named = {text: seconds(one_request, text, FIRST_DAY) for text in NAMED}
     drawn = [random_rule(dice) for _ in range(RANDOM_RULES)]
-    worst = max((seconds(one_request, text, rules.FIRST_DAY), text) for text in drawn)
+    worst = max((seconds(one_request, text, FIRST_DAY), text) for text in drawn)
     for text, cost in named.items():
         print(f"{cost:6.3f} s  {text}")
     print(f"{worst[0]:6.3f} s  the worst of {RANDOM_RULES} random rules: {worst[1]}")

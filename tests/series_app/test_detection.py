@@ -1,8 +1,10 @@
 from datetime import date, timedelta
 
 import pytest
+from django.utils import translation
 
 from series_app.detection import Fault, Key, NoteKind, SeriesFacts, State, detect
+from series_app.rule_words import describe_rule
 
 TODAY = date(2026, 3, 4)
 
@@ -82,10 +84,11 @@ def test_the_longest_overdue_comes_first_and_the_id_settles_the_rest():
     assert detect(reversed(many), set(), TODAY) == found
 
 
-def test_a_warning_carries_its_key_its_words_and_the_four_answers():
-    [warning] = detect([series(id=7, cursor=TODAY)], set(), TODAY, "ru").warnings
+def test_a_warning_carries_its_key_its_rule_and_the_four_answers():
+    [warning] = detect([series(id=7, cursor=TODAY)], set(), TODAY).warnings
     assert str(warning.key) == "7:2026-03-04"
-    assert warning.rule_summary == "каждый день"
+    with translation.override("ru"):
+        assert describe_rule(warning.rule) == "каждый день"
     assert warning.actions == ("generate", "defer", "ignore", "close")
 
 

@@ -1,8 +1,10 @@
 from datetime import date
 
 import pytest
+from django.utils import translation
 
 from series_app import rrule
+from series_app.rule_words import describe_rule
 
 START = date(2026, 3, 4)
 WORDS = {
@@ -55,13 +57,23 @@ WORDS = {
 }
 
 
+def in_both_languages(rule, **options):
+    words = []
+    for language in ("en", "ru"):
+        with translation.override(language):
+            words.append(describe_rule(rule, **options))
+    return tuple(words)
+
+
 @pytest.mark.parametrize(("text", "expected"), WORDS.items())
 def test_a_rule_reads_in_english_and_russian(text, expected):
     rule = rrule.parse(text, START)
-    assert (rrule.describe(rule, "en"), rrule.describe(rule, "ru")) == expected
+    assert in_both_languages(rule) == expected
 
 
 def test_a_rule_from_completion_names_no_day_of_the_calendar():
     rule = rrule.parse("FREQ=WEEKLY;INTERVAL=2", START)
-    assert rrule.describe(rule, "en", from_completion=True) == "2 weeks after completion"
-    assert rrule.describe(rule, "ru", from_completion=True) == "через 2 недели после выполнения"
+    assert in_both_languages(rule, from_completion=True) == (
+        "2 weeks after completion",
+        "через 2 недели после выполнения",
+    )

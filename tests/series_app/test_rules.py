@@ -3,11 +3,13 @@ from itertools import islice
 
 import pytest
 from dateutil import rrule
+from django.utils import translation
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from series_app import rrule as rules
 from series_app.rrule import Frequency, Repeat, RuleError
+from series_app.rule_words import describe_error, describe_rule
 from tests.support.outside import read_jsonl, reference
 
 day = date.fromisoformat
@@ -80,13 +82,15 @@ def test_a_rule_ends_with_its_last_day_included(end):
 def test_a_refusal_names_the_part(text, part, language):
     with pytest.raises(RuleError) as refusal:
         rules.validate(text, day("2026-03-01"))
-    assert part in refusal.value.message(language)
+    with translation.override(language):
+        assert part in describe_error(refusal.value)
 
 
 @pytest.mark.parametrize("start", [date.min, date(1899, 12, 31), date(2201, 1, 1), date.max])
 def test_a_start_outside_the_stated_years_is_refused(start):
-    with pytest.raises(RuleError, match="1900 to 2200"):
+    with pytest.raises(RuleError) as refusal:
         rules.validate("FREQ=DAILY", start)
+    assert "1900 to 2200" in describe_error(refusal.value)
 
 
 def test_rules_from_other_libraries_come_out_right_or_are_refused_by_name():
@@ -148,9 +152,9 @@ def test_jumping_to_a_range_finds_what_walking_from_the_start_does(text, start, 
 @given(st.text("FREQ=DAILY;BYMONTHCU,-+019\x1b", max_size=30), st.sampled_from(Frequency))
 def test_any_text_is_read_or_refused_in_printable_words(tail, frequency):
     try:
-        words = rules.describe(rules.validate(f"FREQ={frequency};{tail}", day("2026-03-01")))
+        words = describe_rule(rules.validate(f"FREQ={frequency};{tail}", day("2026-03-01")))
     except RuleError as refusal:
-        words = str(refusal)
+        words = describe_error(refusal)
     assert words.isprintable()
 
 

@@ -15,8 +15,9 @@ from assistant_site.api.values import Day, Limit, Text, Words, series_key
 from assistant_site.core.history import Outcome, recording
 from series_app import actions, queries, rrule
 from series_app.models import Series
+from series_app.queries import PREVIEW_DATES, standings
+from series_app.rule_words import describe_error
 from series_app.schemas import DueOut, SeriesOut
-from series_app.standing import PREVIEW_DATES, standings
 from tasks_app.schemas import TaskOut
 
 router = Router(tags=["Series"])
@@ -86,7 +87,7 @@ def preview_rule(request: Call, wanted: Query[PreviewWanted]) -> list[date]:
     try:
         rule = rrule.validate(wanted.rule, wanted.start or user.today())
     except rrule.RuleError as error:
-        raise ValidationError({"rule": error.message(user.language)}) from error
+        raise ValidationError({"rule": describe_error(error)}) from error
     return list(islice(rrule.dates(rule), wanted.count))
 
 

@@ -16,7 +16,7 @@ from zoneinfo import ZoneInfo
 from dateutil.tz import tzical
 from django.utils.translation import gettext as _
 
-from assistant_site.core.text.date_words import LANGUAGES, numeric_date, real_date
+from assistant_site.core.text.date_words import FIRST_DAY, LANGUAGES, numeric_date, real_date
 from assistant_site.core.text.folding import fold
 from assistant_site.transfer.formats.shape import Entry, Habits, Remark
 from assistant_site.transfer.formats.values import is_nothing
@@ -88,7 +88,7 @@ def _build(lines: list[tuple[str, str]]) -> tzinfo | None:
 def _is_once_a_year(text: str) -> bool:
     """Any other rule is no clock change, and could take hours to follow from the year 1601."""
     try:
-        rule = rrule.parse(text, rrule.FIRST_DAY).endless()
+        rule = rrule.parse(text, FIRST_DAY).endless()
     except rrule.RuleError:
         return False
     return [day.year for day in islice(rrule.dates(rule), 3)] == [1900, 1901, 1902]

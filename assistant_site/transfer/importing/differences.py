@@ -30,11 +30,9 @@ from mail_app.models import Group
 from memory_app.models import Memory
 from series_app import schedule
 from series_app.detection import State
-from series_app.ledger import Entry, Ledger
 from series_app.models import ENTRY_COLUMNS, Occurrence, OccurrenceStatus, Series, ledger_of
 from series_app.queries import standing_of
-from series_app.schedule import Course
-from series_app.standing import Position
+from series_app.schedule import Course, Entry, Ledger
 from tasks_app.models import Task, TaskList
 
 
@@ -75,7 +73,7 @@ def _carry_on(job: ImportJob, loader: Loader, draft: Draft, answers: list[Draft]
     else:  # What another rule set aside says nothing about this one.
         loader[Occurrence].omit(answer for answer in new if _entry(answer).is_set_aside)
         new = [answer for answer in new if not _entry(answer).is_set_aside]
-    course = Position(facts, standing.taken.plus(map(_entry, new))).course
+    course = replace(standing, facts=facts, taken=standing.taken.plus(map(_entry, new))).course
     if course is None:
         return
     if not is_followed:

@@ -5,9 +5,7 @@ from assistant_site.transfer.importing.bulk import Draft, Loader
 from assistant_site.transfer.importing.job import ImportJob
 from assistant_site.transfer.report import Example
 from memory_app.models import Memory
-from series_app.ledger import Ledger
 from series_app.models import Series
-from series_app.standing import Position
 from tasks_app.models import Task
 
 
@@ -26,7 +24,7 @@ def show_examples(job: ImportJob, loader: Loader) -> None:
 
 
 def series_example(draft: Draft) -> Example:
-    words, final = Position(draft.row.facts(), Ledger()).words, draft.final
+    words, final = draft.row.rule_words, draft.final
     return Example(
         _line(final("name")), final("cursor"), words, "open", final("due_time"), "series"
     )

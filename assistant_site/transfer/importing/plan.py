@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from itertools import islice
 
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from assistant_site.core.text.clipping import one_line
@@ -16,6 +15,7 @@ from assistant_site.transfer.formats.shape import Entry, Repeat, Skipped
 from series_app import rrule
 from series_app.models import MOST_LEAD_DAYS
 from series_app.rrule.shifting import shifted
+from series_app.rule_words import describe_error
 from tasks_app.models.task import DEEPEST_NESTING
 
 
@@ -126,7 +126,7 @@ def _plan_series(
         repeat = replace(repeat, start=repeat.start and start)
         rule = rrule.validate(text, start)
     except rrule.RuleError as error:
-        entry.doubt(f"{unread} {error.message(get_language() or 'en')}")
+        entry.doubt(f"{unread} {describe_error(error)}")
         return None
     cursor = _cursor(rule, repeat, answered | repeat.left_out)
     return PlannedSeries(

@@ -12,10 +12,11 @@ from assistant_site.core.history import Outcome
 from assistant_site.core.models import User
 from series_app import actions, queries, rrule
 from series_app.detection import Key
+from series_app.explanations import due_words
 from series_app.models import STATES, Series
+from series_app.queries import PREVIEW_DATES, standings
+from series_app.rule_words import describe_error
 from series_app.schemas import DueOut, SeriesOut
-from series_app.standing import PREVIEW_DATES, standings
-from series_app.summaries import due_words, refusal_words
 
 
 class Command(PersonCommand):
@@ -94,7 +95,7 @@ def _preview(user: User, options: Namespace) -> Reply:
     try:
         rule = rrule.validate(options.rule, options.start or user.today())
     except rrule.RuleError as error:
-        raise Refused(refusal_words(error)) from error
+        raise Refused(describe_error(error)) from error
     days = list(islice(rrule.dates(rule), options.count))
     return Reply(days, "\n".join(map(date.isoformat, days)))
 

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from datetime import date
 
-from django.conf import settings
 from django.utils.functional import lazy
-from django.utils.translation import get_language, gettext, ngettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.web.dates import day_words
 from series_app.detection import Diagnostic, Fault, NoteKind
-from series_app.ledger import Entry, Reason
-from series_app.rrule import RuleError
+from series_app.rule_words import describe_error
+from series_app.schedule import Entry, Reason
 
 NOTES = {
     NoteKind.PAUSED: _("Paused. It asks nothing until you resume it."),
@@ -46,16 +45,26 @@ _DUE_SINCE = (
 )
 
 
-def language() -> str:
-    return get_language() or settings.LANGUAGE_CODE
-
-
-def refusal_words(error: RuleError) -> str:
-    return error.message(language())
+def due_words(day: date, today: date) -> str:
+    days = (day - today).days
+    if days <= -7:
+        return gettext("Due since %(day)s") % {"day": day_words(day)}
+    if days < -1:
+        return str(_DUE_SINCE[day.weekday()])
+    if days > 1:
+        return ngettext("Due in %(count)d day", "Due in %(count)d days", days) % {"count": days}
+    return (gettext("Due since yesterday"), gettext("Due today"), gettext("Due tomorrow"))[days + 1]
 
 
 def diagnostic_words(diagnostic: Diagnostic) -> str:
-    return f"{FAULTS[diagnostic.fault]} {diagnostic.detail}".strip()
+    return _joined(
+        FAULTS[diagnostic.fault], describe_error(diagnostic.error) if diagnostic.error else ""
+    )
+
+
+def owed_words(count: int) -> str:
+    words = ngettext("%(count)d date is still owed.", "%(count)d dates are still owed.", count)
+    return words % {"count": count} if count else ""
 
 
 def count_of(entries: Sequence[Entry]) -> int:
@@ -74,7 +83,8 @@ def skipped_words(entries: Sequence[Entry]) -> str:
     """Return a sentence for each reason for which these entries were skipped."""
     sentences = []
     for reason, why in REASONS.items():
-        if some := [entry for entry in entries if entry.reason is reason]:
+        some = [entry for entry in entries if entry.reason is reason]
+        if some:
             count = count_of(some)
             words = ngettext(
                 "Skipped %(count)d date (%(why)s): %(dates)s.",
@@ -98,28 +108,13 @@ def skipped_by_name_words(skipped: Sequence[tuple[str, Sequence[Entry]]]) -> str
     )
 
 
-def owed_words(count: int) -> str:
-    words = ngettext("%(count)d date is still owed.", "%(count)d dates are still owed.", count)
-    return words % {"count": count} if count else ""
-
-
 def _joined(*sentences: object) -> str:
     return " ".join(filter(None, map(str, sentences)))
 
 
+# For `log.say`, which reads its words once in each language.
 lazy_span_words = lazy(span_words, str)
 lazy_skipped_words = lazy(skipped_words, str)
 lazy_skipped_by_name_words = lazy(skipped_by_name_words, str)
 lazy_owed_words = lazy(owed_words, str)
 in_turn = lazy(_joined, str)
-
-
-def due_words(day: date, today: date) -> str:
-    days = (day - today).days
-    if days <= -7:
-        return gettext("Due since %(day)s") % {"day": day_words(day)}
-    if days < -1:
-        return str(_DUE_SINCE[day.weekday()])
-    if days > 1:
-        return ngettext("Due in %(count)d day", "Due in %(count)d days", days) % {"count": days}
-    return (gettext("Due since yesterday"), gettext("Due today"), gettext("Due tomorrow"))[days + 1]

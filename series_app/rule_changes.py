@@ -9,11 +9,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from assistant_site.core.text.date_words import FIRST_DAY
 from series_app import rrule
 from series_app.detection import State
-from series_app.ledger import MOST_LISTED, Reason, entries_for
 from series_app.rrule import Frequency, Rule
-from series_app.schedule import DAY, Course, after_idling, freed, shares_its_day
+from series_app.schedule import (
+    DAY,
+    MOST_LISTED,
+    Course,
+    Reason,
+    after_idling,
+    entries_for,
+    freed,
+    shares_its_day,
+)
 
 
 @dataclass
@@ -60,21 +69,21 @@ def _begun_again(old: Course, new: Course, today: date) -> Course | None:
 def _handed_over(old: Course, new: Course, today: date) -> Course:
     """Change to a rule that has fixed dates."""
     origin, cursor = old.facts.moved_from, old.next_on
-    since = cursor + DAY if origin and cursor else rrule.FIRST_DAY
-    plan = _Handover(owed=set(old.pending(since, today)))
+    since = cursor + DAY if origin and cursor else FIRST_DAY
+    handover = _Handover(owed=set(old.pending(since, today)))
     if _differ_only_in_their_ends(old, new):
-        plan.owed.update(day for day in old.facts.owed if day >= since)
+        handover.owed.update(day for day in old.facts.owed if day >= since)
     else:
-        new = _share_out(old, new, plan, today)
+        new = _share_out(old, new, handover, today)
     if new.rule.until and new.rule.until != old.rule.until:
-        plan.replaced |= {day for day in plan.owed if new.rule.until < day <= today}
-        plan.owed = {day for day in plan.owed if day <= new.rule.until}
+        handover.replaced |= {day for day in handover.owed if new.rule.until < day <= today}
+        handover.owed = {day for day in handover.owed if day <= new.rule.until}
 
-    owed = sorted(plan.owed)
+    owed = sorted(handover.owed)
     new = new.unplaced().entering(
         [
-            *entries_for(sorted(plan.replaced), Reason.REPLACED),
-            *entries_for(sorted(plan.covered), Reason.COVERED),
+            *entries_for(sorted(handover.replaced), Reason.REPLACED),
+            *entries_for(sorted(handover.covered), Reason.COVERED),
         ]
     )
     new = _owing(new, owed, today)
@@ -96,7 +105,7 @@ def _owing(new: Course, owed: list[date], today: date) -> Course:
 
 def _still_deferred(old: Course, new: Course, origin: date, cursor: date) -> Course:
     """The day that the owner picked stands, and passes over the new rule's dates before it."""
-    passed = [day for day in new.free_dates(rrule.FIRST_DAY, cursor - DAY) if day != origin]
+    passed = [day for day in new.free_dates(FIRST_DAY, cursor - DAY) if day != origin]
     return new.entering(entries_for(passed, Reason.DEFERRED)).having(
         cursor=cursor,
         moved_from=origin,
@@ -113,7 +122,7 @@ def _deferred_dates(course: Course) -> tuple[date, ...]:
     return (origin, cursor) if shares_its_day(course) else (origin,)
 
 
-def _share_out(old: Course, new: Course, plan: _Handover, today: date) -> Course:
+def _share_out(old: Course, new: Course, handover: _Handover, today: date) -> Course:
     """Settle this period and every later one with an answer. Return `new` with dates reopened."""
     by_period = old.rule.frequency is new.rule.frequency is not Frequency.DAILY
     first = rrule.period_of(new.rule, today)[0] if by_period else today
@@ -132,14 +141,14 @@ def _share_out(old: Course, new: Course, plan: _Handover, today: date) -> Course
     if by_period:
         dealt_with = _dealt_with(old, first)
         for period in {rrule.period_of(new.rule, day) for day in {today, *dealt_with}}:
-            _share_period(old, new, plan, period, dealt_with, reopened, today)
+            _share_period(old, new, handover, period, dealt_with, reopened, today)
     return new
 
 
 def _share_period(
     old: Course,
     new: Course,
-    plan: _Handover,
+    handover: _Handover,
     period: tuple[date, date],
     dealt_with: set[date],
     reopened: set[date],
@@ -156,19 +165,19 @@ def _share_period(
     free = [day for day in wanted if day >= today or day in reopened]
     fresh = [day for day in free if not (new.taken.has(day) or day in deferred or day in kept)]
     asked = _latest(fresh, room)
-    plan.covered.update(day for day in fresh if day not in asked and day >= today)
-    plan.replaced.update(day for day in fresh if day not in asked and day < today)
-    plan.owed.update(day for day in asked if day < today)
+    handover.covered.update(day for day in fresh if day not in asked and day >= today)
+    handover.replaced.update(day for day in fresh if day not in asked and day < today)
+    handover.owed.update(day for day in asked if day < today)
 
     left = [day for day in pending if day not in wanted]
     superseded = _latest(left, len(asked))
     left = [day for day in left if day not in superseded]
     if old.taken.answer_count:  # Otherwise the edit corrects a rule that was never in use.
-        plan.owed.update(left[: max(room - len(asked), 0)])
+        handover.owed.update(left[: max(room - len(asked), 0)])
     else:
         superseded += [day for day in left if day == today]
-    plan.replaced.update(plan.owed.intersection(superseded))
-    plan.owed.difference_update(superseded)
+    handover.replaced.update(handover.owed.intersection(superseded))
+    handover.owed.difference_update(superseded)
 
 
 def _dealt_with(old: Course, since: date) -> set[date]:
