@@ -304,7 +304,7 @@ def test_no_form_of_export_doubles_a_row_in_any_order(nadia, tom, export, as_nad
     run("import", SAMPLES, "--user", "nadia")
     add(nadia, due_on=date(2026, 3, 5))
     memory_actions.add_memory(user=nadia, text="The gate code is 4711")
-    as_nadia.post(reverse("transfer:open_feed"))
+    as_nadia.post(reverse("caldav:open_feed"))
     (feed := tmp_path / "feed.ics").write_bytes(as_nadia.get(Feed.objects.get().path).content)
     files = [export(form) for form in ("csv", "markdown", "zip", "json")]
     before = everything()

@@ -15,9 +15,10 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, models
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from assistant_site.accounts.actions import set_preferences
 from assistant_site.core.errors import Refused, explain
+from assistant_site.core.history import recording
 from assistant_site.core.models import Owned, User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
@@ -256,11 +257,18 @@ def _preferences(user: User, export: Export) -> dict[str, Any]:
 
 
 def _adopt_preferences(job: ImportJob, export: Checked) -> None:
-    """Only an empty account takes them over; one in use has been set up already."""
-    if export.preferences and not any(table.rows_of(job.user).exists() for table in TABLES):
-        job.remark(export.name, _("Its time zone, language and other settings replace yours."))
-        if not job.dry_run:
-            set_preferences(user=job.user, **export.preferences)
+    """Give the export's settings to an empty account. One in use has been set up already."""
+    if not export.preferences or any(table.rows_of(job.user).exists() for table in TABLES):
+        return
+    job.remark(export.name, _("Its time zone, language and other settings replace yours."))
+    if job.dry_run:
+        return
+    with recording(job.user) as log:
+        user = User.objects.get(pk=job.user.pk)
+        for name, value in export.preferences.items():
+            setattr(user, name, value)
+        log.save(user)
+        log.say(gettext_lazy("Saved your settings"))
 
 
 def _damaged(where: str, why: str) -> Refused:

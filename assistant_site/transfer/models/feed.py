@@ -33,4 +33,4 @@ class Feed(models.Model):
     @property
     def path(self) -> str:
         """Signed with the secret key, so that the database alone does not give it away."""
-        return reverse("transfer:calendar", args=[signer().sign(self.name)])
+        return reverse("caldav:calendar", args=[signer().sign(self.name)])

@@ -18,7 +18,7 @@ from tests.support.pages import everything, undo_last
 def feed(time_machine, as_nadia, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     time_machine.move_to("2026-03-04 09:00Z")
-    as_nadia.post(reverse("transfer:open_feed"))
+    as_nadia.post(reverse("caldav:open_feed"))
     return Feed.objects.get()
 
 
@@ -62,12 +62,12 @@ def test_text_stays_text(client, nadia, feed):
 def test_only_the_whole_address_opens_the_feed_and_only_until_it_is_revoked(
     client, as_nadia, as_tom, feed
 ):
-    assert feed.path in as_nadia.get(reverse("transfer:feed")).text
-    assert client.get(reverse("transfer:calendar", args=[f"{feed.name}.guess"])).status_code == 404
-    as_tom.post(reverse("transfer:revoke_feed", args=[feed.pk]))
+    assert feed.path in as_nadia.get(reverse("caldav:feed")).text
+    assert client.get(reverse("caldav:calendar", args=[f"{feed.name}.guess"])).status_code == 404
+    as_tom.post(reverse("caldav:revoke_feed", args=[feed.pk]))
     assert client.get(feed.path).status_code == 200
-    as_nadia.post(reverse("transfer:revoke_feed", args=[feed.pk]))
-    as_nadia.post(reverse("transfer:open_feed"))
+    as_nadia.post(reverse("caldav:revoke_feed", args=[feed.pk]))
+    as_nadia.post(reverse("caldav:open_feed"))
     assert [client.get(one.path).status_code for one in (feed, Feed.objects.get())] == [404, 200]
 
 
@@ -135,6 +135,6 @@ def test_stamps_still_rise_on_a_new_server(client, nadia, feed, time_machine, tm
 
 
 def test_the_page_promises_no_alarm(as_nadia):
-    page = as_nadia.get(reverse("transfer:feed")).text
+    page = as_nadia.get(reverse("caldav:feed")).text
     assert "Do not count on it to ring" in page
     assert "rings at" not in page
