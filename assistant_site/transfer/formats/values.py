@@ -12,7 +12,7 @@ from collections.abc import Collection, Sequence
 
 from assistant_site.core.text.clipping import printable
 from assistant_site.core.text.folding import fold
-from mail_app.message.html import read_html
+from mail_app.message import read_html
 
 # What a spreadsheet would compute, and the apostrophe that is put in front to stop it.
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
