@@ -16,7 +16,7 @@ from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
 from mail_app.candidates import quoted_columns
 from mail_app.labels import cut_words, fault_words
-from mail_app.message import Message, is_junk, parse
+from mail_app.message import Limit, Message, is_junk, parse
 from mail_app.models import Account, KeptText, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.models.mails import LONG_AGO
@@ -56,7 +56,7 @@ def read_arrival(
         return message
     mail = Mail(
         owner=user,
-        identity=message.identity,
+        identity=stored_identity(user.pk, message),
         message_id=message.message_id,
         sender=message.sender.address,
         sender_name=message.sender.name,
@@ -72,11 +72,8 @@ def read_arrival(
         **quoted_columns(message),
     )
     set_flags(mail, filed.flags, in_junk_folder)
-    if account:
-        return Arrival(mail, None)
-    return Arrival(
-        mail, KeptText(mail=mail, text=message.text, record=message.as_record()), message.is_cut
-    )
+    kept = None if account else KeptText(mail=mail, text=message.text, record=message.as_record())
+    return Arrival(mail, kept, message.is_cut)
 
 
 def set_flags(mail: Mail, flags: Iterable[str], in_junk_folder: bool) -> list[str]:
@@ -105,6 +102,22 @@ def store(user: User, arrivals: Sequence[Arrival]) -> int:
         Mail.objects.bulk_create(arrival.mail for arrival in by_identity.values())
         KeptText.objects.bulk_create(each.kept for each in by_identity.values() if each.kept)
     return len(by_identity)
+
+
+def stored_identity(owner_id: int, message: Message) -> str:
+    """Return the identity that the mail has, or may already be stored under.
+
+    A mail of too many parts or lines may have been hashed whole, which takes minutes to repeat.
+    """
+    if message.limit != Limit.TOO_COMPLEX or not (message.message_id or message.sent_at):
+        return message.identity
+    same = Mail.objects.filter(
+        owner=owner_id, message_id=message.message_id, subject=message.subject
+    )
+    same = same.filter(sender=message.sender.address)
+    if message.sent_at:
+        same = same.filter(sent_at=message.sent_at.astimezone(UTC))
+    return same.values_list("identity", flat=True).first() or message.identity
 
 
 def _note_move(known: Mail, seen: Mail) -> None:

@@ -17,7 +17,7 @@ from mail_app.message import Address, Message
 from mail_app.models import KeptText, Mail
 from mail_app.sources.imap.client import Mailbox, ServerFolder
 from mail_app.sources.imap.login import MailboxError, Problem
-from mail_app.sources.storage import understand
+from mail_app.sources.storage import stored_identity, understand
 from mail_app.sources.visits import visit_for_a_person
 
 # A sender wrote the Message-ID, so only a plain part of it is sought.
@@ -78,7 +78,10 @@ class Finder:
             filed = self._mailbox.fetch(uid)
             message = filed and understand(filed)
             # A UID or a Message-ID may be reused.
-            if isinstance(message, Message) and message.identity == mail.identity:
+            if (
+                isinstance(message, Message)
+                and stored_identity(mail.owner_id, message) == mail.identity
+            ):
                 return message
         return None
 

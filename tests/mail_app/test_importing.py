@@ -50,6 +50,13 @@ def test_an_odd_message_id_date_or_charset_stops_nothing(nadia):
     assert [mail.mark != "" for mail in judged(nadia, *mails)] == [True] * 5
 
 
+def test_a_mail_that_a_library_fails_on_is_kept_and_shown_as_unreadable(nadia, client, monkeypatch):
+    monkeypatch.setattr("mail_app.message.read_html", lambda html: [][0])
+    broken, _whole = judged(nadia, letter("Broken", "<html>Hi."), letter())
+    client.force_login(nadia)
+    assert "malformed and unreadable" in client.get(broken.get_absolute_url()).text
+
+
 def test_a_missing_or_future_date_does_not_lift_a_mail_to_the_top(nadia):
     arrived = datetime(2020, 5, 1, tzinfo=UTC)
     raws = [letter("None", Date=None), letter("Future", Date="Fri, 1 Jan 2100 00:00:00 +0000")]
