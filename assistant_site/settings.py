@@ -6,7 +6,7 @@ from pathlib import Path
 
 import django_stubs_ext
 
-from assistant_site.server import environment
+from assistant_site.server import data_folder, environment
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Task] run.
 
@@ -14,7 +14,7 @@ _env = environment.read(os.environ)
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 DATA_DIR = _env.data_dir
-SECRET_KEY = environment.prepare(DATA_DIR)
+SECRET_KEY = data_folder.prepare(DATA_DIR)
 BACKUP_DIR = _env.backup_dir
 BACKUPS_KEPT = _env.backups_kept
 BRIDGE_HOST = _env.bridge_host
@@ -49,15 +49,15 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
-    "assistant_site.server.middleware.front_door",
+    "assistant_site.server.middleware.HostMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "assistant_site.server.full_disk.Sessions",
+    "assistant_site.server.full_disk.FullDiskSessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "assistant_site.server.middleware.proxy_login",
+    "assistant_site.accounts.proxy_login.ProxyLoginMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -111,14 +111,14 @@ USER_HEADER = _env.user_header
 _prefix = PUBLIC_URL.prefix if PUBLIC_URL else ""
 _https = PUBLIC_URL is not None and PUBLIC_URL.scheme == "https"
 
-# Django's list cannot say "any address on the home network", so the front_door middleware checks
-# the Host in its place, and lets in only such addresses and NAMED_HOSTS.
+# Django's list cannot say "any address on the home network", so HostMiddleware checks the Host
+# in its place, and lets in only such addresses and NAMED_HOSTS.
 ALLOWED_HOSTS = ["*"]
 NAMED_HOSTS = [*_env.hosts, PUBLIC_URL.name] if PUBLIC_URL else _env.hosts
 FORCE_SCRIPT_NAME = _prefix or None
 
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.origin] if PUBLIC_URL else []
-CSRF_FAILURE_VIEW = "assistant_site.server.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "assistant_site.server.error_pages.csrf_failure"
 CSRF_COOKIE_PATH = SESSION_COOKIE_PATH = _prefix or "/"
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = _https
 SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60 if _https else 0
@@ -167,7 +167,7 @@ AXES_USERNAME_CALLABLE = "assistant_site.accounts.logins.throttled_name"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_LOCKOUT_TEMPLATE = "server/locked_out.html"
+AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 AXES_RESET_ON_SUCCESS = True
 AXES_ENABLE_RETRY_AFTER_HEADER = True
 AXES_DISABLE_ACCESS_LOG = True

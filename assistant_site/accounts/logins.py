@@ -5,15 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.apps import apps
-from django.contrib.auth import SESSION_KEY
+from django.contrib.auth import SESSION_KEY, login
 from django.contrib.sessions.models import Session
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from assistant_site.api.models import Token
 from assistant_site.core.models import User
+from assistant_site.transfer.models.feed import Feed
+
+_PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,11 @@ def throttled_name(request: HttpRequest, credentials: Mapping[str, Any] | None) 
     return folded_name((credentials or request.POST).get("username") or "")
 
 
+def log_in(request: HttpRequest, member: User) -> None:
+    """Log in a member whom a link or a proxy has vouched for, with no password."""
+    login(request, member, backend=_PASSWORD_BACKEND)
+
+
 def log_out_everywhere(member: User) -> None:
     theirs = [
         session.pk
@@ -60,16 +67,10 @@ def log_out_everywhere(member: User) -> None:
 
 
 def keys_of(member: User) -> Keys:
-    tokens, feeds = _key_rows(member)
+    tokens, feeds = Token.objects.filter(owner=member), Feed.objects.filter(owner=member)
     return Keys(tokens.count(), feeds.exists())
 
 
 def revoke_keys(member: User) -> None:
-    for rows in _key_rows(member):
-        rows.delete()
-
-
-def _key_rows(member: User) -> list[QuerySet[Any]]:
-    """The models are found by name, since their apps stand above this one."""
-    models = map(apps.get_model, ["api.Token", "transfer.Feed"])
-    return [model.objects.filter(owner=member) for model in models]
+    Token.objects.filter(owner=member).delete()
+    Feed.objects.filter(owner=member).delete()

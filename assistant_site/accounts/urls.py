@@ -1,21 +1,24 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from assistant_site.accounts import views
+from assistant_site.accounts import first_account, token_pages, views
 from assistant_site.accounts.forms import LoginForm
 from assistant_site.core.models import User
 
 login = LoginView.as_view(
-    template_name="core/login.html",
+    template_name="accounts/login.html",
     authentication_form=LoginForm,
     extra_context={"has_accounts": User.objects.exists},
 )
 
 urlpatterns = [
+    path("setup/<slug:token>/", first_account.setup, name="setup"),
     path("login/", login, name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("settings/", views.preferences, name="settings"),
     path("settings/password/", views.password, name="password"),
+    path("settings/tokens/", token_pages.token_list, name="tokens"),
+    path("settings/tokens/<int:token_id>/revoke/", token_pages.revoke, name="revoke_token"),
     path("settings/household/", views.household, name="household"),
     path(
         "settings/household/<int:member_id>/enable/",

@@ -23,7 +23,7 @@ def preferences(request: Request) -> HttpResponse:
     if form.is_valid():
         outcome = actions.set_preferences(user=request.user, **form.cleaned_data)
         return respond(request, outcome, to=request.path)
-    return render_page(request, "core/preferences.html", {"form": form})
+    return render_page(request, "accounts/preferences.html", {"form": form})
 
 
 @require_http_methods(["GET", "POST"])
@@ -35,7 +35,7 @@ def password(request: Request) -> HttpResponse:
         update_session_auth_hash(request, request.user)
         said = _("Changed your password. Your other devices are logged out.")
         return respond(request, Outcome(request.user, f"{said} {of_keys}".strip()), to=request.path)
-    return render_page(request, "core/password.html", {"form": form})
+    return render_page(request, "accounts/password.html", {"form": form})
 
 
 @require_http_methods(["GET", "POST"])
@@ -51,7 +51,7 @@ def household(request: Request) -> HttpResponse:
     members = queries.manageable_users(request.user) if manages else queries.household()
     addresses = private_addresses.visible_addresses(request.user).select_related("member")
     context = {"form": form, "members": members, "addresses": addresses}
-    return render_page(request, "core/household.html", context)
+    return render_page(request, "accounts/household.html", context)
 
 
 @require_POST

@@ -1,5 +1,1 @@
-"""Doors for other programs: tokens, the JSON API and the MCP tools.
-
-`v1` imports django-ninja and `mcp` imports the MCP SDK. Both are heavy, so each is imported only
-when a request for it arrives.
-"""
+"""What other programs use: tokens, the JSON API and the MCP tools."""

@@ -1,12 +1,12 @@
-"""The two views that take a token. Neither looks at a cookie, so neither needs a CSRF check."""
+"""Recognise a program's token, for the routes of the JSON API and for the MCP view."""
 
 import hashlib
 from collections.abc import Callable
 from functools import wraps
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
-from django.urls import Resolver404, resolve, reverse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
@@ -20,10 +20,13 @@ _View = Callable[..., HttpResponse]
 
 
 def token_required(view: _View) -> _View:
-    """Run a view for the bearer of a token, and answer whatever goes wrong as a Problem."""
+    """Run a view for the bearer of a token, and answer whatever goes wrong as a Problem.
+
+    The view looks at no cookie, so it needs no CSRF check.
+    """
 
     @wraps(view)
-    def guarded(request: Call, **arguments: str) -> HttpResponse:
+    def guarded(request: Call, **arguments: object) -> HttpResponse:
         scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
         token = use_token(secret.strip()) if scheme.lower() == "bearer" else None
         if token is None:
@@ -34,6 +37,8 @@ def token_required(view: _View) -> _View:
                 response = view(request, **arguments)
             except Exception as error:  # noqa: BLE001
                 response = as_response(problem_of(error))
+            if isinstance(response, HttpResponseNotAllowed):
+                response = _wrong_method(response["Allow"])
         response["Content-Language"] = token.owner.language
         return response
 
@@ -41,24 +46,18 @@ def token_required(view: _View) -> _View:
 
 
 @token_required
-def json_api(request: Call, route: str) -> HttpResponse:
-    """The routes have a URLconf of their own, since Django imports an included one at start."""
-    try:
-        match = resolve(f"/{route.removesuffix('/')}", "assistant_site.api.v1.urls")
-    except Resolver404:
-        words = _("There is no such route. They are listed at %(address)s.")
-        return refusal(Code.MISSING, words % {"address": reverse("api:reference")})
-    response: HttpResponse = match.func(request, **match.kwargs)
-    return _wrong_method(response["Allow"]) if response.has_header("Allow") else response
+def no_such_route(request: Call) -> HttpResponse:
+    words = _("There is no such route. They are listed at %(address)s.")
+    return refusal(Code.MISSING, words % {"address": reverse("api:reference")})
 
 
 @token_required
 def mcp(request: Call) -> HttpResponse:
     if request.method != "POST":
-        return _wrong_method("POST")
+        return HttpResponseNotAllowed(["POST"])
     if request.headers.get("Origin") not in (None, f"{request.scheme}://{request.get_host()}"):
         return refusal(Code.FORBIDDEN, _("A page on another site may not call this."))
-    from assistant_site.api.mcp.transports import answer_request
+    from assistant_site.api.mcp.transports import answer_request  # The MCP SDK is heavy.
 
     return answer_request(request)
 

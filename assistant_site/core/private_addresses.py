@@ -1,4 +1,7 @@
-"""Who may make the server contact its own network: managers, and members with their leave."""
+"""A manager's permission ("leave") for a member to make the server contact its own network.
+
+`network.watching` enforces it. A request for it is listed on the Household page.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -76,7 +79,7 @@ def note_private(member: User, address: str, *, label: str, peer: str) -> None:
 
 
 def set_allowed(*, user: User, address_id: int, allowed: bool) -> Outcome[PrivateAddress]:
-    """Give or withdraw a manager's leave."""
+    """Allow a member to use a private address, or withdraw that. Only a manager may."""
     if not user.is_superuser:
         raise Missing
     with exclusive():

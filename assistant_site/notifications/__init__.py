@@ -1,1 +1,1 @@
-"""The morning digest: once a day, to an address that its owner gave, and only with news."""
+"""Messages that Forenoon sends, to an address that their reader gave."""

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from assistant_site.core.admin import ReadOnlyAdmin
 from assistant_site.core.models import User
 from assistant_site.notifications.digest import visible_digests
-from assistant_site.server.models import Digest
+from assistant_site.notifications.models import Digest
 
 
 @admin.register(Digest)

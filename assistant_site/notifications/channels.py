@@ -7,10 +7,10 @@ from urllib.parse import unquote
 
 from django.utils.translation import gettext as _
 
+from assistant_site.core.addresses import is_plainly_private
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.core.private_addresses import NeedsLeave, awaits_leave, contacting, note_private
-from assistant_site.server.addresses import is_plainly_private
 
 # With these, Apprise would read a file of the server's, or fetch one, and could send it on.
 _FILE_OPTION = re.compile(r"[?&;][^?&;=]*(template|file|pgp)[^?&;=]*=", re.IGNORECASE)
@@ -26,7 +26,7 @@ def is_installed() -> bool:
 
 
 def service_name(address: str) -> str:
-    """The service behind an address. Refused if Apprise has none for it."""
+    """Return the name of an address's service. Raise Refused if Apprise knows none."""
     return str(_service(address).service_name)
 
 
@@ -44,19 +44,15 @@ def lacks_leave(member: User, address: str) -> bool:
 
 
 def send(member: User, address: str, *, title: str, text: str) -> None:
-    """Send a message on the member's behalf. Refused if the service does not take it."""
+    """Send a message on the member's behalf. Raise Refused if the service does not take it."""
     service = _service(address)
     service.redirects = False
     if _is_unwatched(service) and lacks_leave(member, address):
         raise NeedsLeave
     with contacting(member, address, label=str(service.service_name)):
+        sender = _apprise().Apprise(service)
         # As text, so that a service that shows HTML or Markdown gets a mail's subject escaped.
-        is_taken = (
-            _apprise()
-            .Apprise(service)
-            .notify(text, title=title, body_format="text", timeout=_DEADLINE_SECONDS)
-        )
-        if not is_taken:
+        if not sender.notify(text, title=title, body_format="text", timeout=_DEADLINE_SECONDS):
             raise Refused(
                 _("%(service)s did not take the message. Check the address.")
                 % {"service": service.service_name}
@@ -70,7 +66,8 @@ def _is_unwatched(service: Any) -> bool:
 def _service(address: str) -> Any:
     if _FILE_OPTION.search(unquote(address)):
         raise Refused(_("Leave out options that name a file."))
-    if (service := _apprise().Apprise.instantiate(address)) is None:
+    service = _apprise().Apprise.instantiate(address)
+    if service is None:
         raise Refused(_("Apprise does not understand this address."))
     return service
 

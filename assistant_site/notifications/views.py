@@ -1,3 +1,5 @@
+"""The digest's settings page."""
+
 from django import forms
 from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
@@ -7,10 +9,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 from assistant_site.core.errors import Refused, explain
 from assistant_site.core.web import Request, posted, render_page, respond
 from assistant_site.core.web.forms import TimeInput, VersionedForm
-from assistant_site.notifications import channels
-from assistant_site.notifications import digest as actions
-from assistant_site.notifications.digest import digest_of
-from assistant_site.server.models import Digest
+from assistant_site.notifications import channels, digest
+from assistant_site.notifications.models import Digest
 
 
 class DigestForm(VersionedForm[Digest]):
@@ -34,26 +34,26 @@ class DigestForm(VersionedForm[Digest]):
 
 @require_http_methods(["GET", "POST"])
 @sensitive_post_parameters("address")
-def settings(request: Request) -> HttpResponse:
-    digest = digest_of(request.user)
-    form = DigestForm(posted(request), instance=digest)
-    if digest.sealed_address:
+def digest_settings(request: Request) -> HttpResponse:
+    stored = digest.digest_of(request.user)
+    form = DigestForm(posted(request), instance=stored)
+    if stored.sealed_address:
         form.fields["address"].widget.attrs["placeholder"] = _("Leave empty to keep the saved one")
     if form.is_valid():
         try:
-            outcome = actions.set_digest(user=request.user, **form.cleaned_data)
+            outcome = digest.set_digest(user=request.user, **form.cleaned_data)
             return respond(request, outcome, to=request.path)
         except Refused as refusal:
             form.add_error("address", explain(refusal))
-    context = {"form": form, "digest": digest, "is_installed": channels.is_installed()}
-    return render_page(request, "server/digest.html", context)
+    context = {"form": form, "digest": stored, "is_installed": channels.is_installed()}
+    return render_page(request, "notifications/digest.html", context)
 
 
 @require_POST
 def send_trial(request: Request) -> HttpResponse:
-    return respond(request, actions.send_trial(user=request.user))
+    return respond(request, digest.send_trial(user=request.user))
 
 
 @require_POST
 def forget_address(request: Request) -> HttpResponse:
-    return respond(request, actions.forget_address(user=request.user))
+    return respond(request, digest.forget_address(user=request.user))

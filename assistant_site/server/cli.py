@@ -1,6 +1,6 @@
-"""One line for a mistyped command, with what was most likely meant.
+"""The `forenoon` command, which runs management commands.
 
-The `forenoon` command: Django's management commands, made ready to run and brief in failure.
+It upgrades the database first, and reports a failure or a mistyped command in one line.
 """
 
 import gc
@@ -26,48 +26,6 @@ from assistant_site.core.locks import Busy
 from assistant_site.server.environment import BadSetting
 
 _ALIKE = 0.75  # At difflib's own 0.6, the two hyphens make any short options alike.
-
-
-def in_command(
-    program: str, name: str, commands: Iterable[str], parsers: Sequence[ArgumentParser]
-) -> str:
-    if name.startswith("-"):
-        return f"Put the command first and its options last: `{program} tasks list --user NAME`."
-    if owners := sorted(f"`{parser.prog} {name}`" for parser in parsers if name in _verbs(parser)):
-        advice = f"Did you mean {' or '.join(owners)}?"
-    elif similar := get_close_matches(name, commands, n=1):
-        advice = f"Did you mean {similar[0]}?"
-    else:
-        advice = f"See `{program} --help`."
-    return f"There is no command {name!r}. {advice}"
-
-
-def in_arguments(parser: ArgumentParser, arguments: Sequence[str], error: Exception) -> str:
-    if verbs := _verbs(parser):
-        if not (arguments and arguments[0] in verbs):
-            return f"`{parser.prog}` takes one of: {', '.join(verbs)}."
-        parser = verbs[arguments[0]]
-    problem = str(error).removeprefix("Error: ").rstrip(".")
-    if problem.endswith("?"):
-        return problem
-    if meant := _option_meant(parser, problem):
-        return f"{problem}. Did you mean {meant}?"
-    return f"{problem}. See `{parser.prog} --help`."
-
-
-def _verbs(parser: ArgumentParser) -> dict[str, ArgumentParser]:
-    choices = (action.choices for action in parser._actions if action.nargs == PARSER)
-    return next((verbs for verbs in choices if isinstance(verbs, dict)), {})
-
-
-def _option_meant(parser: ArgumentParser, problem: str) -> str | None:
-    known = [option for action in parser._actions for option in action.option_strings]
-    for word in problem.partition("unrecognized arguments:")[2].split():
-        if word.startswith("-") and (similar := get_close_matches(word, known, 1, _ALIKE)):
-            return similar[0]
-    return None
-
-
 _OWN_PACKAGES = ("assistant_site.", "tasks_app", "series_app", "memory_app", "mail_app")
 _DJANGO_COMMANDS_ON_DATA = {"changepassword", "createsuperuser", "runserver"}
 # `serve` upgrades once it holds the lock; the others must work on a database of any age.
@@ -89,12 +47,12 @@ def main() -> None:
     except (BadSetting, Busy, CommandError, OSError, DatabaseError, UnicodeError) as error:
         if "--traceback" in sys.argv:
             raise
-        sys.exit(_one_line(error))
+        sys.exit(_error_line(error))
 
 
 @contextmanager
 def _demo_folder(arguments: list[str]) -> Iterator[None]:
-    """The settings name the data folder, so a demo's must be chosen before they are read."""
+    """Give `serve --demo` a temporary data folder. This must precede reading the settings."""
     if arguments[:1] != ["serve"] or "--demo" not in arguments:
         yield
         return
@@ -125,13 +83,13 @@ def _run(program: str, arguments: list[str]) -> None:
 
 
 def _run_own(program: str, name: str, arguments: list[str]) -> None:
-    """Arguments are read before the database is touched, and a mistake gets no page of usage."""
+    """Run one of Forenoon's commands, checking its arguments before the database is touched."""
     command = load_command_class(_own_commands()[name], name)
     parser = command.create_parser(program, name)
     try:
         options = parser.parse_args(arguments)
     except CommandError as error:
-        raise CommandError(in_arguments(parser, arguments, error)) from None
+        raise CommandError(_argument_mistake(parser, arguments, error)) from None
     _prepare_database(name)
     command.execute(**vars(options))
     connections.close_all()
@@ -174,11 +132,58 @@ def _refuse_unknown(program: str, name: str) -> None:
             load_command_class(app, own).create_parser(program, own)
             for own, app in _own_commands().items()
         ]
-        raise CommandError(in_command(program, name, get_commands(), parsers))
+        raise CommandError(_command_mistake(program, name, get_commands(), parsers))
+
+
+def _command_mistake(
+    program: str, name: str, commands: Iterable[str], parsers: Sequence[ArgumentParser]
+) -> str:
+    """Return one line that says that there is no such command, and what was likely meant."""
+    if name.startswith("-"):
+        return f"Put the command first and its options last: `{program} tasks list --user NAME`."
+    owners = sorted(f"`{parser.prog} {name}`" for parser in parsers if name in _verbs(parser))
+    similar = get_close_matches(name, commands, n=1)
+    if owners:
+        advice = f"Did you mean {' or '.join(owners)}?"
+    elif similar:
+        advice = f"Did you mean {similar[0]}?"
+    else:
+        advice = f"See `{program} --help`."
+    return f"There is no command {name!r}. {advice}"
+
+
+def _argument_mistake(parser: ArgumentParser, arguments: Sequence[str], error: Exception) -> str:
+    """Return one line that says what is wrong with the arguments, and what was likely meant."""
+    verbs = _verbs(parser)
+    if verbs:
+        if not (arguments and arguments[0] in verbs):
+            return f"`{parser.prog}` takes one of: {', '.join(verbs)}."
+        parser = verbs[arguments[0]]
+    problem = str(error).removeprefix("Error: ").rstrip(".")
+    if problem.endswith("?"):
+        return problem
+    meant = _option_meant(parser, problem)
+    if meant:
+        return f"{problem}. Did you mean {meant}?"
+    return f"{problem}. See `{parser.prog} --help`."
+
+
+def _verbs(parser: ArgumentParser) -> dict[str, ArgumentParser]:
+    choices = (action.choices for action in parser._actions if action.nargs == PARSER)
+    return next((verbs for verbs in choices if isinstance(verbs, dict)), {})
+
+
+def _option_meant(parser: ArgumentParser, problem: str) -> str | None:
+    known = [option for action in parser._actions for option in action.option_strings]
+    for word in problem.partition("unrecognized arguments:")[2].split():
+        similar = get_close_matches(word, known, 1, _ALIKE)
+        if word.startswith("-") and similar:
+            return similar[0]
+    return None
 
 
 def _prepare_database(name: str) -> None:
-    from assistant_site.server import upgrades
+    from assistant_site.server import upgrades  # It imports models, so Django is set up first.
 
     if name in _DJANGO_COMMANDS_ON_DATA | (_own_commands().keys() - _NO_UPGRADE_FIRST):
         upgrades.upgrade()
@@ -186,7 +191,7 @@ def _prepare_database(name: str) -> None:
         upgrades.back_up()
 
 
-def _one_line(error: Exception) -> str:
+def _error_line(error: Exception) -> str:
     first_line = str(error).strip().partition("\n")[0]
     if isinstance(error, DatabaseError):
         return f"The database could not be used: {first_line}"

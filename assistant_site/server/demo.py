@@ -8,6 +8,10 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+import mail_app.demo
+import memory_app.demo
+import series_app.demo
+import tasks_app.demo
 from assistant_site.accounts.actions import add_member
 
 VISITOR = "nadia"
@@ -15,18 +19,14 @@ VISITOR = "nadia"
 
 @transaction.atomic
 def fill() -> None:
-    # Imported late: they bring the mail parser, which a real server has no need to hold.
-    from mail_app.demo import fill as fill_mail
-    from memory_app.demo import fill as fill_memories
-    from series_app.demo import fill as fill_series
-    from tasks_app.demo import fill as fill_tasks
-
     zone = _machine_zone()
     nadia = add_member(username=VISITOR, password=None, first_name="Nadia", time_zone=zone).subject
     add_member(username="tom", password=None, first_name="Tom", time_zone=zone)
     with nadia.localised():
-        for fill_part in (fill_tasks, fill_series, fill_memories, fill_mail):
-            fill_part(nadia)
+        tasks_app.demo.fill(nadia)
+        series_app.demo.fill(nadia)
+        memory_app.demo.fill(nadia)
+        mail_app.demo.fill(nadia)
 
 
 def invitation(origin: str) -> str:
@@ -39,11 +39,11 @@ def admits(token: str) -> bool:
 
 
 def _machine_zone() -> str:
-    """So that the demo's today is the visitor's own, where the system tells."""
+    """Return this machine's time zone, so that the demo's today is the visitor's own."""
     name = str(Path("/etc/localtime").resolve()).rpartition("zoneinfo/")[2]
     return name if name in available_timezones() else "UTC"
 
 
 def _token() -> str:
-    """As unguessable as the secret key, which is new for each demo."""
+    """Return the link's secret. It comes from the secret key, which is new for each demo."""
     return salted_hmac("forenoon.demo", VISITOR, algorithm="sha256").hexdigest()[:32]

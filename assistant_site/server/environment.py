@@ -1,26 +1,21 @@
-"""Every environment variable that hosting depends on, read and checked before anything starts.
+"""Read and check the environment variables, before anything starts."""
 
-Making the data folder and its secret key, safely when several commands start at once.
-"""
-
-import os
 import re
-import secrets
 import socket
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import find_spec
-from ipaddress import ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
 import platformdirs
-from filelock import FileLock
 
 from assistant_site.core import llm
-from assistant_site.server.addresses import Network, PublicUrl
+
+Network = IPv4Network | IPv6Network
 
 _HOST_NAME = re.compile(r"[a-z0-9._-]+|\[[0-9a-f:.]+\]")
 _SUB_PATH = re.compile(r"(/[\w~-][\w.~-]*)*", re.ASCII)
@@ -41,6 +36,24 @@ class BadSetting(Exception):
 
 
 @dataclass(frozen=True)
+class PublicUrl:
+    """Where people reach the site, in the form a browser would send it."""
+
+    scheme: str
+    name: str
+    port: int | None  # None for the scheme's own
+    prefix: str  # "" or "/forenoon"
+
+    @property
+    def host(self) -> str:
+        return f"{self.name}:{self.port}" if self.port else self.name
+
+    @property
+    def origin(self) -> str:
+        return f"{self.scheme}://{self.host}"
+
+
+@dataclass(frozen=True)
 class Environment:
     data_dir: Path
     database: dict[str, Any]
@@ -58,18 +71,19 @@ class Environment:
 
 
 def read(variables: Mapping[str, str]) -> Environment:
+    """Return what the variables say, or raise BadSetting."""
+
     def value(name: str) -> str:
         return variables.get(name, "").strip()
 
     folder = value("FORENOON_DATA_DIR") or platformdirs.user_data_dir("forenoon", appauthor=False)
     data_dir = Path(folder).expanduser().resolve()
+    backup_dir = Path(value("FORENOON_BACKUP_DIR") or data_dir / "backups")
     proxies = [_proxy(item) for item in _items(value("FORENOON_TRUSTED_PROXIES"))]
     return Environment(
         data_dir=data_dir,
         database=_database(value("DATABASE_URL"), data_dir),
-        backup_dir=Path(value("FORENOON_BACKUP_DIR") or data_dir / "backups")
-        .expanduser()
-        .resolve(),
+        backup_dir=backup_dir.expanduser().resolve(),
         backups_kept=_count("FORENOON_BACKUPS_KEPT", value("FORENOON_BACKUPS_KEPT") or "7"),
         url=_public_url(value("FORENOON_URL")),
         hosts=[socket.gethostname(), *map(_host, _items(value("FORENOON_ALLOWED_HOSTS")))],
@@ -194,44 +208,3 @@ def _database(url: str, data_dir: Path) -> dict[str, Any]:
     if find_spec("psycopg") is None:
         raise BadSetting("DATABASE_URL needs the postgres extra: pip install '.[postgres]'.")
     return database | persistent
-
-
-# Django's own bar for a key, which any example copied from a manual falls under.
-_SHORTEST_KEY = 50
-_FEWEST_CHARACTERS = 5
-
-
-def prepare(folder: Path) -> str:
-    """Make the folder if need be, and return the secret key that is kept in it."""
-    path = folder / "secret_key"
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (folder / "static").mkdir(exist_ok=True)
-        if not path.exists():
-            _make_key(path)
-        key = path.read_text("utf-8", errors="replace").strip()
-    except OSError as error:
-        raise BadSetting(
-            f"Cannot use the data folder {folder}: {error.strerror}. "
-            "Fix that, or name another in FORENOON_DATA_DIR."
-        ) from error
-    too_plain = len(key) < _SHORTEST_KEY or len(set(key)) < _FEWEST_CHARACTERS
-    if too_plain or key.startswith("django-insecure-"):
-        raise BadSetting(
-            f"The key in {path} is too easy to guess. Put back the original, or delete the file "
-            "to get a new one and enter saved mail passwords again."
-        )
-    return key
-
-
-def _make_key(path: Path) -> None:
-    draft = path.with_suffix(".new")
-    with FileLock(path.with_suffix(".lock")):
-        if path.exists():
-            return
-        draft.touch(mode=0o600)
-        with draft.open("w") as file:
-            file.write(secrets.token_urlsafe(48))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)

@@ -10,7 +10,7 @@ from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from assistant_site.server import errors
+from assistant_site.server import error_pages
 
 logger = logging.getLogger(__name__)
 
@@ -19,22 +19,22 @@ _OUT_OF_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 _DATABASE_WORDS = ("disk is full", "disk I/O error", "No space left on device")
 
 
-class Sessions(SessionMiddleware):
+class FullDiskSessionMiddleware(SessionMiddleware):
     """Django's sessions, which would otherwise fail every page on the day that a login renews."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return _refusal() if _is_cause_of(error) else None
+        return _refusal() if _is_from_full_disk(error) else None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         try:
             return super().process_response(request, response)
         except SessionInterrupted as error:
-            if _is_cause_of(error):
+            if _is_from_full_disk(error):
                 return response
             raise
 
 
-def _is_cause_of(error: BaseException | None) -> bool:
+def _is_from_full_disk(error: BaseException | None) -> bool:
     while error is not None:
         if isinstance(error, OSError) and error.errno in _OUT_OF_ROOM:
             return True
@@ -46,7 +46,7 @@ def _is_cause_of(error: BaseException | None) -> bool:
 
 def _refusal() -> HttpResponse:
     logger.error("A change was refused because the disk is full or cannot be written.")
-    return errors.page(
+    return error_pages.page(
         HTTPStatus.INSUFFICIENT_STORAGE,
         _("The server’s disk is full"),
         _(

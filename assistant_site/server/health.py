@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 
 def report() -> JsonResponse:
-    """503 when the database cannot be read. Trouble with a job leaves 200, as pages still work."""
+    """Answer 503 if the database cannot be read. A failing job leaves 200, as pages still work."""
     watcher = Watcher.running()
     worker = watcher.state if watcher else "not watched"
     try:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from assistant_site.core.history import erasure as history
+from assistant_site.core.history import erasure
 from assistant_site.notifications import digest
-from assistant_site.notifications.digest import due_digests
 from assistant_site.transfer import jobs as transfer
 from mail_app import jobs as mail
 from memory_app import jobs as memory
@@ -46,13 +45,13 @@ JOBS = [
     Job("reindex memories", memory.reindex_is_due, memory.reindex),
     Job("consolidate memories", memory.consolidate_is_due, memory.consolidate),
     Job("embed memories", memory.embed_is_due, memory.embed),
-    Job("prune history", history.prune_is_due, history.prune),
+    Job("prune history", erasure.prune_is_due, erasure.prune),
     Job("back up", transfer.backup_is_due, transfer.backup),
     Job(
         "send digests",
         digest.digest_is_due,
         digest.send_digest,
-        lanes=lambda: [each.pk for each in due_digests()],
+        lanes=digest.due_digest_ids,
         patience=timedelta(minutes=2),
     ),
 ]

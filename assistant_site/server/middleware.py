@@ -1,55 +1,51 @@
 """What happens to a request between the network and Django's own middleware."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from django.conf import settings
-from django.contrib import auth
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port, validate_host
 
-from assistant_site.core.models import User
-from assistant_site.server import addresses, errors, health
-
-Handler = Callable[[HttpRequest], HttpResponseBase]
-
-PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
-
-_FROM_PROXY = "forenoon.from_proxy"
-_VOUCHED_NAME = "vouched_name"
+from assistant_site.accounts.proxy_login import FROM_PROXY
+from assistant_site.core.addresses import is_home_name, parse_ip
+from assistant_site.server import error_pages, health
+from assistant_site.server.environment import Network
 
 
-def front_door(get_response: Handler) -> Handler:
+class HostMiddleware:
     """Answer the health check, refuse unknown hosts, and undo what a proxy did to the request."""
 
-    def handle(request: HttpRequest) -> HttpResponseBase:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
         _remove_sub_path(request)
         if request.path_info.rstrip("/") == "/healthz":
             return health.report()
         host = request.META.get("HTTP_HOST") or request.META["SERVER_NAME"]
         name, port = split_domain_port(host)
-        is_known = addresses.is_home_name(name) or validate_host(name, settings.NAMED_HOSTS)
-        if not is_known and not request.path.startswith(settings.STATIC_URL):  # For the refusal.
-            return errors.unknown_host(request, name)
+        is_known = is_home_name(name) or validate_host(name, settings.NAMED_HOSTS)
+        # Static files are let through, since the page that refuses needs its styles.
+        if not is_known and not request.path.startswith(settings.STATIC_URL):
+            return error_pages.unknown_host(request, name)
         _restore_public_address(request, name, port)
         _restore_client(request)
-        return get_response(request)
-
-    return handle
+        return self.get_response(request)
 
 
-def proxy_login(get_response: Handler) -> Handler:
-    """Log in the member whom a listed proxy names in FORENOON_USER_HEADER. Makes no accounts."""
-
-    def handle(request: HttpRequest) -> HttpResponseBase:
-        if settings.USER_HEADER and request.META[_FROM_PROXY]:
-            _follow_header(request, request.headers.get(settings.USER_HEADER, ""))
-        return get_response(request)
-
-    return handle
+def client_address(peer: str, forwarded_for: str, proxies: Sequence[Network]) -> str:
+    """Return the nearest address that is not a listed proxy. Any beyond it may be made up."""
+    client = peer
+    for hop in reversed(forwarded_for.split(",")):
+        address = parse_ip(hop.strip())
+        if address is None or not _is_among(client, proxies):
+            break
+        client = str(address)
+    return client
 
 
 def _remove_sub_path(request: HttpRequest) -> None:
-    """Some proxies pass the sub-path on and some cut it off; both work."""
+    """Cut the site's sub-path off, unless the proxy has done so."""
     prefix = settings.FORCE_SCRIPT_NAME
     if prefix and f"{request.path_info}/".startswith(f"{prefix}/"):
         request.path_info = request.path_info.removeprefix(prefix) or "/"
@@ -67,20 +63,12 @@ def _restore_public_address(request: HttpRequest, name: str, port: str) -> None:
 
 
 def _restore_client(request: HttpRequest) -> None:
-    peer = request.META.get("REMOTE_ADDR", "")
-    request.META[_FROM_PROXY] = addresses.is_among(peer, settings.TRUSTED_PROXIES)
-    request.META["REMOTE_ADDR"] = addresses.client_address(
-        peer, request.META.get("HTTP_X_FORWARDED_FOR", ""), settings.TRUSTED_PROXIES
-    )
+    peer, proxies = request.META.get("REMOTE_ADDR", ""), settings.TRUSTED_PROXIES
+    forwarded_for = request.META.get("HTTP_X_FORWARDED_FOR", "")
+    request.META[FROM_PROXY] = _is_among(peer, proxies)
+    request.META["REMOTE_ADDR"] = client_address(peer, forwarded_for, proxies)
 
 
-def _follow_header(request: HttpRequest, header: str) -> None:
-    name = header.encode("latin-1").decode(errors="replace")  # WSGI reads all headers as Latin-1.
-    # Logging in changes the CSRF token, so doing it again would break the page that is open.
-    if not name or (request.user.is_authenticated and request.user.get_username() == name):
-        return
-    if member := User.objects.filter(username=name, is_active=True).first():
-        auth.login(request, member, backend=PASSWORD_BACKEND)
-        request.session[_VOUCHED_NAME] = name
-    elif _VOUCHED_NAME in request.session:
-        auth.logout(request)
+def _is_among(text: str, networks: Sequence[Network]) -> bool:
+    address = parse_ip(text)
+    return address is not None and any(address in network for network in networks)

@@ -1,39 +1,6 @@
-from datetime import time
+"""The worker's bookkeeping."""
 
 from django.db import models
-from django.utils.translation import gettext_lazy as _
-
-from assistant_site.core.models import Owned
-
-
-class Digest(Owned):
-    """One person's choice of a morning message."""
-
-    is_on = models.BooleanField(_("switched on"), default=False)
-    send_at = models.TimeField(_("time"), default=time(7))
-    sealed_address = models.TextField(blank=True, editable=False)
-    service = models.TextField(_("service"), blank=True)
-    handled_on = models.DateField(_("last day dealt with"), null=True, blank=True)
-    failed_at = models.DateTimeField(_("last failure"), null=True, blank=True)
-
-    unrecorded = ("sealed_address", "service", "handled_on", "failed_at")
-
-    class Meta:
-        verbose_name = _("digest")
-        verbose_name_plural = _("digests")
-        constraints = [models.UniqueConstraint(fields=["owner"], name="one_digest_each")]
-
-    def __str__(self) -> str:
-        return str(_("Morning digest"))
-
-
-class SetupLink(models.Model):
-    """The one link that may make the first account. Using it deletes it."""
-
-    token_hash = models.CharField(max_length=64, unique=True)
-
-    def __str__(self) -> str:
-        return "set-up link"
 
 
 class JobFailure(models.Model):

@@ -40,7 +40,7 @@ def collect() -> None:
 
 
 def _stamp() -> Path:
-    """A file whose name changes when any source does."""
+    """Return the path of a marker file, whose name changes when any source does."""
     digest = hashlib.sha256()
     for finder in finders.get_finders():
         for name, storage in sorted(finder.list([]), key=lambda found: found[0]):

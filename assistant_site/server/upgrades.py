@@ -13,9 +13,10 @@ from assistant_site.transfer import backup
 
 
 def is_current() -> bool:
-    """Whether every migration is applied. A database from a newer release is refused."""
+    """Return True if every migration is applied. A database from a newer release is refused."""
     loader = MigrationLoader(connection)
-    if unknown := unknown_migrations(loader.applied_migrations):
+    unknown = unknown_migrations(loader.applied_migrations)
+    if unknown:
         raise CommandError(
             f"This database was upgraded by a newer Forenoon (it has {'.'.join(unknown[0])}). "
             "Nothing was changed. Install that release again, or restore the backup that it "

@@ -25,6 +25,8 @@ _NICENESS = 15
 
 
 class Watcher(threading.Thread):
+    """A thread of the web process that looks for due work every second."""
+
     def __init__(self) -> None:
         super().__init__(name="watcher", daemon=True)
         self.state = "idle"
@@ -68,10 +70,10 @@ def _has_work() -> bool:
 
 
 def _start_worker() -> subprocess.Popen[bytes]:
+    python_path = os.pathsep.join(sys.path)  # A checkout may not be installed.
     child = subprocess.Popen(
         [sys.executable, "-P", "-m", "assistant_site", "worker", "--parent", str(os.getpid())],
-        env=os.environ
-        | {"PYTHONPATH": os.pathsep.join(sys.path)},  # A checkout may not be installed.
+        env=os.environ | {"PYTHONPATH": python_path},
         stdin=subprocess.DEVNULL,
     )
     if hasattr(os, "setpriority"):

@@ -1,8 +1,6 @@
 """Waitress, with limits that keep idle connections and strangers' requests from holding it up.
 
 Waitress reads a whole request before Django sees it, so these limits cannot be middleware.
-
-The address that `serve` listens on, and the links that lead to it.
 """
 
 import os
@@ -50,6 +48,47 @@ _MOST_PIPELINED = 16
 _LINGER_SECONDS = 5
 
 
+@dataclass(frozen=True)
+class Bind:
+    """The address that `serve` listens on."""
+
+    host: str
+    port: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Bind":
+        host, _, port = text.rpartition(":")
+        if not port.isdecimal() or len(port) > 5 or int(port) > 65535:
+            raise ArgumentTypeError(f"{text!r} is not HOST:PORT, such as 0.0.0.0:8000")
+        return cls(host.strip("[]") or "127.0.0.1", int(port))
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @property
+    def is_everywhere(self) -> bool:
+        return self.host in ("0.0.0.0", "::")
+
+    @property
+    def origin(self) -> str:
+        """The scheme, host and port with which a link to this server begins."""
+        if settings.PUBLIC_URL:
+            return settings.PUBLIC_URL.origin
+        return f"http://localhost:{self.port}" if self.is_everywhere else f"http://{self}"
+
+
+def listen(bind: Bind) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(bind.host, bind.port, type=socket.SOCK_STREAM)[0]
+        both_families = bind.host == "::" and socket.has_dualstack_ipv6()
+        return socket.create_server(address, family=family, dualstack_ipv6=both_families)
+    except (socket.gaierror, UnicodeError):
+        cause = "No such host"
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+    raise CommandError(f"Cannot listen on {bind}: {cause}. Choose another address with --bind.")
+
+
 def create(listener: socket.socket) -> BaseWSGIServer:
     server = create_server(
         get_wsgi_application(),
@@ -58,7 +97,7 @@ def create(listener: socket.socket) -> BaseWSGIServer:
         connection_limit=2 * MOST_CONNECTIONS,  # Reached only if that many are being answered.
         max_request_header_size=LARGEST_HEAD_BYTES,
         max_request_body_size=LARGEST_BODY_BEFORE_LOGIN_BYTES,
-        clear_untrusted_proxy_headers=False,  # The front door knows which proxies to believe.
+        clear_untrusted_proxy_headers=False,  # HostMiddleware knows which proxies to believe.
         ident="Forenoon",
     )
     assert isinstance(server, BaseWSGIServer)  # It is, for a single socket.
@@ -179,42 +218,3 @@ def _is_from_member(headers: Mapping[str, str]) -> bool:
         return False
     finally:
         connection.close()
-
-
-@dataclass(frozen=True)
-class Bind:
-    host: str
-    port: int
-
-    @classmethod
-    def parse(cls, text: str) -> "Bind":
-        host, _, port = text.rpartition(":")
-        if not port.isdecimal() or len(port) > 5 or int(port) > 65535:
-            raise ArgumentTypeError(f"{text!r} is not HOST:PORT, such as 0.0.0.0:8000")
-        return cls(host.strip("[]") or "127.0.0.1", int(port))
-
-    def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
-
-    @property
-    def is_everywhere(self) -> bool:
-        return self.host in ("0.0.0.0", "::")
-
-    @property
-    def origin(self) -> str:
-        """How a link to this server should begin."""
-        if settings.PUBLIC_URL:
-            return settings.PUBLIC_URL.origin
-        return f"http://localhost:{self.port}" if self.is_everywhere else f"http://{self}"
-
-
-def listen(bind: Bind) -> socket.socket:
-    try:
-        family, *_, address = socket.getaddrinfo(bind.host, bind.port, type=socket.SOCK_STREAM)[0]
-        both_families = bind.host == "::" and socket.has_dualstack_ipv6()
-        return socket.create_server(address, family=family, dualstack_ipv6=both_families)
-    except (socket.gaierror, UnicodeError):
-        cause = "No such host"
-    except OSError as error:
-        cause = os.strerror(error.errno or 0)
-    raise CommandError(f"Cannot listen on {bind}: {cause}. Choose another address with --bind.")

@@ -17,6 +17,7 @@ from django.db import Error, close_old_connections, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from assistant_site.core.jobs import retry_at
 from assistant_site.server.jobs import Job
 from assistant_site.server.models import JobFailure, Turn
 
@@ -144,13 +145,11 @@ def _due_pieces(jobs: Sequence[Job], skip: Collection[Lane] = ()) -> dict[Lane, 
     failures, now = list(JobFailure.objects.all()), timezone.now()
     pieces: dict[Lane, Piece] = {}
     for job in jobs:
-        retry_at = {
-            Lane(job, each.lane): each.retry_at for each in failures if each.job == job.name
-        }
-        unavailable = {*skip, *(lane for lane, moment in retry_at.items() if moment > now)}
+        rests = {Lane(job, each.lane): each.retry_at for each in failures if each.job == job.name}
+        unavailable = {*skip, *(lane for lane, moment in rests.items() if moment > now)}
         if Lane(job) not in unavailable:
             # A lane that has rested gets a turn even with nothing to do, to clear its failure.
-            due = dict.fromkeys(retry_at, _do_nothing) | _pieces_of(job)
+            due = dict.fromkeys(rests, _do_nothing) | _pieces_of(job)
             pieces |= {lane: piece for lane, piece in due.items() if lane not in unavailable}
     return pieces
 
@@ -181,16 +180,18 @@ def _take_turn(lane: Lane, piece: Piece) -> None:
     finally:
         close_old_connections()
         turn.delete()
-    if failure := _failures(lane).first():
+    failure = _failures(lane).first()  # Read first, since a DELETE would take the write lock.
+    if failure:
         failure.delete()
     time.sleep(_GAP_SECONDS)
 
 
 def _rest(lane: Lane) -> None:
+    """Note a failure, so that the lane is left alone for a while."""
     close_old_connections()
     failure = _failures(lane).first() or JobFailure(job=lane.job.name, lane=lane.key, count=0)
-    failure.retry_at = timezone.now() + min(FIRST_REST * 2 ** min(failure.count, 10), LONGEST_REST)
     failure.count += 1
+    failure.retry_at = retry_at(failure.count, first=FIRST_REST, longest=LONGEST_REST)
     failure.save()
 
 

@@ -121,10 +121,10 @@ def test_simultaneous_first_calls_each_act_for_their_own_token(server):
         ] * 12
 
 
-def test_the_web_process_starts_without_ninja_pydantic_or_mcp(site):
+def test_the_web_process_starts_without_the_mcp_sdk(site):
     loaded = site.python(
         "import sys, assistant_site.wsgi; from django.urls import reverse; reverse('api:mcp');"
-        "print(sorted({'django', 'ninja', 'pydantic', 'mcp'} & sys.modules.keys()))"
+        "print(sorted({'django', 'mcp'} & sys.modules.keys()))"
     )
     assert loaded == "['django']"
 

@@ -13,7 +13,7 @@ from assistant_site.core.models import HistoryEntry
 from tests.support.api import Program
 from tests.support.pages import everything, run, run_json
 
-PAGE = reverse("api:tokens")
+PAGE = reverse("tokens")
 
 
 def secrets_in(response):
@@ -48,7 +48,7 @@ def test_a_bad_name_or_scope_makes_no_token(as_nadia, wrong):
 
 
 def test_a_revoked_token_is_dead_and_no_undo_brings_it_back(as_nadia, full):
-    as_nadia.post(reverse("api:revoke", args=[Token.objects.get().pk]))
+    as_nadia.post(reverse("revoke_token", args=[Token.objects.get().pk]))
 
     assert full.send("GET", "/tasks").status_code == 401
     assert full.rpc("tools/list").status_code == 401
@@ -58,7 +58,7 @@ def test_a_revoked_token_is_dead_and_no_undo_brings_it_back(as_nadia, full):
 def test_nobody_else_sees_or_revokes_a_token(as_nadia, tom):
     Program.of(tom, name="Tom’s watch")
 
-    assert as_nadia.post(reverse("api:revoke", args=[Token.objects.get().pk])).status_code == 404
+    assert as_nadia.post(reverse("revoke_token", args=[Token.objects.get().pk])).status_code == 404
     for page in (PAGE, reverse("admin:api_token_changelist")):
         assert "Tom’s watch" not in as_nadia.get(page).text
     assert Token.objects.exists()

@@ -5,7 +5,7 @@ from tests.support.api import Program
 
 
 def test_a_token_is_made_used_and_revoked(page):
-    page.goto(reverse("api:tokens"))
+    page.goto(reverse("tokens"))
     page.get_by_label("Name").fill("Kitchen tablet")
     page.get_by_label("Read and suggest").check()
     page.get_by_role("button", name="Make a token").click()

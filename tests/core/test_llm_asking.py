@@ -232,8 +232,8 @@ def test_half_a_character_in_a_prompt_does_not_stop_it(server):
     assert server.prompts == ["a?b"]
 
 
-def test_importing_the_client_loads_neither_httpx2_nor_django():
-    code = "import sys, assistant_site.core.llm; print({'httpx2', 'django'} & set(sys.modules))"
+def test_importing_the_client_does_not_load_httpx2():
+    code = "import sys, assistant_site.core.llm; print({'httpx2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"set()"
 
 

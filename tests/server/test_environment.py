@@ -8,7 +8,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant_site.server import environment
+from assistant_site.server import data_folder, environment
 from assistant_site.server.environment import BadSetting
 from tests.support.outside import ROOT
 
@@ -110,7 +110,7 @@ def test_every_variable_is_in_the_manual():
 def test_commands_that_start_together_get_one_private_key(tmp_path):
     folder = tmp_path / "new" / "data"
     with ThreadPoolExecutor(8) as pool:
-        keys = set(pool.map(environment.prepare, [folder] * 8))
+        keys = set(pool.map(data_folder.prepare, [folder] * 8))
     assert keys == {(folder / "secret_key").read_text()}
     assert folder.stat().st_mode & 0o777 == 0o700
     assert (folder / "secret_key").stat().st_mode & 0o777 == 0o600
@@ -120,14 +120,14 @@ def test_commands_that_start_together_get_one_private_key(tmp_path):
 def test_an_example_key_is_refused_and_left_alone(tmp_path, key):
     (tmp_path / "secret_key").write_text(key)
     with pytest.raises(BadSetting, match="too easy to guess"):
-        environment.prepare(tmp_path)
+        data_folder.prepare(tmp_path)
     assert (tmp_path / "secret_key").read_text() == key
 
 
 def test_a_data_folder_that_cannot_be_made_names_its_setting(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(BadSetting, match="FORENOON_DATA_DIR"):
-        environment.prepare(tmp_path / "file" / "data")
+        data_folder.prepare(tmp_path / "file" / "data")
 
 
 def test_the_compose_file_passes_on_every_setting_that_is_read():

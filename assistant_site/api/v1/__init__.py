@@ -1,1 +1,1 @@
-"""The JSON API under /api/v1/. `doors.json_api` has recognised the token before it gets here."""
+"""The JSON API under /api/v1/, with one router for each subject."""

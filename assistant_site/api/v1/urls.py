@@ -1,4 +1,4 @@
-"""The URLconf that `doors.json_api` resolves against. Errors go up to it, to be given one shape."""
+"""The routers as one API, how it writes JSON and reports bad input, and its URLs."""
 
 import json
 from typing import Any, NoReturn
@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 from django.core.exceptions import ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path, re_path
 from django.utils.translation import gettext as _
 from ninja import NinjaAPI, errors
 from ninja.renderers import BaseRenderer
@@ -13,6 +14,7 @@ from ninja.renderers import BaseRenderer
 from assistant_site.api.problems import Code, refusal
 from assistant_site.api.v1 import history, mail, memory, series, tasks, today
 from assistant_site.api.v1.inputs import FULL, only_known_parameters
+from assistant_site.api.views import no_such_route, token_required
 from assistant_site.core.text.clipping import one_line
 
 _MOST_ERRORS = 20
@@ -33,6 +35,7 @@ for module in (today, tasks, series, memory, mail, history):
 
 @api.exception_handler(Exception)
 def _pass_on(request: HttpRequest, error: Exception) -> NoReturn:
+    """Leave the error to `token_required`, which gives all of them one shape."""
     raise error
 
 
@@ -53,5 +56,10 @@ def _invalid(request: HttpRequest, error: errors.ValidationError) -> NoReturn:
     raise ValidationError(fields)
 
 
-# Without ninja's last route, which is there only for `reverse` to find the root by.
-urlpatterns = [route for route in api.urls[0] if getattr(route, "name", "") != "api-root"]
+urlpatterns = [
+    path(f"{route.pattern}{slash}", token_required(route.callback))
+    for route in api.urls[0]
+    if isinstance(route, URLPattern) and route.name != "api-root"
+    for slash in ("", "/")  # Either is answered, since a redirect would lose a POST's body.
+]
+urlpatterns.append(re_path("", no_such_route, name="v1"))

@@ -1,16 +1,15 @@
 """The one way to ask a language model: one request, for JSON, bounded in size and time.
 
-Building the question, checking the answer and trying again later are left to the caller. Nothing
-here imports Django, and httpx2 is imported with the first request.
+Building the question, checking the answer and trying again later are left to the caller.
 """
 
+from assistant_site.core.addresses import Reach
 from assistant_site.core.llm.client import ask, prompt_budget
 from assistant_site.core.llm.failures import Cause, Failed
 from assistant_site.core.llm.model import (
     Api,
     Destination,
     Model,
-    Reach,
     destination,
     model_from_environment,
 )

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from assistant_site.core.llm.failures import Cause, Failed
-from assistant_site.core.llm.model import Api, Model, Reach, reach_of
+from assistant_site.core.llm.model import Api, Model
 
 Json = Mapping[str, Any]
 
@@ -33,7 +33,7 @@ class Adapter:
 
 
 def _portable(schema: Json) -> Json:
-    """The schema without its bounds."""
+    """Return the schema without its bounds."""
     kept = {keyword: value for keyword, value in schema.items() if keyword not in _BOUNDS}
     if "items" in kept:
         kept["items"] = _portable(kept["items"])
@@ -57,7 +57,7 @@ def _bearer(model: Model) -> dict[str, str]:
 
 
 def _openai_options(model: Model, schema: Json, answer_tokens: int) -> Json:
-    if reach_of(model.url) is not Reach.INTERNET:
+    if not model.is_on_internet:
         limits = {"max_tokens": answer_tokens + _room_to_think(model), "temperature": 0}
     else:
         # OpenAI's reasoning models refuse the older name, the only one that some others know.

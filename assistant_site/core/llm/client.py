@@ -1,7 +1,4 @@
-"""Put one question to a model.
-
-Remove from an answer the quirks of form that models show even when given a schema.
-"""
+"""Put one question to a model, and tidy its answer."""
 
 import json
 import re
@@ -16,10 +13,11 @@ from assistant_site.core.llm.model import Model
 _BYTES_PER_TOKEN = 2
 # What the server's chat template wraps around the prompt.
 _TEMPLATE_TOKENS = 128
+_FENCED = re.compile(r"^```[a-z]*\s*(.*?)```", re.DOTALL | re.IGNORECASE | re.MULTILINE)
 
 
 def prompt_budget(model: Model, *, answer_tokens: int) -> int:
-    """The UTF-8 bytes of prompt that should fit the model's context beside the answer.
+    """Return how many UTF-8 bytes of prompt should fit the model's context beside the answer.
 
     It is an estimate. A prompt that turns out too long fails as `TOO_LONG`; it is never cut.
     """
@@ -40,7 +38,7 @@ def ask(model: Model, prompt: str, *, schema: Json, answer_tokens: int) -> str:
         "messages": [{"role": "user", "content": prompt}],
         **adapter.options(model, schema, answer_tokens),
     }
-    reply = post(model.url + adapter.path, adapter.headers(model), body, model.timeout_seconds)
+    reply = post(model, adapter.path, adapter.headers(model), body)
     parsed = _parse(reply.text)
     if reply.status != HTTPStatus.OK or parsed.get("error"):
         raise Failed(
@@ -56,7 +54,7 @@ def ask(model: Model, prompt: str, *, schema: Json, answer_tokens: int) -> str:
         raise Failed(Cause.MALFORMED)
     if not answer.strip():  # How LM Studio may report a prompt that is too long.
         raise Failed(Cause.CUT_OFF, "it is empty")
-    return tidy(answer, schema)
+    return _tidy(answer, schema)
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -68,7 +66,7 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _complaint(reply: Json, key: str) -> str:
-    """The server's own words, less the key, which some of them repeat."""
+    """Return the server's own error message without the key, which some of them repeat."""
     error = reply.get("error")
     message = error.get("message") if isinstance(error, dict) else error
     if not isinstance(message, str):
@@ -76,10 +74,7 @@ def _complaint(reply: Json, key: str) -> str:
     return message.replace(key, "…") if key else message
 
 
-_FENCED = re.compile(r"^```[a-z]*\s*(.*?)```", re.DOTALL | re.IGNORECASE | re.MULTILINE)
-
-
-def tidy(answer: str, schema: Json) -> str:
+def _tidy(answer: str, schema: Json) -> str:
     """Return the answer without a code fence, and with each choice spelled as in the schema.
 
     Anything else that is wrong with it is left for the caller to refuse.

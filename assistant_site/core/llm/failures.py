@@ -6,6 +6,11 @@ from email.utils import parsedate_to_datetime
 from enum import StrEnum
 from http import HTTPStatus
 
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from assistant_site.core.text.clipping import one_line
+
 _LONGEST_DETAIL = 200
 _LONGEST_WAIT_SECONDS = 24 * 60 * 60
 # The services share no code for either, so their replies are searched for these.
@@ -28,50 +33,38 @@ class Cause(StrEnum):
     MALFORMED = "malformed"
 
 
-_ENGLISH = {
-    Cause.UNREACHABLE: "The model's server could not be reached",
-    Cause.TIMED_OUT: "The model did not answer in time",
-    Cause.BUSY: "The model's server is busy or failing",
-    Cause.BILLING: "The model's service wants payment",
-    Cause.UNAUTHORISED: "The model's server did not accept the key",
-    Cause.REJECTED: "The model's server rejected the request; check the address and model name",
-    Cause.TOO_LONG: "The question is too long for the model",
-    Cause.CUT_OFF: "The model's answer was cut off",
-    Cause.REFUSED: "The model declined to answer",
-    Cause.MALFORMED: "The server's reply is not a model's answer",
+_SENTENCES = {
+    Cause.UNREACHABLE: _("The model's server could not be reached"),
+    Cause.TIMED_OUT: _("The model did not answer in time"),
+    Cause.BUSY: _("The model's server is busy or failing"),
+    Cause.BILLING: _("The model's service wants payment"),
+    Cause.UNAUTHORISED: _("The model's server did not accept the key"),
+    Cause.REJECTED: _("The model's server rejected the request; check the address and model name"),
+    Cause.TOO_LONG: _("The question is too long for the model"),
+    Cause.CUT_OFF: _("The model's answer was cut off"),
+    Cause.REFUSED: _("The model declined to answer"),
+    Cause.MALFORMED: _("The server's reply is not a model's answer"),
 }
-_RUSSIAN = {
-    Cause.UNREACHABLE: "Не удалось связаться с сервером модели",
-    Cause.TIMED_OUT: "Модель не ответила вовремя",
-    Cause.BUSY: "Сервер модели занят или неисправен",
-    Cause.BILLING: "Сервис модели требует оплаты",
-    Cause.UNAUTHORISED: "Сервер модели не принял ключ",
-    Cause.REJECTED: "Сервер модели отклонил запрос; проверьте адрес и название модели",
-    Cause.TOO_LONG: "Вопрос слишком длинный для модели",
-    Cause.CUT_OFF: "Ответ модели оборвался",
-    Cause.REFUSED: "Модель отказалась отвечать",
-    Cause.MALFORMED: "Сервер прислал не ответ модели",
-}
-_SENTENCES = {"en": _ENGLISH, "ru": _RUSSIAN}
 
 
 class Failed(Exception):
-    """Its text is one short line that is safe to store and print."""
+    """The model gave no answer. The text is one short English line, safe to store and print."""
 
     def __init__(self, cause: Cause, detail: str = "", retry_after_seconds: int | None = None):
         self.cause = cause
         self.retry_after_seconds = retry_after_seconds
-        shown = "".join(each if each.isprintable() else " " for each in detail[:_LONGEST_DETAIL])
-        self._detail = " ".join(shown.split())
+        self._detail = one_line(detail[:_LONGEST_DETAIL])
         super().__init__(self.message("en"))
 
     def message(self, language: str) -> str:
-        """The detail stays as the server or the system worded it."""
-        sentence = _SENTENCES[language][self.cause]
+        """Return the text in that language. The detail stays as the server worded it."""
+        with translation.override(language):
+            sentence = str(_SENTENCES[self.cause])
         return f"{sentence} ({self._detail})." if self._detail else f"{sentence}."
 
 
 def cause_of_error(status: int, text: str) -> Cause:
+    """Return the cause that an error reply's status and body point to."""
     if status == HTTPStatus.PAYMENT_REQUIRED or _BILLING.search(text):
         return Cause.BILLING
     if status in {HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN}:

@@ -1,78 +1,18 @@
-"""A language model, and how to reach it.
-
-Where text goes when a model is asked, so that a person can decide whether it may.
-
-It is judged from the address alone, with no look-up, and a name that could be anywhere counts as
-the internet.
-
-Read the FORENOON_MODEL_* variables. With none of them set there is no model.
-"""
+"""Which language model to ask and where it is, read from the FORENOON_MODEL_* variables."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from ipaddress import ip_address
 from urllib.parse import urlsplit
+
+from assistant_site.core.addresses import Reach, reach_of
 
 
 class Api(StrEnum):
     OLLAMA = "ollama"
     OPENAI = "openai"  # Also llama.cpp, LM Studio and whatever else speaks its protocol.
     ANTHROPIC = "anthropic"
-
-
-@dataclass(frozen=True)
-class Model:
-    api: Api
-    url: str  # Without the path of the endpoint.
-    name: str
-    key: str = field(default="", repr=False)
-    context_tokens: int = 8192
-    timeout_seconds: float = 300
-
-
-_HOME_NAME = re.compile(r"[a-z][a-z0-9_-]*|.+\.(local|lan|internal|home\.arpa)")
-# An Ollama on this machine passes these models' prompts on to its maker's service.
-_OLLAMA_CLOUD_ENDINGS = (":cloud", "-cloud")
-_OLLAMA_CLOUD_HOST = "ollama.com"
-
-
-class Reach(StrEnum):
-    THIS_MACHINE = "this_machine"
-    HOME_NETWORK = "home_network"
-    INTERNET = "internet"
-
-
-@dataclass(frozen=True)
-class Destination:
-    host: str
-    model_name: str
-    reach: Reach
-    encrypted: bool
-
-
-def destination(model: Model) -> Destination:
-    address = urlsplit(model.url)
-    host, reach = address.hostname or "", reach_of(model.url)
-    encrypted = address.scheme == "https"
-    if model.api == Api.OLLAMA and model.name.lower().endswith(_OLLAMA_CLOUD_ENDINGS):
-        encrypted = encrypted or reach is Reach.THIS_MACHINE
-        host, reach = _OLLAMA_CLOUD_HOST, Reach.INTERNET
-    return Destination(host, model.name, reach, encrypted)
-
-
-def reach_of(url: str) -> Reach:
-    host = urlsplit(url).hostname or ""
-    try:
-        address = ip_address(host)
-    except ValueError:
-        if host == "localhost":
-            return Reach.THIS_MACHINE
-        return Reach.HOME_NETWORK if _HOME_NAME.fullmatch(host) else Reach.INTERNET
-    if address.is_loopback:
-        return Reach.THIS_MACHINE
-    return Reach.INTERNET if address.is_global else Reach.HOME_NETWORK
 
 
 _PREFIX = "FORENOON_MODEL_"
@@ -92,25 +32,54 @@ _ENDPOINTS = {
 _HOSTED_CONTEXT_TOKENS = 65_536
 _CONTEXT_TOKENS = range(2048, 2_000_001)
 _TIMEOUT_SECONDS = range(1, 3601)
+# An Ollama on this machine passes these models' prompts on to its maker's service.
+_OLLAMA_CLOUD_ENDINGS = (":cloud", "-cloud")
+_OLLAMA_CLOUD_HOST = "ollama.com"
+
+
+@dataclass(frozen=True)
+class Model:
+    api: Api
+    url: str  # Without the path of the endpoint.
+    name: str
+    key: str = field(default="", repr=False)
+    context_tokens: int = 8192
+    timeout_seconds: float = 300
+
+    @property
+    def is_on_internet(self) -> bool:
+        return _is_on_internet(self.url)
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where text goes when a model is asked, so that a person can decide whether it may."""
+
+    host: str
+    model_name: str
+    reach: Reach
+    encrypted: bool
 
 
 def model_from_environment(environment: Mapping[str, str]) -> Model | None:
-    """The model that the variables describe. A ValueError names the one at fault."""
+    """Return the model that the variables describe, if any. A ValueError names a bad one."""
     given = {name: environment.get(_PREFIX + name, "").strip() for name in _SETTINGS}
     if not any(given.values()):
         return None
     if given["API"].lower() not in set(Api):
-        raise _bad("API", f"must be one of {', '.join(Api)} when a model is set up")
+        raise _bad_setting("API", f"must be one of {', '.join(Api)} when a model is set up")
     api = Api(given["API"].lower())
     if not given["NAME"]:
-        raise _bad("NAME", "must name the model to ask")
+        raise _bad_setting("NAME", "must name the model to ask")
     if not re.fullmatch(r"[!-~]*", given["KEY"]):
-        raise _bad("KEY", "has a space or a character that no key has")
+        raise _bad_setting("KEY", "has a space or a character that no key has")
     if api is not Api.OLLAMA and not (given["URL"] or given["KEY"]):
-        raise _bad("KEY", f"is needed for {_USUAL_URLS[api]}; for your own server set {_PREFIX}URL")
+        raise _bad_setting(
+            "KEY", f"is needed for {_USUAL_URLS[api]}; for your own server set {_PREFIX}URL"
+        )
     url = _url(given["URL"] or _USUAL_URLS[api], api)
     # Ollama sets memory aside for the whole context, wherever it runs.
-    is_hosted = api is not Api.OLLAMA and reach_of(url) is Reach.INTERNET
+    is_hosted = api is not Api.OLLAMA and _is_on_internet(url)
     usual_context = _HOSTED_CONTEXT_TOKENS if is_hosted else Model.context_tokens
     return Model(
         api=api,
@@ -122,18 +91,35 @@ def model_from_environment(environment: Mapping[str, str]) -> Model | None:
     )
 
 
+def destination(model: Model) -> Destination:
+    address = urlsplit(model.url)
+    host = address.hostname or ""
+    reach = reach_of(host)
+    encrypted = address.scheme == "https"
+    if model.api == Api.OLLAMA and model.name.lower().endswith(_OLLAMA_CLOUD_ENDINGS):
+        encrypted = encrypted or reach is Reach.THIS_MACHINE
+        host, reach = _OLLAMA_CLOUD_HOST, Reach.INTERNET
+    return Destination(host, model.name, reach, encrypted)
+
+
+def _is_on_internet(url: str) -> bool:
+    return reach_of(urlsplit(url).hostname or "") is Reach.INTERNET
+
+
 def _url(text: str, api: Api) -> str:
     try:
         address = urlsplit(text)
         port = address.port
     except ValueError:
-        raise _bad("URL", "has a host or port that cannot be read") from None
+        raise _bad_setting("URL", "has a host or port that cannot be read") from None
     if address.scheme not in {"http", "https"} or not address.hostname or re.search(r"\s", text):
-        raise _bad("URL", "must be an address such as http://127.0.0.1:8080")
+        raise _bad_setting("URL", "must be an address such as http://127.0.0.1:8080")
     if "@" in address.netloc or address.query or address.fragment:
-        raise _bad("URL", f"must have no password, ? or #; a key belongs in {_PREFIX}KEY")
+        raise _bad_setting("URL", f"must have no password, ? or #; a key belongs in {_PREFIX}KEY")
     if api is Api.OPENAI and port == _OLLAMA_PORT:
-        raise _bad("API", "must be ollama for Ollama's port, whose /v1 cuts long prompts unasked")
+        raise _bad_setting(
+            "API", "must be ollama for Ollama's port, whose /v1 cuts long prompts unasked"
+        )
     path = re.sub(_ENDPOINTS[api], "", address.path.rstrip("/"))
     return f"{address.scheme}://{address.netloc}{path or ('/v1' if api is Api.OPENAI else '')}"
 
@@ -142,9 +128,9 @@ def _number(given: Mapping[str, str], name: str, allowed: range) -> int | None:
     if not given[name]:
         return None
     if not re.fullmatch(r"[0-9]{1,9}", given[name]) or int(given[name]) not in allowed:
-        raise _bad(name, f"must be a whole number from {allowed[0]} to {allowed[-1]}")
+        raise _bad_setting(name, f"must be a whole number from {allowed[0]} to {allowed[-1]}")
     return int(given[name])
 
 
-def _bad(name: str, problem: str) -> ValueError:
+def _bad_setting(name: str, problem: str) -> ValueError:
     return ValueError(f"{_PREFIX}{name} {problem}.")

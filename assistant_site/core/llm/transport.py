@@ -11,7 +11,7 @@ from typing import Any
 import httpx2
 
 from assistant_site.core.llm.failures import Cause, Failed
-from assistant_site.core.llm.model import Reach, reach_of
+from assistant_site.core.llm.model import Model
 from assistant_site.core.network import trusted_context
 
 _LARGEST_REPLY_BYTES = 1024 * 1024
@@ -19,10 +19,27 @@ _CONNECT_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpReply:
     status: int
     text: str
     retry_after: str
+
+
+def post(model: Model, path: str, headers: Mapping[str, str], body: Mapping[str, Any]) -> HttpReply:
+    url, seconds = model.url + path, model.timeout_seconds
+    content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
+    with _client(model) as client, _Deadline(seconds) as deadline:
+        try:
+            with client.stream(
+                "POST", url, content=content, headers=headers, extensions={"trace": deadline.watch}
+            ) as response:
+                text = _read(response.iter_raw())
+        except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
+            if not deadline.has_passed:
+                raise Failed(Cause.UNREACHABLE, str(error)) from None
+        if deadline.has_passed:
+            raise Failed(Cause.TIMED_OUT, f"{seconds:g} seconds")
+    return HttpReply(response.status_code, text, response.headers.get("Retry-After", ""))
 
 
 class _Deadline:
@@ -57,31 +74,15 @@ class _Deadline:
                 each.shutdown(socket.SHUT_RDWR)
 
 
-def post(url: str, headers: Mapping[str, str], body: Mapping[str, Any], seconds: float) -> Reply:
-    content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
-    with _client(url, seconds) as client, _Deadline(seconds) as deadline:
-        try:
-            with client.stream(
-                "POST", url, content=content, headers=headers, extensions={"trace": deadline.watch}
-            ) as response:
-                text = _read(response.iter_raw())
-        except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
-            if not deadline.has_passed:
-                raise Failed(Cause.UNREACHABLE, str(error)) from None
-        if deadline.has_passed:
-            raise Failed(Cause.TIMED_OUT, f"{seconds:g} seconds")
-    return Reply(response.status_code, text, response.headers.get("Retry-After", ""))
-
-
-def _client(url: str, seconds: float) -> httpx2.Client:
+def _client(model: Model) -> httpx2.Client:
     return httpx2.Client(
         # Unpacked, a small reply could be of any size.
         headers={"Content-Type": "application/json", "Accept-Encoding": "identity"},
-        timeout=httpx2.Timeout(None, connect=min(seconds, _CONNECT_SECONDS)),
+        timeout=httpx2.Timeout(None, connect=min(model.timeout_seconds, _CONNECT_SECONDS)),
         follow_redirects=False,
         verify=trusted_context(),
         # Text meant to stay at home must not leave through a proxy set for the internet.
-        trust_env=reach_of(url) is Reach.INTERNET,
+        trust_env=model.is_on_internet,
     )
 
 

@@ -7,9 +7,9 @@ from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
+from assistant_site.core.addresses import is_plainly_private
 from assistant_site.core.models.private_address import address_key
 from assistant_site.core.secrets import WrongKey, unseal
-from assistant_site.server.addresses import is_plainly_private
 
 
 def allow_addresses_in_use(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:

@@ -10,7 +10,7 @@ from django.urls import reverse
 from assistant_site.api.models import Token
 from assistant_site.api.tokens import add_token
 from assistant_site.core.models import User
-from assistant_site.server.models import Digest
+from assistant_site.notifications.models import Digest
 from assistant_site.transfer.models import Feed
 from tests.support.pages import run, toast, undo_last
 
@@ -165,7 +165,7 @@ def test_a_stale_settings_form_does_not_write_old_values_back(as_nadia):
 
 def test_a_stale_digest_form_does_not_write_old_values_back(as_nadia, nadia):
     Digest.objects.create(owner=nadia)
-    url = reverse("server:digest")
+    url = reverse("notifications:digest")
     opened = form_on(as_nadia, url, "send_at")
     as_nadia.post(url, opened | {"send_at": "09:00"})
     assert "changed while you were editing" in as_nadia.post(url, opened).text

@@ -11,11 +11,12 @@ from django.apps import apps
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant_site.core import network, secrets
+from assistant_site.core import secrets
+from assistant_site.core.addresses import is_public
 from assistant_site.core.models import PrivateAddress
 from assistant_site.core.private_addresses import NeedsLeave, contacting
 from assistant_site.notifications import digest
-from assistant_site.server.models import Digest
+from assistant_site.notifications.models import Digest
 from mail_app.models import Account
 from tasks_app.actions import add_task
 from tests.support.pages import everything, toast
@@ -58,18 +59,18 @@ def upgrade():
     ],
 )
 def test_an_address_at_home_is_not_public_however_it_is_written(address):
-    assert not network.is_public(address)
+    assert not is_public(address)
 
 
 @pytest.mark.parametrize("address", ["93.184.216.34", "2606:2800:220:1::1", "::ffff:93.184.216.34"])
 def test_an_address_on_the_internet_is_public(address):
-    assert network.is_public(address)
+    assert is_public(address)
 
 
 @given(st.integers(0, 2**32 - 1).map(IPv4Address))
 def test_an_ipv6_address_that_carries_an_ipv4_one_is_judged_as_that_one(address):
     for prefix in ("::ffff:", "64:ff9b::"):
-        assert network.is_public(f"{prefix}{address}") == network.is_public(str(address))
+        assert is_public(f"{prefix}{address}") == is_public(str(address))
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "2130706433", "[::ffff:127.0.0.1]"])

@@ -9,6 +9,11 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 
+def page(status: int, title: str, advice: str) -> HttpResponse:
+    html = render_to_string("server/refused.html", {"title": title, "advice": advice})
+    return HttpResponse(html, status=status)
+
+
 def unknown_host(request: HttpRequest, name: str) -> HttpResponse:
     with translation.override(translation.get_language_from_request(request)):
         advice = _(
@@ -44,8 +49,3 @@ def _csrf_advice(request: HttpRequest) -> str:
         "Your browser sent no cookie. Allow cookies for this site and reload the page. Behind a "
         "proxy, check that FORENOON_URL is the address you see, with its path."
     )
-
-
-def page(status: int, title: str, advice: str) -> HttpResponse:
-    html = render_to_string("server/refused.html", {"title": title, "advice": advice})
-    return HttpResponse(html, status=status)

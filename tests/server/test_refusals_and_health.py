@@ -1,18 +1,11 @@
 import re
-from datetime import timedelta
-from ipaddress import ip_network
 
 import pytest
-import time_machine
 from django.db import OperationalError, connection
 from django.test import Client
 from django.utils import timezone
 
-from assistant_site.core.models import User
 from assistant_site.server.models import JobFailure
-from tasks_app import actions
-from tasks_app.models import Task
-from tests.support.pages import HTMX
 
 pytestmark = pytest.mark.django_db
 
@@ -96,82 +89,3 @@ def test_the_manifest_leads_to_real_icons_and_shares_into_today(client):
     assert {client.get(icon["src"]).status_code for icon in manifest["icons"]} == {200}
     assert (manifest["share_target"]["action"], manifest["share_target"]["method"]) == ("/", "GET")
     assert 'crossorigin="use-credentials"' in client.get("/login/").text
-
-
-@pytest.fixture
-def proxy(settings):
-    """Django's test client comes from this address."""
-    settings.TRUSTED_PROXIES = [ip_network("127.0.0.1")]
-
-
-@pytest.fixture
-def log_in(nadia, tom):
-    for member in (nadia, tom):
-        member.set_password("right")
-        member.save()
-
-    def attempt(name, password, forwarded_for=""):
-        form = {"username": name, "password": password}
-        return Client().post("/login/", form, headers={"X-Forwarded-For": forwarded_for})
-
-    return attempt
-
-
-def test_guessing_locks_one_name_for_a_while_whatever_address_it_claims(log_in):
-    for number in range(5):
-        log_in("nadia", "wrong", f"203.0.113.{number}")
-    locked = log_in("nadia", "right")
-    assert locked.status_code == 429
-    assert "Too many wrong passwords" in locked.text
-    assert log_in("tom", "right").status_code == 302
-    with time_machine.travel(timezone.now() + timedelta(minutes=9)) as clock:
-        assert log_in("nadia", "wrong").status_code == 429
-        clock.shift(timedelta(minutes=2))
-        assert log_in("nadia", "right").status_code == 302
-
-
-def test_behind_a_listed_proxy_a_guesser_locks_out_only_itself(log_in, proxy):
-    for _ in range(5):
-        log_in("nadia", "wrong", "203.0.113.1")
-    assert log_in("nadia", "right", "198.51.100.7, 203.0.113.1").status_code == 429
-    assert log_in("nadia", "right", "198.51.100.7").status_code == 302
-
-
-def test_the_admin_has_no_login_of_its_own_to_guess_at(log_in, client):
-    answer = client.post("/admin/login/", {"username": "nadia", "password": "right"})
-    assert answer.url.startswith("/login/")
-    assert client.get("/admin/").status_code == 302
-
-
-def test_the_user_header_is_ignored_when_off(client, nadia, proxy):
-    assert client.get("/", headers={"Remote-User": "nadia"}).status_code == 302
-
-
-class TestLoginByTheProxy:
-    @pytest.fixture(autouse=True)
-    def _switched_on(self, settings, proxy, nadia):
-        settings.USER_HEADER = "Remote-User"
-
-    def test_two_actions_in_a_row_work_from_one_page(self, nadia):
-        client = Client(enforce_csrf_checks=True, headers={"Remote-User": "nadia"})
-        token = client.get("/").context["csrf_token"]
-        for text in ("One", "Two"):
-            task = actions.add_task(user=nadia, text=text).subject
-            client.post(f"/tasks/{task.pk}/done/", {"csrfmiddlewaretoken": token}, headers=HTMX)
-        assert Task.objects.filter(status="done").count() == 2
-
-    def test_the_header_is_ignored_from_any_other_address(self, client):
-        claims = {"Remote-User": "nadia", "X-Forwarded-For": "127.0.0.1"}
-        assert client.get("/", headers=claims, REMOTE_ADDR="192.168.1.9").status_code == 302
-
-    def test_an_unknown_or_disabled_name_gets_no_account_and_not_the_last_persons(
-        self, client, tom
-    ):
-        User.objects.filter(pk=tom.pk).update(is_active=False)
-        for name in ("guest", "tom"):
-            assert client.get("/", headers={"Remote-User": "nadia"}).status_code == 200
-            assert client.get("/", headers={"Remote-User": name}).status_code == 302
-        assert User.objects.count() == 2
-
-    def test_a_password_login_still_works(self, as_tom):
-        assert as_tom.get("/").status_code == 200

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from assistant_site.accounts import first_account
+from assistant_site.accounts.models import SetupLink
 from assistant_site.core.models import User
 from assistant_site.server import demo
-from assistant_site.server.models import SetupLink
 from tests.support.server import PASSWORD
 
 pytestmark = pytest.mark.django_db

@@ -1,8 +1,29 @@
-"""The OpenAPI description as the reference page shows it, which takes no script to read."""
+"""The description of the API: as OpenAPI, and as a reference page that needs no script."""
 
 import json
 from dataclasses import dataclass
 from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+from ninja.openapi.schema import OpenAPISchema
+from ninja.operation import Operation
+from pydantic import TypeAdapter
+
+from assistant_site.api.problems import Problem
+from assistant_site.api.v1.inputs import Token
+from assistant_site.api.v1.urls import api
+from assistant_site.api.values import with_clock_times
+from assistant_site.api.views import token_required
+from assistant_site.core.web import Request, render_page
+
+_SCHEMAS = "#/components/schemas/"
+_FAILURE = {
+    "description": "Nothing changed, and this is why.",
+    "content": {"application/json": {"schema": {"$ref": f"{_SCHEMAS}Problem"}}},
+}
 
 _Json = dict[str, Any]
 
@@ -35,7 +56,49 @@ class Shape:
     fields: list[Field]
 
 
-def sections(described: _Json) -> dict[str, list[Route]]:
+@require_safe
+def page(request: Request) -> HttpResponse:
+    described = _description()
+    context = {
+        "sections": _sections(described),
+        "shapes": _shapes(described),
+        "api_address": request.build_absolute_uri(reverse("api:v1")),
+    }
+    return render_page(request, "api/reference.html", context)
+
+
+@login_not_required
+@require_safe
+def openapi(request: HttpRequest) -> HttpResponse:
+    """Serve the description to a person who is logged in, or to a program with any token."""
+    view = _openapi if request.user.is_authenticated else token_required(_openapi)
+    return view(request)
+
+
+def _openapi(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(_description())
+
+
+class _Schema(OpenAPISchema):
+    """ninja's description, with each route's scope and the shape of its errors."""
+
+    def operation_details(self, operation: Operation) -> dict[str, Any]:
+        details = super().operation_details(operation)
+        scopes = [str(auth.scope) for auth in operation.auth_callbacks if isinstance(auth, Token)]
+        details["operationId"] = operation.view_func.__name__
+        details["security"] = [{"Token": scopes}]
+        details["responses"]["default"] = _FAILURE
+        return details
+
+
+def _description() -> _Json:
+    described = _Schema(api, path_prefix=reverse("api:v1"))
+    problem = TypeAdapter(Problem).json_schema(ref_template=_SCHEMAS + "{model}")
+    described["components"]["schemas"].update(problem.pop("$defs"), Problem=problem)
+    return {part: with_clock_times(value) for part, value in described.items()}
+
+
+def _sections(described: _Json) -> dict[str, list[Route]]:
     schemas, found = described["components"]["schemas"], dict[str, list[Route]]()
     for path, operations in described["paths"].items():
         for method, operation in operations.items():
@@ -44,8 +107,8 @@ def sections(described: _Json) -> dict[str, list[Route]]:
     return found
 
 
-def shapes(described: _Json) -> list[Shape]:
-    """The objects that answers hold. Those that requests hold are shown with their routes."""
+def _shapes(described: _Json) -> list[Shape]:
+    """Return the objects that responses hold. Those of requests are shown with their routes."""
     schemas = described["components"]["schemas"]
     return [
         Shape(name, schema.get("description", ""), _fields(schema, schemas))
@@ -112,12 +175,12 @@ def _content(message: _Json) -> _Json:
 
 
 def _name(schema: _Json) -> str:
-    """Of the schema that this one refers to, if it refers to one."""
+    """Return the name of the schema that this one refers to, or "" if it refers to none."""
     return str(_unwrapped(schema).get("$ref", "")).rpartition("/")[2]
 
 
 def _unwrapped(schema: _Json) -> _Json:
-    """Ninja wraps a schema that has a default."""
+    """Return a schema without the `allOf` in which ninja wraps one that has a default."""
     inner: _Json = schema.get("allOf", [schema])[0]
     return inner
 

@@ -5,7 +5,7 @@ import time_machine
 
 from assistant_site.core.models import HistoryEntry, User
 from assistant_site.notifications import digest
-from assistant_site.server.models import Digest
+from assistant_site.notifications.models import Digest
 from tasks_app.actions import add_task
 from tests.support import mail
 from tests.support.pages import everything, run, toast, undo_last

@@ -2,7 +2,8 @@ from ipaddress import ip_network
 
 import pytest
 
-from assistant_site.server.addresses import client_address, is_home_name
+from assistant_site.core.addresses import is_home_name
+from assistant_site.server.middleware import client_address
 
 PROXIES = [ip_network("127.0.0.1"), ip_network("172.18.0.0/16")]
 
