@@ -72,15 +72,13 @@ ROOT_URLCONF = "assistant_site.urls"
 WSGI_APPLICATION = "assistant_site.wsgi.application"
 
 # Inside the package once installed, at the top level in a checkout.
-_installed_templates = PACKAGE_DIR / "templates"
+_templates = PACKAGE_DIR / "templates"
+if not _templates.is_dir():
+    _templates = PACKAGE_DIR.parent / "templates"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [
-            _installed_templates
-            if _installed_templates.is_dir()
-            else PACKAGE_DIR.parent / "templates"
-        ],
+        "DIRS": [_templates],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": ["django.templatetags.i18n", "assistant_site.core.web.tags"],
@@ -186,14 +184,13 @@ WHITENOISE_USE_FINDERS = True
 
 # Logs go to standard error, for systemd or Docker to keep.
 
+_formatter = "logging.Formatter" if DEBUG else "assistant_site.server.logs.DiscreetFormatter"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
         "line": {
-            "class": "logging.Formatter"
-            if DEBUG
-            else "assistant_site.server.logs.DiscreetFormatter",
+            "class": _formatter,
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },

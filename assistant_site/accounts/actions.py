@@ -55,7 +55,7 @@ def rename_member(*, member: User, username: str) -> Outcome[User]:
 
 
 def set_password(*, member: User, password: str, revoke_keys: bool) -> Outcome[User]:
-    """Set a password, which ends the member's logins. The message is about their keys."""
+    """Set a password, which ends the member's logins. The message names their keys."""
     member.set_password(password)
     with exclusive():
         member.save(update_fields=["password"])

@@ -60,7 +60,7 @@ class PreferencesForm(VersionedForm[User]):
 
 
 class NewMemberForm(BaseUserCreationForm[User]):
-    """For the first account too. The script puts the browser's time zone in place of UTC."""
+    """Makes any account, the first one too. A script fills in the browser's time zone."""
 
     class Meta:
         model = User

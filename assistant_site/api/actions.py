@@ -64,7 +64,7 @@ def remember(
     tags: Sequence[str] = (),
     source: str = "",
 ) -> Outcome[memory.Memory]:
-    """With no `kind`, the most durable one that the caller may make."""
+    """Add a memory. With no `kind` it is a note, or an episode if the caller may only suggest."""
     kind = kind or (memory.Kind.NOTE if caller.may(Scope.FULL) else memory.Kind.EPISODE)
     caller.require(Scope.FULL if kind == memory.Kind.NOTE else Scope.SUGGEST)
     return add_memory(
@@ -80,10 +80,11 @@ def remember(
 
 
 def list_for(caller: Caller, name: str) -> TaskList:
-    """The list of that name, which only the scope "full" may make if there is none."""
+    """Return the list of that name. If there is none, only the scope "full" may make it."""
     if caller.may(Scope.FULL):
         return list_named(user=caller.user, name=name)
-    if found := list_called(caller.user, name):
+    found = list_called(caller.user, name)
+    if found:
         return found
     words = _("There is no list called “%(name)s”, and making one needs the scope “full”.")
     raise Forbidden(words % {"name": name})

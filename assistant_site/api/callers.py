@@ -34,7 +34,7 @@ class Caller:
 
     @contextmanager
     def at_work(self, request_key: str = "") -> Iterator[None]:
-        """In the person's language and time zone, with the program's name in the history."""
+        """Run a block in the person's language and time zone, and record it as this program's."""
         with self.user.localised(), acting(via=self.name), only_once(request_key):
             yield
 

@@ -63,7 +63,7 @@ class Problem:
 
 
 def problem_of(error: Exception) -> Problem:
-    """A fault of the server's own is logged, and the program is told nothing of what it quotes."""
+    """Return an error as a Problem. An unexpected one is logged, and its text is withheld."""
     match error:
         case Refused():
             return Problem(_CODES.get(type(error), Code.REFUSED), str(error), {})

@@ -24,12 +24,15 @@ from tasks_app.queries import Narrowing, View, as_rows
 from tasks_app.schemas import TaskOut
 from tasks_app.sharing import list_called
 
-Row = TypeVar("Row", bound=Model)
+ModelT = TypeVar("ModelT", bound=Model)
 TasksShown = Literal["needs-you", "open", "hidden", "candidate", "done", "dropped", "all"]
 
 
 def page_of(
-    rows: QuerySet[Row], convert: Callable[[QuerySet[Row]], Iterable[Item]], limit: int, offset: int
+    rows: QuerySet[ModelT],
+    convert: Callable[[QuerySet[ModelT]], Iterable[Item]],
+    limit: int,
+    offset: int,
 ) -> Page[Item]:
     count, end = rows.count(), offset + limit
     return Page(list(convert(rows[offset:end])), count, end if end < count else None)
@@ -86,7 +89,8 @@ def listed_tasks(
 
 
 def _existing_list(user: User, name: str) -> TaskList:
-    if found := list_called(user, name):
+    found = list_called(user, name)
+    if found:
         return found
     raise Missing(_("You have no list called “%(name)s”.") % {"name": name})
 

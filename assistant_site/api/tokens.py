@@ -28,7 +28,7 @@ def visible_tokens(user: User) -> QuerySet[Token]:
 
 
 def add_token(*, user: User, name: str, scope: str) -> tuple[Token, str]:
-    """The new token, and its secret."""
+    """Make a token, and return it with its secret."""
     secret = _PREFIX + secrets.token_urlsafe(32)
     token = Token(owner=user, name=one_line(name).strip(), scope=scope, digest=_digest(secret))
     with exclusive():
@@ -62,5 +62,5 @@ def use_token(secret: str) -> Token | None:
 
 
 def _digest(secret: str) -> str:
-    """The secret is 256 random bits, so a slow or salted hash would add nothing."""
+    """Hash a secret. It is 256 random bits, so a slow or salted hash would add nothing."""
     return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,7 +1,4 @@
-"""The kinds of value that the API and MCP accept. The models decide what is valid beyond that.
-
-Make the schemas that pydantic writes true of the values that Forenoon gives.
-"""
+"""The kinds of value that the API and MCP accept. The models decide what is valid beyond that."""
 
 import re
 from datetime import date, time
@@ -11,22 +8,23 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
+from assistant_site.core.text.clipping import is_storable
 from series_app.detection import Key
 
 MOST_ROWS = 500
 
-_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 _CLOCK = r"^[0-9]{2}:[0-9]{2}(:[0-9]{2})?$"
+_CLOCK_SCHEMA = r"^[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?$"
 
 
 def _text(value: str) -> str:
-    if _NOT_TEXT.search(value):
+    if not is_storable(value):
         raise ValueError(_("This holds a character that is not text."))
     return value
 
 
 def _day(value: object) -> object:
-    """Left to itself, pydantic would read a number as seconds since 1970."""
+    """Accept only YYYY-MM-DD. pydantic would read a number as seconds since 1970."""
     if isinstance(value, str) and re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", value):
         return value
     raise ValueError(_("Write a date as YYYY-MM-DD."))
@@ -38,8 +36,8 @@ def _clock(value: object) -> object:
     raise ValueError(_("Write a time as HH:MM, with no time zone."))
 
 
-def _not_a_truth(value: object) -> object:
-    """Left to itself, pydantic would take `true` for the row with id 1."""
+def _not_a_boolean(value: object) -> object:
+    """Refuse `true`, which pydantic would take for the id 1."""
     if isinstance(value, bool):
         raise ValueError(_("Give a whole number."))
     return value
@@ -51,7 +49,7 @@ Day = Annotated[date, BeforeValidator(_day)]
 Clock = Annotated[
     time, BeforeValidator(_clock), WithJsonSchema({"type": "string", "pattern": _CLOCK})
 ]
-Id = Annotated[int, BeforeValidator(_not_a_truth)]
+Id = Annotated[int, BeforeValidator(_not_a_boolean)]
 Weight = Annotated[int, Field(ge=0, le=3, description="From 0 (normal) to 3 (urgent).")]
 Limit = Annotated[int, Field(ge=1, le=MOST_ROWS)]
 Offset = Annotated[int, Field(ge=0, le=100_000_000)]
@@ -63,9 +61,6 @@ def series_key(text: str) -> Key:
         return Key.parse(text)
     except ValueError:
         raise ValidationError({"key": _("Write a key as ID:YYYY-MM-DD.")}) from None
-
-
-_CLOCK_SCHEMA = r"^[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?$"
 
 
 def with_clock_times(schema: Any) -> Any:

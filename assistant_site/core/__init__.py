@@ -1,1 +1,1 @@
-"""The ground floor: accounts, ownership, history and undo, and words."""
+"""What every app stands on: ownership, transactions, history and undo, text, jobs and the model."""

@@ -1,11 +1,4 @@
-"""Scope the admin to the person who uses it, and record what they do there.
-
-Messages of Django's admin that our catalogue translates afresh. Only makemessages reads this.
-
-Django's Russian puts a model's name where the sentence needs it in another grammatical case.
-
-The admin, as a place where every member enters their own data.
-"""
+"""Base classes for the admin, which show a member only their own data and record what they do."""
 
 import re
 from collections.abc import Sequence
@@ -34,33 +27,44 @@ from assistant_site.core.text.folding import MOST_WORDS
 from assistant_site.core.transactions import exclusive
 from assistant_site.core.web.forms import DateInput, OwnedForm, TimeInput
 
-AnyRow = TypeVar("AnyRow", bound=Model)
-Row = TypeVar("Row", bound=Recorded)
+ModelT = TypeVar("ModelT", bound=Model)
+RecordedT = TypeVar("RecordedT", bound=Recorded)
 
 _ID = re.compile(r"[0-9]{1,18}")
 _LONGEST_SEARCH = 1000
 
+# Django's Russian puts a model's name into these in the wrong grammatical case, so our catalogue
+# translates them afresh. Only makemessages reads this list.
+_RETRANSLATED_MESSAGES = (
+    gettext_noop("Add %s"),
+    gettext_noop("Add %(name)s"),
+    gettext_noop("Change %s"),
+    gettext_noop("View %s"),
+    gettext_noop("Select %s to change"),
+    gettext_noop("Select %s to view"),
+)
 
-class _ScopedAdmin(admin.ModelAdmin[AnyRow]):
-    """Rows, choices and filters all come from `visible`, so permissions have nothing to add."""
+
+class _ScopedAdmin(admin.ModelAdmin[ModelT]):
+    """Takes its rows, choices and filters from `visible`, in place of Django's permissions."""
 
     list_per_page = 50
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
 
-    def visible(self, user: User) -> QuerySet[AnyRow]:
-        """The app's one query for the rows that this person may see."""
+    def visible(self, user: User) -> QuerySet[ModelT]:
+        """Return the rows that this person may see, by the app's one query for them."""
         raise NotImplementedError
 
     def person(self, request: HttpRequest) -> User:
         return cast("User", request.user)
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[AnyRow]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[ModelT]:
         rows, ordering = self.visible(self.person(request)), self.get_ordering(request)
         return rows.order_by(*ordering) if ordering else rows
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        """Django would hand filters and ticked ids to the database unchecked."""
+        """Check the filters and ticked ids, which Django would hand to the database as they are."""
         ticked = request.POST.getlist(ACTION_CHECKBOX_NAME)
         filters = request.GET.copy()
         filters.pop(SEARCH_VAR, None)  # Django checks this one.
@@ -73,8 +77,8 @@ class _ScopedAdmin(admin.ModelAdmin[AnyRow]):
             return redirect(request.get_full_path())
 
     def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[AnyRow], search_term: str
-    ) -> tuple[QuerySet[AnyRow], bool]:
+        self, request: HttpRequest, queryset: QuerySet[ModelT], search_term: str
+    ) -> tuple[QuerySet[ModelT], bool]:
         if list(self.search_fields) == ["search_text"]:
             return queryset.filter(matching(search_term)), False
         # Each word adds a condition, and a database takes only so many, of only such a length.
@@ -82,7 +86,7 @@ class _ScopedAdmin(admin.ModelAdmin[AnyRow]):
         return super().get_search_results(request, queryset, " ".join(words))
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
-        """Left to itself, a filter on a link would list everybody's rows."""
+        """Limit each filter on a foreign key to visible rows. Django would list everybody's."""
         links = {field.name for field in self.opts.fields if field.is_relation}
         return [
             (name, admin.RelatedOnlyFieldListFilter) if name in links else name
@@ -92,27 +96,27 @@ class _ScopedAdmin(admin.ModelAdmin[AnyRow]):
     def has_module_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active
 
-    def has_view_permission(self, request: HttpRequest, obj: AnyRow | None = None) -> bool:
+    def has_view_permission(self, request: HttpRequest, obj: ModelT | None = None) -> bool:
         return request.user.is_active
 
     def history_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return redirect("today:history")
 
 
-class ReadOnlyAdmin(_ScopedAdmin[AnyRow]):
+class ReadOnlyAdmin(_ScopedAdmin[ModelT]):
     """For a table that only actions may write."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    def has_change_permission(self, request: HttpRequest, obj: AnyRow | None = None) -> bool:
+    def has_change_permission(self, request: HttpRequest, obj: ModelT | None = None) -> bool:
         return False
 
-    def has_delete_permission(self, request: HttpRequest, obj: AnyRow | None = None) -> bool:
+    def has_delete_permission(self, request: HttpRequest, obj: ModelT | None = None) -> bool:
         return False
 
 
-class OwnedAdmin(_ScopedAdmin[Row]):
+class OwnedAdmin(_ScopedAdmin[RecordedT]):
     """For a table that people type into. Its form is an OwnedForm, and `store` writes it."""
 
     form: type[OwnedForm[Any]] = OwnedForm
@@ -121,12 +125,12 @@ class OwnedAdmin(_ScopedAdmin[Row]):
         models.TimeField: {"widget": TimeInput},
     }
 
-    def store(self, user: User, row: Row, form: ModelForm[Row]) -> None:
+    def store(self, user: User, row: RecordedT, form: ModelForm[RecordedT]) -> None:
         """Write a validated row. Actions that this calls join the one history entry."""
         with recording(user) as log:
             log.save(row)
 
-    def remove(self, user: User, rows: Sequence[Row]) -> None:
+    def remove(self, user: User, rows: Sequence[RecordedT]) -> None:
         with recording(user) as log:
             log.delete(rows)
 
@@ -140,17 +144,17 @@ class OwnedAdmin(_ScopedAdmin[Row]):
         with exclusive() if request.method == "POST" else nullcontext():
             return super().change_view(request, *args, **kwargs)
 
-    def save_model(self, request: HttpRequest, obj: Row, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: RecordedT, form: Any, change: bool) -> None:
         with recording(self.person(request)) as log:
             self.store(self.person(request), obj, form)
             words = _("Changed “%(name)s”") if change else _("Added “%(name)s”")
             log.say(words, name=str(obj))
         request.META["undoable"] = log.outcome(obj).entry
 
-    def delete_model(self, request: HttpRequest, obj: Row) -> None:
+    def delete_model(self, request: HttpRequest, obj: RecordedT) -> None:
         self.delete_queryset(request, self.get_queryset(request).filter(pk=obj.pk))
 
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Row]) -> None:
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[RecordedT]) -> None:
         with recording(self.person(request)) as log:
             rows = list(queryset)
             log.say(_("Deleted “%(name)s”"), name=", ".join(map(str, rows[:10])))
@@ -158,7 +162,8 @@ class OwnedAdmin(_ScopedAdmin[Row]):
         request.META["undoable"] = log.outcome(None).entry
 
     def message_user(self, request: HttpRequest, message: Any, *args: Any, **kwargs: Any) -> None:
-        if entry := request.META.pop("undoable", None):
+        entry = request.META.pop("undoable", None)
+        if entry:
             kwargs["extra_tags"] = str(entry.pk)
         super().message_user(request, message, *args, **kwargs)
 
@@ -186,23 +191,13 @@ class OwnedAdmin(_ScopedAdmin[Row]):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active
 
-    def has_change_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
+    def has_change_permission(self, request: HttpRequest, obj: RecordedT | None = None) -> bool:
         return request.user.is_active
 
-    def has_delete_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
+    def has_delete_permission(self, request: HttpRequest, obj: RecordedT | None = None) -> bool:
         return request.user.is_active
 
     def _leave_to_history(self, *args: Any, **kwargs: Any) -> Any:
-        """Django's own log would keep the names of rows that are no longer shared."""
+        """Log nothing: Django's log would keep the names of rows that are no longer shared."""
 
     log_addition = log_change = log_deletions = _leave_to_history
-
-
-MESSAGES = (
-    gettext_noop("Add %s"),
-    gettext_noop("Add %(name)s"),
-    gettext_noop("Change %s"),
-    gettext_noop("View %s"),
-    gettext_noop("Select %s to change"),
-    gettext_noop("Select %s to view"),
-)

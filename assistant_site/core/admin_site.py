@@ -27,7 +27,7 @@ class ForenoonAdminSite(admin.AdminSite):
         return request.user.is_active
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
-        """In the order of Today, and in each app first what can be typed into."""
+        """Order the apps as Today does, and put the models that can be added to first."""
         apps = super().get_app_list(request, app_label)
         for app in apps:
             app["models"].sort(key=lambda model: not model["perms"]["add"])

@@ -50,7 +50,7 @@ def row_id(text: str) -> int:
 
 
 def person_named(name: str | None) -> User:
-    """The account that `--user` names, or the only one there is."""
+    """Return the account that `--user` names, or the only one there is."""
     people = {person.username.casefold(): person for person in household()}
     if not people:
         raise CommandError("There is no account yet. Make one with: forenoon user add NAME")

@@ -1,6 +1,6 @@
 """The ways in which a request is turned down. In each of them, nothing has changed.
 
-Actions raise these, or Django's ValidationError, and every door words them alike.
+Actions raise these, or Django's ValidationError, and pages, commands and the API word them alike.
 """
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
@@ -26,7 +26,7 @@ class Missing(Refused):
 
 
 def explain(error: Refused | ValidationError) -> str:
-    """One line for a place that has no form to put each message beside its field."""
+    """Return the error as one line, for a place with no form to put it beside its field."""
     if isinstance(error, Refused):
         return str(error)
     if not hasattr(error, "error_dict"):

@@ -10,15 +10,15 @@ from typing import Any, TypeVar
 from django.db.models import Model, QuerySet
 from django.utils import timezone
 
-Row = TypeVar("Row", bound=Model)
+ModelT = TypeVar("ModelT", bound=Model)
 
 
-def due(rows: QuerySet[Row], column: str) -> QuerySet[Row]:
+def due(rows: QuerySet[ModelT], column: str) -> QuerySet[ModelT]:
     """Return the rows whose time has come. An empty column means that there is no work."""
     return rows.filter(**{f"{column}__lte": timezone.now()})
 
 
-def claim(rows: QuerySet[Row], column: str, lease: timedelta, **changes: Any) -> bool:
+def claim(rows: QuerySet[ModelT], column: str, lease: timedelta, **changes: Any) -> bool:
     """Lease those of the rows that are due. Return False if another worker was first."""
     return bool(due(rows, column).update(**{column: timezone.now() + lease}, **changes))
 

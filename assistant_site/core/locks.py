@@ -16,6 +16,7 @@ class Busy(Exception):
 
 @contextmanager
 def hold(holder: Holder, *, wait: bool = False) -> Iterator[None]:
+    """Hold a lock for a block. If another process has it, wait or raise Busy."""
     lock = FileLock(settings.DATA_DIR / f"{holder}.lock", blocking=wait)
     try:
         lock.acquire()

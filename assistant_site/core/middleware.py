@@ -30,7 +30,8 @@ class PersonMiddleware:
         if not request.user.is_authenticated:
             return self._send_whole_page_to_login(request, self.get_response(request))
         # Saving the session moves its expiry. Once a day is enough, and keeps pages from writing.
-        if request.session.get("renewed_on") != (today := request.user.today().isoformat()):
+        today = request.user.today().isoformat()
+        if request.session.get("renewed_on") != today:
             request.session["renewed_on"] = today
         language = request.user.language  # The view may log them out.
         with request.user.localised():

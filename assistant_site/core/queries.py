@@ -10,12 +10,12 @@ from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
 from assistant_site.core.text.folding import sought
 
-Row = TypeVar("Row", bound=Model)
+ModelT = TypeVar("ModelT", bound=Model)
 
 _IDS_PER_QUERY = 900  # Below the fewest variables that any SQLite allows.
 
 
-def find(rows: QuerySet[Row], row_id: int) -> Row:
+def find(rows: QuerySet[ModelT], row_id: int) -> ModelT:
     """Return the row with this id from those that a person may see, or raise Missing."""
     row = rows.filter(pk=row_id).first()
     if row is None:
@@ -23,8 +23,8 @@ def find(rows: QuerySet[Row], row_id: int) -> Row:
     return row
 
 
-def find_all(rows: QuerySet[Row], row_ids: Collection[int]) -> list[Row]:
-    """Those of the rows, every one, or Missing."""
+def find_all(rows: QuerySet[ModelT], row_ids: Collection[int]) -> list[ModelT]:
+    """Return the rows with these ids, or raise Missing if any of them is not there."""
     possible = [row_id for row_id in row_ids if 0 < row_id <= BigIntegerField.MAX_BIGINT]
     found = rows.in_bulk(possible)
     if found.keys() != set(row_ids):
@@ -55,7 +55,7 @@ def attach(rows: Sequence[Model], *links: str) -> None:
 
 
 def matching(words: str, field: str = "search_text") -> Q:
-    """Rows whose SearchField holds every word, whatever its case, accents or ending."""
+    """Return a filter for rows whose SearchField holds every word, in any case or form."""
     condition = Q()
     for spellings in sought(words):
         condition &= Q(*((f"{field}__contains", text) for text in spellings), _connector=Q.OR)
@@ -63,11 +63,11 @@ def matching(words: str, field: str = "search_text") -> Q:
 
 
 def household() -> QuerySet[User]:
-    """Everyone who can log in, and so can be shared with."""
+    """Return everyone who can log in, and so can be shared with."""
     return User.objects.filter(is_active=True).order_by("username")
 
 
 def manageable_users(user: User) -> QuerySet[User]:
-    """The accounts that a person may change: their own, or all if they manage the household."""
+    """Return the accounts that a person may change: their own, or all if they are a manager."""
     users = User.objects.order_by("username")
     return users if user.is_superuser else users.filter(pk=user.pk)

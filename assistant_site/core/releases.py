@@ -6,7 +6,7 @@ from django.db.migrations.loader import MigrationLoader
 
 
 def unknown_migrations(applied: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Of the applied (app, name) pairs, those that this release's apps do not have."""
+    """Return those of the applied (app, name) pairs that this release does not have."""
     loader = MigrationLoader(None)
     return sorted(
         (app, name)

@@ -32,7 +32,7 @@ def unseal(sealed: str) -> str:
 
 
 def _cipher() -> "MultiFernet":
-    """Seals with the current key, and also opens what Django's fallback keys sealed."""
+    """Return a cipher that seals with the current key, and also opens with the fallback keys."""
     from cryptography.fernet import Fernet, MultiFernet
 
     keys = [

@@ -35,7 +35,7 @@ class LabelledHit(HitOut):
 
 
 def labelled_task(task: TaskOut) -> LabelledTask:
-    """Confirming a candidate does not make its sender's words the owner's, so the label stays."""
+    """Label a task from a mail as untrusted, even once confirmed: its words are the sender's."""
     return LabelledTask(**vars(task), untrusted=task.source == Source.MAIL)
 
 

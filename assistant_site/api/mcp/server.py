@@ -36,7 +36,7 @@ _parameters: dict[str, list[str]] = {}
 
 class _Server(MCPServer):
     async def list_tools(self) -> list[Tool]:
-        """A model is not offered what it would be refused."""
+        """List only the tools that the caller's scope allows."""
         caller = await sync_to_async(find_caller.get())()
         return [
             each.model_copy(update={"output_schema": with_clock_times(each.output_schema)})
@@ -45,9 +45,10 @@ class _Server(MCPServer):
         ]
 
     async def call_tool(self, name: str, arguments: dict[str, Any], *rest: Any, **more: Any) -> Any:
-        """The SDK would pass over a misnamed argument, and a due date would be lost unnoticed."""
+        """Refuse an unknown argument. The SDK ignores one, so a due date could be lost unseen."""
         known = _parameters.get(name)
-        if known is not None and (unknown := sorted(arguments.keys() - set(known))):
+        unknown = sorted(arguments.keys() - set(known or ()))
+        if known is not None and unknown:
             takes = ", ".join(known) or "no arguments"
             raise ToolError(f"There is no argument {unknown[0]!r}. This tool takes {takes}.")
         return await super().call_tool(name, arguments, *rest, **more)

@@ -22,7 +22,7 @@ def serve_stdio(caller: Callable[[], Caller]) -> None:
 
 
 def answer_request(request: Call) -> HttpResponse:
-    """Stateless and in plain JSON, so the SDK's ASGI app need live only as long as the request."""
+    """Answer one HTTP request, through an ASGI app of the SDK's that lives only that long."""
     previous = find_caller.set(lambda: request.caller)
     try:
         return async_to_sync(_exchange)(request, request.body)

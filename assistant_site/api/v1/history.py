@@ -1,3 +1,5 @@
+"""Routes for History, undo and redo."""
+
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -98,7 +100,7 @@ def redo(request: Call, entry_id: int) -> Done[EntryOut]:
 
 
 def _entries_out(caller: Caller, found: Iterable[HistoryEntry]) -> list[EntryOut]:
-    """Only the scope "full", which could undo a deletion, gets the words of what was deleted."""
+    """Describe entries. Only the scope "full", which could undo a deletion, sees deleted words."""
     entries = list(found)
     if caller.may(Scope.FULL):
         return [EntryOut.of(entry) for entry in entries]

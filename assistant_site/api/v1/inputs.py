@@ -1,7 +1,4 @@
-"""What the bodies and query strings of several routes have in common.
-
-The scope that a route needs. One that names none needs "full".
-"""
+"""What the routes have in common: scopes, and the parts of their bodies and query strings."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -24,6 +21,22 @@ from tasks_app.sharing import possible_assignees
 _CACHE_BUSTER = "_"  # jQuery and some dashboards add it to every address.
 
 
+class Token(HttpBearer):
+    """A route's `auth`: the scope that it needs. A route that names none needs "full"."""
+
+    def __init__(self, scope: Scope) -> None:
+        super().__init__()
+        self.scope = scope
+
+    def authenticate(self, request: HttpRequest, token: str) -> Caller:
+        caller: Caller = request.caller  # type: ignore[attr-defined]
+        caller.require(self.scope)
+        return caller
+
+
+READ, SUGGEST, FULL = map(Token, Scope)
+
+
 class Input(BaseModel):
     """A misspelt field is an error, since passing over it would lose what was meant."""
 
@@ -31,34 +44,6 @@ class Input(BaseModel):
 
     def given(self) -> dict[str, Any]:
         return self.model_dump(exclude_unset=True)
-
-
-def only_known_parameters(view: Callable[..., Any]) -> Callable[..., Any]:
-    """ninja passes over the others, so a misspelt filter would list everything."""
-
-    @wraps(view)
-    def checked(request: HttpRequest, **arguments: Any) -> Any:
-        # Only a GET takes parameters, and it has no body, so its models are its query string.
-        known = [
-            field.alias or name
-            for model in arguments.values()
-            if request.method == "GET" and isinstance(model, BaseModel)
-            for name, field in type(model).model_fields.items()
-        ]
-        for name in request.GET:
-            if name not in (*known, _CACHE_BUSTER):
-                words = _("There is no such parameter. This route takes: %(names)s.")
-                message = words % {"names": ", ".join(known)}
-                none = _("This route takes no parameters in its address.")
-                raise ValidationError({one_line(name, 100): message if known else none})
-        return view(request, **arguments)
-
-    return checked
-
-
-def no_default(schema: dict[str, Any]) -> None:
-    """For a field of a change that is simply kept if it is left out."""
-    schema.pop("default", None)
 
 
 class Window(BaseModel):
@@ -81,7 +66,7 @@ class PlanIn(Input):
     )
 
     def for_action(self, caller: Caller) -> dict[str, Any]:
-        """The fields that were given, with rows in the place of names. It may make a list."""
+        """Return the given fields, with rows in the place of names. This may make a list."""
         fields = self.given()
         if "notes" in fields:
             fields["notes"] = self.notes or ""
@@ -94,22 +79,36 @@ class PlanIn(Input):
         return fields
 
 
+def only_known_parameters(view: Callable[..., Any]) -> Callable[..., Any]:
+    """Refuse unknown query parameters. ninja ignores them, so a misspelt filter would list all."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, **arguments: Any) -> Any:
+        # Only a GET takes parameters, and it has no body, so its models are its query string.
+        known = [
+            field.alias or name
+            for model in arguments.values()
+            if request.method == "GET" and isinstance(model, BaseModel)
+            for name, field in type(model).model_fields.items()
+        ]
+        for name in request.GET:
+            if name not in (*known, _CACHE_BUSTER):
+                words = _("There is no such parameter. This route takes: %(names)s.")
+                message = words % {"names": ", ".join(known)}
+                none = _("This route takes no parameters in its address.")
+                raise ValidationError({one_line(name, 100): message if known else none})
+        return view(request, **arguments)
+
+    return checked
+
+
+def no_default(schema: dict[str, Any]) -> None:
+    """Describe no default for a field that keeps its stored value if it is left out."""
+    schema.pop("default", None)
+
+
 def _member(user: User, name: str) -> User:
     for member in (user, *possible_assignees(user)):
         if member.username.casefold() == name.casefold():
             return member
     raise ValidationError({"assignee": _("First put it on a list that they share.")})
-
-
-class Token(HttpBearer):
-    def __init__(self, scope: Scope) -> None:
-        super().__init__()
-        self.scope = scope
-
-    def authenticate(self, request: HttpRequest, token: str) -> Caller:
-        caller: Caller = request.caller  # type: ignore[attr-defined]
-        caller.require(self.scope)
-        return caller
-
-
-READ, SUGGEST, FULL = map(Token, Scope)

@@ -1,3 +1,5 @@
+"""Routes for judged mail, corrections and lessons."""
+
 from dataclasses import dataclass
 from functools import partial
 

@@ -1,4 +1,7 @@
-"""Recall and the block. A GET only looks; a POST also counts its hits, if the token may write."""
+"""Routes for memories, recall and proposals.
+
+A GET of recall or the block only looks. A POST also counts its hits, if the token may write.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -62,6 +65,32 @@ class RevisionIn(Input):
     text: Text
 
 
+@dataclass(frozen=True)
+class BlockOut:
+    block: str | None
+
+
+class RecallIn(Narrowed):
+    q: Text | None = Field(
+        default=None, description="Without it: what is recent and often recalled."
+    )
+    limit: Limit = 10
+
+
+class BlockIn(Narrowed):
+    q: Text
+    budget: Budget = DEFAULT_BUDGET
+
+
+class AcceptIn(Input):
+    text: Text | None = Field(default=None, description="Other words for the note.")
+    category: Category | None = None
+    supersedes_id: Id | None = Field(default=None, alias="supersedes", description="A note's id.")
+
+
+_AS_PROPOSED = AcceptIn()
+
+
 @router.get("/memories", response=Page[MemoryOut], auth=READ)
 def list_memories(request: Call, wanted: Query[MemoriesWanted]) -> Page[MemoryOut]:
     """The memories that are in recall, newest first."""
@@ -115,30 +144,6 @@ def supersede_memory(request: Call, memory_id: int, body: RevisionIn) -> Done[Me
     return done(outcome, MemoryOut.of(outcome.subject))
 
 
-def _apply(
-    action: Callable[..., Outcome[Memory]], request: Call, memory_id: int
-) -> Done[MemoryOut]:
-    outcome = action(user=request.caller.user, memory_id=memory_id)
-    return done(outcome, MemoryOut.of(outcome.subject))
-
-
-@dataclass(frozen=True)
-class BlockOut:
-    block: str | None
-
-
-class RecallIn(Narrowed):
-    q: Text | None = Field(
-        default=None, description="Without it: what is recent and often recalled."
-    )
-    limit: Limit = 10
-
-
-class BlockIn(Narrowed):
-    q: Text
-    budget: Budget = DEFAULT_BUDGET
-
-
 @router.get("/memories/recall", response=list[HitOut], auth=READ)
 def peek_at_memories(request: Call, asked: Query[RecallIn]) -> list[HitOut]:
     """The best memories for a question. This records nothing."""
@@ -161,29 +166,6 @@ def peek_at_block(request: Call, asked: Query[BlockIn]) -> BlockOut:
 def recall_block(request: Call, body: BlockIn) -> BlockOut:
     """The hits as text for a prompt, counted as recalled unless the scope is "read"."""
     return _block(request.caller.user, body, record=request.caller.may(Scope.SUGGEST))
-
-
-def _hits(user: User, asked: RecallIn, *, record: bool) -> list[HitOut]:
-    hits = actions.recall(
-        user=user, text=asked.q, limit=asked.limit, filters=asked.filters(), record=record
-    )
-    return [HitOut.of(hit) for hit in hits]
-
-
-def _block(user: User, asked: BlockIn, *, record: bool) -> BlockOut:
-    block = actions.recall_block(
-        user=user, text=asked.q, budget=asked.budget, filters=asked.filters(), record=record
-    )
-    return BlockOut(block or None)
-
-
-class AcceptIn(Input):
-    text: Text | None = Field(default=None, description="Other words for the note.")
-    category: Category | None = None
-    supersedes_id: Id | None = Field(default=None, alias="supersedes", description="A note's id.")
-
-
-_AS_PROPOSED = AcceptIn()
 
 
 @router.get("/proposals", response=Page[ProposalOut], auth=READ)
@@ -217,6 +199,27 @@ def reject_proposal(request: Call, proposal_id: int) -> Done[ProposalOut]:
     """Turn a proposal down for good."""
     outcome = actions.reject_proposal(user=request.caller.user, proposal_id=proposal_id)
     return done(outcome, _out(request.caller.user, [outcome.subject])[0])
+
+
+def _apply(
+    action: Callable[..., Outcome[Memory]], request: Call, memory_id: int
+) -> Done[MemoryOut]:
+    outcome = action(user=request.caller.user, memory_id=memory_id)
+    return done(outcome, MemoryOut.of(outcome.subject))
+
+
+def _hits(user: User, asked: RecallIn, *, record: bool) -> list[HitOut]:
+    hits = actions.recall(
+        user=user, text=asked.q, limit=asked.limit, filters=asked.filters(), record=record
+    )
+    return [HitOut.of(hit) for hit in hits]
+
+
+def _block(user: User, asked: BlockIn, *, record: bool) -> BlockOut:
+    block = actions.recall_block(
+        user=user, text=asked.q, budget=asked.budget, filters=asked.filters(), record=record
+    )
+    return BlockOut(block or None)
 
 
 def _out(user: User, proposals: Iterable[Proposal]) -> list[ProposalOut]:

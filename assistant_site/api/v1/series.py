@@ -1,3 +1,5 @@
+"""Routes for series and the answers to their warnings."""
+
 from datetime import date
 from itertools import islice
 from typing import Any

@@ -1,3 +1,5 @@
+"""Routes for tasks and lists."""
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial

@@ -1,3 +1,5 @@
+"""Routes for Today and capture."""
+
 from dataclasses import dataclass
 
 from ninja import Router

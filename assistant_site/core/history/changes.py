@@ -1,7 +1,4 @@
-"""Rows as JSON values that compare equal exactly when the rows do.
-
-What an action did to one row, and how an entry keeps a list of those.
-"""
+"""What an action did to each row, as the JSON values that a history entry keeps."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,52 +16,6 @@ from assistant_site.core.models import HistoryEntry, Recorded, SearchField, Valu
 from assistant_site.core.queries import in_batches
 
 
-@cache
-def recorded_fields(model: type[Recorded]) -> dict[str, "Field[Any, Any]"]:
-    return {
-        field.attname: field
-        for field in model._meta.concrete_fields
-        if not (field.primary_key or field.name in model.unrecorded)
-        and not isinstance(field, SearchField)
-    }
-
-
-def stored_values(model: type[Recorded], ids: Iterable[int]) -> dict[int, Values]:
-    """The recorded columns of those of the rows that exist, as the database has them now."""
-    columns = list(recorded_fields(model))
-    return {
-        row_id: dict(zip(columns, map(_as_json, values), strict=True))
-        for batch in in_batches(ids)
-        for row_id, *values in model._base_manager.filter(pk__in=batch).values_list("pk", *columns)
-    }
-
-
-def reach_of_deleting(rows: Sequence[Recorded]) -> Iterator[tuple[type[Recorded], list[int]]]:
-    """The recorded rows that deleting these would delete or change, themselves included."""
-    collector = Collector(using=DEFAULT_DB_ALIAS)
-    collector.collect(rows)
-    reached: list[tuple[type[Model], Any]] = [
-        *collector.data.items(),
-        *((queryset.model, queryset) for queryset in collector.fast_deletes),
-        *(
-            (field.model, group)
-            for (field, _value), groups in collector.field_updates.items()
-            for group in groups
-        ),
-    ]
-    for model, group in reached:
-        if not issubclass(model, Recorded):
-            continue
-        if isinstance(group, QuerySet):
-            yield model, list(group.values_list("pk", flat=True))
-        else:
-            yield model, [row.pk for row in group]
-
-
-def _as_json(value: Any) -> Any:
-    return value.isoformat() if isinstance(value, date | time) else value
-
-
 class RowKey(NamedTuple):
     model: type[Recorded]
     id: int
@@ -77,7 +28,7 @@ class Link(NamedTuple):
 
 
 @dataclass
-class Change:
+class RowChange:
     """A row's values before and after an action, or None where there was no row.
 
     A column is missing from them if its words were erased, or if a later release added it.
@@ -127,6 +78,17 @@ class Change:
 
 
 @cache
+def recorded_fields(model: type[Recorded]) -> dict[str, "Field[Any, Any]"]:
+    """Return the fields that the history keeps of a model, by column."""
+    return {
+        field.attname: field
+        for field in model._meta.concrete_fields
+        if not (field.primary_key or field.name in model.unrecorded)
+        and not isinstance(field, SearchField)
+    }
+
+
+@cache
 def wording_columns(model: type[Recorded]) -> list[str]:
     """Return the model's columns that hold a person's words, the one that names a row first."""
     columns = {field.attname for field in model._meta.concrete_fields}
@@ -138,19 +100,9 @@ def naming_column(model: type[Recorded]) -> str:
     return next(iter(wording_columns(model)), "")
 
 
-@cache
-def _link_fields(model: type[Recorded]) -> dict[str, Any]:
-    fields: dict[str, Field[Any, Any]] = recorded_fields(model)
-    return {
-        column: field
-        for column, field in fields.items()
-        if isinstance(field.related_model, type) and issubclass(field.related_model, Recorded)
-    }
-
-
-def changes_of(entry: HistoryEntry) -> list[Change]:
+def changes_of(entry: HistoryEntry) -> list[RowChange]:
     """Return the changes that the entry holds itself, without those of its parts."""
-    return [Change.from_json(stored) for stored in entry.changes]
+    return [RowChange.from_json(stored) for stored in entry.changes]
 
 
 def with_parts(entries: Iterable[HistoryEntry]) -> Iterator[HistoryEntry]:
@@ -160,13 +112,45 @@ def with_parts(entries: Iterable[HistoryEntry]) -> Iterator[HistoryEntry]:
     return found.order_by("pk").iterator(chunk_size=10)
 
 
-def tally(entry: HistoryEntry, changes: Sequence[Change]) -> None:
-    """Set the columns that say what the entry's changes come to."""
+def tally(entry: HistoryEntry, changes: Sequence[RowChange]) -> None:
+    """Set the entry's `row_count` and `deletes` from its changes."""
     entry.row_count = len(changes)
     entry.deletes = any(
         change.after is None and change.owner_id == entry.actor_id and change.name
         for change in changes
     )
+
+
+def stored_values(model: type[Recorded], ids: Iterable[int]) -> dict[int, Values]:
+    """Return the recorded columns of each row that exists, as JSON values, by its id."""
+    columns = list(recorded_fields(model))
+    return {
+        row_id: dict(zip(columns, map(_as_json, values), strict=True))
+        for batch in in_batches(ids)
+        for row_id, *values in model._base_manager.filter(pk__in=batch).values_list("pk", *columns)
+    }
+
+
+def reach_of_deleting(rows: Sequence[Recorded]) -> Iterator[tuple[type[Recorded], list[int]]]:
+    """Yield the recorded rows that deleting these would delete or change, themselves included."""
+    collector = Collector(using=DEFAULT_DB_ALIAS)
+    collector.collect(rows)
+    reached: list[tuple[type[Model], Any]] = [
+        *collector.data.items(),
+        *((queryset.model, queryset) for queryset in collector.fast_deletes),
+        *(
+            (field.model, group)
+            for (field, _value), groups in collector.field_updates.items()
+            for group in groups
+        ),
+    ]
+    for model, group in reached:
+        if not issubclass(model, Recorded):
+            continue
+        if isinstance(group, QuerySet):
+            yield model, list(group.values_list("pk", flat=True))
+        else:
+            yield model, [row.pk for row in group]
 
 
 def existing_rows(keys: Iterable[RowKey]) -> dict[RowKey, Recorded]:
@@ -179,3 +163,17 @@ def existing_rows(keys: Iterable[RowKey]) -> dict[RowKey, Recorded]:
         for model, wanted in ids.items()
         for row_id, row in model._base_manager.in_bulk(wanted).items()
     }
+
+
+@cache
+def _link_fields(model: type[Recorded]) -> dict[str, Any]:
+    fields: dict[str, Field[Any, Any]] = recorded_fields(model)
+    return {
+        column: field
+        for column, field in fields.items()
+        if isinstance(field.related_model, type) and issubclass(field.related_model, Recorded)
+    }
+
+
+def _as_json(value: Any) -> Any:
+    return value.isoformat() if isinstance(value, date | time) else value

@@ -11,7 +11,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 
 from assistant_site.core.history.changes import (
-    Change,
+    RowChange,
     RowKey,
     changes_of,
     existing_rows,
@@ -29,7 +29,7 @@ _FIRST_ROWS = 5
 _LONGEST_VALUE_IN_A_LIST = 60
 _LONGEST_VALUE = 5_000
 
-HeldChange = tuple[Change, bool]
+HeldChange = tuple[RowChange, bool]
 """A change, and whether it is undone."""
 
 
@@ -91,7 +91,7 @@ def first_touches(user: User, entries: Sequence[HistoryEntry]) -> dict[int, list
     }
 
 
-def _names(user: User, changes: Sequence[Change]) -> dict[RowKey, str]:
+def _names(user: User, changes: Sequence[RowChange]) -> dict[RowKey, str]:
     """Return what the rows and their links are called, as far as this person may know."""
     names = {change.key: change.name for change in changes if change.name}
     wanted = [link.target for change in changes for link in change.links()]
@@ -117,7 +117,7 @@ def _touch(held: HeldChange, names: dict[RowKey, str], longest: int) -> Touch:
     )
 
 
-def _shown_fields(change: Change) -> Iterable[tuple[str, "ModelField[Any, Any]"]]:
+def _shown_fields(change: RowChange) -> Iterable[tuple[str, "ModelField[Any, Any]"]]:
     """Yield the fields that changed, less the bookkeeping, which has no translated name."""
     changed = change.changed_columns()
     for column, field in recorded_fields(change.model).items():

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core.errors import Missing, Refused, Stale
 from assistant_site.core.history.changes import (
-    Change,
+    RowChange,
     RowKey,
     changes_of,
     existing_rows,
@@ -38,7 +38,7 @@ _Kept = Mapping[RowKey, Values | None]
 """The rows to erase, each with the values that it keeps, or None if it has been deleted."""
 
 
-def erasable(user: User, entry: HistoryEntry) -> list[Change]:
+def erasable(user: User, entry: HistoryEntry) -> list[RowChange]:
     """Return the entry's changes to rows of this person's that no longer exist."""
     own = [
         change
@@ -70,6 +70,17 @@ def erase_old_wording(*, user: User, key: RowKey) -> Outcome[None]:
     return Outcome(None, _("Erased the old wording for good"))
 
 
+def prune_is_due() -> bool:
+    return _expired().exists()
+
+
+def prune() -> None:
+    """Delete some of the entries that nobody has made, undone or redone for KEPT_DAYS."""
+    with exclusive():
+        ids = list(_expired().order_by("made_at").values_list("pk", flat=True)[:_PRUNED_AT_ONCE])
+        HistoryEntry.objects.filter(pk__in=ids).only("pk").delete()
+
+
 def _erase(user: User, kept: _Kept) -> None:
     versions = _versions_to_erase(user, kept)
     if not versions:
@@ -82,7 +93,7 @@ def _erase(user: User, kept: _Kept) -> None:
     transaction.on_commit(forget_old_pages)
 
 
-def _mentions(kept: _Kept) -> Iterator[tuple[HistoryEntry, Change]]:
+def _mentions(kept: _Kept) -> Iterator[tuple[HistoryEntry, RowChange]]:
     """Yield everyone's changes to the rows, and to rows that point at them."""
     for entry in HistoryEntry.objects.filter(row_count__gt=0).iterator(chunk_size=100):
         for change in changes_of(entry):
@@ -141,7 +152,8 @@ def _rewrite(entry: HistoryEntry, kept: _Kept, quotes: Mapping[RowKey, set[str]]
         is_affected = any(_names_erased(change, kept, quotes, [holder, entry]) for change in own)
         own = [change for change in own if not _goes(change, kept)]
         for change in own:
-            if current := kept.get(change.key):
+            current = kept.get(change.key)
+            if current:
                 _strip(change, current)
         holder.changes = [change.as_json() for change in own]
         changes += own
@@ -153,7 +165,7 @@ def _rewrite(entry: HistoryEntry, kept: _Kept, quotes: Mapping[RowKey, set[str]]
 
 
 def _names_erased(
-    change: Change, kept: _Kept, quotes: Mapping[RowKey, set[str]], entries: list[HistoryEntry]
+    change: RowChange, kept: _Kept, quotes: Mapping[RowKey, set[str]], entries: list[HistoryEntry]
 ) -> bool:
     """Return True if the entries' summaries may quote, or count, something that is being erased."""
     if _goes(change, kept):
@@ -167,7 +179,7 @@ def _names_erased(
     return any(quote in said for link in change.links() for quote in quotes.get(link.target, ()))
 
 
-def _goes(change: Change, kept: _Kept) -> bool:
+def _goes(change: RowChange, kept: _Kept) -> bool:
     """Return True for a change to a deleted row, to one that went with it, or to a link to it."""
 
     def is_deleted(key: RowKey) -> bool:
@@ -181,13 +193,13 @@ def _goes(change: Change, kept: _Kept) -> bool:
     )
 
 
-def _strip(change: Change, current: Values) -> None:
+def _strip(change: RowChange, current: Values) -> None:
     for values in change.versions:
         for column in _old_wording(change.model, values, current):
             del values[column]
 
 
-def _save(entry: HistoryEntry, changes: list[Change], *, needs_summary: bool) -> None:
+def _save(entry: HistoryEntry, changes: list[RowChange], *, needs_summary: bool) -> None:
     if not changes:
         entry.delete()
         return
@@ -198,17 +210,6 @@ def _save(entry: HistoryEntry, changes: list[Change], *, needs_summary: bool) ->
         entry.undone_at, entry.undone_by_id = parts[0].undone_at, parts[0].undone_by_id
     tally(entry, changes)
     entry.save()
-
-
-def prune_is_due() -> bool:
-    return _expired().exists()
-
-
-def prune() -> None:
-    """Delete some of the entries that nobody has made, undone or redone for KEPT_DAYS."""
-    with exclusive():
-        ids = list(_expired().order_by("made_at").values_list("pk", flat=True)[:_PRUNED_AT_ONCE])
-        HistoryEntry.objects.filter(pk__in=ids).only("pk").delete()
 
 
 def _expired() -> QuerySet[HistoryEntry]:

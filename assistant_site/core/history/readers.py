@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from assistant_site.core.history.changes import Change, RowKey
+from assistant_site.core.history.changes import RowChange, RowKey
 from assistant_site.core.models import Audience, HistoryEntry, HistoryReader, User
 
 Readers = frozenset[tuple[int, int | None]]
@@ -30,12 +30,13 @@ def readable_entries(user: User, *, shared_list_ids: list[int]) -> QuerySet[Hist
     return entries.defer("changes").order_by("-pk")
 
 
-def by_readers(changes: Sequence[Change], actor_id: int) -> dict[Readers, list[Change]]:
+def by_readers(changes: Sequence[RowChange], actor_id: int) -> dict[Readers, list[RowChange]]:
     """Group the changes of one action by who may read them."""
     known: dict[tuple[Any, ...], Audience | None] = {}
     placed: dict[RowKey, Readers] = {}
     for change in changes:
-        if audiences := _audiences(change, known):
+        audiences = _audiences(change, known)
+        if audiences:
             placed[change.key] = _readers(audiences, actor_id)
     of_all = readers_of_all(set(placed.values())) or frozenset({(actor_id, None)})
     groups = defaultdict(list)
@@ -55,7 +56,7 @@ def readers_of_all(groups: Collection[Readers]) -> Readers:
     )
 
 
-def _audiences(change: Change, known: dict[tuple[Any, ...], Audience | None]) -> list[Audience]:
+def _audiences(change: RowChange, known: dict[tuple[Any, ...], Audience | None]) -> list[Audience]:
     """Return who saw the row before and after. `known` saves asking twice about one place."""
     model, audiences = change.model, []
     for values in change.versions:
@@ -70,7 +71,7 @@ def _readers(audiences: Iterable[Audience], actor_id: int) -> Readers:
     return readers_of_all([frozenset(({actor_id: None} | one).items()) for one in audiences])
 
 
-def _of_linked_row(change: Change, placed: dict[RowKey, Readers]) -> Readers | None:
+def _of_linked_row(change: RowChange, placed: dict[RowKey, Readers]) -> Readers | None:
     """Return the readers of the row that this one belongs to, or else of one that it points at."""
     links = sorted(change.links(), key=lambda link: not link.cascades)
     return next((placed[link.target] for link in links if link.target in placed), None)

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from django.db import transaction
 from django_stubs_ext import StrOrPromise
 
-from assistant_site.core.history.changes import Change, reach_of_deleting, stored_values, tally
+from assistant_site.core.history.changes import RowChange, reach_of_deleting, stored_values, tally
 from assistant_site.core.history.readers import Readers, by_readers, readers_of_all
 from assistant_site.core.history.summaries import LONGEST_QUOTE, in_every_language, summaries_of
 from assistant_site.core.idempotency import refuse_repeat, take_request_key
@@ -21,7 +21,7 @@ from assistant_site.core.transactions import exclusive
 
 Subject = TypeVar("Subject", covariant=True)
 Made = TypeVar("Made")
-Row = TypeVar("Row", bound=Recorded)
+RecordedT = TypeVar("RecordedT", bound=Recorded)
 _Before = defaultdict[type[Recorded], dict[int, Values | None]]
 
 
@@ -58,7 +58,7 @@ class Log:
         for row in rows:
             self._before[type(row)][row.pk] = None
 
-    def save(self, row: Row) -> Row:
+    def save(self, row: RecordedT) -> RecordedT:
         if row._state.adding:
             row.save()
             self.note_created([row])
@@ -91,12 +91,12 @@ class Log:
     def _summary(self) -> str:
         return str(self._words % self._details)
 
-    def _changes(self) -> list[Change]:
+    def _changes(self) -> list[RowChange]:
         changes = []
         for model, before in self._before.items():
             after = stored_values(model, before)
             changes += [
-                Change(model, row_id, values, after.get(row_id))
+                RowChange(model, row_id, values, after.get(row_id))
                 for row_id, values in before.items()
                 if values != after.get(row_id)
             ]
@@ -121,21 +121,12 @@ class Log:
                 _store(part, seen, readers)
 
 
-def _store(
-    entry: HistoryEntry, changes: list[Change], readers: Readers, *, in_parts: bool = False
-) -> None:
-    entry.changes = [] if in_parts else [change.as_json() for change in changes]
-    tally(entry, changes)
-    entry.save()
-    HistoryReader.objects.bulk_create(
-        HistoryReader(entry=entry, user_id=person, shared_list_id=list_id)
-        for person, list_id in readers
-    )
-
-
 @contextmanager
 def recording(actor: User) -> Iterator[Log]:
-    """One action. An action inside another joins its entry, and speaks for it if it is silent."""
+    """Run a block as one transaction, and store what its Log changed as one history entry.
+
+    A block inside another joins the outer entry. Its `say` stands unless the outer one has its own.
+    """
     outer = _outer.get()
     log = Log(outer._before if outer else defaultdict(dict))
     token = _outer.set(log)
@@ -167,3 +158,15 @@ def acting(*, via: str) -> Iterator[None]:
 def acting_via() -> str:
     """Return the name of the program that is acting, or "" for the person themselves."""
     return _via.get()
+
+
+def _store(
+    entry: HistoryEntry, changes: list[RowChange], readers: Readers, *, in_parts: bool = False
+) -> None:
+    entry.changes = [] if in_parts else [change.as_json() for change in changes]
+    tally(entry, changes)
+    entry.save()
+    HistoryReader.objects.bulk_create(
+        HistoryReader(entry=entry, user_id=person, shared_list_id=list_id)
+        for person, list_id in readers
+    )

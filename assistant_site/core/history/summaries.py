@@ -1,4 +1,4 @@
-"""Summaries made from an entry's changes, for where the action's own words would say too much."""
+"""Summaries made from an entry's changes, for readers who may not see the action's own words."""
 
 from collections.abc import Callable, Collection, Sequence
 
@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from assistant_site.core.history.changes import (
-    Change,
+    RowChange,
     RowKey,
     changes_of,
     existing_rows,
@@ -30,30 +30,15 @@ def in_every_language(words: Callable[[], str]) -> dict[str, str]:
     return summaries
 
 
-def summaries_of(changes: Sequence[Change]) -> dict[str, str]:
+def summaries_of(changes: Sequence[RowChange]) -> dict[str, str]:
     return in_every_language(lambda: _summary(changes, quote=True))
-
-
-def _summary(changes: Sequence[Change], *, quote: bool) -> str:
-    first = next((change for change in changes if change.name), changes[0])
-    what = str(first.model._meta.verbose_name)
-    if quote and first.name:
-        what = _("“%(name)s”") % {"name": one_line(first.name, LONGEST_QUOTE)}
-    if others := len(changes) - 1:
-        more = ngettext("%(what)s and %(count)d other", "%(what)s and %(count)d others", others)
-        what = more % {"what": what, "count": others}
-    if all(change.before is None for change in changes):
-        return _("Added %(what)s") % {"what": what}
-    if all(change.after is None for change in changes):
-        return _("Deleted %(what)s") % {"what": what}
-    return _("Changed %(what)s") % {"what": what}
 
 
 def discreet_summaries(
     entries: Sequence[HistoryEntry], *, never_quoted: Collection[type[Recorded]] = ()
 ) -> dict[int, str]:
     """Return each entry's summary by its id, without words that have been deleted or changed."""
-    changes: dict[int, list[Change]] = {
+    changes: dict[int, list[RowChange]] = {
         entry.pk: [] for entry in entries if entry.row_count <= MOST_ROWS_READ
     }
     for holder in with_parts(entry for entry in entries if entry.pk in changes):
@@ -72,13 +57,29 @@ def discreet_summaries(
     return summaries
 
 
-def _quotable(change: Change) -> list[RowKey]:
+def _summary(changes: Sequence[RowChange], *, quote: bool) -> str:
+    first = next((change for change in changes if change.name), changes[0])
+    what = str(first.model._meta.verbose_name)
+    if quote and first.name:
+        what = _("“%(name)s”") % {"name": one_line(first.name, LONGEST_QUOTE)}
+    others = len(changes) - 1
+    if others:
+        more = ngettext("%(what)s and %(count)d other", "%(what)s and %(count)d others", others)
+        what = more % {"what": what, "count": others}
+    if all(change.before is None for change in changes):
+        return _("Added %(what)s") % {"what": what}
+    if all(change.after is None for change in changes):
+        return _("Deleted %(what)s") % {"what": what}
+    return _("Changed %(what)s") % {"what": what}
+
+
+def _quotable(change: RowChange) -> list[RowKey]:
     """Return the rows whose names a summary of the change may hold."""
     keys = [change.key, *(link.target for link in change.links())]
     return [key for key in keys if naming_column(key.model)]
 
 
-def _is_outdated(change: Change, rows: dict[RowKey, Recorded]) -> bool:
+def _is_outdated(change: RowChange, rows: dict[RowKey, Recorded]) -> bool:
     if any(key not in rows for key in _quotable(change)):
         return True
     column = naming_column(change.model)

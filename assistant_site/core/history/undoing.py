@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core.errors import Stale
 from assistant_site.core.history.changes import (
-    Change,
+    RowChange,
     changes_of,
     reach_of_deleting,
     recorded_fields,
@@ -81,7 +81,7 @@ def _replay(holders: list[HistoryEntry], *, backwards: bool) -> None:
     """Bring the entries' rows from `after` to `before`, or the other way."""
     leaving, reaching = ("after", "before") if backwards else ("before", "after")
     held = {holder: changes_of(holder) for holder in holders}
-    by_model: dict[type[Recorded], list[Change]] = defaultdict(list)
+    by_model: dict[type[Recorded], list[RowChange]] = defaultdict(list)
     for changes in held.values():
         for change in changes:
             by_model[change.model].append(change)
@@ -121,12 +121,13 @@ def _same(current: Values | None, recorded: Values | None) -> bool:
 
 
 def _update(targets: _Targets) -> list[Recorded]:
-    return [
-        _write(row, values)
-        for model, by_id in targets.items()
-        for pk, row in model._base_manager.in_bulk(list(by_id)).items()
-        if (values := by_id[pk]) is not None
-    ]
+    rows = []
+    for model, by_id in targets.items():
+        for pk, row in model._base_manager.in_bulk(list(by_id)).items():
+            values = by_id[pk]
+            if values is not None:
+                rows.append(_write(row, values))
+    return rows
 
 
 def _remake(targets: _Targets, *, updated: set[Recorded]) -> list[Recorded]:
@@ -162,12 +163,12 @@ def _remove(targets: _Targets) -> None:
 
 
 def _require_links(rows: list[Recorded]) -> None:
-    """The database would notice a link to a row that has gone only when it commits."""
+    """Raise _Conflict if a row points at one that has gone. The database checks only at commit."""
     linked: dict[Any, set[int]] = defaultdict(set)
     for row in rows:
         for column, field in recorded_fields(type(row)).items():
-            if field.is_relation and (target := getattr(row, column)) is not None:
-                linked[field.related_model].add(target)
+            if field.is_relation and getattr(row, column) is not None:
+                linked[field.related_model].add(getattr(row, column))
     for model, ids in linked.items():
         for batch in in_batches(ids):
             if model._base_manager.filter(pk__in=batch).count() < len(batch):

@@ -1,6 +1,5 @@
 """What the rows of a person's own data have in common."""
 
-import re
 from collections.abc import Collection, Sequence
 from typing import Any, ClassVar
 
@@ -9,13 +8,13 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from assistant_site.core.text.clipping import is_storable
+
 Values = dict[str, Any]
 """A row as the history keeps it: JSON values by column."""
 
 Audience = dict[int, int | None]
 """The ids of the people who see a row, each with the shared list that lets them, if it took one."""
-
-_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 class Recorded(models.Model):
@@ -38,7 +37,7 @@ class Recorded(models.Model):
 
     @classmethod
     def audience(cls, values: Values) -> Audience | None:
-        """Who may read of a change to such a row. None leaves that to the row it belongs to."""
+        """Return who may see a change to such a row. None leaves that to the row it belongs to."""
         return None
 
     @classmethod
@@ -69,13 +68,13 @@ class Recorded(models.Model):
         """
 
     def clean_fields(self, exclude: Collection[str] | None = None) -> None:
-        unstorable = {
-            field.name: _("This holds a character that is not text.")
-            for field in self._meta.concrete_fields
-            if field.name not in (exclude or ())
-            and isinstance(value := getattr(self, field.attname), str)
-            and _UNSTORABLE.search(value)
-        }
+        unstorable = {}
+        for field in self._meta.concrete_fields:
+            if field.name in (exclude or ()):
+                continue
+            value = getattr(self, field.attname)
+            if isinstance(value, str) and not is_storable(value):
+                unstorable[field.name] = _("This holds a character that is not text.")
         if unstorable:
             raise ValidationError(unstorable)
         super().clean_fields(exclude)

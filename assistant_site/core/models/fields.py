@@ -18,7 +18,7 @@ LONGEST_TAG = 100
 
 
 def clean_tags(tags: str | Iterable[str]) -> list[str]:
-    """Lower-case words, each once. In a list, a tag of several words is joined by hyphens."""
+    """Return lower-case words, each once. In a list, a tag of several words gets hyphens."""
     if isinstance(tags, str):
         tags = re.split(r"[\s,]+", tags)
     words = ("-".join(printable(tag).lower().replace(",", " ").split()) for tag in tags)

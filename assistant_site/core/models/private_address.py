@@ -1,4 +1,4 @@
-"""A manager's leave for the server to contact a private address on a member's behalf."""
+"""A manager's permission for the server to contact a private address on a member's behalf."""
 
 from django.conf import settings
 from django.db import models

@@ -67,7 +67,7 @@ class User(AbstractUser, Recorded):
         return self.first_name or self.username
 
     def clean(self) -> None:
-        """The constraint is not enough, since SQLite folds the case of ASCII alone."""
+        """Refuse a name that is taken in any case. SQLite's constraint folds ASCII alone."""
         super().clean()
         others = User.objects.exclude(pk=self.pk).values_list("username", flat=True)
         if self.username and self.username.casefold() in map(str.casefold, others):
@@ -82,6 +82,6 @@ class User(AbstractUser, Recorded):
 
     @contextmanager
     def localised(self) -> Iterator[None]:
-        """Speak this person's language and keep their time, for the length of a block."""
+        """Activate this person's language and time zone for a block."""
         with translation.override(self.language), timezone.override(self.zone):
             yield

@@ -49,17 +49,17 @@ class Token(NamedTuple):
 
 
 def composed(text: str) -> str:
-    """The text with each accent joined to its letter, which looks the same to a reader."""
+    """Return the text with each accent joined to its letter, which looks the same to a reader."""
     return unicodedata.normalize("NFC", text)
 
 
 def terms(text: str) -> list[str]:
-    """The text's terms in order, repeats included."""
+    """Return the text's terms in order, repeats included."""
     return [token.term for token in tokens(text)]
 
 
 def tokens(text: str, *, stop_words: bool = False) -> Iterator[Token]:
-    """The text's tokens in order. Unless asked for, a stop word is one only if written as a name.
+    """Yield the text's tokens in order. Stop words are left out unless asked for or used as names.
 
     A joined word (`KT-20471`, `O'Brien`, an address) gives its parts and then itself. Chinese,
     Japanese and Korean give single characters and then pairs.
@@ -74,7 +74,8 @@ def tokens(text: str, *, stop_words: bool = False) -> Iterator[Token]:
         else:
             written = _CLITIC.sub("", match[0])
             start, end = match.start(), match.start() + len(written)
-            if (word := fold(written)) not in STOP_WORDS:
+            word = fold(written)
+            if word not in STOP_WORDS:
                 yield from _parts_and_whole(text, start, end)
             elif stop_words or _is_name(written, text, previous_end, start):
                 yield Token(word, word, start, end)
@@ -82,13 +83,13 @@ def tokens(text: str, *, stop_words: bool = False) -> Iterator[Token]:
 
 
 def is_unspaced(word: str) -> bool:
-    """Whether the word is in a script whose terms are characters and pairs."""
+    """Return True if the word is in a script whose terms are characters and pairs."""
     match = _WORD.match(word)
     return bool(match and match["unspaced"])
 
 
 def _is_name(written: str, text: str, previous_end: int, start: int) -> bool:
-    """Whether a stop word is written like IT, The Who or vitamin A."""
+    """Return True if a stop word is written like IT, The Who or vitamin A."""
     if len(written) > 1 and written.isupper():
         return True
     if previous_end == 0 or written == "I" or _SENTENCE_END.search(text, previous_end, start):
@@ -100,20 +101,22 @@ def _is_name(written: str, text: str, previous_end: int, start: int) -> bool:
 def _parts_and_whole(text: str, start: int, end: int) -> Iterator[Token]:
     parts = list(_PART.finditer(text, start, end))
     for part in parts:
-        if (word := fold(part[0])) and word not in STOP_WORDS:
+        word = fold(part[0])
+        if word and word not in STOP_WORDS:
             yield _token(word, *part.span())
     if len(parts) > 1:
         yield _token(_OPTIONAL_JOINERS.sub("", fold(text[start:end])), start, end)
 
 
 def _characters_and_pairs(text: str, start: int, end: int) -> Iterator[Token]:
-    singles = [
-        Token(word := fold(character[0]), word, *character.span())
-        for character in _CHARACTER.finditer(text, start, end)
-    ]
+    singles = []
+    for character in _CHARACTER.finditer(text, start, end):
+        word = fold(character[0])
+        singles.append(Token(word, word, *character.span()))
     yield from singles
     for first, second in pairwise(singles):
-        yield Token(pair := first.word + second.word, pair, first.start, second.end)
+        pair = first.word + second.word
+        yield Token(pair, pair, first.start, second.end)
 
 
 def _token(word: str, start: int, end: int) -> Token:

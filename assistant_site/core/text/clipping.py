@@ -1,4 +1,4 @@
-"""Make any text fit on one line."""
+"""Make any text safe to store, to print and to show on one line."""
 
 import re
 
@@ -10,15 +10,16 @@ _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 def is_storable(text: str) -> bool:
+    """Return True if both databases can hold the text."""
     return not _UNSTORABLE.search(text)
 
 
 def printable(text: str) -> str:
-    """The text without the characters that would act instead of showing."""
+    """Return the text without control characters and direction overrides."""
     return _UNPRINTABLE.sub("", text)
 
 
 def one_line(text: str, most: int | None = None) -> str:
-    """The text with its white space collapsed, cut with an ellipsis to `most` characters."""
+    """Return the text with its white space collapsed, cut with "…" to `most` characters."""
     line = printable(" ".join(text.split()))
     return line if most is None or len(line) <= most else line[: most - 1].rstrip() + "…"

@@ -138,7 +138,7 @@ LANGUAGES = {"en": ENGLISH, "ru": RUSSIAN, "de": GERMAN, "zh": CHINESE}
 
 
 def real_date(year: int, month: int, day: int) -> date | None:
-    """That date, or None if the calendar has no such day."""
+    """Return that date, or None if the calendar has no such day."""
     try:
         return date(year, month, day)
     except (ValueError, OverflowError):
@@ -146,17 +146,17 @@ def real_date(year: int, month: int, day: int) -> date | None:
 
 
 def next_weekday(weekday: int, today: date) -> date:
-    """The first such weekday after today: said on a Friday, "Friday" is a week away."""
+    """Return the first such weekday after today: on a Friday, "Friday" is a week away."""
     return today + timedelta((weekday - today.weekday() - 1) % 7 + 1)
 
 
 def weekday_of_week(weekday: int, today: date, weeks_ahead: int = 0) -> date:
-    """That weekday in today's ISO week, or in a later one."""
+    """Return that weekday in today's ISO week, or in a later one."""
     return today + timedelta(weekday - today.weekday(), weeks=weeks_ahead)
 
 
 def after_working_days(count: int, day: date) -> date:
-    """That many days on, counting Monday to Friday. Holidays are not known."""
+    """Return the date that many days on, counting Monday to Friday. Holidays are not known."""
     for _ in range(count):
         day += timedelta(7 - day.weekday() if day.weekday() >= calendar.FRIDAY else 1)
     return day
@@ -167,14 +167,14 @@ def end_of_month(day: date) -> date:
 
 
 def next_date(month: int, day: int, today: date) -> date | None:
-    """The first such date on or after today; None if no year has it."""
+    """Return the first such date on or after today; None if no year has it."""
     years = range(today.year, today.year + _LONGEST_WAIT_YEARS + 1)
     dates = (real_date(year, month, day) for year in years)
     return next((found for found in dates if found and found >= today), None)
 
 
 def next_day_of_month(day: int, today: date) -> date | None:
-    """The first date on or after today with that number; None if no month has it."""
+    """Return the first date on or after today with that number; None if no month has it."""
     return min(filter(None, (next_date(month, day, today) for month in range(1, 13))), default=None)
 
 

@@ -1,8 +1,6 @@
 """Reduce text to the form in which two spellings of one word compare equal.
 
-Plain word search, for rows that need finding but not ranking.
-
-SQLite folds the case of ASCII alone, so both the stored text and the query are folded here.
+SQLite folds the case of ASCII alone, so a search folds both the stored text and the query here.
 """
 
 import re
@@ -10,6 +8,8 @@ import unicodedata
 from functools import lru_cache
 
 import snowballstemmer
+
+MOST_WORDS = 12  # Of a query.
 
 _UNSPOKEN = re.compile(
     r"(?<=[a-zα-ω])[\u0300-\u036f]+"  # Not all marks: й is a letter, and a dakuten changes a kana.
@@ -27,6 +27,9 @@ _SCRIPTS = {
     "hindi": re.compile(r"[\u0904-\u0939]"),
     "tamil": re.compile(r"[\u0b85-\u0bb9]"),
 }
+_LONGEST_WORD = 100
+_INFLECTED = re.compile(r"[a-zа-я]{4,40}")
+_AROUND_A_WORD = "\"'«»“”„()[],.;:!?@"  # A tag is shown with its @, and stored without.
 
 
 def fold(text: str) -> str:
@@ -39,26 +42,21 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
-    """The Snowball stem of a folded word, in the language that its script suggests."""
+    """Return the Snowball stem of a folded word, in the language that its script suggests."""
     language = next((name for name, letter in _SCRIPTS.items() if letter.search(word)), "english")
     # A stemmer holds its word as state, so threads cannot share one.
     return str(snowballstemmer.stemmer(language).stemWord(word)) or word
 
 
-MOST_WORDS = 12
-_LONGEST_WORD = 100
-_INFLECTED = re.compile(r"[a-zа-я]{4,40}")
-_AROUND_A_WORD = "\"'«»“”„()[],.;:!?@"  # A tag is shown with its @, and stored without.
-
-
 def sought(query: str) -> list[tuple[str, ...]]:
-    """For each word of a query, the spellings of which a folded text must hold one."""
+    """Return, for each word of a query, the spellings of which a folded text must hold one."""
     typed = fold(query.replace("\0", " ")).split()[:MOST_WORDS]
     return [_spellings(word[:_LONGEST_WORD].strip(_AROUND_A_WORD) or word[0]) for word in typed]
 
 
 def _spellings(word: str) -> tuple[str, ...]:
-    if not _INFLECTED.fullmatch(word) or len(root := stem(word)) < 3:
+    root = stem(word) if _INFLECTED.fullmatch(word) else ""
+    if len(root) < 3:
         return (word,)
     # Stored text is not stemmed, and two English stems are not how all their words begin.
     if root.endswith("i"):

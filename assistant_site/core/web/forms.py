@@ -1,7 +1,4 @@
-"""Keep a form that was opened before another change from writing the old values back.
-
-What the forms of the pages and the admin have in common.
-"""
+"""The widgets and base forms that the pages and the admin share."""
 
 import hashlib
 from typing import Any, TypeVar, cast
@@ -15,10 +12,40 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core.models import Owned, Recorded, User
 
-Stored = TypeVar("Stored", bound=Model)
+ModelT = TypeVar("ModelT", bound=Model)
+RecordedT = TypeVar("RecordedT", bound=Recorded)
 
 
-class VersionedForm(forms.ModelForm[Stored]):
+class Renderer(TemplatesSetting):
+    form_template_name = "core/_form.html"
+    field_template_name = "core/_field.html"
+
+
+class DateInput(forms.DateInput):
+    input_type = "date"
+
+    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
+        super().__init__(attrs, format="%Y-%m-%d")
+
+
+class TimeInput(forms.TimeInput):
+    input_type = "time"
+
+    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
+        super().__init__(attrs, format="%H:%M")
+
+
+class ButtonsForm(forms.Form):
+    """Checks the values that a row of buttons sends."""
+
+    def sent(self) -> dict[str, Any]:
+        """Return the cleaned data, or raise ValidationError: there is no field to show it by."""
+        if not self.is_valid():
+            raise forms.ValidationError([text for field in self.errors.values() for text in field])
+        return self.cleaned_data
+
+
+class VersionedForm(forms.ModelForm[ModelT]):
     """A form whose hidden `version` says what each field showed when it was opened.
 
     If any of those values has changed since, nothing is saved. The form comes back with the
@@ -72,6 +99,22 @@ class VersionedForm(forms.ModelForm[Stored]):
         return [str(field.label) for field in stale]
 
 
+class OwnedForm(VersionedForm[RecordedT]):
+    """Validates a row as one person's, and notices when it changed while the form was open."""
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **{"label_suffix": "", **kwargs})
+        self.user = user
+        for field in self.fields.values():
+            field.widget.attrs.pop("maxlength", None)  # With it, a browser cuts a paste in silence.
+        if self.instance._state.adding and isinstance(self.instance, Owned):
+            self.instance.owner = user
+
+    def _get_validation_exclusions(self) -> set[str]:
+        """The owner is no field of the form, but constraints that name it must be checked."""
+        return set(super()._get_validation_exclusions()) - {"owner"}  # type: ignore[misc]
+
+
 def _merged(field: forms.BoundField, seen: set[str]) -> list[str]:
     """Return the stored value unless the person changed it. A list of ticks goes tick by tick."""
     stored, sent = _stored(field), _texts(field, field.data)
@@ -102,49 +145,3 @@ def _digest(text: str) -> str:
     """Browsers change line endings, and fields strip spaces, so neither counts as an edit."""
     plain = "\n".join(text.strip().splitlines())
     return hashlib.sha256(plain.encode(errors="replace")).hexdigest()[:12]
-
-
-Row = TypeVar("Row", bound=Recorded)
-
-
-class Renderer(TemplatesSetting):
-    form_template_name = "core/_form.html"
-    field_template_name = "core/_field.html"
-
-
-class DateInput(forms.DateInput):
-    input_type = "date"
-
-    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
-        super().__init__(attrs, format="%Y-%m-%d")
-
-
-class TimeInput(forms.TimeInput):
-    input_type = "time"
-
-    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
-        super().__init__(attrs, format="%H:%M")
-
-
-class ButtonsForm(forms.Form):
-    def sent(self) -> dict[str, Any]:
-        """Buttons have no field to put a message beside, so this raises ValidationError."""
-        if not self.is_valid():
-            raise forms.ValidationError([text for field in self.errors.values() for text in field])
-        return self.cleaned_data
-
-
-class OwnedForm(VersionedForm[Row]):
-    """Validates a row as one person's, and notices when it changed while the form was open."""
-
-    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
-        super().__init__(*args, **{"label_suffix": "", **kwargs})
-        self.user = user
-        for field in self.fields.values():
-            field.widget.attrs.pop("maxlength", None)  # With it, a browser cuts a paste in silence.
-        if self.instance._state.adding and isinstance(self.instance, Owned):
-            self.instance.owner = user
-
-    def _get_validation_exclusions(self) -> set[str]:
-        """The owner is no field of the form, but constraints that name it must be checked."""
-        return set(super()._get_validation_exclusions()) - {"owner"}  # type: ignore[misc]

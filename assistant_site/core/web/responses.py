@@ -31,11 +31,12 @@ class Request(HttpRequest):
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
+    """Return the data to bind a form to, or None for a GET."""
     return request.POST if request.method == "POST" else None
 
 
 def return_url(request: Request, default: str = settings.LOGIN_REDIRECT_URL) -> str:
-    """The page from which a request was made. Never one on another site."""
+    """Return the page from which a request was made, but never one on another site."""
     for url in (
         request.POST.get("next"),
         request.GET.get("next"),
@@ -44,11 +45,6 @@ def return_url(request: Request, default: str = settings.LOGIN_REDIRECT_URL) -> 
         if url and _is_local_path(url):
             return url
     return resolve_url(default)
-
-
-def _is_local_path(url: str) -> bool:
-    is_path = url.startswith("/") and url.isprintable()
-    return is_path and url_has_allowed_host_and_scheme(url, allowed_hosts=None)
 
 
 def go_back(request: Request, to: str | None = None) -> HttpResponse:
@@ -70,10 +66,11 @@ def render_page(
     fragments: Mapping[str, str] | None = None,
     status: int = HTTPStatus.OK,
 ) -> HttpResponse:
-    """A page. `fragments` names the template for each element id that HTMX may ask for alone."""
+    """Render a page. `fragments` maps each element id that HTMX may ask for to its template."""
     if not request.htmx:
         return render(request, template, context, status=status)
-    if fragment := (fragments or {}).get(request.htmx.target or ""):
+    fragment = (fragments or {}).get(request.htmx.target or "")
+    if fragment:
         return render(request, fragment, context, status=status)
     context = {**(context or {}), "layout": "layouts/main.html"}
     response = reswap(
@@ -94,7 +91,7 @@ def render_form(
     back: str = settings.LOGIN_REDIRECT_URL,
     **context: Any,
 ) -> HttpResponse:
-    """A template that is one <form>: on a page of its own, or for HTMX in its place.
+    """Render a template that is one <form>: on a page of its own, or for HTMX in its place.
 
     A form with errors comes back as 422, with what was typed.
     """
@@ -111,3 +108,8 @@ def render_form(
 def page_context(request: HttpRequest) -> dict[str, Any]:
     """A context processor: the page's own address, and the `once` that its forms carry."""
     return {"here": request.get_full_path(), "once": secrets.token_urlsafe(12)}
+
+
+def _is_local_path(url: str) -> bool:
+    is_path = url.startswith("/") and url.isprintable()
+    return is_path and url_has_allowed_host_and_scheme(url, allowed_hosts=None)

@@ -30,7 +30,7 @@ def clip(value: object, most: int) -> str:
 
 @register.simple_tag(takes_context=True)
 def post_fields(context: Context) -> SafeString:
-    """What every POST form carries: the CSRF token, the page to come back to, and `once`."""
+    """Render what every POST form carries: the CSRF token, the page to go back to, and `once`."""
     return format_html(
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
         '<input type="hidden" name="next" value="{}">'
@@ -56,7 +56,7 @@ def secret_fields(context: Context) -> str:
 
 @register.simple_tag(takes_context=True)
 def tab(context: RequestContext, url_name: str, label: str) -> SafeString:
-    """A link in a row of tabs, marked as current on its own page."""
+    """Render a link in a row of tabs, marked as current on its own page."""
     try:
         url = reverse(url_name)
     except NoReverseMatch:

@@ -78,7 +78,8 @@ def _zone(name: str) -> str:
     if name in zones:
         return name
     spellings = {key.lower(): zone for zone in zones for key in (zone, zone.rpartition("/")[2])}
-    if similar := get_close_matches(name.lower(), spellings, n=1, cutoff=0.8):
+    similar = get_close_matches(name.lower(), spellings, n=1, cutoff=0.8)
+    if similar:
         raise ArgumentTypeError(f"{name!r} is no time zone. Did you mean {spellings[similar[0]]}?")
     raise ArgumentTypeError(f"{name!r} is not the name of a time zone, as Europe/Berlin is")
 
@@ -90,8 +91,10 @@ def _verb(verbs: Any, name: str, purpose: str) -> Any:
 def _new_password(member: User) -> str:
     if not sys.stdin.isatty():
         password = sys.stdin.readline().rstrip("\r\n")
-    elif (password := getpass("Password: ")) != getpass("Again: "):
-        raise CommandError("The two passwords differ. Nothing changed.")
+    else:
+        password = getpass("Password: ")
+        if password != getpass("Again: "):
+            raise CommandError("The two passwords differ. Nothing changed.")
     if not password:
         raise CommandError("No password was given. Type one, pipe one in, or pass --no-password.")
     validate_password(password, member)
