@@ -85,7 +85,7 @@ def add(request: Request) -> HttpResponse:
     typed = request.POST.get("text", "")
     list_id = None if form.has_error("list") else request.POST.get("list")
     return render_form(
-        request, "today/_capture.html", form, title=gettext("Add"), typed=typed, list_id=list_id
+        request, "capture/_box.html", form, title=gettext("Add"), typed=typed, list_id=list_id
     )
 
 
@@ -113,4 +113,4 @@ def preview(request: Request) -> HttpResponse:
     lines = form.understood(_LINES_PREVIEWED, as_subtasks=as_subtasks) if form.is_valid() else ()
     shown = [(line.capture.text, chips(request.user, line)) for line in lines]
     count = len(form.cleaned_data["text"]) if lines else 0
-    return render(request, "today/_preview.html", {"lines": shown, "count": count})
+    return render(request, "capture/_preview.html", {"lines": shown, "count": count})

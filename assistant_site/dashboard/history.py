@@ -39,7 +39,7 @@ def index(request: Request) -> HttpResponse:
         ],
         "kept_days": erasure.KEPT_DAYS,
     }
-    return render_page(request, "today/history.html", context)
+    return render_page(request, "dashboard/history.html", context)
 
 
 @require_safe
@@ -63,7 +63,7 @@ def detail(request: Request, entry_id: int) -> HttpResponse:
             key for key, row in rows.items() if isinstance(row, Owned) and row.owner_id == user.pk
         },
     }
-    return render_page(request, "today/entry.html", context)
+    return render_page(request, "dashboard/entry.html", context)
 
 
 @require_POST
@@ -85,7 +85,7 @@ def erase(request: Request, entry_id: int) -> HttpResponse:
     changes = erasure.erasable(user, find(visible_history(user), entry_id))
     return render_form(
         request,
-        "today/_erase.html",
+        "dashboard/_erase.html",
         form,
         title=_("Erase for good"),
         back="today:history",
@@ -103,7 +103,7 @@ def erase_row(request: Request, label: str, row_id: int) -> HttpResponse:
         return respond(request, erasure.erase_old_wording(user=user, key=RowKey(model, row_id)))
     title = _("Erase old wording")
     return render_form(
-        request, "today/_erase.html", form, title=title, back="today:history", row=row
+        request, "dashboard/_erase.html", form, title=title, back="today:history", row=row
     )
 
 

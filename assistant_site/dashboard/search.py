@@ -22,7 +22,7 @@ def index(request: Request) -> HttpResponse:
     words = request.GET.get("q", "").strip()
     context = {"q": words, **(_found(request.user, words) if words else {})}
     return render_page(
-        request, "today/search.html", context, fragments={"found": "today/_found.html"}
+        request, "dashboard/search.html", context, fragments={"found": "dashboard/_found.html"}
     )
 
 

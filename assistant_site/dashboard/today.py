@@ -88,7 +88,7 @@ def index(request: Request) -> HttpResponse:
             mails=sections["mail"].values["count"],
             backlog=sections["mail"].values["backlog"],
         )
-    return render_page(request, "today/index.html", context)
+    return render_page(request, "dashboard/today.html", context)
 
 
 def _section(request: Request, name: str) -> _Section:
@@ -100,7 +100,7 @@ def _section(request: Request, name: str) -> _Section:
         return _Section(render_to_string(f"{name}/_panel.html", shown, request), values)
     except Exception:
         logger.exception("The %s section of Today failed", name)
-        return _Section(render_to_string("today/_failed.html", {"title": title}), {})
+        return _Section(render_to_string("dashboard/_failed.html", {"title": title}), {})
 
 
 def _shared_text(request: Request) -> str:

@@ -63,7 +63,7 @@ def weeks(request: Request) -> HttpResponse:
         "earlier": monday - span,
         "later": monday + span,
     }
-    return render_page(request, "today/upcoming.html", context)
+    return render_page(request, "dashboard/upcoming.html", context)
 
 
 @require_safe
@@ -76,7 +76,7 @@ def day(request: Request) -> HttpResponse:
         "rows": as_rows(user, page),
         "asking": coming_between(user, chosen, chosen),
     }
-    return render_page(request, "today/day.html", context)
+    return render_page(request, "dashboard/day.html", context)
 
 
 def _asked_day(request: Request, name: str) -> date:
