@@ -12,8 +12,8 @@ from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from memory_app import actions, queries
 from memory_app.actions.editing import EDITABLE
-from memory_app.filters import containing, project_named
 from memory_app.models import ACTIVE, Kind, Memory, Options, Proposal
+from memory_app.selection import containing, project_named
 
 _MOST_HITS = 500
 

@@ -11,8 +11,9 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import household
 from assistant_site.core.text import analyser
 from memory_app import actions, queries
-from memory_app.models import Index, Options, Vector
+from memory_app.models import Options
 from memory_app.search import meaning
+from memory_app.search.models import Index, Vector
 
 logger = logging.getLogger(__name__)
 

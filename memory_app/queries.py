@@ -12,7 +12,13 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from assistant_site.core import llm
 from assistant_site.core.models import User
-from memory_app.filters import (
+from memory_app.models import Kind, Memory, Proposal, ProposalSource
+from memory_app.overlap import holds, repeats
+from memory_app.retention import PROVEN_RECALLS
+from memory_app.search.postings import nearest_spelling
+from memory_app.search.recall import Hit, block_of, hit_for, search
+from memory_app.search.related import older_overlap, overlapping_note, related
+from memory_app.selection import (
     Filters,
     active_memories,
     options_of,
@@ -22,12 +28,6 @@ from memory_app.filters import (
     unembedded_memories,
     visible_memories,
 )
-from memory_app.models import Kind, Memory, Proposal, ProposalSource
-from memory_app.overlap import holds, repeats
-from memory_app.retention import PROVEN_RECALLS
-from memory_app.search.postings import nearest_spelling
-from memory_app.search.recall import Hit, block_of, hit_for, search
-from memory_app.search.related import older_overlap, overlapping_note, related
 
 
 @dataclass(frozen=True)

@@ -37,8 +37,8 @@ from assistant_site.transfer.formats.own_export import (
 )
 from assistant_site.transfer.formats.values import FORMULA_STARTS
 from assistant_site.transfer.schemas import KINDS
-from memory_app.filters import visible_memories
 from memory_app.models import Memory
+from memory_app.queries import visible_memories
 from tasks_app.models import Task
 from tasks_app.queries import visible_tasks
 

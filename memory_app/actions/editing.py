@@ -11,8 +11,8 @@ from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
-from memory_app.filters import project_named, visible_memories
 from memory_app.models import Category, Kind, Memory
+from memory_app.selection import project_named, visible_memories
 
 EDITABLE = ("text", "kind", "category", "project", "tags", "source")
 

@@ -14,8 +14,9 @@ from assistant_site.core.models import User
 from assistant_site.core.text.folding import fold
 from assistant_site.core.transactions import exclusive
 from memory_app.actions.editing import EDITABLE
-from memory_app.filters import project_named, visible_memories
-from memory_app.models import Category, Kind, Memory, indexing
+from memory_app.models import Category, Kind, Memory
+from memory_app.search import index
+from memory_app.selection import project_named, visible_memories
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def import_memories(*, user: User, items: Sequence[Imported], dry_run: bool = Fa
         new = [arriving[key] for key, fate in fates.items() if fate is Fate.ADDED]
         changed = [key for key, fate in fates.items() if fate.is_update]
         if not dry_run:
-            indexing.add(Memory.objects.bulk_create(new))
+            index.add(Memory.objects.bulk_create(new))
             for key in changed:
                 _update(stored[key], arriving[key], by_key[key].updated_at or now)
     return Tally(len(new), len(changed), len(items) - len(new) - len(changed), fates)

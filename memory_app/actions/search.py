@@ -16,11 +16,12 @@ from assistant_site.core.history import Outcome
 from assistant_site.core.models import User
 from assistant_site.core.transactions import exclusive
 from memory_app.block import DEFAULT_BUDGET
-from memory_app.filters import NO_FILTERS, active_memories, options_of, unembedded_memories
-from memory_app.models import Options, Vector
-from memory_app.models.rebuilding import rebuild
+from memory_app.models import Options
 from memory_app.queries import Filters, Hit, block_of, search, visible_memories
 from memory_app.search import meaning
+from memory_app.search.models import Vector
+from memory_app.search.rebuilding import rebuild
+from memory_app.selection import NO_FILTERS, active_memories, options_of, unembedded_memories
 
 BLOCK_HITS = 50
 

@@ -16,9 +16,10 @@ from django.db.models.functions import Abs, Length
 
 from assistant_site.core.models import User
 from assistant_site.core.text.analyser import Token, is_unspaced
-from memory_app.models import Memory, Word
+from memory_app.models import Memory
 from memory_app.search import spelling
 from memory_app.search.bm25 import PRECISION, Collection, Query, read_query
+from memory_app.search.models import Word
 
 _POSTINGS = "FROM memory_app_posting WHERE owner_id = %s AND term = %s"
 _EARNED = f"""

@@ -16,13 +16,14 @@ from django.utils import timezone
 from assistant_site.core.models import User
 from assistant_site.core.text.analyser import terms
 from memory_app.block import DEFAULT_BUDGET, FROM_MAIL, SUGGESTED, block, entry
-from memory_app.filters import NO_FILTERS, Filters, active_memories
-from memory_app.models import Category, Memory, Options, Vector
+from memory_app.models import Category, Memory, Options
 from memory_app.retention import recall_bonus, standing
 from memory_app.search import meaning
 from memory_app.search.bm25 import MAX_COUNT, Query, read_query
+from memory_app.search.models import Vector
 from memory_app.search.passages import Piece, passage
 from memory_app.search.postings import Sought, sought_by
+from memory_app.selection import NO_FILTERS, Filters, active_memories
 
 _Row = tuple[int, str, int, datetime]
 _CHUNK = 50

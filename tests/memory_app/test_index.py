@@ -17,7 +17,9 @@ from assistant_site.core.text import analyser
 from assistant_site.dashboard.queries import visible_history
 from memory_app import actions, jobs
 from memory_app.actions import Imported
-from memory_app.models import Index, Memory, Posting, Word, rebuilding
+from memory_app.models import Memory
+from memory_app.search import rebuilding
+from memory_app.search.models import Index, Posting, Word
 from tests.support.memory import assert_index_equals_a_rebuild, found, index_of, note
 from tests.support.pages import run_json, undo_last
 

@@ -7,8 +7,8 @@ import pytest
 from django.urls import reverse
 
 from memory_app import actions, jobs, queries
-from memory_app.models import Vector
 from memory_app.search import meaning
+from memory_app.search.models import Vector
 from tests.support.memory import found, note
 from tests.support.pages import run
 

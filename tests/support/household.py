@@ -15,7 +15,8 @@ from django.utils import timezone
 from assistant_site.core.models import HistoryEntry, HistoryReader
 from mail_app.judge import Mark
 from mail_app.models import Group, Mail
-from memory_app.models import Category, Kind, Memory, indexing
+from memory_app.models import Category, Kind, Memory
+from memory_app.search import index
 from series_app import rrule
 from series_app.models import Occurrence, OccurrenceStatus, Series
 from tasks_app.models import CLOSED, Membership, Source, Status, Task, TaskList
@@ -163,7 +164,7 @@ class _Household:
     def add_memories(self, count):
         memories = map(self.memory, self.moments(count))
         while batch := list(islice(memories, 10_000)):
-            indexing.add(Memory.objects.bulk_create(batch))
+            index.add(Memory.objects.bulk_create(batch))
 
     def memory(self, moment):
         memory = Memory(

@@ -1,7 +1,7 @@
 """Short ways for tests to keep and find memories, and to check the index."""
 
 from memory_app import actions, queries
-from memory_app.models import Index, Posting, Word
+from memory_app.search.models import Index, Posting, Word
 
 
 def note(user, text, **fields):

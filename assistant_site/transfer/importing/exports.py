@@ -35,7 +35,8 @@ from assistant_site.transfer.report import Stage
 from mail_app.joins import Particulars
 from mail_app.models import Account, Group, Mail
 from memory_app.actions.importing import save_keeping_text
-from memory_app.models import Memory, indexing
+from memory_app.models import Memory
+from memory_app.search import index
 
 _LONGEST_NAME = 150
 
@@ -227,7 +228,7 @@ def _store_in_turns(job: ImportJob, merge: Merge) -> None:
         with job.taking_turns(), exclusive():
             made = merge.loader.insert(model, new[start : start + _ROWS_PER_TRANSACTION])
             if model is Memory:
-                indexing.add(Memory.objects.filter(pk__in=made))
+                index.add(Memory.objects.filter(pk__in=made))
     save = save_keeping_text if model is Memory else model.save
     for start in range(0, len(updated), _ROWS_PER_TRANSACTION):
         job.progress(Stage.EXPORT, start, len(updated))

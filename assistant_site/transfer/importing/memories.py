@@ -22,9 +22,9 @@ from assistant_site.transfer.importing.plan import import_key
 from assistant_site.transfer.matching import Sign, if_from_a_clock, pair_off
 from assistant_site.transfer.report import Stage
 from memory_app.actions.importing import Fate, Imported, import_memories
-from memory_app.filters import visible_memories
 from memory_app.models import MAX_TEXT_LENGTH, Kind
 from memory_app.overlap import overlap
+from memory_app.queries import visible_memories
 
 _REVISION = 0.25  # With less in common, it is another note that has the same name.
 

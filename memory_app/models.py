@@ -1,8 +1,13 @@
-"""A note or an episode. Saving or deleting one keeps the index in step, whoever does it."""
+"""Memories, the notes proposed from them, and each person's options.
 
-from collections.abc import Collection, Iterable, Iterator
+Saving or deleting a memory updates the search index in the same transaction. That is done here and
+not in the actions, because the admin and Undo write too. After `bulk_create`, call `index.add`.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
@@ -12,18 +17,14 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assistant_site.core.models import Owned, TagsField
+from assistant_site.core.models import Owned, Recorded, TagsField, Values
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
-from memory_app.models import indexing
 from memory_app.retention import Retention, retention
+from memory_app.search import index
 
 MAX_TEXT_LENGTH = 200_000
 ACTIVE = Q(archived=False, replaced_by__isnull=True)
-
-
-def searchable(text: str, tags: Iterable[str]) -> str:
-    return "\n".join([text, *tags])
 
 
 class Kind(models.TextChoices):
@@ -40,18 +41,20 @@ class Category(models.TextChoices):
 
 class MemoryQuerySet(models.QuerySet["Memory"]):
     def delete(self) -> tuple[int, dict[str, int]]:
-        """Close the gap in each chain, which puts what its last link replaced back in recall."""
+        """Delete the memories. What one replaced passes to its successor, or returns to recall."""
         with exclusive():
             leaving = {memory.pk: memory for memory in self}
             for earlier in Memory.objects.filter(replaced_by__in=self).exclude(pk__in=self):
                 while earlier.replaced_by_id in leaving:
                     earlier.replaced_by_id = leaving[earlier.replaced_by_id].replaced_by_id
                 earlier.save()
-            indexing.remove(list(leaving.values()))
+            index.remove(list(leaving.values()))
             return models.QuerySet.delete(Memory.objects.filter(pk__in=leaving))
 
 
 class Memory(Owned):
+    """A durable note or a passing episode."""
+
     text = models.TextField(_("text"), validators=[MaxLengthValidator(MAX_TEXT_LENGTH)])
     kind = models.CharField(
         _("kind"),
@@ -96,7 +99,7 @@ class Memory(Owned):
     recall_count = models.PositiveIntegerField(_("times recalled"), default=0, editable=False)
     relevance = models.FloatField(_("mean hit score"), default=0.0, editable=False)
     recalled_at = models.DateTimeField(_("last recalled"), null=True, editable=False)
-    from_mail = models.BooleanField(default=False, editable=False)  # So not the owner's words.
+    from_mail = models.BooleanField(default=False, editable=False)  # Not the owner's words.
     suggested = models.BooleanField(default=False, editable=False)  # By a "suggest" token.
     import_key = models.CharField(max_length=64, blank=True, editable=False)
     import_digest = models.CharField(max_length=64, blank=True, editable=False)
@@ -151,7 +154,7 @@ class Memory(Owned):
                     setattr(self, name, getattr(stored, name))
             super().save(*args, **kwargs)
             partial = kwargs.get("update_fields") is not None
-            indexing.replace(stored, Memory.objects.get(pk=self.pk) if partial else self)
+            index.replace(stored, Memory.objects.get(pk=self.pk) if partial else self)
 
     def get_absolute_url(self) -> str:
         return reverse("memory:detail", args=[self.pk])
@@ -172,7 +175,7 @@ class Memory(Owned):
             raise ValidationError(gettext("A note can’t be superseded by one that it superseded."))
 
     def successors(self) -> Iterator["Memory"]:
-        """What replaced this, what replaced that, and so on."""
+        """Yield the note that replaced this memory, the note that replaced that, and so on."""
         seen, later = set(), self.replaced_by
         while later and later.pk not in seen:
             seen.add(later.pk)
@@ -198,7 +201,7 @@ class Memory(Owned):
 
     @property
     def label(self) -> str:
-        """An episode is called that or a suggestion, and a note by its category."""
+        """The category of a note. An episode is labelled as an episode or as a suggestion."""
         if self.is_suggestion:
             return gettext("Suggested by a program")
         return str((Kind.EPISODE if self.is_episode else Category(self.category)).label)
@@ -211,3 +214,100 @@ class Memory(Owned):
     def retention(self) -> Retention:
         record = (self.recall_count, self.relevance, self.recalled_at)
         return retention(*record, self.created_at, timezone.now())
+
+
+class Proposal(Owned):
+    """A note that consolidation suggests. It changes nothing until its owner accepts it."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        ACCEPTED = "accepted", _("Accepted")
+        REJECTED = "rejected", _("Rejected")
+
+    text = models.TextField(_("text"))
+    category = models.CharField(_("category"), max_length=10, choices=Category)
+    project = models.CharField(_("project"), max_length=100, blank=True)
+    state = models.CharField(_("state"), max_length=10, choices=State, default=State.WAITING)
+    written_by = models.CharField(
+        _("written by"),
+        max_length=200,
+        blank=True,
+        help_text=_("The language model, or empty for an episode’s own words."),
+    )
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("proposal")
+        verbose_name_plural = _("proposals")
+        indexes = [models.Index(fields=["owner", "state"], name="proposals_by_state")]
+
+    def __str__(self) -> str:
+        return one_line(self.text[:1000], 80)
+
+    @classmethod
+    def quoting(
+        cls, model: type[Recorded], row_id: int, versions: Sequence[Values]
+    ) -> list["Proposal"]:
+        """Return the proposals that were drawn from a memory, or that became it."""
+        if model is not Memory:
+            return []
+        cited = ProposalSource.objects.filter(episode=row_id).values("proposal")
+        texts = [version["text"] for version in versions if "text" in version]
+        own = cls.objects.filter(owner=versions[0]["owner_id"])
+        present_text = Memory.objects.filter(pk=row_id).values("text")
+        return list(own.filter(Q(pk__in=cited) | Q(text__in=texts)).exclude(text__in=present_text))
+
+    @property
+    def sources(self) -> models.QuerySet[Memory]:
+        cited = ProposalSource.objects.filter(proposal=self).values("episode")
+        return Memory.objects.filter(pk__in=cited).order_by("pk")
+
+
+class ProposalSource(models.Model):
+    """An episode that has been reviewed, and so is not proposed again."""
+
+    proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="+")
+    # It outlives the episode, so that undoing a deletion does not bring a rejected one back.
+    episode = models.ForeignKey(Memory, models.DO_NOTHING, db_constraint=False, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Episode {self.episode_id} of proposal {self.proposal_id}"
+
+
+class Options(models.Model):
+    """What a person has switched on, and how the background work for them last went.
+
+    Options are not in the history, since Undo must never give back a withdrawn consent.
+    """
+
+    owner = models.OneToOneField(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        primary_key=True,
+        related_name="+",
+        verbose_name=_("owner"),
+    )
+    model_host = models.CharField(
+        _("language model allowed at"),
+        max_length=300,
+        blank=True,
+        help_text=_("Episodes are sent to a language model only while it is at this host."),
+    )
+    consolidated_at = models.DateTimeField(_("last consolidation"), null=True)
+    consolidation_requested = models.BooleanField(default=False)
+    consolidating_until = models.DateTimeField(null=True)  # The worker's lease.
+    consolidation_error = models.TextField(_("why it failed"), blank=True)
+    by_meaning = models.BooleanField(_("search by meaning"), default=False)
+    embed_after = models.DateTimeField(null=True)  # A lease, or the wait after a failure.
+    embedding_error = models.TextField(_("why it is unavailable"), blank=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("memory options")
+
+    def __str__(self) -> str:
+        return str(self.owner)
+
+
+def searchable(text: str, tags: Iterable[str]) -> str:
+    """Return the text under which a memory is indexed."""
+    return "\n".join([text, *tags])

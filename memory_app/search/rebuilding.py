@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from assistant_site.core.queries import in_batches
 from assistant_site.core.text import analyser
 from assistant_site.core.transactions import exclusive
-from memory_app.models import indexing
-from memory_app.models.index import Index, Posting, Word
-from memory_app.models.memory import ACTIVE, Memory, searchable
+from memory_app.models import ACTIVE, Memory, searchable
+from memory_app.search import index
+from memory_app.search.models import Index, Posting, Word
 
 
 @dataclass
@@ -24,7 +24,7 @@ class _Totals:
     def count(self, text: str, times: int = 1) -> list[analyser.Token]:
         tokens = list(analyser.tokens(text))
         self.texts[text] += times
-        self.words.update(dict.fromkeys(indexing.words_of(tokens), times))
+        self.words.update(dict.fromkeys(index.words_of(tokens), times))
         self.length += times * len(tokens)
         return tokens
 
@@ -42,7 +42,7 @@ def rebuild(owner_id: int) -> int:
                 pk: tokens.get(text) or list(analyser.tokens(text))
                 for pk, text in _texts(pk__in=batch).items()
             }
-            indexing.post(owner_id, analysed)
+            index.add_postings(owner_id, analysed)
     with exclusive():
         changes = Counter(_texts(owner=owner_id).values())
         changes.subtract(totals.texts)
@@ -62,7 +62,7 @@ def _store(owner_id: int, totals: _Totals) -> None:
     wrong = totals.words.copy()
     stored = Word.objects.filter(owner=owner_id).values_list("word", "term", "memories")
     wrong.subtract({(word, term): memories for word, term, memories in stored})
-    indexing.count_words(owner_id, {pair: by for pair, by in wrong.items() if by})
+    index.count_words(owner_id, {pair: by for pair, by in wrong.items() if by})
     Word.objects.filter(owner=owner_id, memories__lte=0).delete()
     sums = {"memories": totals.texts.total(), "length": totals.length}
     Index.objects.update_or_create(

@@ -1,19 +1,16 @@
-"""Write the index. The caller holds the transaction in which the memories themselves change."""
+"""Write the search index. The caller holds the transaction in which the memories change."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from django.db import connection
 from django.db.models import F
 
 from assistant_site.core.queries import in_batches
 from assistant_site.core.text import analyser
-from memory_app.models.index import Index, Posting, Vector, Word
 from memory_app.search.bm25 import MAX_COUNT
-
-if TYPE_CHECKING:
-    from memory_app.models.memory import Memory
+from memory_app.search.models import Index, Posting, Vector, Word
 
 # Plain SQL, the same for both databases: the ORM cannot add to a count on conflict, and building
 # a model instance for each posting would take most of an import's time.
@@ -27,33 +24,47 @@ _COUNT_WORD = """
     DO UPDATE SET memories = memory_app_word.memories + excluded.memories
 """
 
-Analysed = dict[int, list[analyser.Token]]
+Analysed = dict[int, list[analyser.Token]]  # By memory id.
 
 
-def add(memories: Iterable["Memory"]) -> None:
+class Indexable(Protocol):
+    """What the index reads of a `Memory`."""
+
+    pk: int
+    owner_id: int
+
+    @property
+    def is_active(self) -> bool: ...
+
+    @property
+    def searchable(self) -> str: ...
+
+
+def add(memories: Iterable[Indexable]) -> None:
     """Index stored memories that are not in the index yet. Inactive ones are passed over."""
     for owner_id, analysed in _analyse(memories).items():
-        post(owner_id, analysed)
-        _count(owner_id, analysed, +1)
+        add_postings(owner_id, analysed)
+        _adjust_totals(owner_id, analysed, +1)
 
 
-def remove(memories: Sequence["Memory"]) -> None:
+def remove(memories: Sequence[Indexable]) -> None:
     """Take memories out of the index, given as they were when they were put in."""
     for owner_id, analysed in _analyse(memories).items():
         for batch in in_batches(analysed):
             Posting.objects.filter(memory__in=batch).delete()
             Vector.objects.filter(memory__in=batch).delete()
-        _count(owner_id, analysed, -1)
+        _adjust_totals(owner_id, analysed, -1)
         Word.objects.filter(owner=owner_id, memories__lte=0).delete()
 
 
-def replace(before: "Memory | None", after: "Memory") -> None:
+def replace(before: Indexable | None, after: Indexable) -> None:
+    """Update the index for a saved memory. `before` is None if the memory is new."""
     if before is None or _indexed_as(before) != _indexed_as(after):
         remove([before] if before else [])
         add([after])
 
 
-def post(owner_id: int, analysed: Analysed) -> None:
+def add_postings(owner_id: int, analysed: Analysed) -> None:
     postings = [
         (owner_id, term, memory_id, min(count, MAX_COUNT), len(tokens))
         for memory_id, tokens in analysed.items()
@@ -64,19 +75,21 @@ def post(owner_id: int, analysed: Analysed) -> None:
 
 
 def words_of(tokens: Iterable[analyser.Token]) -> set[tuple[str, str]]:
+    """Return the distinct (word, term) pairs."""
     return {(token.word, token.term) for token in tokens}
 
 
 def count_words(owner_id: int, changes: Mapping[tuple[str, str], int]) -> None:
+    """Add to the number of memories that hold each (word, term) pair."""
     with connection.cursor() as cursor:
         cursor.executemany(_COUNT_WORD, [(owner_id, *pair, by) for pair, by in changes.items()])
 
 
-def _indexed_as(memory: "Memory") -> tuple[int, bool, str]:
+def _indexed_as(memory: Indexable) -> tuple[int, bool, str]:
     return memory.owner_id, memory.is_active, memory.searchable
 
 
-def _analyse(memories: Iterable["Memory"]) -> dict[int, Analysed]:
+def _analyse(memories: Iterable[Indexable]) -> dict[int, Analysed]:
     by_owner: dict[int, Analysed] = defaultdict(dict)
     for memory in memories:
         if memory.is_active:
@@ -84,7 +97,7 @@ def _analyse(memories: Iterable["Memory"]) -> dict[int, Analysed]:
     return by_owner
 
 
-def _count(owner_id: int, analysed: Analysed, sign: int) -> None:
+def _adjust_totals(owner_id: int, analysed: Analysed, sign: int) -> None:
     """Move the totals and the counts of words up or down."""
     words = Counter(pair for tokens in analysed.values() for pair in words_of(tokens))
     count_words(owner_id, {pair: sign * n for pair, n in words.items()})

@@ -1,4 +1,4 @@
-"""The search index. All of it is derived from the active memories, and can be made again."""
+"""The tables of the search index. They are derived from the active memories, and can be rebuilt."""
 
 from django.conf import settings
 from django.db import models
@@ -41,7 +41,7 @@ class Posting(models.Model):
 
 
 class Word(models.Model):
-    """A word as the owner wrote it, folded. A stem could not finish "runni" or mend a spelling."""
+    """A folded word as the owner wrote it, for completing "runni" and correcting spellings."""
 
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
