@@ -1,17 +1,11 @@
-"""Write down where a series stands and what became of its dates. Every action ends here.
+"""Every write to series: editing them, answering their dates, and changing their state.
 
-Generate, Defer and Ignore. Each names a key, and acts only while that key is the candidate.
-
-Add, change and delete series. A change to the schedule says what became of its dates.
-
-Pause, resume and end a series, or move on one that has got stuck.
-
-Every write to series: one transaction each, safe to repeat, kept in the history.
-
-Close is not here, because it writes nothing.
+Each action is one transaction, is kept in the history, and says which dates it skipped. Generate,
+Defer and Ignore each name a key, and raise Stale unless that is the series' next date. Close is not
+here, because it writes nothing.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import date, time, timedelta
@@ -45,53 +39,52 @@ from tasks_app.actions import add_task, check_plan
 from tasks_app.models import Source, Task, TaskList, validate_day
 
 
-def write(
-    log: Log, user: User, before: Ledger, after: Standing, task: Task | None = None
-) -> list[Entry]:
-    """Save the series and the changes to its ledger, and return the new entries.
-
-    `task` is what Generate made for the answered date. Every other new entry is a skipped one.
-    """
-    series = after.series
-    series.place(after.facts)
-    log.save(series)
-    if reopened := [entry.due_on for entry in before.not_in(after.taken)]:
-        log.delete(list(series.occurrences.filter(due_on__in=reopened)))
-    entries, rows = after.taken.not_in(before), []
-    for entry in entries:
-        made = task if entry.reason is Reason.ANSWERED else None
-        status = OccurrenceStatus.GENERATED if made else OccurrenceStatus.SKIPPED
-        values = {**asdict(entry), "reason": entry.reason.value}
-        rows.append(Occurrence(series=series, status=status, task=made, answered_by=user, **values))
-    log.note_created(Occurrence.objects.bulk_create(rows))
-    return entries
+class SeriesFields(TypedDict, total=False):
+    name: str
+    rule: str
+    start_on: date
+    from_completion: bool
+    lead_days: int
+    text: str
+    due_time: time | None
+    notes: str
+    weight: int
+    task_list: TaskList | None
+    tags: list[str]
+    assignee: User | None
 
 
-def say_of_several(
-    log: Log, words: StrOrPromise, count: int, skipped: list[tuple[str, list[Entry]]]
-) -> None:
-    """Say what was done to `count` series, and name the dates that each of them skipped."""
-    if skipped:
-        words = format_lazy("{}. %(skipped)s", words)
-    log.say(words, count=count, skipped=lazy_skipped_by_name_words(skipped))
+def add_series(*, user: User, **fields: Unpack[SeriesFields]) -> Outcome[Series]:
+    """Add a series. `name` and `rule`, as RRULE text, are required; the start defaults to today."""
+    fields.setdefault("start_on", user.today())
+    return store_series(user=user, series=Series(owner=user, **fields))
 
 
-def say_where(
-    log: Log, user: User, opening: StrOrPromise, skipped: list[Entry], standing: Standing
-) -> None:
-    """Say what was done, which dates it skipped, how many are owed and which comes next."""
-    day = standing.next_on
-    owed = lazy_owed_words(standing.count_overdue(user.today()))
-    if day:
-        closing = _("Next date: %(day)s.")
-    elif standing.state is State.ENDED:
-        closing = _("The series has ended.")
-    elif standing.state is State.PAUSED:
-        closing = _("The series is paused.")
-    else:
-        closing = _("It waits until its task is done.")
-    words = in_turn(opening, lazy_skipped_words(skipped), owed, closing)
-    log.say(words, name=standing.series.name, day=lazy_day_words(day) if day else "")
+def edit_series(*, user: User, series_id: int, **changes: Unpack[SeriesFields]) -> Outcome[Series]:
+    """Change the fields that are named, and no others."""
+    with recording(user) as log:
+        series = find(queries.visible_series(user), series_id)
+        for name, value in changes.items():
+            setattr(series, name, value)
+        if "assignee" not in changes and not series.assignee_can_see():
+            series.assignee = None
+        _store(log, user, series)
+    return log.outcome(series)
+
+
+def store_series(*, user: User, series: Series) -> Outcome[Series]:
+    """Validate and _write a series, new or changed."""
+    with recording(user) as log:
+        _store(log, user, series)
+    return log.outcome(series)
+
+
+def delete_series(*, user: User, series_id: int) -> Outcome[Series]:
+    with recording(user) as log:
+        series = find(queries.visible_series(user), series_id)
+        log.delete([series])
+        log.say(_("Deleted the series “%(name)s”. Its tasks are kept."), name=series.name)
+    return log.outcome(series)
 
 
 def generate_occurrence(*, user: User, key: Key, catch_up: bool = False) -> Outcome[Task]:
@@ -118,28 +111,8 @@ def generate_all(*, user: User, keys: Iterable[Key]) -> Outcome[list[Task]]:
         if not tasks:
             raise Stale
         words = ngettext_lazy("Generated %(count)d task", "Generated %(count)d tasks", len(tasks))
-        say_of_several(log, words, len(tasks), notes)
+        _say_of_several(log, words, len(tasks), notes)
     return log.outcome(tasks)
-
-
-def ignore_occurrence(*, user: User, key: Key, catch_up: bool = False) -> Outcome[Series]:
-    """Skip this date. Catching up skips every missed date too."""
-    with recording(user) as log:
-        standing, course, day = _asking(user, key, catch_up=catch_up)
-        series = standing.series
-        course = schedule.after_answer(course, day, ignored_on=series.owner.today())
-        skipped = write(log, user, standing.taken, standing.on(course))
-        count = count_of(skipped)
-        words = _("Skipped “%(name)s” for %(dates)s.")
-        if count > 1:
-            words = ngettext_lazy(
-                "Skipped %(count)d date of “%(name)s”: %(dates)s.",
-                "Skipped %(count)d dates of “%(name)s”: %(dates)s.",
-                count,
-            )
-        dates = lazy_span_words(skipped)
-        log.say(in_turn(words, _ending(series)), name=series.name, count=count, dates=dates)
-    return log.outcome(series)
 
 
 def defer_occurrence(*, user: User, key: Key, until: date | None = None) -> Outcome[Series]:
@@ -147,13 +120,13 @@ def defer_occurrence(*, user: User, key: Key, until: date | None = None) -> Outc
     until = until or user.today() + timedelta(days=1)
     validate_day(until)
     with recording(user) as log:
-        standing, course, day = _asking(user, key)
+        standing, course, day = _course_to_answer(user, key)
         if until <= min(day, user.today()):
             raise ValidationError(_("Pick a day after today."))
         course = schedule.after_deferring(course, day, until)
         if course.facts == standing.facts:
             raise Stale
-        passed = write(log, user, standing.taken, standing.on(course))
+        passed = _write(log, user, standing.taken, standing.on(course))
         words: StrOrPromise = _("Deferred “%(name)s” to %(day)s.")
         if passed:
             words = ngettext_lazy(
@@ -173,8 +146,129 @@ def defer_occurrence(*, user: User, key: Key, until: date | None = None) -> Outc
     return log.outcome(standing.series)
 
 
-def _asking(user: User, key: Key, *, catch_up: bool = False) -> tuple[Standing, Course, date]:
-    """Return the series, and its course and the date to answer once any catching up is done."""
+def ignore_occurrence(*, user: User, key: Key, catch_up: bool = False) -> Outcome[Series]:
+    """Skip this date. Catching up skips every missed date too."""
+    with recording(user) as log:
+        standing, course, day = _course_to_answer(user, key, catch_up=catch_up)
+        series = standing.series
+        course = schedule.after_answer(course, day, ignored_on=series.owner.today())
+        skipped = _write(log, user, standing.taken, standing.on(course))
+        count = count_of(skipped)
+        words = _("Skipped “%(name)s” for %(dates)s.")
+        if count > 1:
+            words = ngettext_lazy(
+                "Skipped %(count)d date of “%(name)s”: %(dates)s.",
+                "Skipped %(count)d dates of “%(name)s”: %(dates)s.",
+                count,
+            )
+        dates = lazy_span_words(skipped)
+        log.say(in_turn(words, _ending_words(series)), name=series.name, count=count, dates=dates)
+    return log.outcome(series)
+
+
+def pause_series(*, user: User, series_id: int) -> Outcome[Series]:
+    """Stop asking. What is owed stays owed; the dates that fall in the pause will not be."""
+    with recording(user) as log:
+        standing = queries.standing_of(user, series_id)
+        if standing.state is not State.ACTIVE:
+            raise Stale
+        facts = replace(standing.facts, state=State.PAUSED, paused_on=user.today())
+        _write(log, user, standing.taken, replace(standing, facts=facts))
+        log.say(_("Paused “%(name)s”"), name=facts.name)
+    return log.outcome(standing.series)
+
+
+def resume_series(*, user: User, series_id: int) -> Outcome[Series]:
+    """Resume a paused or ended series, and record the dates that went by as skipped."""
+    with recording(user) as log:
+        standing = queries.standing_of(user, series_id)
+        if standing.state is State.ACTIVE:
+            raise Stale
+        course = schedule.after_changing_state(
+            _readable_course(standing), State.ACTIVE, user.today()
+        )
+        resumed = standing.on(course)
+        if resumed.state is State.ENDED and standing.state is State.ENDED:
+            raise Refused(_("Its rule has no date left. Edit the rule first."))
+        skipped = _write(log, user, standing.taken, resumed)
+        _say_where(log, user, _("Resumed “%(name)s”."), skipped, resumed)
+    return log.outcome(standing.series)
+
+
+def end_series(*, user: User, series_id: int) -> Outcome[Series]:
+    """Stop asking for good, and record the dates that were owed as skipped."""
+    with recording(user) as log:
+        standing = queries.standing_of(user, series_id)
+        if standing.facts.state is State.ENDED:
+            raise Stale
+        ended = replace(standing, facts=replace(standing.facts, state=State.ENDED, paused_on=None))
+        if standing.course:
+            course = schedule.after_changing_state(standing.course, State.ENDED, user.today())
+            ended = standing.on(course)
+        words: StrOrPromise = _("Ended “%(name)s”")
+        skipped = _write(log, user, standing.taken, ended)
+        if skipped:
+            words = in_turn(_("Ended “%(name)s”."), lazy_skipped_words(skipped))
+        log.say(words, name=standing.series.name)
+    return log.outcome(standing.series)
+
+
+def change_several(
+    *, user: User, series_ids: Iterable[int], action: Callable[..., Outcome[Series]]
+) -> Outcome[list[Series]]:
+    """Pause, resume or end several series as one action, passing over those that are already so."""
+    changed, skipped = [], []
+    with recording(user) as log:
+        for series_id in series_ids:
+            before = queries.standing_of(user, series_id)
+            with suppress(Stale):
+                changed.append(action(user=user, series_id=series_id).subject)
+            entries = queries.standing_of(user, series_id).taken.not_in(before.taken)
+            if entries:
+                skipped.append((before.series.name, entries))
+        if not changed:
+            raise Stale
+        words = ngettext_lazy("Changed %(count)d series", "Changed %(count)d series", len(changed))
+        _say_of_several(log, words, len(changed), skipped)
+    return log.outcome(changed)
+
+
+def move_series_on(*, user: User, series_id: int) -> Outcome[Series]:
+    """Move on a series that is stuck, because its next date is already answered or impossible."""
+    with recording(user) as log:
+        standing = queries.standing_of(user, series_id)
+        course = schedule.freed(_readable_course(standing), user.today())
+        facts = course.facts
+        if standing.facts.state is not State.ACTIVE or facts == standing.facts:
+            raise Stale
+        _write(log, user, standing.taken, standing.on(course))
+        if facts.cursor:
+            words = _("Moved “%(name)s” on to %(day)s.")
+            log.say(words, name=facts.name, day=lazy_day_words(facts.cursor))
+        else:
+            log.say(_("“%(name)s” has no date left, and has ended."), name=facts.name)
+    return log.outcome(standing.series)
+
+
+def _store(log: Log, user: User, series: Series) -> None:
+    check_plan(user=user, plan=series)
+    stored = None if series._state.adding else queries.standing_of(user, series.pk)
+    standing = queries.standing_if_saved(user, series, stored)
+    skipped = _write(log, user, stored.taken if stored else Ledger(), standing)
+    if stored is None and standing.next_on:
+        words = _("Added the series “%(name)s”. First date: %(day)s.")
+        log.say(words, name=series.name, day=lazy_day_words(standing.next_on))
+    else:
+        _say_where(log, user, _("Saved “%(name)s”."), skipped, standing)
+
+
+def _course_to_answer(
+    user: User, key: Key, *, catch_up: bool = False
+) -> tuple[Standing, Course, date]:
+    """Return the standing, the course and the date to answer, once any catching up is done.
+
+    Raise Stale if the series is not asking about that key.
+    """
     standing = queries.standing_of(user, key.series_id)
     if standing.facts.state is State.PAUSED:
         raise Stale(str(_("That series is paused. Nothing changed.")))
@@ -189,11 +283,11 @@ def _asking(user: User, key: Key, *, catch_up: bool = False) -> tuple[Standing, 
 def _generate(user: User, key: Key, *, catch_up: bool) -> tuple[Task, list[Entry]]:
     """Return the task, and the dates that were skipped for it."""
     with recording(user) as log:
-        standing, course, day = _asking(user, key, catch_up=catch_up)
+        standing, course, day = _course_to_answer(user, key, catch_up=catch_up)
         series = standing.series
         task = _make_task(user, series, day, course.facts.moved_from)
         course = schedule.after_answer(course, day, ignored_on=None)
-        *skipped, _answer = write(log, user, standing.taken, standing.on(course), task)
+        *skipped, _answer = _write(log, user, standing.taken, standing.on(course), task)
         words = _("Generated “%(name)s”.")
         if skipped:
             words = ngettext_lazy(
@@ -202,16 +296,12 @@ def _generate(user: User, key: Key, *, catch_up: bool) -> tuple[Task, list[Entry
                 count_of(skipped),
             )
         log.say(
-            in_turn(words, _ending(series)),
+            in_turn(words, _ending_words(series)),
             name=task.text,
             count=count_of(skipped),
             dates=lazy_span_words(skipped),
         )
     return task, skipped
-
-
-def _ending(series: Series) -> StrOrPromise:
-    return _("The series has ended.") if series.state == State.ENDED else ""
 
 
 def _make_task(user: User, series: Series, due_on: date, moved_from: date | None) -> Task:
@@ -230,127 +320,61 @@ def _make_task(user: User, series: Series, due_on: date, moved_from: date | None
     ).subject
 
 
-class SeriesFields(TypedDict, total=False):
-    name: str
-    rule: str
-    start_on: date
-    from_completion: bool
-    lead_days: int
-    text: str
-    due_time: time | None
-    notes: str
-    weight: int
-    task_list: TaskList | None
-    tags: list[str]
-    assignee: User | None
-
-
-def add_series(*, user: User, **fields: Unpack[SeriesFields]) -> Outcome[Series]:
-    """`name` and `rule`, as RRULE text, are needed. The start is today unless it is given."""
-    fields.setdefault("start_on", user.today())
-    return store_series(user=user, series=Series(owner=user, **fields))
-
-
-def edit_series(*, user: User, series_id: int, **changes: Unpack[SeriesFields]) -> Outcome[Series]:
-    """Change the fields that are named, and no others."""
-    with recording(user) as log:
-        series = find(queries.visible_series(user), series_id)
-        for name, value in changes.items():
-            setattr(series, name, value)
-        if "assignee" not in changes and not series.assignee_can_see():
-            series.assignee = None
-        _store(log, user, series)
-    return log.outcome(series)
-
-
-def store_series(*, user: User, series: Series) -> Outcome[Series]:
-    """Validate and write a series, new or changed."""
-    with recording(user) as log:
-        _store(log, user, series)
-    return log.outcome(series)
-
-
-def delete_series(*, user: User, series_id: int) -> Outcome[Series]:
-    with recording(user) as log:
-        series = find(queries.visible_series(user), series_id)
-        log.delete([series])
-        log.say(_("Deleted the series “%(name)s”. Its tasks are kept."), name=series.name)
-    return log.outcome(series)
-
-
-def _store(log: Log, user: User, series: Series) -> None:
-    check_plan(user=user, plan=series)
-    stored = None if series._state.adding else queries.standing_of(user, series.pk)
-    standing = queries.standing_if_saved(user, series, stored)
-    skipped = write(log, user, stored.taken if stored else Ledger(), standing)
-    if stored is None and standing.next_on:
-        words = _("Added the series “%(name)s”. First date: %(day)s.")
-        log.say(words, name=series.name, day=lazy_day_words(standing.next_on))
-    else:
-        say_where(log, user, _("Saved “%(name)s”."), skipped, standing)
-
-
-def pause_series(*, user: User, series_id: int) -> Outcome[Series]:
-    """Stop asking. What is owed stays owed; the dates that fall in the pause will not be."""
-    with recording(user) as log:
-        standing = queries.standing_of(user, series_id)
-        if standing.state is not State.ACTIVE:
-            raise Stale
-        facts = replace(standing.facts, state=State.PAUSED, paused_on=user.today())
-        write(log, user, standing.taken, replace(standing, facts=facts))
-        log.say(_("Paused “%(name)s”"), name=facts.name)
-    return log.outcome(standing.series)
-
-
-def end_series(*, user: User, series_id: int) -> Outcome[Series]:
-    """Stop asking for good, and record the dates that were owed as skipped."""
-    with recording(user) as log:
-        standing = queries.standing_of(user, series_id)
-        if standing.facts.state is State.ENDED:
-            raise Stale
-        ended = replace(standing, facts=replace(standing.facts, state=State.ENDED, paused_on=None))
-        if course := standing.course:
-            ended = standing.on(schedule.after_changing_state(course, State.ENDED, user.today()))
-        words: StrOrPromise = _("Ended “%(name)s”")
-        if skipped := write(log, user, standing.taken, ended):
-            words = in_turn(_("Ended “%(name)s”."), lazy_skipped_words(skipped))
-        log.say(words, name=standing.series.name)
-    return log.outcome(standing.series)
-
-
-def resume_series(*, user: User, series_id: int) -> Outcome[Series]:
-    """Take up a paused or ended series again, and record the dates that went by as skipped."""
-    with recording(user) as log:
-        standing = queries.standing_of(user, series_id)
-        if standing.state is State.ACTIVE:
-            raise Stale
-        course = schedule.after_changing_state(_course(standing), State.ACTIVE, user.today())
-        resumed = standing.on(course)
-        if resumed.state is State.ENDED and standing.state is State.ENDED:
-            raise Refused(_("Its rule has no date left. Edit the rule first."))
-        skipped = write(log, user, standing.taken, resumed)
-        say_where(log, user, _("Resumed “%(name)s”."), skipped, resumed)
-    return log.outcome(standing.series)
-
-
-def move_series_on(*, user: User, series_id: int) -> Outcome[Series]:
-    """Free a series whose next date is already answered, or is impossible."""
-    with recording(user) as log:
-        standing = queries.standing_of(user, series_id)
-        course = schedule.freed(_course(standing), user.today())
-        facts = course.facts
-        if standing.facts.state is not State.ACTIVE or facts == standing.facts:
-            raise Stale
-        write(log, user, standing.taken, standing.on(course))
-        if facts.cursor:
-            words = _("Moved “%(name)s” on to %(day)s.")
-            log.say(words, name=facts.name, day=lazy_day_words(facts.cursor))
-        else:
-            log.say(_("“%(name)s” has no date left, and has ended."), name=facts.name)
-    return log.outcome(standing.series)
-
-
-def _course(standing: Standing) -> Course:
+def _readable_course(standing: Standing) -> Course:
     if standing.course is None:
         raise Refused(_("Its rule cannot be used. Edit the rule first."))
     return standing.course
+
+
+def _write(
+    log: Log, user: User, before: Ledger, after: Standing, task: Task | None = None
+) -> list[Entry]:
+    """Save the series and the changes to its ledger, and return the new entries.
+
+    `task` is what Generate made for the answered date. Every other new entry is a skipped one.
+    """
+    series = after.series
+    series.place(after.facts)
+    log.save(series)
+    reopened = [entry.due_on for entry in before.not_in(after.taken)]
+    if reopened:
+        log.delete(list(series.occurrences.filter(due_on__in=reopened)))
+    entries, rows = after.taken.not_in(before), []
+    for entry in entries:
+        made = task if entry.reason is Reason.ANSWERED else None
+        status = OccurrenceStatus.GENERATED if made else OccurrenceStatus.SKIPPED
+        values = {**asdict(entry), "reason": entry.reason.value}
+        rows.append(Occurrence(series=series, status=status, task=made, answered_by=user, **values))
+    log.note_created(Occurrence.objects.bulk_create(rows))
+    return entries
+
+
+def _say_where(
+    log: Log, user: User, opening: StrOrPromise, skipped: list[Entry], standing: Standing
+) -> None:
+    """Say what was done, which dates it skipped, how many are owed and which comes next."""
+    day = standing.next_on
+    owed = lazy_owed_words(standing.count_overdue(user.today()))
+    if day:
+        closing = _("Next date: %(day)s.")
+    elif standing.state is State.ENDED:
+        closing = _("The series has ended.")
+    elif standing.state is State.PAUSED:
+        closing = _("The series is paused.")
+    else:
+        closing = _("It waits until its task is done.")
+    words = in_turn(opening, lazy_skipped_words(skipped), owed, closing)
+    log.say(words, name=standing.series.name, day=lazy_day_words(day) if day else "")
+
+
+def _say_of_several(
+    log: Log, words: StrOrPromise, count: int, skipped: list[tuple[str, list[Entry]]]
+) -> None:
+    """Say what was done to `count` series, and name the dates that each of them skipped."""
+    if skipped:
+        words = format_lazy("{}. %(skipped)s", words)
+    log.say(words, count=count, skipped=lazy_skipped_by_name_words(skipped))
+
+
+def _ending_words(series: Series) -> StrOrPromise:
+    return _("The series has ended.") if series.state == State.ENDED else ""

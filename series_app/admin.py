@@ -1,19 +1,17 @@
+"""The admin for series and their occurrences."""
+
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext_lazy
 
 from assistant_site.core.admin import ReadOnlyAdmin
-from assistant_site.core.errors import Stale
-from assistant_site.core.history import recording
+from assistant_site.core.history import Outcome
 from assistant_site.core.models import User
 from series_app import actions, queries
-from series_app.actions import say_of_several
 from series_app.forms import SeriesForm
 from series_app.models import Occurrence, Series
 from tasks_app.admin import PlanAdmin
@@ -52,7 +50,7 @@ class SeriesAdmin(PlanAdmin[Series]):
         return queries.visible_series(user)
 
     def save_model(self, request: HttpRequest, obj: Series, form: Any, change: bool) -> None:
-        """The action's own words, because they say where the cursor now is."""
+        """Save through the action, whose message says what the next date now is."""
         self.offer_undo(request, actions.store_series(user=self.person(request), series=obj))
 
     @admin.display(description=_("rule"))
@@ -72,22 +70,14 @@ class SeriesAdmin(PlanAdmin[Series]):
         self._apply(actions.end_series, request, selected)
 
     def _apply(
-        self, action: Callable[..., object], request: HttpRequest, selected: QuerySet[Series]
+        self,
+        action: Callable[..., Outcome[Series]],
+        request: HttpRequest,
+        selected: QuerySet[Series],
     ) -> None:
-        user, changed, skipped = self.person(request), [], []
-        with recording(user) as log:
-            for series in selected:
-                before = queries.standing_of(user, series.pk).taken
-                with suppress(Stale):
-                    changed.append(action(user=user, series_id=series.pk))
-                if entries := queries.standing_of(user, series.pk).taken.not_in(before):
-                    skipped.append((series.name, entries))
-            if not changed:
-                raise Stale
-            count = len(changed)
-            words = ngettext_lazy("Changed %(count)d series", "Changed %(count)d series", count)
-            say_of_several(log, words, count, skipped)
-        self.offer_undo(request, log.outcome(changed))
+        ids = list(selected.values_list("pk", flat=True))
+        outcome = actions.change_several(user=self.person(request), series_ids=ids, action=action)
+        self.offer_undo(request, outcome)
 
 
 @admin.register(Occurrence)

@@ -1,7 +1,8 @@
 """Which series ask for an answer today, and why the others are silent.
 
-A pure function of the series, the keys already taken and a date. It never looks beyond a series'
-cursor and never moves one: the actions do that.
+The cursor is a series' stored next date. The candidate is the date that it asks about next: the
+cursor, or else a date from its start or its latest task. A date is taken once it is answered or
+skipped. Detection looks at the candidate only, and never moves a cursor; the actions do that.
 """
 
 import re
@@ -90,6 +91,8 @@ class SeriesFacts:
 
 @dataclass(frozen=True)
 class DueWarning:
+    """A series that asks for an answer."""
+
     name: str
     key: Key
     rule: Rule
@@ -109,12 +112,16 @@ class DueWarning:
 
 @dataclass(frozen=True)
 class Note:
+    """Why a sound series is silent."""
+
     series_id: int
     kind: NoteKind
 
 
 @dataclass(frozen=True)
 class Diagnostic:
+    """What is wrong with a series that cannot ask."""
+
     series_id: int
     fault: Fault
     error: RuleError | None = field(default=None, compare=False)
@@ -142,7 +149,7 @@ def detect(series: Iterable[SeriesFacts], taken: Container[Key], today: date) ->
 
 
 def candidate(series: SeriesFacts, rule: Rule, taken: Container[Key]) -> date | None:
-    """The date the series will ask about next. None while it waits, or if no date is left."""
+    """Return the date to ask about next, or None while the series waits or has no date left."""
     if series.waits_for_task:
         return None
     if series.cursor:
@@ -155,7 +162,7 @@ def candidate(series: SeriesFacts, rule: Rule, taken: Container[Key]) -> date | 
 def free_day(
     series: SeriesFacts, rule: Rule, taken: Container[Key], day: date | None
 ) -> date | None:
-    """For a series counted from completion: `day`, or the first after it that can be asked about.
+    """Return the first day from `day` on that a series counted from completion can ask about.
 
     A task that was done early can point back at its own date, which must not stall the series.
     """
@@ -165,6 +172,22 @@ def free_day(
     while day and Key(series.id, day) in taken:
         day = rrule.next_after_completion(rule, day) if rule.names_days else day + timedelta(days=1)
     return day if day and day <= min(rule.until or LAST_DAY, LAST_DAY) else None
+
+
+def contradiction(series: SeriesFacts, rule: Rule) -> Fault | None:
+    """Return the fault if the cursor is on a date that the series cannot have."""
+    if series.cursor is None:
+        return None
+    is_kept = (series.moved_from or series.cursor) in series.owed  # The rule has no say in it.
+    if series.cursor < series.start_on and not is_kept:
+        return Fault.CURSOR_BEFORE_START
+    if series.moved_from and series.moved_from >= series.cursor:
+        return Fault.MOVED_BACKWARDS
+    # Defer may carry the last date past the end, so the end binds the date that was moved.
+    end = rule.until if series.from_completion else rrule.final_date(rule)
+    if (series.moved_from or series.cursor) > (end or LAST_DAY) and not is_kept:
+        return Fault.CURSOR_AFTER_END
+    return None
 
 
 def _examine(
@@ -191,19 +214,3 @@ def _examine(
     return DueWarning(
         series.name, key, rule, series.from_completion, series.moved_from, series.task_is_open
     )
-
-
-def contradiction(series: SeriesFacts, rule: Rule) -> Fault | None:
-    """What is impossible about where this series stands, if anything is."""
-    if series.cursor is None:
-        return None
-    is_kept = (series.moved_from or series.cursor) in series.owed  # The rule has no say in it.
-    if series.cursor < series.start_on and not is_kept:
-        return Fault.CURSOR_BEFORE_START
-    if series.moved_from and series.moved_from >= series.cursor:
-        return Fault.MOVED_BACKWARDS
-    # Defer may carry the last date past the end, so the end binds the date that was moved.
-    end = rule.until if series.from_completion else rrule.final_date(rule)
-    if (series.moved_from or series.cursor) > (end or LAST_DAY) and not is_kept:
-        return Fault.CURSOR_AFTER_END
-    return None

@@ -1,4 +1,4 @@
-"""Detection's codes and dates, in the reader's language."""
+"""Sentences about a series: when it is due, why it is silent, and which dates were skipped."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -46,6 +46,7 @@ _DUE_SINCE = (
 
 
 def due_words(day: date, today: date) -> str:
+    """Return words such as "Due since Monday" or "Due in 3 days"."""
     days = (day - today).days
     if days <= -7:
         return gettext("Due since %(day)s") % {"day": day_words(day)}

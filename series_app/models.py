@@ -1,4 +1,4 @@
-"""A series asks, and an occurrence records what became of a date."""
+"""The Series model, and Occurrence, which records what became of each of its dates."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -45,7 +45,7 @@ def validate_days(value: Any) -> None:
 
 
 class Series(Plan):
-    """The fields of Plan, with `text` and `due_time`, are the template for its tasks."""
+    """Something that recurs. The fields of Plan, `text` and `due_time` are given to its tasks."""
 
     name = models.CharField(_("name"), max_length=LONGEST_TEXT)
     text = models.CharField(
@@ -129,14 +129,14 @@ class Series(Plan):
         )
 
     def place(self, facts: SeriesFacts) -> None:
-        """Take the position that `placement.py` has decided."""
+        """Take the state and the next date that `schedule.py` has decided."""
         self.state, self.cursor = facts.state.value, facts.cursor
         self.moved_from, self.deferred_until = facts.moved_from, facts.deferred_until
         self.paused_on, self.rule_from = facts.paused_on, facts.rule_from
         self.owed = [day.isoformat() for day in facts.owed]
 
     def clean(self) -> None:
-        """The schedule comes first: a form previews any that has no error of its own."""
+        """Check the schedule first, so that a form can preview it whatever else is wrong."""
         if self.rule and self.start_on and FIRST_DAY <= self.start_on <= LAST_DAY:
             self._clean_schedule()  # Otherwise a field has said what is wrong.
         super().clean()
@@ -167,7 +167,7 @@ class OccurrenceStatus(models.TextChoices):
 
 
 class Occurrence(Recorded):
-    """An entry of a series' ledger. With `first_on`, it stands for `count` skipped dates."""
+    """A date that was generated or skipped. With `first_on`, a run of `count` skipped dates."""
 
     series = models.ForeignKey(
         Series, models.CASCADE, related_name="occurrences", verbose_name=_("series")

@@ -132,12 +132,12 @@ def visible_occurrences(user: User) -> QuerySet[Occurrence]:
 
 
 def series_asking(user: User) -> QuerySet[Series]:
-    """The series whose questions are for this person: not those assigned to someone else."""
+    """Return the series that ask this person: the visible ones not assigned to someone else."""
     return visible_series(user).filter(sharing.not_left_to_others(user))
 
 
 def search_series(user: User, words: str = "") -> QuerySet[Series]:
-    """Those with every word in their name, task text, notes or tags; the active ones first."""
+    """Return the series with every word in their name, text, notes or tags; active ones first."""
     return visible_series(user).filter(matching(words)).order_by("state", "search_text", "pk")
 
 
@@ -164,7 +164,7 @@ def standings(series: Iterable[Series]) -> list[Standing]:
 
 
 def standing_of(user: User, series_id: int) -> Standing:
-    """One series with its whole ledger, as the actions need it; or Missing."""
+    """Return one series with its whole ledger, as the actions need it. Raise Missing."""
     for standing in standings(visible_series(user).filter(pk=series_id)):
         rows = standing.series.occurrences.values_list(*ENTRY_COLUMNS)
         return replace(standing, taken=ledger_of(rows))
@@ -172,7 +172,7 @@ def standing_of(user: User, series_id: int) -> Standing:
 
 
 def standing_if_saved(user: User, series: Series, stored: Standing | None) -> Standing:
-    """Where a new or edited series, with a valid rule, would stand. Nothing is written."""
+    """Return where a new or edited series, with a valid rule, would stand. Nothing is written."""
     today, typed = user.today(), series.facts()
     if stored is None:
         paused_on = today if typed.state is State.PAUSED else None
@@ -198,7 +198,7 @@ def standing_if_saved(user: User, series: Series, stored: Standing | None) -> St
 
 
 def detect_due(user: User) -> Detection:
-    """What `detection.detect` says of this person's series, today."""
+    """Return which of this person's series are due today, and why the others are silent."""
     return detect(standings(series_asking(user)), user.today())
 
 
@@ -229,7 +229,7 @@ def asking_by_day(user: User, first: date, last: date) -> dict[date, list[Series
 
 
 def open_tasks_for(user: User, keys: Collection[Key]) -> dict[Key, Task]:
-    """The task that answering each key made, while it is open. Catching up gave it a later date."""
+    """Return the open task that answering each key made. Catching up gave it a later date."""
     if not keys:
         return {}
     made = Occurrence.objects.filter(
@@ -296,6 +296,7 @@ def _earliest_candidate(series: SeriesFacts) -> date:
 
 
 def _ignored_on(series: Series) -> date | None:
+    """Return the day of the latest answer, if that answer was Ignore."""
     latest = series.occurrences.filter(reason=Reason.ANSWERED).order_by("pk").last()
     if latest is None or latest.status != OccurrenceStatus.SKIPPED:
         return None

@@ -37,7 +37,10 @@ class _Handover:
 def after_editing(
     old: Course, rule: Rule, *, from_completion: bool, today: date, ignored_on: date | None
 ) -> Course:
-    """`ignored_on` is the day of the latest answer, if that answer was Ignore."""
+    """Return the course under a new rule.
+
+    `ignored_on` is the day of the latest answer, if that answer was Ignore.
+    """
     if old.facts.from_completion == from_completion and old.rule.explicit() == rule.explicit():
         return old
     facts = old.facts
@@ -104,7 +107,7 @@ def _owing(new: Course, owed: list[date], today: date) -> Course:
 
 
 def _still_deferred(old: Course, new: Course, origin: date, cursor: date) -> Course:
-    """The day that the owner picked stands, and passes over the new rule's dates before it."""
+    """Keep the day that the owner deferred to, and skip the new rule's dates before it."""
     passed = [day for day in new.free_dates(FIRST_DAY, cursor - DAY) if day != origin]
     return new.entering(entries_for(passed, Reason.DEFERRED)).having(
         cursor=cursor,
@@ -194,7 +197,7 @@ def _dealt_with(old: Course, since: date) -> set[date]:
 def _counted_from_completion(
     old: Course, new: Course, today: date, ignored_on: date | None
 ) -> Course:
-    """Such a series has one date at a time, so any others that were owed are replaced."""
+    """Change to counting from completion. That gives one date, so other owed ones are replaced."""
     taken = new.taken
     new = _recounted(
         old, replace(new, taken=taken.reopening(lambda _entry: True)), today, ignored_on
@@ -210,7 +213,7 @@ def _counted_from_completion(
 
 
 def _recounted(old: Course, new: Course, today: date, ignored_on: date | None) -> Course:
-    """One new interval after the latest answer, unless the owner has picked a day since."""
+    """Put the next date one new interval after the latest answer, unless it was deferred."""
     if new.facts.moved_from:
         return new.having(owed=_deferred_dates(old), rule_from=None)
     if new.count_is_used_up:

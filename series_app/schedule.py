@@ -1,8 +1,9 @@
 """What becomes of a series' dates after an answer, a pause or an end.
 
-Every date is in the ledger or is still pending. Each function takes a `Course` and returns the next
-one, and the cursor passes a pending date only through `skipping` or `after_answer`, which enter it
-in the ledger. None puts the cursor on a date that is taken, and a series with no date left ends.
+Every date is either in the series' ledger, as answered or skipped, or still pending. A `Course`
+holds both, and each `after_...` function takes one and returns the next. The cursor never passes a
+pending date without entering it in the ledger, and never lands on a date that is taken. A series
+with no date left ends. `detection.py` defines cursor, candidate and taken.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -25,7 +26,7 @@ MOST_LISTED = 366
 
 
 class Reason(StrEnum):
-    """Why a date is accounted for."""
+    """Why a date is in the ledger: it was answered, or it was skipped for one of these reasons."""
 
     ANSWERED = ""
     CAUGHT_UP = "caught_up"
@@ -55,7 +56,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Ledger:
-    """The entries of one series. A date that was deferred is taken along with its new day."""
+    """The dates of one series that are taken. A deferred date is taken along with its new day."""
 
     entries: tuple[Entry, ...] = ()
 
@@ -93,7 +94,7 @@ class Ledger:
 
 @dataclass(frozen=True)
 class Course:
-    """A series with a readable rule, and its ledger."""
+    """A series' dates: those that are taken, and those that its rule has yet to give."""
 
     facts: SeriesFacts
     rule: Rule
@@ -135,7 +136,7 @@ class Course:
 
     @property
     def count_is_used_up(self) -> bool:
-        """Counted from completion, COUNT is a number of answers."""
+        """True if a series counted from completion has had as many answers as its COUNT."""
         most = self.rule.count
         return self.facts.from_completion and most is not None and self.taken.answer_count >= most
 
@@ -148,13 +149,15 @@ class Course:
         return day
 
     def having(self, **changes: Any) -> "Course":
+        """Return the course with those facts changed."""
         return replace(self, facts=replace(self.facts, **changes))
 
     def entering(self, entries: Sequence[Entry]) -> "Course":
+        """Return the course with those entries added to its ledger."""
         return replace(self, taken=self.taken.plus(entries))
 
     def unplaced(self) -> "Course":
-        """With no cursor, the candidate comes from the start date or from the latest task."""
+        """Clear the cursor, so that the candidate comes from the start date or the latest task."""
         return self.having(
             cursor=None, moved_from=None, deferred_until=None, owed=(), rule_from=None
         )
@@ -180,32 +183,8 @@ class Course:
         return self.at(free_day(self.facts, self.rule, self.taken, day))
 
 
-def entries_for(
-    days: Sequence[date], reason: Reason, moved_from: date | None = None
-) -> list[Entry]:
-    """Return entries for days in order, the first of which may have been deferred."""
-    if len(days) > MOST_LISTED:
-        return [Entry(days[-1], reason, moved_from, first_on=days[0], count=len(days))]
-    return [Entry(day, reason, moved_from if day == days[0] else None) for day in days]
-
-
-def skipping(course: Course, days: Sequence[date], reason: Reason, today: date) -> Course:
-    """Enter pending dates that follow one another as skipped, and move the cursor off them."""
-    if not days:
-        return course
-    if days[0] != course.next_on:
-        return course.entering(entries_for(days, reason))
-    course = course.entering(entries_for(days, reason, course.facts.moved_from))
-    return course.moved_on(today if course.facts.from_completion else days[-1])
-
-
-def after_catching_up(course: Course, today: date) -> Course:
-    """Skip every missed date but the latest, which becomes the candidate."""
-    return skipping(course, list(course.pending(through=today))[:-1], Reason.CAUGHT_UP, today)
-
-
 def after_answer(course: Course, day: date, ignored_on: date | None) -> Course:
-    """The candidate `day` was generated, or was ignored on `ignored_on`."""
+    """Enter the candidate `day` as answered, and move on. `ignored_on` is None for Generate."""
     course = course.entering([Entry(day, moved_from=course.facts.moved_from)])
     if not course.facts.from_completion:
         return course.moved_on(day)
@@ -219,8 +198,13 @@ def after_answer(course: Course, day: date, ignored_on: date | None) -> Course:
     return course.at(free_day(course.facts, course.rule, course.taken, following))
 
 
+def after_catching_up(course: Course, today: date) -> Course:
+    """Skip every missed date but the latest, which becomes the candidate."""
+    return _skipping(course, list(course.pending(through=today))[:-1], Reason.CAUGHT_UP, today)
+
+
 def after_deferring(course: Course, day: date, until: date) -> Course:
-    """The candidate `day` moves only forwards; either way the series is silent before `until`."""
+    """Silence the series before `until`, and move the candidate `day` there if that is later."""
     if until <= day:
         return course.having(deferred_until=until)
     while course.taken.has(until):
@@ -233,18 +217,8 @@ def after_deferring(course: Course, day: date, until: date) -> Course:
     )
 
 
-def shares_its_day(course: Course) -> bool:
-    """Return True if the candidate was deferred onto another of the series' dates."""
-    facts = course.facts
-    if not (facts.cursor and facts.moved_from):
-        return False
-    if facts.from_completion:
-        return facts.cursor in facts.owed
-    return any(course.free_dates(facts.cursor, facts.cursor))
-
-
 def after_moving_by_hand(course: Course, day: date, today: date) -> Course:
-    """The next date was set to `day` in the admin. Pending dates before it are skipped."""
+    """Set the next date to `day`, as the admin can, and skip the pending dates before it."""
     state, origin = course.facts.state, course.facts.moved_from or course.next_on
     if course.taken.has(day) and day <= (course.next_on or day):
         return course  # Going back to an answered date would only silence the series.
@@ -255,19 +229,8 @@ def after_moving_by_hand(course: Course, day: date, today: date) -> Course:
     return freed(course, today)
 
 
-def after_idling(course: Course, today: date) -> Course:
-    """Skip the dates that went by while the series was paused or ended."""
-    if course.facts.state is State.ENDED:
-        return skipping(course, list(course.pending(through=today - DAY)), Reason.ENDED, today)
-    last_owed = course.last_owed_in_pause
-    if course.facts.state is State.ACTIVE or last_owed is None:
-        return course
-    idle = list(course.pending(last_owed + DAY, today - DAY))
-    return skipping(course, idle, Reason.PAUSED, today)
-
-
 def after_changing_state(course: Course, state: State, today: date) -> Course:
-    """A pause keeps what is owed. An end skips it, since nothing would ever ask again."""
+    """Pause, resume or end. A pause keeps what is owed; an end skips it."""
     if state is course.facts.state:
         return course
     course = after_idling(course, today)
@@ -284,6 +247,17 @@ def after_changing_state(course: Course, state: State, today: date) -> Course:
     return freed(course, today) if state is State.ACTIVE else course
 
 
+def after_idling(course: Course, today: date) -> Course:
+    """Skip the dates that went by while the series was paused or ended."""
+    if course.facts.state is State.ENDED:
+        return _skipping(course, list(course.pending(through=today - DAY)), Reason.ENDED, today)
+    last_owed = course.last_owed_in_pause
+    if course.facts.state is State.ACTIVE or last_owed is None:
+        return course
+    idle = list(course.pending(last_owed + DAY, today - DAY))
+    return _skipping(course, idle, Reason.PAUSED, today)
+
+
 def freed(course: Course, today: date) -> Course:
     """Move on a series whose candidate is taken or impossible. Any other stays as it is."""
     if contradiction(course.facts, course.rule):
@@ -296,9 +270,39 @@ def freed(course: Course, today: date) -> Course:
     return course.moved_on(max(since, today) if course.facts.from_completion else since)
 
 
+def shares_its_day(course: Course) -> bool:
+    """Return True if the candidate was deferred onto another of the series' dates."""
+    facts = course.facts
+    if not (facts.cursor and facts.moved_from):
+        return False
+    if facts.from_completion:
+        return facts.cursor in facts.owed
+    return any(course.free_dates(facts.cursor, facts.cursor))
+
+
+def entries_for(
+    days: Sequence[date], reason: Reason, moved_from: date | None = None
+) -> list[Entry]:
+    """Return entries for days in order, the first of which may have been deferred."""
+    if len(days) > MOST_LISTED:
+        return [Entry(days[-1], reason, moved_from, first_on=days[0], count=len(days))]
+    return [Entry(day, reason, moved_from if day == days[0] else None) for day in days]
+
+
+def _skipping(course: Course, days: Sequence[date], reason: Reason, today: date) -> Course:
+    """Enter pending dates that follow one another as skipped, and move the cursor off them."""
+    if not days:
+        return course
+    if days[0] != course.next_on:
+        return course.entering(entries_for(days, reason))
+    course = course.entering(entries_for(days, reason, course.facts.moved_from))
+    return course.moved_on(today if course.facts.from_completion else days[-1])
+
+
 def _ended(course: Course, today: date) -> Course:
+    """End the series, and skip the dates that it owes."""
     last_owed, moved_from = today, course.facts.moved_from
     if course.next_on and moved_from and moved_from <= today:
         last_owed = max(today, course.next_on)
-    course = skipping(course, list(course.pending(through=last_owed)), Reason.ENDED, today)
+    course = _skipping(course, list(course.pending(through=last_owed)), Reason.ENDED, today)
     return course.having(state=State.ENDED, paused_on=None)

@@ -1,13 +1,8 @@
-"""The Series page, and the page of one series.
+"""The Series page, the page and the form of one series, and the buttons that answer a date.
 
-The form of a series, its live preview, and the buttons that change its state.
-
-Three of a warning's buttons. The fourth, Close, is a link back to the same page.
-
-A series' dates as a strip: what became of each, and those to come.
+Close has no view: it is a link back to the same page (see `panel.py`).
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
@@ -16,9 +11,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
-from django_stubs_ext import StrOrPromise
 
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
@@ -35,20 +28,20 @@ from assistant_site.core.web import (
 )
 from assistant_site.core.web.paging import PAGE_SIZE
 from series_app import actions, panel, queries
+from series_app.date_strip import answered_cells, coming_cells
 from series_app.detection import Fault, Key, NoteKind
 from series_app.explanations import NOTES, diagnostic_words, in_turn, owed_words
 from series_app.forms import AnswerForm, GenerateAllForm, PreviewForm, SeriesForm
-from series_app.models import Occurrence, OccurrenceStatus, Series
+from series_app.models import Series
 from series_app.panel import GENERATED, question_of, with_key
 from series_app.queries import Standing
-from tasks_app.models import Status, Task
 from tasks_app.queries import visible_tasks
 from tasks_app.sharing import prepare_to_show
 
 
 @dataclass(frozen=True)
 class _Listed:
-    """A series, and why it is silent if detection has something to say."""
+    """A series as a page lists it, with the reason why it is silent, if it is."""
 
     standing: Standing
     silence: str = ""
@@ -90,39 +83,19 @@ def detail(request: Request, series_id: int) -> HttpResponse:
         "page": page,
         "answered": answered,
         "cells": sorted(cells, key=lambda cell: cell.day),
-        "legend": list({id(cell.mark): cell.mark for cell in cells}.values()),
+        "legend": list(dict.fromkeys(cell.mark for cell in cells)),
     }
     return render_page(request, "series/detail.html", context)
 
 
 @require_safe
 def of_task(request: Request, task_id: int) -> HttpResponse:
-    """A task cannot name its series, so its page links here."""
+    """Redirect to the series that made a task. The tasks app knows no series, so it links here."""
     task = find(visible_tasks(request.user), task_id)
     for occurrence in queries.visible_occurrences(request.user).filter(task=task):
         return redirect("series:detail", occurrence.series_id)
     messages.warning(request, str(Missing()))
     return redirect(task)
-
-
-def _listed(user: User, rows: list[Series]) -> list[_Listed]:
-    prepare_to_show(rows)
-    today = user.today()
-    return [_explained(standing, today) for standing in queries.standings(rows)]
-
-
-def _explained(standing: Standing, today: date) -> _Listed:
-    detected = queries.detect([standing], today)
-    for note in detected.notes:
-        taken = note.kind is NoteKind.TAKEN
-        words = in_turn(
-            NOTES[note.kind], "" if taken else owed_words(standing.count_overdue(today))
-        )
-        return _Listed(standing, str(words), can_move_on=taken, is_stuck=taken)
-    for diagnostic in detected.diagnostics:
-        movable = diagnostic.fault is not Fault.INVALID_RULE
-        return _Listed(standing, diagnostic_words(diagnostic), can_move_on=movable, is_stuck=True)
-    return _Listed(standing)
 
 
 @require_http_methods(["GET", "POST"])
@@ -149,6 +122,7 @@ def edit(request: Request, series_id: int) -> HttpResponse:
 
 @require_safe
 def preview(request: Request, series_id: int | None = None) -> HttpResponse:
+    """Render the next dates of the rule that is being typed."""
     series = None if series_id is None else find(queries.visible_series(request.user), series_id)
     form = PreviewForm(request.GET, instance=series, user=request.user)
     return render(request, "series/_preview.html", {"form": form, "with_errors": True})
@@ -207,44 +181,21 @@ def ignore(request: Request, key: Key) -> HttpResponse:
     )
 
 
-@dataclass(frozen=True)
-class Mark:
-    """The sign and the words carry the meaning; the style only reinforces it."""
-
-    style: str
-    sign: str
-    words: StrOrPromise
+def _listed(user: User, rows: list[Series]) -> list[_Listed]:
+    prepare_to_show(rows)
+    today = user.today()
+    return [_explained(standing, today) for standing in queries.standings(rows)]
 
 
-_DONE = Mark("is-done", "✓", pgettext_lazy("date of a series", "Done"))
-_GENERATED = Mark("is-open", "○", pgettext_lazy("date of a series", "Generated"))
-_DROPPED = Mark("", "×", pgettext_lazy("date of a series", "Dropped"))
-_SKIPPED = Mark("", "–", OccurrenceStatus.SKIPPED.label)
-_COMING = Mark("is-coming", "", pgettext_lazy("date of a series", "Not answered yet"))
-_BY_STATUS: dict[str, Mark] = {Status.DONE: _DONE, Status.DROPPED: _DROPPED}
-
-
-@dataclass(frozen=True)
-class Cell:
-    day: date
-    mark: Mark
-    task: Task | None = None
-    occurrence: Occurrence | None = None
-
-
-def answered_cells(user: User, occurrences: list[Occurrence]) -> list[Cell]:
-    """A task that has since left this person's sight is shown only as generated."""
-    tasks = visible_tasks(user).in_bulk([one.task_id for one in occurrences if one.task_id])
-    return [_cell(one, tasks.get(one.task_id)) for one in occurrences]
-
-
-def coming_cells(days: Iterable[date]) -> list[Cell]:
-    return [Cell(day, _COMING) for day in days]
-
-
-def _cell(occurrence: Occurrence, task: Task | None) -> Cell:
-    if occurrence.status == OccurrenceStatus.SKIPPED:
-        mark = _SKIPPED
-    else:
-        mark = _BY_STATUS.get(task.status, _GENERATED) if task else _GENERATED
-    return Cell(occurrence.due_on, mark, task, occurrence)
+def _explained(standing: Standing, today: date) -> _Listed:
+    detected = queries.detect([standing], today)
+    for note in detected.notes:
+        taken = note.kind is NoteKind.TAKEN
+        owed = "" if taken else owed_words(standing.count_overdue(today))
+        return _Listed(
+            standing, str(in_turn(NOTES[note.kind], owed)), can_move_on=taken, is_stuck=taken
+        )
+    for diagnostic in detected.diagnostics:
+        movable = diagnostic.fault is not Fault.INVALID_RULE
+        return _Listed(standing, diagnostic_words(diagnostic), can_move_on=movable, is_stuck=True)
+    return _Listed(standing)

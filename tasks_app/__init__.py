@@ -1,1 +1,1 @@
-"""Tasks, in an order that is arithmetic on what their owner said."""
+"""Tasks and lists. Tasks are ranked by due date, weight and age, and each says why."""

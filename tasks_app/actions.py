@@ -1,10 +1,7 @@
-"""Lists, and who they are shared with.
+"""Every write to tasks and lists.
 
-Add tasks, and change what they say, where they are and when they are due.
-
-Finish, drop, confirm and reopen. Each acts only on a task that is still where it was seen.
-
-Every write to tasks and lists: one transaction each, safe to repeat, kept in the history.
+Each action is one transaction and is kept in the history. One that finds its work already done, as
+when a button is pressed twice, raises Stale and changes nothing.
 """
 
 from collections.abc import Collection, Iterable
@@ -37,63 +34,6 @@ from tasks_app.models import (
 from tasks_app.queries import MOST_AT_ONCE, check_count, chosen_tasks, live_tasks, visible_tasks
 
 
-def check_plan(*, user: User, plan: Plan) -> None:
-    """Validate a task or series that this person is about to save, its list included."""
-    if plan.task_list_id is not None:
-        find(sharing.visible_lists(user), plan.task_list_id)
-    plan.settle_owner(mover_id=user.pk)
-    plan.full_clean()
-
-
-def list_named(*, user: User, name: str) -> TaskList:
-    """The list of that name, a person's own before one shared with them; made if there is none."""
-    with recording(user) as log:
-        task_list = sharing.list_called(user, name) or add_list(user=user, name=name).subject
-        log.say(_("Added the list “%(name)s”"), name=task_list.name)
-    return task_list
-
-
-def add_list(*, user: User, name: str, members: Iterable[User] = ()) -> Outcome[TaskList]:
-    with recording(user) as log:
-        task_list = TaskList(owner=user, name=name)
-        task_list.full_clean()
-        share_list(user=user, list_id=log.save(task_list).pk, members=members)
-        log.say(_("Added the list “%(name)s”"), name=task_list.name)
-    return log.outcome(task_list)
-
-
-def edit_list(*, user: User, list_id: int, name: str, members: Iterable[User]) -> Outcome[TaskList]:
-    with recording(user) as log:
-        task_list = find(sharing.own_lists(user), list_id)
-        task_list.name = name
-        task_list.full_clean()
-        share_list(user=user, list_id=log.save(task_list).pk, members=members)
-        log.say(_("Saved the list “%(name)s”"), name=task_list.name)
-    return log.outcome(task_list)
-
-
-def share_list(*, user: User, list_id: int, members: Iterable[User]) -> Outcome[TaskList]:
-    """Share a list with exactly these people."""
-    with recording(user) as log:
-        task_list = find(sharing.own_lists(user), list_id)
-        wanted = {member.pk for member in members} - {user.pk}
-        shares = list(task_list.memberships.all())
-        log.delete([share for share in shares if share.member_id not in wanted])
-        for member_id in sorted(wanted - {share.member_id for share in shares}):
-            log.save(Membership(task_list=task_list, member_id=member_id))
-        log.say(_("Changed who shares “%(name)s”"), name=task_list.name)
-    return log.outcome(task_list)
-
-
-def delete_list(*, user: User, list_id: int) -> Outcome[TaskList]:
-    """Its tasks and series stay with their owner, on no list."""
-    with recording(user) as log:
-        task_list = find(sharing.own_lists(user), list_id)
-        log.delete([task_list])
-        log.say(_("Deleted the list “%(name)s”. Its tasks are kept."), name=task_list.name)
-    return log.outcome(task_list)
-
-
 class TaskFields(TypedDict, total=False):
     text: str
     notes: str
@@ -115,6 +55,7 @@ def add_task(
     moved_from: date | None = None,
     **fields: Unpack[TaskFields],
 ) -> Outcome[Task]:
+    """Add an open task, or a candidate that waits to be confirmed."""
     status = Status.CANDIDATE if candidate else Status.OPEN
     task = Task(owner=user, status=status, source=source, moved_from=moved_from, **fields)
     with recording(user) as log:
@@ -137,7 +78,7 @@ def edit_task(*, user: User, task_id: int, **changes: Unpack[TaskFields]) -> Out
         if "due_time" not in changes and task.due_on is None:
             task.due_time = None
         if "assignee" not in changes:
-            _release_if_unshared(task)
+            _unassign_if_unshared(task)
         store_task(user=user, task=task)
         log.say(_("Saved “%(text)s”"), text=task.text)
     return log.outcome(task)
@@ -156,10 +97,69 @@ def store_task(*, user: User, task: Task) -> Outcome[Task]:
             below.task_list = task.task_list
             if below.owner_id != task.owner_id:
                 below.settle_owner(mover_id=user.pk)
-            _release_if_unshared(below)
+            _unassign_if_unshared(below)
             log.save(below)
         log.say(_("Saved “%(text)s”"), text=task.text)
     return log.outcome(task)
+
+
+def check_plan(*, user: User, plan: Plan) -> None:
+    """Validate a task or series that this person is about to save, its list included."""
+    if plan.task_list_id is not None:
+        find(sharing.visible_lists(user), plan.task_list_id)
+    plan.settle_owner(mover_id=user.pk)
+    plan.full_clean()
+
+
+def finish_task(*, user: User, task_id: int) -> Outcome[Task]:
+    return _change_status(user, task_id, UNCLOSED, Status.DONE, _("Completed “%(text)s”"))
+
+
+def drop_task(*, user: User, task_id: int) -> Outcome[Task]:
+    return _change_status(user, task_id, UNCLOSED, Status.DROPPED, _("Dropped “%(text)s”"))
+
+
+def confirm_task(*, user: User, task_id: int) -> Outcome[Task]:
+    return _change_status(user, task_id, [Status.CANDIDATE], Status.OPEN, _("Confirmed “%(text)s”"))
+
+
+def reopen_task(*, user: User, task_id: int) -> Outcome[Task]:
+    return _change_status(user, task_id, CLOSED, Status.OPEN, _("Reopened “%(text)s”"))
+
+
+def finish_tasks(*, user: User, task_ids: Collection[int]) -> Outcome[list[Task]]:
+    words = ngettext_lazy("Completed %(count)d task", "Completed %(count)d tasks", "count")
+    return _close_several(user, task_ids, Status.DONE, words)
+
+
+def drop_tasks(*, user: User, task_ids: Collection[int]) -> Outcome[list[Task]]:
+    words = ngettext_lazy("Dropped %(count)d task", "Dropped %(count)d tasks", "count")
+    return _close_several(user, task_ids, Status.DROPPED, words)
+
+
+def reschedule_tasks(*, user: User, task_ids: Collection[int], due_on: date) -> Outcome[list[Task]]:
+    validate_day(due_on)
+    with recording(user) as log:
+        tasks = chosen_tasks(user, task_ids)
+        tasks = [task for task in tasks if not task.is_closed and task.due_on != due_on]
+        if not tasks:
+            raise Stale
+        for task in tasks:
+            task.due_on = due_on
+            log.save(task)
+        several = ngettext_lazy(
+            "Moved %(count)d task to %(day)s", "Moved %(count)d tasks to %(day)s", "count"
+        )
+        words = _("Moved “%(text)s” to %(day)s") if len(tasks) == 1 else several
+        log.say(words, count=len(tasks), text=tasks[0].text, day=lazy_day_words(due_on))
+    return log.outcome(tasks)
+
+
+def reschedule_late_tasks(*, user: User, due_on: date) -> Outcome[list[Task]]:
+    """Give this person's late tasks a new due date: the oldest, if there are too many."""
+    late = live_tasks(user).filter(status=Status.OPEN, due_on__lt=user.today())
+    oldest = late.order_by("due_on", "pk").values_list("pk", flat=True)[:MOST_AT_ONCE]
+    return reschedule_tasks(user=user, task_ids=set(oldest), due_on=due_on)
 
 
 def move_tasks(
@@ -208,79 +208,56 @@ def delete_tasks(*, user: User, task_ids: Collection[int]) -> Outcome[list[Task]
     return log.outcome(tasks)
 
 
-def reschedule_tasks(*, user: User, task_ids: Collection[int], due_on: date) -> Outcome[list[Task]]:
-    validate_day(due_on)
+def list_named(*, user: User, name: str) -> TaskList:
+    """Return the list that a typed name means, and add it if there is none."""
     with recording(user) as log:
-        tasks = chosen_tasks(user, task_ids)
-        if not (tasks := [task for task in tasks if not task.is_closed and task.due_on != due_on]):
-            raise Stale
-        for task in tasks:
-            task.due_on = due_on
-            log.save(task)
-        several = ngettext_lazy(
-            "Moved %(count)d task to %(day)s", "Moved %(count)d tasks to %(day)s", "count"
-        )
-        words = _("Moved “%(text)s” to %(day)s") if len(tasks) == 1 else several
-        log.say(words, count=len(tasks), text=tasks[0].text, day=lazy_day_words(due_on))
-    return log.outcome(tasks)
+        task_list = sharing.list_called(user, name) or add_list(user=user, name=name).subject
+        log.say(_("Added the list “%(name)s”"), name=task_list.name)
+    return task_list
 
 
-def reschedule_late_tasks(*, user: User, due_on: date) -> Outcome[list[Task]]:
-    late = live_tasks(user).filter(status=Status.OPEN, due_on__lt=user.today())
-    oldest = late.order_by("due_on", "pk").values_list("pk", flat=True)[:MOST_AT_ONCE]
-    return reschedule_tasks(user=user, task_ids=set(oldest), due_on=due_on)
+def add_list(*, user: User, name: str, members: Iterable[User] = ()) -> Outcome[TaskList]:
+    with recording(user) as log:
+        task_list = TaskList(owner=user, name=name)
+        task_list.full_clean()
+        share_list(user=user, list_id=log.save(task_list).pk, members=members)
+        log.say(_("Added the list “%(name)s”"), name=task_list.name)
+    return log.outcome(task_list)
 
 
-def _left_behind(task: Task) -> list[Task]:
-    """Return the subtasks, at any depth, that are not yet on the task's list."""
-    family, level = [task], [task]
-    while level:
-        below = Task.objects.filter(parent__in=level).exclude(task_list=task.task_list_id)
-        check_count(len(family) + below.count())
-        level = list(below)
-        family += level
-    return family[1:]
+def edit_list(*, user: User, list_id: int, name: str, members: Iterable[User]) -> Outcome[TaskList]:
+    with recording(user) as log:
+        task_list = find(sharing.own_lists(user), list_id)
+        task_list.name = name
+        task_list.full_clean()
+        share_list(user=user, list_id=log.save(task_list).pk, members=members)
+        log.say(_("Saved the list “%(name)s”"), name=task_list.name)
+    return log.outcome(task_list)
 
 
-def _release_if_unshared(task: Task) -> None:
-    if not task.assignee_can_see():
-        task.assignee = None
+def share_list(*, user: User, list_id: int, members: Iterable[User]) -> Outcome[TaskList]:
+    """Share a list with exactly these people."""
+    with recording(user) as log:
+        task_list = find(sharing.own_lists(user), list_id)
+        wanted = {member.pk for member in members} - {user.pk}
+        shares = list(task_list.memberships.all())
+        log.delete([share for share in shares if share.member_id not in wanted])
+        for member_id in sorted(wanted - {share.member_id for share in shares}):
+            log.save(Membership(task_list=task_list, member_id=member_id))
+        log.say(_("Changed who shares “%(name)s”"), name=task_list.name)
+    return log.outcome(task_list)
 
 
-def _is_below_any(task: Task, task_ids: Collection[int]) -> bool:
-    while task.parent:
-        if (task := task.parent).pk in task_ids:
-            return True
-    return False
+def delete_list(*, user: User, list_id: int) -> Outcome[TaskList]:
+    """Delete a list. Its tasks and series stay with their owner, on no list."""
+    with recording(user) as log:
+        task_list = find(sharing.own_lists(user), list_id)
+        log.delete([task_list])
+        log.say(_("Deleted the list “%(name)s”. Its tasks are kept."), name=task_list.name)
+    return log.outcome(task_list)
 
 
-def finish_task(*, user: User, task_id: int) -> Outcome[Task]:
-    return _change(user, task_id, UNCLOSED, Status.DONE, _("Completed “%(text)s”"))
-
-
-def drop_task(*, user: User, task_id: int) -> Outcome[Task]:
-    return _change(user, task_id, UNCLOSED, Status.DROPPED, _("Dropped “%(text)s”"))
-
-
-def confirm_task(*, user: User, task_id: int) -> Outcome[Task]:
-    return _change(user, task_id, [Status.CANDIDATE], Status.OPEN, _("Confirmed “%(text)s”"))
-
-
-def reopen_task(*, user: User, task_id: int) -> Outcome[Task]:
-    return _change(user, task_id, CLOSED, Status.OPEN, _("Reopened “%(text)s”"))
-
-
-def finish_tasks(*, user: User, task_ids: Collection[int]) -> Outcome[list[Task]]:
-    words = ngettext_lazy("Completed %(count)d task", "Completed %(count)d tasks", "count")
-    return _close_several(user, task_ids, Status.DONE, words)
-
-
-def drop_tasks(*, user: User, task_ids: Collection[int]) -> Outcome[list[Task]]:
-    words = ngettext_lazy("Dropped %(count)d task", "Dropped %(count)d tasks", "count")
-    return _close_several(user, task_ids, Status.DROPPED, words)
-
-
-def _change(
+def _change_status(
     user: User, task_id: int, expected: Collection[Status], status: Status, words: StrOrPromise
 ) -> Outcome[Task]:
     with recording(user) as log:
@@ -305,3 +282,28 @@ def _close_several(
             log.save(task)
         log.say(words, count=len(tasks))
     return log.outcome(tasks)
+
+
+def _left_behind(task: Task) -> list[Task]:
+    """Return the subtasks, at any depth, that are not yet on the task's list."""
+    family, level = [task], [task]
+    while level:
+        below = Task.objects.filter(parent__in=level).exclude(task_list=task.task_list_id)
+        check_count(len(family) + below.count())
+        level = list(below)
+        family += level
+    return family[1:]
+
+
+def _unassign_if_unshared(task: Task) -> None:
+    if not task.assignee_can_see():
+        task.assignee = None
+
+
+def _is_below_any(task: Task, task_ids: Collection[int]) -> bool:
+    """Return True if the task is a subtask, at any depth, of one of those tasks."""
+    while task.parent:
+        if task.parent_id in task_ids:
+            return True
+        task = task.parent
+    return False

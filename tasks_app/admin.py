@@ -1,3 +1,5 @@
+"""The admin for tasks, lists and shares."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -65,9 +67,10 @@ class TaskAdmin(PlanAdmin[Task]):
         return queries.visible_tasks(user)
 
     def get_form(self, request: HttpRequest, obj: Task | None = None, *args: Any, **kw: Any) -> Any:
-        """Years of closed tasks would bury the choice of a parent."""
+        """Offer only the latest unclosed tasks as a parent, since years of them would bury it."""
         form = super().get_form(request, obj, *args, **kw)
-        if parent := form.base_fields.get("parent"):
+        parent = form.base_fields.get("parent")
+        if parent:
             current = Q(pk=obj.parent_id if obj else None)
             parent.queryset = parent.queryset.filter(Q(closed_at=None) | current)
             latest = parent.queryset.order_by("-pk").values("pk")[:_MOST_PARENTS_OFFERED]

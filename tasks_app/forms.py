@@ -1,3 +1,5 @@
+"""The forms for a task, a list, the filter of the Tasks page and the choice of a day."""
+
 from datetime import date, timedelta
 from functools import partial
 from typing import Any, TypeVar
@@ -16,16 +18,17 @@ AnyPlan = TypeVar("AnyPlan", bound=Plan)
 
 
 class PlanForm(OwnedForm[AnyPlan]):
-    """Offers a task or series only the lists and people that this person may choose."""
+    """The base of the task and series forms. Offers only the lists and people allowed."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not self.instance.assignee_can_see():
             self.initial["assignee"] = self.instance.assignee = None
-        if isinstance(lists := self.fields.get("task_list"), forms.ModelChoiceField):
+        lists, people = self.fields.get("task_list"), self.fields.get("assignee")
+        if isinstance(lists, forms.ModelChoiceField):
             lists.empty_label, lists.queryset = _("No list"), sharing.visible_lists(self.user)
             lists.label_from_instance = partial(TaskList.label_for, viewer=self.user)  # type: ignore[method-assign]
-        if isinstance(people := self.fields.get("assignee"), forms.ModelChoiceField):
+        if isinstance(people, forms.ModelChoiceField):
             present = User.objects.filter(pk=self.instance.assignee_id or 0)  # Even if disabled.
             people.empty_label = _("Anyone")
             people.queryset = sharing.possible_assignees(self.user) | present
@@ -91,7 +94,7 @@ class ListForm(OwnedForm[TaskList]):
 
 
 class FilterForm(forms.Form):
-    """What the address of the Tasks page says."""
+    """The query string of the Tasks page."""
 
     view = forms.ChoiceField(choices=[(view, view) for view in queries.View], required=False)
     q = forms.CharField(required=False)
@@ -100,7 +103,7 @@ class FilterForm(forms.Form):
 
 
 class DayForm(ButtonsForm):
-    """A button that names a day, or else a date."""
+    """A button that names a day, or else a typed date."""
 
     when = forms.ChoiceField(
         choices=[(name, name) for name in ("today", "tomorrow", "next_week")], required=False
@@ -108,11 +111,11 @@ class DayForm(ButtonsForm):
     day = forms.DateField(required=False, validators=[validate_day])
 
     def chosen(self, today: date) -> date:
-        """Raises ValidationError where the request names no real day."""
+        """Return the day that was picked. Raise ValidationError if there is none."""
         sent = self.sent()
         days_ahead = {"today": 0, "tomorrow": 1, "next_week": 7 - today.weekday()}
-        if when := sent["when"]:
-            return today + timedelta(days_ahead[when])
+        if sent["when"]:
+            return today + timedelta(days_ahead[sent["when"]])
         day: date | None = sent["day"]
         if day is None:
             raise forms.ValidationError(_("Pick a date first."))

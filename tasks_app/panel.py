@@ -14,7 +14,7 @@ from tasks_app.queries import as_rows
 FIRST_ROWS = 8
 FIRST_CANDIDATES = 3
 MOST_DUE_TODAY = 200
-_UNDER_MAIL = Q(status=Status.CANDIDATE, source=Source.MAIL)
+_UNDER_MAIL = Q(status=Status.CANDIDATE, source=Source.MAIL)  # The Mail section shows these.
 
 
 def context(request: Request) -> dict[str, Any]:
@@ -22,7 +22,7 @@ def context(request: Request) -> dict[str, Any]:
 
 
 def contents(user: User) -> dict[str, Any]:
-    """The API and MCP give these same rows and counts."""
+    """Return the rows and counts of the section. The API and MCP give the same ones."""
     today = user.today()
     live = queries.live_tasks(user).exclude(_UNDER_MAIL)
     counts = _counts(live, today)

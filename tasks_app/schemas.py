@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Self
 
-from tasks_app.queries import Row
+from tasks_app.queries import TaskRow
 from tasks_app.ranking import Reason
 
 
@@ -31,7 +31,7 @@ class TaskOut:
     list_owner: str | None
 
     @classmethod
-    def of(cls, row: Row) -> Self:
+    def of(cls, row: TaskRow) -> Self:
         task = row.task
         return cls(
             id=task.pk,
@@ -40,7 +40,7 @@ class TaskOut:
             due=task.due_on,
             weight=task.weight,
             list=task.task_list.name if task.task_list else None,
-            score=None if task.is_closed else row.standing.score,
+            score=None if task.is_closed else row.score.total,
             reason=row.reason,
             reason_text=row.reason_text or None,
             due_time=task.due_time,

@@ -1,24 +1,32 @@
-"""Who sees what is on a list. Tasks and series both go by these conditions."""
+"""Who sees a list and what is on it. Tasks and series both go by these conditions."""
 
 from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, prefetch_related_objects
 from django.utils.translation import gettext as _
 
 from assistant_site.core.models import User
-from assistant_site.core.queries import attach, household
+from assistant_site.core.queries import household
 from tasks_app.models import Membership, Plan, TaskList
 from tasks_app.models.lists import name_key
 
 
-def _shared_with(user: User) -> QuerySet[Membership, int]:
-    return Membership.objects.filter(member=user).values_list("task_list", flat=True)
+def visible_to(user: User, *, through: str = "") -> Q:
+    """Match the tasks or series that this person owns, or that are on a list shared with them.
+
+    For a row that links to one, `through` is the lookup's prefix, such as "task__".
+    """
+    return Q((f"{through}owner", user)) | Q((f"{through}task_list__in", _shared_with(user)))
 
 
-def shared_list_ids(user: User) -> list[int]:
-    """The lists that other people share with this person."""
-    return list(_shared_with(user))
+def not_left_to_others(user: User) -> Q:
+    """Match the tasks or series that are not assigned to someone else who can still see them."""
+    still_shared = Membership.objects.filter(
+        task_list=OuterRef("task_list"), member=OuterRef("assignee"), member__is_active=True
+    )
+    lapsed = ~Q(assignee=F("owner")) & Q(~Exists(still_shared))
+    return Q(assignee=None) | Q(assignee=user) | lapsed
 
 
 def visible_lists(user: User) -> QuerySet[TaskList]:
@@ -28,6 +36,23 @@ def visible_lists(user: User) -> QuerySet[TaskList]:
 
 def own_lists(user: User) -> QuerySet[TaskList]:
     return TaskList.objects.filter(owner=user)
+
+
+def shared_list_ids(user: User) -> list[int]:
+    """Return the ids of the lists that other people share with this person."""
+    return list(_shared_with(user))
+
+
+def visible_memberships(user: User) -> QuerySet[Membership]:
+    return Membership.objects.filter(task_list__in=visible_lists(user))
+
+
+def possible_assignees(user: User) -> QuerySet[User]:
+    """Return everyone with whom this person has a list in common; nobody if they share none."""
+    shares = visible_memberships(user)
+    return household().filter(
+        Q(pk__in=shares.values("member")) | Q(pk__in=shares.values("task_list__owner"))
+    )
 
 
 def list_called(user: User, name: str) -> TaskList | None:
@@ -54,22 +79,13 @@ def list_called(user: User, name: str) -> TaskList | None:
     return None
 
 
-def _name_with_owner(task_list: TaskList) -> str:
-    return f"{task_list.owner.username}/{task_list.name}"
-
-
-def _spellings(task_list: TaskList) -> list[str]:
-    name = task_list.name
-    return [name, _name_with_owner(task_list), f"{name} ({task_list.owner.username})"]
-
-
 def prepare_to_show(plans: Sequence[Plan], *links: str) -> None:
     """Read the lists, people and other links of tasks or series that will be shown, not saved.
 
     An assignee with whom the list is no longer shared is left out. The stored row keeps them,
     so the assignment holds again if the sharing comes back.
     """
-    attach(plans, "owner", "task_list", "assignee", *links)
+    prefetch_related_objects(plans, "owner", "task_list", "assignee", *links)
     shares = Membership.objects.filter(task_list__in={plan.task_list_id or 0 for plan in plans})
     shared = set(shares.values_list("task_list", "member"))
     for plan in plans:
@@ -78,30 +94,14 @@ def prepare_to_show(plans: Sequence[Plan], *links: str) -> None:
             plan.assignee = None
 
 
-def visible_memberships(user: User) -> QuerySet[Membership]:
-    return Membership.objects.filter(task_list__in=visible_lists(user))
+def _shared_with(user: User) -> QuerySet[Membership, int]:
+    return Membership.objects.filter(member=user).values_list("task_list", flat=True)
 
 
-def visible_to(user: User, *, through: str = "") -> Q:
-    """A task or series that is this person's own, or on a list that is shared with them.
-
-    For a row that links to one, `through` is the lookup's prefix, such as "task__".
-    """
-    return Q((f"{through}owner", user)) | Q((f"{through}task_list__in", _shared_with(user)))
+def _name_with_owner(task_list: TaskList) -> str:
+    return f"{task_list.owner.username}/{task_list.name}"
 
 
-def not_left_to_others(user: User) -> Q:
-    """A task or series that is not assigned to someone else who can still see it."""
-    still_shared = Membership.objects.filter(
-        task_list=OuterRef("task_list"), member=OuterRef("assignee"), member__is_active=True
-    )
-    lapsed = ~Q(assignee=F("owner")) & Q(~Exists(still_shared))
-    return Q(assignee=None) | Q(assignee=user) | lapsed
-
-
-def possible_assignees(user: User) -> QuerySet[User]:
-    """Everyone with whom this person has a list in common; nobody if they share none."""
-    shares = visible_memberships(user)
-    return household().filter(
-        Q(pk__in=shares.values("member")) | Q(pk__in=shares.values("task_list__owner"))
-    )
+def _spellings(task_list: TaskList) -> list[str]:
+    name = task_list.name
+    return [name, _name_with_owner(task_list), f"{name} ({task_list.owner.username})"]

@@ -20,7 +20,7 @@ urlpatterns = [
     path("<int:task_id>/delete/", views.delete, name="delete"),
     path("<int:task_id>/reschedule/", views.reschedule, name="reschedule"),
     path("lists/", views.lists, name="lists"),
-    path("lists/new/", views.add, name="add_list"),
+    path("lists/new/", views.add_list, name="add_list"),
     path("lists/<int:list_id>/", views.edit_list, name="edit_list"),
     path("lists/<int:list_id>/delete/", views.delete_list, name="delete_list"),
 ]

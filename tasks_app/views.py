@@ -1,14 +1,9 @@
-"""The Tasks page, and what it does to several tasks at once.
-
-One task: its page, its form and its buttons.
-
-Lists, and who they are shared with.
-"""
+"""The Tasks page, the page of one task, the buttons for one task or several, and the lists."""
 
 from django.http import HttpResponse
 from django.urls import reverse
-from django.utils.translation import gettext, gettext_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from assistant_site.core.errors import Missing, Refused
@@ -19,6 +14,7 @@ from tasks_app.forms import DayForm, FilterForm, ListForm, TaskForm
 from tasks_app.queries import Narrowing, View, as_rows
 
 _CANDIDATES_SHOWN = 5
+_SUBTASKS_PER_PAGE = 100
 _TABS = {
     View.OPEN: gettext_lazy("Open"),
     View.CANDIDATE: gettext_lazy("Unconfirmed"),
@@ -56,53 +52,6 @@ def index(request: Request) -> HttpResponse:
     return render_page(request, "tasks/index.html", context)
 
 
-@require_POST
-def finish_selected(request: Request) -> HttpResponse:
-    return respond(request, actions.finish_tasks(user=request.user, task_ids=_selected(request)))
-
-
-@require_POST
-def drop_selected(request: Request) -> HttpResponse:
-    return respond(request, actions.drop_tasks(user=request.user, task_ids=_selected(request)))
-
-
-@require_POST
-def move_selected(request: Request) -> HttpResponse:
-    user, chosen = request.user, request.POST.get("list")
-    task_list = find(sharing.visible_lists(user), _as_id(chosen)) if chosen else None
-    outcome = actions.move_tasks(user=user, task_ids=_selected(request), task_list=task_list)
-    return respond(request, outcome)
-
-
-@require_POST
-def reschedule_selected(request: Request) -> HttpResponse:
-    user, due_on = request.user, DayForm(request.POST).chosen(request.user.today())
-    outcome = actions.reschedule_tasks(user=user, task_ids=_selected(request), due_on=due_on)
-    return respond(request, outcome)
-
-
-@require_POST
-def reschedule_late(request: Request) -> HttpResponse:
-    due_on = DayForm(request.POST).chosen(request.user.today())
-    return respond(request, actions.reschedule_late_tasks(user=request.user, due_on=due_on))
-
-
-def _selected(request: Request) -> set[int]:
-    if not (ticked := request.POST.getlist("task")):
-        raise Refused(gettext("Tick some tasks first."))
-    return set(map(_as_id, ticked))
-
-
-def _as_id(text: str) -> int:
-    try:
-        return int(text)
-    except ValueError:
-        raise Missing from None
-
-
-_SUBTASKS_PER_PAGE = 100
-
-
 @require_safe
 def detail(request: Request, task_id: int) -> HttpResponse:
     user = request.user
@@ -121,6 +70,7 @@ def detail(request: Request, task_id: int) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def edit(request: Request, task_id: int) -> HttpResponse:
+    """Show or save the form. Its Today, Tomorrow and Next week buttons also set the due date."""
     user = request.user
     task = find(queries.visible_tasks(user), task_id)
     typed = posted(request)
@@ -180,18 +130,48 @@ def reschedule(request: Request, task_id: int) -> HttpResponse:
     return respond(request, actions.reschedule_tasks(user=user, task_ids=[task_id], due_on=due_on))
 
 
+@require_POST
+def finish_selected(request: Request) -> HttpResponse:
+    return respond(request, actions.finish_tasks(user=request.user, task_ids=_ticked_ids(request)))
+
+
+@require_POST
+def drop_selected(request: Request) -> HttpResponse:
+    return respond(request, actions.drop_tasks(user=request.user, task_ids=_ticked_ids(request)))
+
+
+@require_POST
+def move_selected(request: Request) -> HttpResponse:
+    user, chosen = request.user, request.POST.get("list")
+    task_list = find(sharing.visible_lists(user), _as_id(chosen)) if chosen else None
+    outcome = actions.move_tasks(user=user, task_ids=_ticked_ids(request), task_list=task_list)
+    return respond(request, outcome)
+
+
+@require_POST
+def reschedule_selected(request: Request) -> HttpResponse:
+    user, due_on = request.user, DayForm(request.POST).chosen(request.user.today())
+    outcome = actions.reschedule_tasks(user=user, task_ids=_ticked_ids(request), due_on=due_on)
+    return respond(request, outcome)
+
+
+@require_POST
+def reschedule_late(request: Request) -> HttpResponse:
+    due_on = DayForm(request.POST).chosen(request.user.today())
+    return respond(request, actions.reschedule_late_tasks(user=request.user, due_on=due_on))
+
+
 @require_safe
 def lists(request: Request) -> HttpResponse:
-    lists = sharing.visible_lists(request.user)
     context = {
-        "lists": lists.prefetch_related("memberships__member"),
+        "lists": sharing.visible_lists(request.user).prefetch_related("memberships__member"),
         "tags": queries.tags_in_use(request.user),
     }
     return render_page(request, "tasks/lists.html", context)
 
 
 @require_http_methods(["GET", "POST"])
-def add(request: Request) -> HttpResponse:
+def add_list(request: Request) -> HttpResponse:
     form = ListForm(posted(request), user=request.user)
     if form.is_valid():
         return respond(request, actions.add_list(user=request.user, **form.cleaned_data))
@@ -214,3 +194,17 @@ def edit_list(request: Request, list_id: int) -> HttpResponse:
 @require_POST
 def delete_list(request: Request, list_id: int) -> HttpResponse:
     return respond(request, actions.delete_list(user=request.user, list_id=list_id))
+
+
+def _ticked_ids(request: Request) -> set[int]:
+    ticked = request.POST.getlist("task")
+    if not ticked:
+        raise Refused(_("Tick some tasks first."))
+    return set(map(_as_id, ticked))
+
+
+def _as_id(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise Missing from None

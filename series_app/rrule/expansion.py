@@ -46,13 +46,13 @@ _YEAR_OF_SHAPE = {(isleap(year), date(year, 1, 1).weekday()): year for year in r
 
 
 def dates(rule: Rule, since: date = FIRST_DAY, through: date = LAST_DAY) -> Iterator[date]:
-    """The rule's dates in order, from `since` to `through` inclusive."""
+    """Yield the rule's dates in order, from `since` to `through` inclusive."""
     return map(date.fromordinal, _ordinals(rule, since, through))
 
 
 @lru_cache(maxsize=_CACHE_SIZE)
 def first_date(rule: Rule, since: date = FIRST_DAY) -> date | None:
-    """The rule's first date on or after `since`."""
+    """Return the rule's first date on or after `since`."""
     return next(dates(rule, since), None)
 
 
@@ -71,7 +71,7 @@ def latest_date(rule: Rule, since: date, through: date) -> date | None:
 
 @lru_cache(maxsize=_CACHE_SIZE)
 def final_date(rule: Rule) -> date | None:
-    """The day after which the rule gives nothing, if it has an end."""
+    """Return the day after which the rule gives nothing, or None if it has no end."""
     return latest_date(rule, FIRST_DAY, LAST_DAY) if rule.count else rule.until
 
 

@@ -18,7 +18,7 @@ _FEWEST_DAYS = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 
 @dataclass(frozen=True)
 class Repeat:
-    """What is left empty is taken from the start date.
+    """A rule as a person chooses it. What is left empty is taken from the start date.
 
     `weekdays` count from Monday as 0. With `nths` (1 to 5, or -1 for the last) they are the nth
     of the month; `WORKING_DAYS` then means the nth working day. In `month_days`, -1 is the last
@@ -37,7 +37,7 @@ class Repeat:
     from_completion: bool = False
 
     def text(self, start: date) -> str:
-        """The RRULE text, which `validate` has yet to accept."""
+        """Return the RRULE text. It has not been validated."""
         parts = {
             "FREQ": self.frequency.value,
             "INTERVAL": self.interval if self.interval != 1 else None,
@@ -49,7 +49,7 @@ class Repeat:
 
     @classmethod
     def of(cls, rule: Rule, *, from_completion: bool = False) -> "Repeat | None":
-        """The repeat that means exactly this rule, if there is one."""
+        """Return the repeat that means exactly this rule, or None if there is none."""
         exact = rule if from_completion and not rule.names_days else rule.explicit()
         nths = {weekday.nth for weekday in exact.weekdays if weekday.nth}
         repeat = cls(
@@ -89,7 +89,7 @@ class Repeat:
 
 
 def shortened_days(rule: Rule) -> tuple[int, ...]:
-    """The month days of a rule that falls back on a shorter month's last day, else nothing."""
+    """Return the month days of a rule that falls back on a shorter month's last day, or ()."""
     by_month = rule.frequency is Frequency.MONTHLY or (
         rule.frequency is Frequency.YEARLY and len(rule.months) == 1
     )

@@ -1,7 +1,4 @@
-"""A rule as a value, and the bounds that keep every question about one cheap.
-
-Why a rule is refused, in each language, always with the part at fault named.
-"""
+"""A recurrence rule as a value, and the reasons for which one is refused."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -42,19 +39,19 @@ class Rule:
 
     @property
     def names_days(self) -> bool:
-        """Whether the rule says more than "every so many days, weeks, months or years"."""
+        """True if the rule says more than "every so many days, weeks, months or years"."""
         return bool(self.months or self.month_days or self.year_days or self.weekdays)
 
     @property
     def numbers_weekdays_by_month(self) -> bool:
-        """Whether "second Tuesday" means of the month. Otherwise it means of the year."""
+        """True if "second Tuesday" means of the month, and False if it means of the year."""
         return self.frequency is Frequency.MONTHLY or bool(self.months)
 
     def endless(self) -> "Rule":
         return replace(self, count=None, until=None)
 
     def explicit(self) -> "Rule":
-        """The same rule, with whatever it leaves unsaid taken from the start date."""
+        """Return the same rule, with whatever it leaves unsaid taken from the start date."""
         if self.frequency is Frequency.DAILY or self.weekdays or self.year_days:
             return self
         if self.frequency is Frequency.WEEKLY:

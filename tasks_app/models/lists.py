@@ -1,4 +1,4 @@
-"""A list is private unless its owner shares it."""
+"""Lists, and the memberships that share them. A list is private until its owner shares it."""
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -11,7 +11,7 @@ from assistant_site.core.text.folding import fold
 
 
 def name_key(name: str) -> str:
-    """What two spellings of one name share, so that "#home-repairs" finds "Home repairs"."""
+    """Return what all spellings of a name share, so that "#home-repairs" finds "Home repairs"."""
     return "".join(letter for letter in fold(name) if letter not in " -_") or name
 
 
@@ -77,5 +77,5 @@ class Membership(Recorded):
 
     @classmethod
     def audience(cls, values: Values) -> Audience:
-        """Only the owner, who alone can have made the change, may take it back."""
+        """Show the change to no member, since only the list's owner may make it or undo it."""
         return {}

@@ -1,4 +1,4 @@
-"""What a task and a series' template for its tasks have in common."""
+"""The abstract model that Task and Series share: notes, weight, list, tags and assignee."""
 
 from datetime import date
 
@@ -9,15 +9,15 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import Audience, Owned, TagsField, User, Values
+from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
 from tasks_app.models.lists import Membership, TaskList, list_label
 
 LONGEST_TEXT = 1_000
 LONGEST_NOTES = 100_000
-_YEARS = range(1900, 2201)
 
 
 def validate_day(day: date) -> None:
-    if day.year not in _YEARS:
+    if not FIRST_DAY <= day <= LAST_DAY:
         raise ValidationError(_("Use a year from 1900 to 2200."))
 
 
@@ -29,7 +29,10 @@ class Weight(models.IntegerChoices):
 
 
 class Plan(Owned):
-    """Whatever is on a list belongs to that list's owner, so it stays when sharing ends."""
+    """A task or a series.
+
+    On a list it belongs to that list's owner, so it stays with them when the sharing ends.
+    """
 
     notes = models.TextField(
         _("notes"),

@@ -1,3 +1,5 @@
+"""The Task model, with the rules for its status and its subtasks."""
+
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
@@ -117,7 +119,10 @@ class Task(Plan):
             raise ValidationError({"due_time": _("A time needs a date.")})
 
     def check_restored(self) -> None:
-        """Otherwise a shared task could name a private one as its parent, or the reverse."""
+        """Refuse an undo that would put a subtask on another list than its parent's, or in a loop.
+
+        Otherwise a shared task could name a private one as its parent, or the reverse.
+        """
         below = self.subtasks.values_list("owner", "task_list").distinct()
         places: set[tuple[int, int | None]] = set(below)
         if self.parent:

@@ -2,9 +2,10 @@ from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError
+from django.utils import translation
 
 from tasks_app import actions
-from tasks_app.ranking import due_signal
+from tasks_app.ranking import due_part
 from tasks_app.reasons import spoken_list
 from tests.support.pages import run, run_json
 
@@ -61,7 +62,8 @@ def test_the_spoken_list_names_five_then_counts_and_keeps_candidates_apart(nadia
     [(1, "день", "задача"), (21, "день", "задача"), (22, "дня", "задачи"), (111, "дней", "задач")],
 )
 def test_the_spoken_list_has_russian_plurals(count, days, tasks):
-    spoken = spoken_list(
-        [("Хлеб", due_signal(-count))], [], task_count=count + 1, candidate_count=0, language="ru"
-    )
+    with translation.override("ru"):
+        spoken = spoken_list(
+            [("Хлеб", due_part(-count))], [], task_count=count + 1, candidate_count=0
+        )
     assert spoken == f"Нужно сделать: Хлеб, просрочено на {count} {days}; и ещё {count} {tasks}."

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tasks_app import queries
 from tasks_app.models import Task
 from tasks_app.queries import as_rows
-from tasks_app.ranking import Facts, Reason, assess, rank
+from tasks_app.ranking import Reason, TaskFacts, assess, rank
 from tests.support.outside import ROOT, read_jsonl
 
 VECTORS = read_jsonl(ROOT / "tests/data/tasks/ranking.jsonl")
@@ -18,7 +18,7 @@ NOW = datetime(2026, 3, 4, 9, tzinfo=UTC)
 
 
 def facts(task):
-    return Facts(
+    return TaskFacts(
         task["id"],
         datetime.fromisoformat(task["created"]),
         task["due"] and date.fromisoformat(task["due"]),
@@ -31,9 +31,9 @@ def unclosed(case):
     return [task for task in case["tasks"] if task["status"] in ("open", "candidate")]
 
 
-def result(task_id, standing):
-    deciding = standing.deciding
-    found = {"id": task_id, "score": standing.score, "reason": deciding and deciding.reason}
+def result(task_id, score):
+    deciding = score.deciding
+    found = {"id": task_id, "score": score.total, "reason": deciding and deciding.reason}
     if found["reason"] in ("overdue", "this_week"):
         found["days"] = deciding.count
     return found
@@ -65,7 +65,7 @@ def test_the_database_gives_the_same_results(nadia):
         )
         with time_machine.travel(datetime.fromisoformat(case["now"]), tick=False):
             rows = as_rows(nadia, queries.ranked(nadia, queries.live_tasks(nadia)))
-        assert [result(row.task.pk, row.standing) for row in rows] == case["ranked"]
+        assert [result(row.task.pk, row.score) for row in rows] == case["ranked"]
 
 
 @time_machine.travel(NOW, tick=False)
@@ -79,8 +79,8 @@ def test_the_database_agrees_on_either_side_of_every_step(nadia):
         for weeks in (0, 1, 2, 10, 11)
         for nudge in (timedelta(0), timedelta(microseconds=1))
     )
-    known = [Facts(task.pk, task.created_at, task.due_on, task.weight) for task in tasks]
-    expected = [task.id for task, _standing in rank(known, now=NOW, zone=BERLIN)]
+    known = [TaskFacts(task.pk, task.created_at, task.due_on, task.weight) for task in tasks]
+    expected = [task.id for task, _score in rank(known, now=NOW, zone=BERLIN)]
     assert [task.pk for task in queries.ranked(nadia, queries.live_tasks(nadia))] == expected
 
 
@@ -89,10 +89,10 @@ def test_the_database_agrees_on_either_side_of_every_step(nadia):
 def test_days_are_calendar_days_when_the_clocks_change(change, clock):
     now = datetime.fromisoformat(f"{change}T{clock}").replace(tzinfo=BERLIN)
     deciding = [
-        assess(Facts(1, now, change + timedelta(days)), now=now, zone=BERLIN).deciding
+        assess(TaskFacts(1, now, change + timedelta(days)), now=now, zone=BERLIN).deciding
         for days in (-1, 0, 1)
     ]
-    assert [(signal.reason, signal.points) for signal in deciding] == [
+    assert [(part.reason, part.points) for part in deciding] == [
         (Reason.OVERDUE, 105),
         (Reason.TODAY, 60),
         (Reason.TOMORROW, 40),
@@ -102,11 +102,11 @@ def test_days_are_calendar_days_when_the_clocks_change(change, clock):
 def test_a_week_is_168_hours_across_a_change_of_the_clocks():
     created = datetime(2026, 3, 25, 12, tzinfo=BERLIN)
     now = datetime(2026, 4, 1, 12, 30, tzinfo=BERLIN)
-    assert assess(Facts(1, created), now=now, zone=BERLIN).score == 0
+    assert assess(TaskFacts(1, created), now=now, zone=BERLIN).total == 0
 
 
 @given(st.integers(0, 5000), st.integers(-5000, 5000), st.integers(0, 3))
 def test_age_alone_never_lifts_an_undated_task_over_a_dated_one(age_days, due_days, weight):
-    undated = Facts(1, NOW - timedelta(age_days), None, weight)
-    dated = Facts(2, NOW, NOW.date() + timedelta(due_days), weight)
+    undated = TaskFacts(1, NOW - timedelta(age_days), None, weight)
+    dated = TaskFacts(2, NOW, NOW.date() + timedelta(due_days), weight)
     assert rank([undated, dated], now=NOW, zone=UTC)[0][0] == dated

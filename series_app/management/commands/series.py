@@ -1,3 +1,5 @@
+"""The `series` command. Each handler's docstring is the help text of its verb."""
+
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import asdict
 from datetime import date

@@ -1,3 +1,5 @@
+"""The `tasks` command. Each handler's docstring is the help text of its verb."""
+
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from itertools import islice
@@ -9,7 +11,7 @@ from assistant_site.core.history import Outcome
 from assistant_site.core.models import User
 from tasks_app import actions, queries
 from tasks_app.models import Status, Task
-from tasks_app.queries import as_rows
+from tasks_app.queries import TaskRow, as_rows
 from tasks_app.schemas import TaskOut
 
 
@@ -38,12 +40,7 @@ def _list(user: User, options: Namespace) -> Reply:
         text="" if rows else _("No tasks."),
         columns=("ID", _("Task"), _("Due"), _("List"), _("Why")),
         rows=[
-            (
-                *(row.task.pk, row.task.text, row.task.due_on, row.task.list_label(user)),
-                row.reason_text
-                if row.task.status == Status.OPEN
-                else row.task.get_status_display(),
-            )
+            (row.task.pk, row.task.text, row.task.due_on, row.task.list_label(user), _why(row))
             for row in rows
         ],
     )
@@ -73,6 +70,10 @@ def _confirm(user: User, options: Namespace) -> Reply:
 def _reopen(user: User, options: Namespace) -> Reply:
     """open a finished or dropped task again"""
     return _apply(actions.reopen_task, user, options)
+
+
+def _why(row: TaskRow) -> str:
+    return row.reason_text if row.task.status == Status.OPEN else row.task.get_status_display()
 
 
 def _apply(action: Callable[..., Outcome[Task]], user: User, options: Namespace) -> Reply:
