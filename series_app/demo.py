@@ -45,7 +45,8 @@ def _answer_past_weeks(series: Series, people: list[User]) -> None:
     """The people take turns, and each answer is dated back to its own week."""
     for week in range(9):
         person = people[week % len(people)]
-        if not (key := queries.standing_of(person, series.pk).key):
+        key = queries.standing_of(person, series.pk).key
+        if key is None:
             return
         if week == _SKIPPED_WEEK:
             actions.ignore_occurrence(user=person, key=key)
