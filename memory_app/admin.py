@@ -13,7 +13,7 @@ from assistant_site.core.models import User
 from memory_app import actions, queries
 from memory_app.actions.editing import EDITABLE
 from memory_app.models import ACTIVE, Kind, Memory, Options, Proposal
-from memory_app.selection import containing, project_named
+from memory_app.selection import project_named
 
 _MOST_HITS = 500
 
@@ -44,7 +44,7 @@ class MemoryAdmin(OwnedAdmin[Memory]):
         super().store(user, row, form)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """All that goes with a memory is its search index, which means nothing to its owner."""
+        """List only the memories on the confirmation page, and not their rows in the index."""
         listed, _counts, forbidden, protected = super().get_deleted_objects(objs, request)
         memories = [row for row in listed if not isinstance(row, list)]
         return memories, {self.opts.verbose_name_plural: len(memories)}, forbidden, protected
@@ -52,12 +52,12 @@ class MemoryAdmin(OwnedAdmin[Memory]):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Memory], search_term: str
     ) -> tuple[QuerySet[Memory], bool]:
-        """What recall finds, and beside it what is out of recall but holds the words."""
+        """Return what recall finds, and any other memory that holds the words."""
         if not search_term:
             return queryset, False
         hits = queries.search(self.person(request), search_term, limit=_MOST_HITS, typing=True)
         recalled = Q(pk__in=[hit.memory.pk for hit in hits])
-        return queryset.filter(recalled | containing(search_term)), False
+        return queryset.filter(recalled | queries.containing(search_term)), False
 
     @admin.display(description=_("text"))
     def opening(self, memory: Memory) -> str:
@@ -82,7 +82,8 @@ class MemoryAdmin(OwnedAdmin[Memory]):
     def _each(
         self, request: HttpRequest, action: Callable[..., Outcome[Memory]], rows: QuerySet[Memory]
     ) -> None:
-        with recording(user := self.person(request)) as log:
+        user = self.person(request)
+        with recording(user) as log:
             changed = [action(user=user, memory_id=pk) for pk in rows.values_list("pk", flat=True)]
             log.say(_("Memories changed: %(count)d"), count=len(changed))
         self.offer_undo(request, log.outcome(None))

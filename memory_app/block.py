@@ -33,5 +33,5 @@ def block(entries: Sequence[tuple[str, str]], budget: int = DEFAULT_BUDGET) -> s
 
 
 def entry(text: str) -> str:
-    """A memory as one line, so that nothing in it can pose as a heading."""
+    """Return a memory as one line, so that nothing in it can pose as a heading."""
     return f"- {' '.join(text.split())}"

@@ -1,7 +1,8 @@
-"""Draft notes from episodes: in their own words, or by asking a model and checking its answer."""
+"""DraftNote notes from episodes: in their own words, or by asking a model and checking its answer."""
 
+from enum import Enum, auto
+from assistant_site.core.text.clipping import is_storable
 import json
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,14 +27,26 @@ or wants), entity (who or what a person, place or thing is) or fact.
 Answer with JSON only: {{"notes": [{{"text": "...", "category": "fact", "sources": [1, 2]}}]}}
 
 """
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+class AnswerFault(Enum):
+    """What is wrong with a model's answer."""
+
+    TOO_LONG = auto()
+    NOT_JSON = auto()
+    NUMBER_OF_NOTES = auto()
+    INCOMPLETE_NOTE = auto()
+    BAD_TEXT = auto()
+    UNKNOWN_CATEGORY = auto()
+    UNKNOWN_EPISODE = auto()
 
 
 class OutOfShape(ValueError):
     """The model's answer is not what was asked for, so none of it may be used."""
 
-    def __init__(self, fault: str) -> None:
-        super().__init__(f"Its answer was refused: {fault}.")
+    def __init__(self, fault: AnswerFault) -> None:
+        super().__init__(fault)
+        self.fault = fault
 
 
 @dataclass(frozen=True)
@@ -46,15 +59,15 @@ class Episode:
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftNote:
     text: str
     category: str
     project: str
     sources: tuple[int, ...]
 
 
-def in_own_words(episodes: Sequence[Episode]) -> list[Draft]:
-    """One draft for each group of near-duplicates within a project. Give the best episode first."""
+def in_own_words(episodes: Sequence[Episode]) -> list[DraftNote]:
+    """Return a draft for each group of near-duplicates in a project. Episodes come best first."""
     by_project: dict[str, list[Episode]] = defaultdict(list)
     for episode in episodes:
         by_project[episode.project].append(episode)
@@ -64,13 +77,13 @@ def in_own_words(episodes: Sequence[Episode]) -> list[Draft]:
         for group in near_duplicates([episode.text for episode in together])
     ]
     return [
-        Draft(group[0].text, group[0].category, group[0].project, tuple(e.id for e in group))
+        DraftNote(group[0].text, group[0].category, group[0].project, tuple(e.id for e in group))
         for group in groups
     ]
 
 
 def question(episodes: Sequence[Episode]) -> str:
-    """The prompt. Each episode is one line of JSON, so its text cannot pose as anything else."""
+    """Return the prompt. Each episode is a line of JSON, so it cannot pose as an instruction."""
     rows = [
         {"id": e.id, "date": e.written_on, "project": e.project or None, "text": e.text}
         for e in sorted(episodes, key=lambda episode: episode.id)
@@ -79,7 +92,7 @@ def question(episodes: Sequence[Episode]) -> str:
 
 
 def fitting(episodes: Sequence[Episode], budget_bytes: int) -> list[Episode]:
-    """As many whole episodes as the prompt has room for, best first."""
+    """Return as many whole episodes as the prompt has room for, best first."""
     chosen: list[Episode] = []
     for episode in episodes:
         if len(question([*chosen, episode]).encode()) <= budget_bytes:
@@ -97,17 +110,17 @@ def answer_schema(episodes: Sequence[Episode]) -> dict[str, Any]:
     return _object(notes=some | {"items": note})
 
 
-def read_answer(answer: str, episodes: Sequence[Episode]) -> list[Draft]:
-    """The drafts in a model's answer. One fault anywhere refuses the whole of it."""
+def read_answer(answer: str, episodes: Sequence[Episode]) -> list[DraftNote]:
+    """Return the drafts in a model's answer. One fault anywhere refuses the whole of it."""
     if len(answer) > MAX_ANSWER_LENGTH:
-        raise OutOfShape("it is too long")
+        raise OutOfShape(AnswerFault.TOO_LONG)
     try:
         parsed = json.loads(answer)
     except (ValueError, RecursionError):
-        raise OutOfShape("it is not JSON") from None
+        raise OutOfShape(AnswerFault.NOT_JSON) from None
     notes = parsed.get("notes") if isinstance(parsed, dict) else None
     if not isinstance(notes, list) or not 0 < len(notes) <= len(episodes):
-        raise OutOfShape(f"it does not list 1 to {len(episodes)} notes")
+        raise OutOfShape(AnswerFault.NUMBER_OF_NOTES)
     projects = {episode.id: episode.project for episode in episodes}
     return [_draft(note, projects) for note in notes]
 
@@ -121,19 +134,19 @@ def _object(**properties: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _draft(note: object, projects: dict[int, str]) -> Draft:
+def _draft(note: object, projects: dict[int, str]) -> DraftNote:
     match note:
         case {"text": str(text), "category": str(category), "sources": [_, *_] as sources}:
             pass
         case _:
-            raise OutOfShape("a note lacks its text, category or sources")
-    if not 0 < len(text.strip()) <= MAX_NOTE_LENGTH or _UNSTORABLE.search(text):
-        raise OutOfShape("a note's text is empty, too long or not text")
+            raise OutOfShape(AnswerFault.INCOMPLETE_NOTE)
+    if not 0 < len(text.strip()) <= MAX_NOTE_LENGTH or not is_storable(text):
+        raise OutOfShape(AnswerFault.BAD_TEXT)
     if category not in CATEGORY_BONUS:
-        raise OutOfShape("a note has an unknown category")
+        raise OutOfShape(AnswerFault.UNKNOWN_CATEGORY)
     if any(type(source) is not int or source not in projects for source in sources):
-        raise OutOfShape("a note cites an unknown episode")
+        raise OutOfShape(AnswerFault.UNKNOWN_EPISODE)
     # Only a global note can be recalled in the place of episodes from several projects.
     scopes = {projects[source] for source in sources}
     project = scopes.pop() if len(scopes) == 1 else ""
-    return Draft(text.strip(), category, project, tuple(dict.fromkeys(sources)))
+    return DraftNote(text.strip(), category, project, tuple(dict.fromkeys(sources)))

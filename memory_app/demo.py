@@ -9,13 +9,7 @@ from memory_app import actions
 from memory_app.models import Category, Kind, Memory
 
 _NOTES = [  # Days ago, category, text, project, tags.
-    (
-        210,
-        Category.ENTITY,
-        "Boiler engineer: Sam Okafor, 07700 900412.",
-        "",
-        "house",
-    ),
+    (210, Category.ENTITY, "Boiler engineer: Sam Okafor, 07700 900412.", "", "house"),
     (160, Category.FACT, "The stopcock is behind the panel under the kitchen sink.", "", "house"),
     (120, Category.ENTITY, "Dentist: Dr Rao at Mill Lane, 01632 960118.", "", "health"),
     (95, Category.FACT, "Car insurance is with Harbour Mutual, policy HM-20471.", "", "car"),
@@ -23,13 +17,7 @@ _NOTES = [  # Days ago, category, text, project, tags.
     (45, Category.FACT, "Ferns want rainwater, and no direct sun.", "Garden", "plants"),
     (30, Category.FACT, "Prune the apple tree in February, never in frost.", "Garden", "plants"),
     (12, Category.FACT, "The spare key is with Mrs Lindqvist at number 14.", "", "house"),
-    (
-        2,
-        Category.PREFERENCE,
-        "Tom likes a window seat on trains.",
-        "",
-        "travel",
-    ),
+    (2, Category.PREFERENCE, "Tom likes a window seat on trains.", "", "travel"),
 ]
 _EPISODES = [
     (6, "The library closes at one on Saturdays"),

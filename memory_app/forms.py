@@ -66,7 +66,7 @@ class _QueryField(forms.Field):
 
 
 class SearchForm(forms.Form):
-    """Reads an address. A part of it that makes no sense is left out."""
+    """The query and filters in a query string. An invalid filter is ignored."""
 
     q = _QueryField(required=False)
     category = forms.ChoiceField(choices=Category.choices, required=False)

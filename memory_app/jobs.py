@@ -1,5 +1,6 @@
-"""Background work. Each `x_is_due` is cheap enough to poll, and each `x` does one piece."""
+"""The worker's jobs for memory. Each `x_is_due` is cheap to poll, and each `x` does one piece."""
 
+from assistant_site.core.jobs import claim, due
 import logging
 from datetime import timedelta
 
@@ -18,7 +19,6 @@ from memory_app.search.models import Index, Vector
 logger = logging.getLogger(__name__)
 
 ENOUGH_EPISODES = 5
-CONSOLIDATION_PAUSE = timedelta(minutes=10)
 CONSOLIDATION_LEASE = timedelta(minutes=30)
 MOST_WAITING_PROPOSALS = 30  # More would be nagging, and a model's time spent for nobody.
 EMBEDDING_LEASE = timedelta(minutes=15)  # Also the wait after a failure.
@@ -30,7 +30,8 @@ def reindex_is_due() -> bool:
 
 def reindex() -> None:
     """Rebuild an index that another version of the analyser made."""
-    if user := _owner_to_reindex():
+    user = _owner_to_reindex()
+    if user:
         actions.rebuild_index(user=user)
 
 
@@ -39,15 +40,17 @@ def consolidate_is_due() -> bool:
 
 
 def consolidate() -> None:
-    if not (user := _owner_to_consolidate()):
+    """Propose notes for one person who has asked for them, or has enough episodes."""
+    user = _owner_to_consolidate()
+    if user is None:
         return
     Options.objects.get_or_create(owner=user)
-    lease = timezone.now() + CONSOLIDATION_LEASE
-    if Options.objects.filter(~_resting(), owner=user).update(consolidating_until=lease):
-        try:
-            actions.consolidate(user=user)
-        except Refused:  # The reason may quote a memory, so only its owner sees it.
-            logger.warning("The language model failed to propose notes for member %d.", user.pk)
+    if not claim(Options.objects.filter(owner=user), "consolidate_after", CONSOLIDATION_LEASE):
+        return
+    try:
+        actions.consolidate(user=user)
+    except Refused:  # The reason may quote a memory, so only its owner sees it.
+        logger.warning("The language model failed to propose notes for member %d.", user.pk)
 
 
 def embed_is_due() -> bool:
@@ -55,10 +58,12 @@ def embed_is_due() -> bool:
 
 
 def embed() -> None:
-    if not (user := _owner_to_embed()):
+    """Give vectors to some of one person's memories."""
+    user = _owner_to_embed()
+    if user is None:
         return
-    options = Options.objects.filter(owner=user)
-    if not options.filter(_free_to_embed()).update(embed_after=timezone.now() + EMBEDDING_LEASE):
+    options = Options.objects.filter(owner=user, by_meaning=True)
+    if not claim(options, "embed_after", EMBEDDING_LEASE):
         return
     try:
         actions.embed_some(user=user)
@@ -66,7 +71,7 @@ def embed() -> None:
         logger.warning("Search by meaning is unavailable. %s", error)
         options.update(embedding_error=str(error))
     else:
-        options.update(embedding_error="", embed_after=None)
+        options.update(embedding_error="", embed_after=timezone.now())
 
 
 def _owner_to_reindex() -> User | None:
@@ -74,36 +79,31 @@ def _owner_to_reindex() -> User | None:
     return index.owner if index else None
 
 
-def _resting() -> Q:
-    """Being consolidated now, or lately and not asked for again."""
-    now = timezone.now()
-    lately = Q(consolidated_at__gt=now - CONSOLIDATION_PAUSE, consolidation_requested=False)
-    return lately | Q(consolidating_until__gt=now)
 
 
 def _owner_to_consolidate() -> User | None:
     requested = Options.objects.filter(owner=OuterRef("pk"), consolidation_requested=True)
-    people = household().exclude(pk__in=Options.objects.filter(_resting()).values("owner"))
-    return people.filter(Exists(requested)).first() or next(filter(_has_enough, people), None)
+    # Someone with no options yet is due too.
+    not_due = Options.objects.filter(consolidate_after__gt=timezone.now())
+    people = household().exclude(pk__in=not_due.values("owner"))
+    return people.filter(Exists(requested)).first() or next(filter(_has_enough_episodes, people), None)
 
 
-def _has_enough(user: User) -> bool:
+def _has_enough_episodes(user: User) -> bool:
     return (
         len(queries.eligible_episodes(user, ENOUGH_EPISODES)) == ENOUGH_EPISODES
         and queries.waiting_proposals(user).count() < MOST_WAITING_PROPOSALS
     )
 
 
-def _free_to_embed() -> Q:
-    return Q(by_meaning=True) & ~Q(embed_after__gt=timezone.now())
 
 
 def _owner_to_embed() -> User | None:
     if not meaning.is_installed():
         return None
-    wanting = Options.objects.filter(_free_to_embed()).values("owner")
+    wanting = due(Options.objects.filter(by_meaning=True), "embed_after").values("owner")
     for index in Index.objects.filter(owner__in=wanting, owner__is_active=True):
-        vectors = Vector.objects.filter(owner=index.owner_id, model=meaning.identity())
+        vectors = Vector.objects.filter(owner=index.owner_id, model=meaning.model_digest())
         if vectors.count() < index.memories:
             return index.owner
     return None

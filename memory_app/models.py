@@ -295,10 +295,10 @@ class Options(models.Model):
     )
     consolidated_at = models.DateTimeField(_("last consolidation"), null=True)
     consolidation_requested = models.BooleanField(default=False)
-    consolidating_until = models.DateTimeField(null=True)  # The worker's lease.
+    consolidate_after = models.DateTimeField(default=timezone.now)  # See `core.jobs`.
     consolidation_error = models.TextField(_("why it failed"), blank=True)
     by_meaning = models.BooleanField(_("search by meaning"), default=False)
-    embed_after = models.DateTimeField(null=True)  # A lease, or the wait after a failure.
+    embed_after = models.DateTimeField(default=timezone.now)  # See `core.jobs`.
     embedding_error = models.TextField(_("why it is unavailable"), blank=True)
 
     class Meta:

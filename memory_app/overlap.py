@@ -46,10 +46,11 @@ def repeats(text: str, other: str) -> bool:
 def holds(note: str, episode: str) -> bool:
     """Return True if each sentence of the episode is, word for word, within one of the note."""
     kept = [(_gist(sentence), _denies(sentence)) for sentence in _SENTENCE_BREAK.split(note)]
+    said = [(_gist(sentence), _denies(sentence)) for sentence in _SENTENCE_BREAK.split(episode)]
     return all(
-        any(_denies(sentence) == denies and _follow_in(gist, among) for among, denies in kept)
-        for sentence in _SENTENCE_BREAK.split(episode)
-        if (gist := _gist(sentence))
+        any(denies == also_denies and _follow_in(gist, among) for among, also_denies in kept)
+        for gist, denies in said
+        if gist
     )
 
 
@@ -85,7 +86,7 @@ def near_duplicates(texts: Sequence[str]) -> list[list[int]]:
 
 
 def _written_words(text: str) -> list[str]:
-    """Plain words lose their capital, stop and plural. A code or a name keeps every letter."""
+    """Return the words without capitals, stops and plurals. A code keeps every character."""
     words = []
     for written in text.removesuffix(".").split():
         word = written.rstrip(".,:;!")

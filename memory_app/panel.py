@@ -10,12 +10,12 @@ FIRST_HITS = 5
 
 
 def context(request: Request) -> dict[str, Any]:
-    """Its count is of the proposals that wait: memories themselves need nobody."""
+    """Return the section's template context. `count` is the number of waiting proposals."""
     return {**found(request, ""), "count": queries.waiting_proposals(request.user).count()}
 
 
 def found(request: Request, text: str) -> dict[str, Any]:
-    """What stands under the search box while it holds `text`."""
+    """Return the context of the rows under the search box when it holds `text`."""
     limit = FIRST_HITS if text else FIRST_ROWS
     hits = queries.search(request.user, text or None, limit=limit, typing=True)
     spelling = queries.nearest_spelling(request.user, text) if text and not hits else None

@@ -1,4 +1,4 @@
-"""How much a memory is worth keeping, and how near the top it stands when nothing is asked."""
+"""How much a memory is worth keeping, and how prominent it is in the list with no query."""
 
 import math
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class Retention:
 
     @property
     def eligible(self) -> bool:
-        """Whether an episode may be consolidated. One never recalled may, or none ever would."""
+        """True if an episode may be consolidated: it is new, or recalls have proved it useful."""
         return self.recalls == 0 or (self.recalls >= PROVEN_RECALLS and self.score >= PROVEN_SCORE)
 
 
@@ -61,13 +61,11 @@ def retention(
     )
 
 
-def standing(category: str, recalls: int, updated_at: datetime, now: datetime) -> float:
-    """The order of the list with no query: recent, often recalled and corrective come first."""
-    return 100 / (1 + _days(updated_at, now)) + recall_bonus(recalls) + CATEGORY_BONUS[category]
+def prominence(category: str, recalls: int, updated_at: datetime, now: datetime) -> float:
+    """Return a score that puts recent, often recalled and corrective memories first."""
+    return 100 / (1 + _days(updated_at, now)) + 10 * math.sqrt(recalls) + CATEGORY_BONUS[category]
 
 
-def recall_bonus(recalls: int) -> float:
-    return 10 * math.sqrt(recalls)
 
 
 def _days(since: datetime, now: datetime) -> float:

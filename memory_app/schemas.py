@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Self
 
 from memory_app.models import Memory
-from memory_app.queries import Hit, Offer
+from memory_app.queries import Hit, OfferedNote
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class MemoryOut:
 
 @dataclass(frozen=True)
 class HitOut:
-    """It leaves out the recall record, so that asking twice gives the same answer."""
+    """A search hit. It omits the counts of recalls, so asking twice gives the same answer."""
 
     id: int
     text: str
@@ -105,7 +105,7 @@ class ProposalOut:
     overlaps: int | None
 
     @classmethod
-    def of(cls, offer: Offer) -> Self:
+    def of(cls, offer: OfferedNote) -> Self:
         proposal = offer.proposal
         return cls(
             id=proposal.pk,

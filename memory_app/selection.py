@@ -1,4 +1,4 @@
-"""Which memories a person has, and how they are narrowed."""
+"""Select a person's memories: all of them, those in recall, or those that filters leave."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from memory_app.search import meaning
 
 @dataclass(frozen=True)
 class Filters:
-    """What narrows a search. A project brings the global memories with it."""
+    """What narrows a search. A project includes the memories that have no project."""
 
     category: str = ""
     project: str = ""
@@ -36,31 +36,16 @@ def visible_memories(user: User) -> QuerySet[Memory]:
 
 
 def active_memories(user: User) -> QuerySet[Memory]:
-    """Those in recall: neither archived, superseded nor promoted."""
+    """Return the memories in recall: those neither archived, superseded nor promoted."""
     return visible_memories(user).filter(ACTIVE)
 
 
-def put_away_memories(user: User, words: str = "") -> QuerySet[Memory]:
-    """Those out of recall, and so out of the index, that hold `words` as written."""
-    memories = visible_memories(user).exclude(ACTIVE).order_by("-updated_at", "pk")
-    return memories.filter(containing(words))
 
 
-def containing(words: str) -> Q:
-    """Text that holds each word. SQLite ignores case in ASCII only, hence the spellings."""
-    condition = Q()
-    for word in one_line(words[:200]).split():
-        spellings = sorted({word, word.lower(), word.capitalize()})
-        condition &= Q(*(("text__icontains", text) for text in spellings), _connector=Q.OR)
-    return condition
 
 
-def unembedded_memories(user: User) -> QuerySet[Memory]:
-    return active_memories(user).exclude(vector__model=meaning.identity())
 
 
-def options_of(user: User) -> Options:
-    return Options.objects.filter(owner=user).first() or Options(owner=user)
 
 
 def projects(user: User) -> list[str]:
@@ -69,17 +54,10 @@ def projects(user: User) -> list[str]:
 
 
 def project_named(user: User, name: str) -> str:
-    """The name as this person already spells it, so that "garden" is not a second "Garden"."""
+    """Return the name as this person spells it already, so "garden" is not a second "Garden"."""
     name = one_line(name)
     if not name or visible_memories(user).filter(project=name).exists():
         return name
     return next((known for known in projects(user) if fold(known) == fold(name)), name)
 
 
-def predecessors(memory: Memory) -> list[Memory]:
-    """The notes that this one superseded and the episodes it was made from, nearest first."""
-    found: list[Memory] = []
-    level = [memory]
-    while level := list(Memory.objects.filter(replaced_by__in=level).order_by("-created_at")):
-        found += level
-    return found

@@ -1,12 +1,6 @@
-"""The Memory page: search as you type. Looking records nothing.
+"""The Memory pages: search, a single memory, proposals and options.
 
-One memory: its page, its forms and its buttons.
-
-Recalls are not in the history, which is what stops other requests from being obeyed twice.
-
-Proposed notes, and the answers to them.
-
-The two things that memory does only when asked: use a language model, and search by meaning.
+Searching records nothing. Opening or copying a hit counts as a recall, so those views take a POST.
 """
 
 import hashlib
@@ -41,13 +35,15 @@ from memory_app.models import Category, Kind, Memory
 from memory_app.queries import Filters, Hit
 from memory_app.search import meaning
 
-_PROPOSALS_SHOWN = 2
+_PROPOSALS_ON_INDEX = 2
+_PROPOSALS_PER_PAGE = 10
 _MOST_PAGES = 200
 
 
 @require_safe
 def index(request: Request) -> HttpResponse:
-    user, (text, filters) = request.user, SearchForm(request.GET).asked()
+    user = request.user
+    text, filters = SearchForm(request.GET).asked()
     if request.htmx.target == "memory-found":
         return render(request, "memory/_found.html", panel.found(request, text))
     context = _results(request, text, filters)
@@ -66,7 +62,7 @@ def index(request: Request) -> HttpResponse:
 def put_away(request: Request) -> HttpResponse:
     text, _filters = SearchForm(request.GET).asked()
     page = paged(request, queries.put_away_memories(request.user, text))
-    context = {"page": page, "hits": map(queries.Hit, page), "words": text}
+    context = {"page": page, "hits": map(Hit, page), "words": text}
     return render_page(request, "memory/put_away.html", context)
 
 
@@ -78,34 +74,17 @@ def block(request: Request) -> HttpResponse:
         text=text or None,
         filters=filters,
         typing=True,
-        record=is_first_time(request),
+        record=_is_first_time(request),
     )
     fragments = {"memory-block": "memory/_block.html"}
     return render_page(request, "memory/block.html", {"written": written}, fragments=fragments)
 
 
-def _results(request: Request, text: str, filters: Filters) -> dict[str, Any]:
-    user = request.user
-    number = min(paged(request, []).number, _MOST_PAGES)
-    hits = queries.search(
-        user, text or None, limit=number * PAGE_SIZE + 1, filters=filters, typing=True
-    )
-    is_narrowed = filters != Filters()
-    is_front = not (text or is_narrowed or number > 1)
-    proposals = queries.waiting_proposals(user)[:_PROPOSALS_SHOWN]
-    return {
-        "q": text,
-        "filters": filters,
-        "is_narrowed": is_narrowed,
-        "page": paged(request, hits),
-        "spelling": queries.nearest_spelling(user, text) if text and not hits else None,
-        "offers": queries.offers(user, proposals) if is_front else [],
-    }
 
 
 @require_http_methods(["GET", "POST"])
 def add(request: Request) -> HttpResponse:
-    """Keep it first. If it is close to an older note, go on to the page that offers to replace."""
+    """Add a memory. If it is close to an older note, go to the page that offers to replace it."""
     form = AddForm(posted(request), user=request.user)
     if not form.is_valid():
         form.fields["text"].widget.attrs["autofocus"] = True
@@ -122,12 +101,6 @@ def add(request: Request) -> HttpResponse:
     return respond(request, outcome, offer or return_url(request, "memory:index"))
 
 
-def offer_to_replace(request: Request, memory: Memory) -> str | None:
-    """Return the page that offers to replace an older note with this new one, if there is one."""
-    if not queries.older_overlap(request.user, memory):
-        return None
-    came_from = return_url(request, "memory:index")
-    return f"{memory.get_absolute_url()}?{urlencode({'from': came_from})}"
 
 
 @require_safe
@@ -152,20 +125,21 @@ def why(request: Request, memory_id: int) -> HttpResponse:
 
 @require_POST
 def open_hit(request: Request, memory_id: int) -> HttpResponse:
-    memory = _record(request, memory_id)
+    memory = _record_recall(request, memory_id)
     return go_back(request, f"{memory.get_absolute_url()}?{request.GET.urlencode()}")
 
 
 @require_POST
 def copied(request: Request, memory_id: int) -> HttpResponse:
-    _record(request, memory_id)
+    _record_recall(request, memory_id)
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
 @require_http_methods(["GET", "POST"])
 def edit(request: Request, memory_id: int) -> HttpResponse:
     user, memory = request.user, _find(request, memory_id)
-    form, page = MemoryForm(posted(request), instance=memory, user=user), memory.get_absolute_url()
+    form = MemoryForm(posted(request), instance=memory, user=user)
+    page = memory.get_absolute_url()
     if form.is_valid():
         outcome = actions.edit_memory(user=user, memory_id=memory_id, **form.cleaned_data)
         return respond(request, outcome, page)
@@ -217,42 +191,20 @@ def delete(request: Request, memory_id: int) -> HttpResponse:
     return respond(request, outcome, reverse("memory:index"))
 
 
-def _find(request: Request, memory_id: int) -> Memory:
-    return find(queries.visible_memories(request.user), memory_id)
 
 
-def _hit(request: Request, memory_id: int) -> Hit:
-    """The memory as the query in the address scores it, if there is one."""
-    memory, (text, _filters) = _find(request, memory_id), SearchForm(request.GET).asked()
-    if text and memory.is_active:
-        return queries.hit_for(request.user, memory, text, typing=True)
-    return Hit(memory)
 
 
-def _record(request: Request, memory_id: int) -> Memory:
-    hit = _hit(request, memory_id)
-    if is_first_time(request):
-        actions.record_recall(user=request.user, hits=[hit])
-    return hit.memory
 
 
-def is_first_time(request: Request) -> bool:
-    """False for a double click or a reload: the same button of the same page, again."""
-    if not (once := request.POST.get("once")):
-        return True
-    key = hashlib.sha256(f"{once} {request.get_full_path()}".encode()).hexdigest()
-    repeated = request.session.get("last_recall") == key
-    request.session["last_recall"] = key
-    return not repeated
 
 
-_PAGE_SIZE = 10
 
 
 @require_safe
 def proposals(request: Request) -> HttpResponse:
     user = request.user
-    page = paged(request, queries.waiting_proposals(user), _PAGE_SIZE)
+    page = paged(request, queries.waiting_proposals(user), _PROPOSALS_PER_PAGE)
     context = {
         "page": page,
         "offers": queries.offers(user, page),
@@ -270,7 +222,7 @@ def consolidate(request: Request) -> HttpResponse:
 
 @require_safe
 def consolidating(request: Request) -> HttpResponse:
-    """Polled while the worker asks the model; shows the proposals once it has answered."""
+    """Answer a page that polls while the worker asks the model, and reload it when that ends."""
     if queries.options_of(request.user).consolidation_requested:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     return go_back(request, reverse("memory:proposals"))
@@ -325,6 +277,69 @@ def options(request: Request) -> HttpResponse:
         "destination": settings.LANGUAGE_MODEL and llm.destination(settings.LANGUAGE_MODEL),
         "can_embed": meaning.is_installed(),
         "embedding_model": settings.EMBEDDING_MODEL,
-        "unembedded": queries.unembedded_memories(user).count() if options.by_meaning else 0,
+        "unembedded": meaning.unembedded_memories(user).count() if options.by_meaning else 0,
     }
     return render_page(request, "memory/options.html", context)
+
+
+def offer_to_replace(request: Request, memory: Memory) -> str | None:
+    """Return the page that offers to replace an older note with this new one, if there is one."""
+    if not queries.older_overlap(request.user, memory):
+        return None
+    came_from = return_url(request, "memory:index")
+    return f"{memory.get_absolute_url()}?{urlencode({'from': came_from})}"
+
+
+def _results(request: Request, text: str, filters: Filters) -> dict[str, Any]:
+    user = request.user
+    number = min(paged(request, []).number, _MOST_PAGES)
+    hits = queries.search(
+        user, text or None, limit=number * PAGE_SIZE + 1, filters=filters, typing=True
+    )
+    is_narrowed = filters != Filters()
+    is_front = not (text or is_narrowed or number > 1)
+    proposals = queries.waiting_proposals(user)[:_PROPOSALS_ON_INDEX]
+    return {
+        "q": text,
+        "filters": filters,
+        "is_narrowed": is_narrowed,
+        "page": paged(request, hits),
+        "spelling": queries.nearest_spelling(user, text) if text and not hits else None,
+        "offers": queries.offers(user, proposals) if is_front else [],
+    }
+
+
+def _find(request: Request, memory_id: int) -> Memory:
+    return find(queries.visible_memories(request.user), memory_id)
+
+
+def _hit(request: Request, memory_id: int) -> Hit:
+    """Return the memory, scored by the query in the address if there is one."""
+    memory = _find(request, memory_id)
+    text, _filters = SearchForm(request.GET).asked()
+    if text and memory.is_active:
+        return queries.hit_for(request.user, memory, text, typing=True)
+    return Hit(memory)
+
+
+def _record_recall(request: Request, memory_id: int) -> Memory:
+    hit = _hit(request, memory_id)
+    if _is_first_time(request):
+        actions.record_recall(user=request.user, hits=[hit])
+    return hit.memory
+
+
+def _is_first_time(request: Request) -> bool:
+    """Return False for a double click or a reload.
+
+    Other requests are kept from being obeyed twice by their History entry, which a recall lacks.
+    """
+    once = request.POST.get("once")
+    if not once:
+        return True
+    key = hashlib.sha256(f"{once} {request.get_full_path()}".encode()).hexdigest()
+    repeated = request.session.get("last_recall") == key
+    request.session["last_recall"] = key
+    return not repeated
+
+

@@ -17,14 +17,10 @@ from memory_app.actions.proposals import (
     reject_proposal,
     request_consolidation,
 )
-from memory_app.actions.search import (
-    embed_some,
-    rebuild_index,
-    recall,
-    recall_block,
-    record_recall,
-    set_options,
-)
+from memory_app.actions.options import set_options
+from memory_app.actions.recalling import recall, recall_block, record_recall
+from memory_app.search.meaning import embed_some
+from memory_app.search.rebuilding import rebuild_index
 
 __all__ = [
     "Imported",

@@ -71,7 +71,7 @@ def edit_memory(*, user: User, memory_id: int, **changes: Any) -> Outcome[Memory
 
 
 def supersede_note(*, user: User, old_id: int, new_id: int) -> Outcome[Memory]:
-    """Take the old one out of recall. It stays readable from the new note."""
+    """Take the old memory out of recall. It stays readable from the new note."""
     with recording(user) as log:
         old, new = (find(visible_memories(user), pk) for pk in (old_id, new_id))
         if old.replaced_by_id or not new.is_active:

@@ -41,7 +41,7 @@ class Imported:
     memory_id: int | None = None
 
     def checked(self, user: User, now: datetime) -> Memory:
-        """The memory that this would be, unsaved. Raises ValidationError if there can be none."""
+        """Return this as an unsaved memory, or raise ValidationError."""
         memory = Memory(
             owner=user,
             **{name: getattr(self, name) for name in EDITABLE} | {"tags": list(self.tags)},
@@ -73,6 +73,8 @@ class Fate(Enum):
 
 @dataclass
 class Tally:
+    """What an import did, or would do in a dry run."""
+
     added: int = 0
     updated: int = 0
     unchanged: int = 0
@@ -131,7 +133,10 @@ def _fate(stored: Memory | None, arriving: Memory, item: Imported) -> Fate:
 
 
 def _is_earlier(said: datetime, stored: datetime) -> bool:
-    """A date that someone typed into a file may be stale, so it is not held against a clock."""
+    """Return True if a file's date shows it to be older than the stored memory.
+
+    A date with no microseconds was typed by hand and may be stale, so it never loses to a clock's.
+    """
     return said < stored and bool(said.microsecond or not stored.microsecond)
 
 

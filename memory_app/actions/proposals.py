@@ -1,8 +1,9 @@
 """Propose notes from episodes. Only their owner's Accept makes a note or promotes an episode."""
 
+from datetime import timedelta
 from collections.abc import Sequence
 
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
@@ -14,13 +15,22 @@ from assistant_site.core.queries import find
 from assistant_site.core.transactions import exclusive
 from memory_app import consolidation, queries
 from memory_app.actions.editing import add_memory, supersede_note
-from memory_app.consolidation import Draft, Episode
+from memory_app.consolidation import DraftNote, Episode, AnswerFault
 from memory_app.models import Memory, Options, Proposal, ProposalSource
 from memory_app.overlap import holds
-from memory_app.queries import unreviewed_episodes
 
 EPISODES_AT_ONCE = 10
 _MOST_INHERITED_TAGS = 20
+_PAUSE = timedelta(minutes=10)  # After any attempt, the worker waits this long.
+_FAULTS = {
+    AnswerFault.TOO_LONG: _("it is too long"),
+    AnswerFault.NOT_JSON: _("it is not JSON"),
+    AnswerFault.NUMBER_OF_NOTES: _("it lists no notes, or more notes than episodes"),
+    AnswerFault.INCOMPLETE_NOTE: _("a note lacks its text, category or sources"),
+    AnswerFault.BAD_TEXT: _("a note's text is empty, too long or not text"),
+    AnswerFault.UNKNOWN_CATEGORY: _("a note has an unknown category"),
+    AnswerFault.UNKNOWN_EPISODE: _("a note cites an unknown episode"),
+}
 
 
 def consolidate(*, user: User) -> Outcome[list[Proposal]]:
@@ -33,17 +43,17 @@ def consolidate(*, user: User) -> Outcome[list[Proposal]]:
     try:
         merged = _ask(model, episodes) if model else []
     except (llm.Failed, consolidation.OutOfShape) as error:
-        reason = error.message(user.language) if isinstance(error, llm.Failed) else str(error)
-        _note_attempt(user, reason)
+        reason = _reason(user, error)
+        _record_attempt(user, reason)
         words = gettext("Nothing was proposed, because the language model failed: %(reason)s")
         raise Refused(words % {"reason": reason}) from error
     # What the model passed over is offered as it is, or it would head every later batch.
     cited = {source for draft in merged for source in draft.sources}
     plain = consolidation.in_own_words([episode for episode in episodes if episode.id not in cited])
     with exclusive():
-        _note_attempt(user)
+        _record_attempt(user)
         # While the model was thinking, an episode may have been changed or proposed elsewhere.
-        current = unreviewed_episodes(user).filter(pk__in=[episode.id for episode in episodes])
+        current = queries.unreviewed_episodes(user).filter(pk__in=[episode.id for episode in episodes])
         texts = dict(current.values_list("pk", "text"))
         intact = {episode.id for episode in episodes if texts.get(episode.id) == episode.text}
         proposals = [
@@ -55,10 +65,10 @@ def consolidate(*, user: User) -> Outcome[list[Proposal]]:
 
 
 def request_consolidation(*, user: User) -> Outcome[list[Proposal]]:
-    """For a page, which cannot wait on a language model: with one, leave the work to the worker."""
+    """Consolidate now, or leave it to the worker if a page would have to wait for a model."""
     if not (queries.language_model_for(user) and queries.eligible_episodes(user, 1)):
         return consolidate(user=user)
-    Options.objects.filter(owner=user).update(consolidation_requested=True)
+    Options.objects.filter(owner=user, consolidation_requested=False).update(consolidation_requested=True, consolidate_after=timezone.now())
     return Outcome([], gettext("Asked the language model. Its proposals will appear here."))
 
 
@@ -79,7 +89,7 @@ def accept_proposal(
         proposal = offer.proposal
         proposal.state = Proposal.State.ACCEPTED
         log.save(proposal)
-        sources = [episode for episode in offer.replaced if _gives_way(episode, proposal, text)]
+        sources = [episode for episode in offer.replaced if _is_superseded(episode, proposal, text)]
         note = add_memory(
             user=user,
             text=proposal.text if text is None else text,
@@ -111,15 +121,18 @@ def _waiting(user: User, proposal_id: int) -> Proposal:
     return proposal
 
 
-def _gives_way(episode: Memory, proposal: Proposal, own_wording: str | None) -> bool:
-    """A wording that was typed over the proposal may be older than a correction of the episode."""
+def _is_superseded(episode: Memory, proposal: Proposal, own_wording: str | None) -> bool:
+    """Return True if the new note takes the episode out of recall.
+
+    A wording that was typed over the proposal may be older than a correction of the episode.
+    """
     was_corrected = episode.updated_at > proposal.created_at
     if own_wording is not None and was_corrected and not holds(own_wording, episode.text):
         return False
     return episode.is_active and episode.is_episode
 
 
-def _ask(model: llm.Model, episodes: Sequence[Episode]) -> list[Draft]:
+def _ask(model: llm.Model, episodes: Sequence[Episode]) -> list[DraftNote]:
     budget = llm.prompt_budget(model, answer_tokens=consolidation.ANSWER_TOKENS)
     if not (shown := consolidation.fitting(episodes, budget)):
         return []
@@ -132,7 +145,15 @@ def _ask(model: llm.Model, episodes: Sequence[Episode]) -> list[Draft]:
     return consolidation.read_answer(answer, shown)
 
 
-def _propose(user: User, draft: Draft, written_by: str) -> Proposal:
+def _reason(user: User, error: llm.Failed | consolidation.OutOfShape) -> str:
+    """Say why the model failed, in the owner's language, since it is stored for them to read."""
+    if isinstance(error, llm.Failed):
+        return error.message(user.language)
+    with translation.override(user.language):
+        return gettext("Its answer was refused: %(fault)s.") % {"fault": _FAULTS[error.fault]}
+
+
+def _propose(user: User, draft: DraftNote, written_by: str) -> Proposal:
     proposal = Proposal.objects.create(
         owner=user,
         text=draft.text,
@@ -146,12 +167,12 @@ def _propose(user: User, draft: Draft, written_by: str) -> Proposal:
     return proposal
 
 
-def _note_attempt(user: User, error: str = "") -> None:
+def _record_attempt(user: User, error: str = "") -> None:
     attempt = {
         "consolidated_at": timezone.now(),
         "consolidation_error": error,
         "consolidation_requested": False,
-        "consolidating_until": None,
+        "consolidate_after": timezone.now() + _PAUSE,
     }
     Options.objects.update_or_create(owner=user, defaults=attempt)
 

@@ -1,9 +1,7 @@
-"""BM25, split into the weights known before the index is read and the sum that the database does.
+"""The words of a query, and the BM25 score that each can earn. `postings` adds them up in SQL.
 
 Scores are whole numbers of millionths. Whole numbers add up alike in any order and in any
 database, so equal memories tie exactly and the same query always gives the same result.
-
-Read what was typed into a search box. There is no syntax, so nothing typed is an error.
 """
 
 import math
@@ -14,9 +12,16 @@ from assistant_site.core.text.analyser import Token, composed, is_unspaced, toke
 K1 = 1.2
 B = 0.75
 MAX_COUNT = 12  # A word pasted a hundred times must not outweigh the rest of the query.
-MAX_QUERY_TERMS = 64
 POINT = 1_000_000
 PRECISION = 1_000_000_000  # As fine as 64 bits allow beside POINT and MAX_COUNT.
+
+MAX_QUERY_TERMS = 64
+MAX_QUERY_LENGTH = 10_000
+# Beside this many other terms, a lower-case "can" is a verb and not a watering can.
+_SENTENCE_TERMS = 3
+_HELPING_VERBS = frozenset({"can", "may", "will"})
+
+
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Collection:
     length: int
 
     def weight(self, memories_with_term: int) -> int:
-        """The most that a term can score: its idf times k1 + 1."""
+        """Return the most that a term can score: its idf times k1 + 1."""
         found = min(memories_with_term, self.memories)
         idf = math.log(1 + (self.memories - found + 0.5) / (found + 0.5))
         return max(1, round(idf * (K1 + 1) * POINT))
@@ -39,15 +44,9 @@ class Collection:
         return round(K1 * (1 - B) * PRECISION), round(per_term * PRECISION)
 
     def score(self, weight: int, count: int, length: int) -> int:
-        """What one term earns in a memory of `length` terms that holds it `count` times."""
+        """Return what one term earns in a memory of `length` terms that holds it `count` times."""
         fixed, per_term = self.damping
         return weight * count * PRECISION // (count * PRECISION + length * per_term + fixed)
-
-
-MAX_QUERY_LENGTH = 10_000
-# Beside this many other terms, a lower-case "can" is a verb and not a watering can.
-_SENTENCE_TERMS = 3
-_HELPING_VERBS = frozenset({"can", "may", "will"})
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,10 @@ class Query:
 
 
 def read_query(text: str, *, typing: bool = False) -> Query:
-    """The query's first distinct terms and, while `typing`, the word that may not be whole yet."""
+    """Return the first distinct terms and, while `typing`, the word that may not be whole yet.
+
+    A query has no syntax, so nothing that is typed is an error.
+    """
     text = composed(text[:MAX_QUERY_LENGTH])
     distinct: dict[str, Token] = {}
     for token in tokens(text):

@@ -1,8 +1,15 @@
-"""Find, fetch and load the embedding model. Only `fetch` uses the network.
+"""Search by meaning: fetch and load the embedding model, embed memories, and score a query.
 
-Search by meaning. `embedder` and `fusion` need the `semantic` extra; import them on use.
+It needs the `semantic` extra. Only `fetch_model` uses the network.
 """
 
+from collections.abc import Mapping
+from django.db.models import Q, QuerySet
+from assistant_site.core.models import User
+from assistant_site.core.transactions import exclusive
+from memory_app.models import Memory, Options
+from memory_app.search.models import Vector
+from memory_app.selection import active_memories
 import hashlib
 import os
 from functools import cache
@@ -17,6 +24,7 @@ from assistant_site.core.text.clipping import one_line
 if TYPE_CHECKING:
     from memory_app.search.vectors import Embedder
 
+_EMBEDDED_AT_ONCE = 100
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 
@@ -25,31 +33,85 @@ class Unavailable(Exception):
     """The model cannot be used now. Search goes on by words."""
 
 
-@cache
 def is_installed() -> bool:
     return all(map(find_spec, ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")))
 
 
-def identity() -> str:
-    """Marks the vectors of the model now set, which no other model's can be compared with."""
+
+
+
+
+
+
+def model_digest() -> str:
+    """Return the mark on the configured model's vectors. Another model's cannot be compared."""
     return hashlib.sha256(settings.EMBEDDING_MODEL.encode()).hexdigest()[:16]
 
 
-def load() -> "Embedder":
-    """The model, from files that are already on this machine."""
+def fetch_model() -> "Embedder":
+    """Return the model, downloading it first if it is named by its repository and is not here."""
+    if is_installed() and not _is_folder() and not _weights(_folder()):
+        _download(settings.EMBEDDING_MODEL, _folder())
+    return _load_model()
+
+
+def unembedded_memories(user: User) -> QuerySet[Memory]:
+    return active_memories(user).exclude(vector__model=model_digest())
+
+
+def embed_some(*, user: User) -> int:
+    """Give vectors to the newest memories that lack one, and return how many were read.
+
+    Raise `Unavailable` if the model can be neither loaded nor fetched.
+    """
+    embedder = fetch_model()
+    batch = list(unembedded_memories(user).order_by("-pk")[:_EMBEDDED_AT_ONCE])
+    directions = {memory.searchable: embedder.embed(memory.searchable) for memory in batch}
+    with exclusive():
+        # Read again: a memory edited in the meantime must not get its old text's vector.
+        current = active_memories(user).filter(pk__in=[memory.pk for memory in batch])
+        Vector.objects.filter(memory__in=current).delete()
+        Vector.objects.bulk_create(
+            Vector(memory=m, owner=user, model=model_digest(), direction=directions[m.searchable])
+            for m in current
+            if m.searchable in directions
+        )
+    return len(batch)
+
+
+def embed_query(user: User, text: str) -> bytes:
+    """Return a query's vector, or b"" if this person cannot search for it by meaning now."""
+    if not Options.objects.filter(owner=user, by_meaning=True).exists():
+        return b""
+    try:
+        return _load_model().embed(text)
+    except Unavailable:
+        return b""
+
+
+def fused_scores(
+    user: User, direction: bytes, by_words: Mapping[int, int], among: Q
+) -> dict[int, float]:
+    """Return scores by memory id that combine a query's vector with the scores of its words."""
+    from memory_app.search.vectors import fuse
+
+    vectors = Vector.objects.filter(owner=user, model=model_digest()).order_by("pk")
+    if among:
+        vectors = vectors.filter(memory__in=Memory.objects.filter(among, owner=user))
+    rows = vectors.values_list("pk", "direction")
+    readable = [(pk, bytes(vector)) for pk, vector in rows if len(vector) == len(direction)]
+    return fuse(by_words, direction, readable)
+
+
+def _load_model() -> "Embedder":
+    """Return the model from files that are already on this machine."""
     if not is_installed():
         raise Unavailable("The semantic extra is not installed.")
     folder = _folder()
-    if not (weights := _weights(folder)):
+    weights = _weights(folder)
+    if not weights:
         raise Unavailable(f"{folder} does not hold {_TOKENIZER} and an ONNX model.")
     return _embedder(weights, folder / _TOKENIZER)
-
-
-def fetch() -> "Embedder":
-    """The model, downloaded first if it is named by its repository and is not here yet."""
-    if is_installed() and not _is_folder() and not _weights(_folder()):
-        _download(settings.EMBEDDING_MODEL, _folder())
-    return load()
 
 
 def _is_folder() -> bool:
@@ -97,6 +159,3 @@ def _embedder(weights: Path, tokenizer: Path) -> "Embedder":
     return embedder
 
 
-# Both libraries report on their use unless told otherwise before they are imported.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

@@ -19,7 +19,7 @@ class Piece:
 
 
 def passage(text: str, weights: Mapping[str, int], length: int = PASSAGE_LENGTH) -> list[Piece]:
-    """The part of `text` that holds the most weight of distinct terms; all of it if that fits."""
+    """Return the part of `text` in which distinct terms weigh most, or all of it if it fits."""
     text = _HEADING_MARK.sub("", composed(text))
     matches = [token for token in tokens(text) if token.term in weights] if weights else []
     matches.sort(key=lambda token: (token.start, token.end))
@@ -34,7 +34,7 @@ def passage(text: str, weights: Mapping[str, int], length: int = PASSAGE_LENGTH)
 
 
 def _densest(matches: list[Token], weights: Mapping[str, int], length: int) -> tuple[int, int]:
-    """The span of the earliest run of matches with the most weight that fits in `length`."""
+    """Return the span of the earliest run of matches with the most weight that fits in `length`."""
     inside: Counter[str] = Counter()
     best, best_weight, first = (0, 0), 0, 0
     for position, token in enumerate(matches):
@@ -42,7 +42,8 @@ def _densest(matches: list[Token], weights: Mapping[str, int], length: int) -> t
         while first < position and token.end - matches[first].start > length:
             inside[matches[first].term] -= 1
             first += 1
-        if (weight := sum(weights[term] for term in +inside)) > best_weight:
+        weight = sum(weights[term] for term in +inside)
+        if weight > best_weight:
             best, best_weight = (matches[first].start, token.end), weight
     return best
 
@@ -52,15 +53,17 @@ def _window(text: str, core: tuple[int, int], length: int) -> tuple[int, int]:
     spare = max(0, length - (core[1] - core[0]))
     start = 0 if core[1] <= length else max(0, min(core[0] - spare // 3, len(text) - length))
     end = min(len(text), start + length)
-    if start and (space := text.find(" ", start - 1, min(core[0], start + _LONGEST_WORD))) >= 0:
-        start = space + 1
-    if end < len(text) and (space := text.rfind(" ", max(core[1], end - _LONGEST_WORD), end)) > 0:
-        end = space
+    space_before = text.find(" ", start - 1, min(core[0], start + _LONGEST_WORD)) if start else -1
+    space_after = text.rfind(" ", max(core[1], end - _LONGEST_WORD), end)
+    if space_before >= 0:
+        start = space_before + 1
+    if space_after > 0 and end < len(text):
+        end = space_after
     return start, end
 
 
 def _joined(matches: list[Token], start: int, end: int) -> list[tuple[int, int]]:
-    """The matches' spans within the window, with those that touch made one."""
+    """Return the spans of the matches within the window, joining those that touch."""
     spans: list[tuple[int, int]] = []
     for token in matches:
         first, last = max(token.start, start), min(token.end, end)

@@ -1,9 +1,10 @@
-"""Make a person's index anew while they, and everyone else, go on writing.
+"""Rebuild a person's search index while everyone goes on writing.
 
-Postings are replaced a batch at a time, and the totals at the end. A sound index is sound after
-each step, so a rebuild may be killed at any point.
+Postings are replaced a batch at a time, and the totals at the end. A correct index stays correct
+after each step, so a rebuild may be killed at any point.
 """
 
+from assistant_site.core.models import User
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -17,6 +18,8 @@ from memory_app.search.models import Index, Posting, Word
 
 @dataclass
 class _Totals:
+    """The texts counted so far, with their words and their length in terms."""
+
     texts: Counter[str] = field(default_factory=Counter)
     words: Counter[tuple[str, str]] = field(default_factory=Counter)
     length: int = 0
@@ -29,10 +32,10 @@ class _Totals:
         return tokens
 
 
-def rebuild(owner_id: int) -> int:
-    """Returns how many memories the index holds. Vectors do not depend on it, and stay."""
+def rebuild_index(*, user: User) -> int:
+    """Rebuild the index and return how many memories it holds. Vectors stay as they are."""
     totals = _Totals()
-    ids = Memory.objects.filter(owner=owner_id).order_by("pk").values_list("pk", flat=True)
+    ids = Memory.objects.filter(owner=user).order_by("pk").values_list("pk", flat=True)
     for batch in in_batches(ids):
         # Analysing takes most of the time, and is when other writers get their turn.
         tokens = {text: totals.count(text) for text in _texts(pk__in=batch).values()}
@@ -42,14 +45,15 @@ def rebuild(owner_id: int) -> int:
                 pk: tokens.get(text) or list(analyser.tokens(text))
                 for pk, text in _texts(pk__in=batch).items()
             }
-            index.add_postings(owner_id, analysed)
+            index.add_postings(user.pk, analysed)
     with exclusive():
-        changes = Counter(_texts(owner=owner_id).values())
+        # Correct the totals for whatever was written since it was counted.
+        changes = Counter(_texts(owner=user).values())
         changes.subtract(totals.texts)
         for text, times in changes.items():
             if times:
                 totals.count(text, times)
-        _store(owner_id, totals)
+        _store(user.pk, totals)
     return totals.texts.total()
 
 

@@ -1,9 +1,7 @@
-"""Decide whether a memory clearly bears on a task or a mail. In doubt, it does not.
+"""Memories that nobody searched for, but that belong beside a task, a mail or a new note.
 
 Search returns whatever shares a word. Shown unasked, "Book club meets on Thursdays" beside "Book
 the boiler service" is noise, so only words that name a topic count here.
-
-Memories that nobody searched for, but that belong beside a task, a mail or a new note.
 """
 
 from collections.abc import Sequence
@@ -15,7 +13,7 @@ from assistant_site.core.text.analyser import Token, composed, is_unspaced, term
 from memory_app.models import Kind, Memory
 from memory_app.overlap import revises
 from memory_app.search.bm25 import MAX_QUERY_TERMS, read_query
-from memory_app.search.postings import exact_terms
+from memory_app.search.terms import exact_terms
 from memory_app.search.recall import Hit
 
 # What errands and mails say whatever they are about.
@@ -40,16 +38,66 @@ _EVERYDAY = frozenset(
 )
 _TITLE_TOPICS = 3  # Up to here a text is a title, and one word can be what it is about.
 _SHARED_PART = 0.25  # Of the shorter text's topics.
+_CONTENDERS = 12
+_OPENING_LENGTH = 2_000  # What a text is about shows in its first characters.
+# A term is rare while at most this many memories hold it, or this part of them.
+_RARE_COUNT, _RARE_PART = 8, 0.02
+_PART_OF_BEST = 0.5
+
+
+
+
+
+
+
+
+
+
+
+
+
+
+def related(user: User, text: str, *, limit: int = 3) -> list[Hit]:
+    """Return the few memories that clearly bear on a task or a mail. Usually there are none."""
+    text = text[:_OPENING_LENGTH]
+    sought = exact_terms(user, topics(text)[:MAX_QUERY_TERMS])
+    few = max(_RARE_COUNT, _RARE_PART * sought.collection.memories)
+    rare = {term for term, found in sought.frequencies.items() if found <= few}
+    if not rare:
+        return []
+    hits = [
+        Hit(memory, score / sought.most, sought)
+        for memory, score in sought.best(_CONTENDERS, Q()).items()
+        if bears_on(memory.text[:_OPENING_LENGTH], memory.tags, text, rare)
+    ]
+    return [hit for hit in hits[:limit] if hit.score >= _PART_OF_BEST * hits[0].score]
+
+
+def overlapping_note(user: User, text: str, *, project: str = "", but: int = 0) -> Memory | None:
+    """Return the active note of the same scope that `text` repeats or revises, if any."""
+    text = text[:_OPENING_LENGTH]
+    sought = exact_terms(user, read_query(text).words)
+    notes = sought.best(_CONTENDERS, Q(kind=Kind.NOTE, project=project))
+    others = (note for note in notes if note.pk != but)
+    return next((note for note in others if revises(text, note.text[:_OPENING_LENGTH])), None)
+
+
+def older_overlap(user: User, memory: Memory) -> Memory | None:
+    """Return the note that this one may have been written to replace."""
+    if memory.is_episode or not memory.is_active:
+        return None
+    note = overlapping_note(user, memory.text, project=memory.project, but=memory.pk)
+    return note if note and note.created_at <= memory.created_at else None
 
 
 def topics(text: str) -> list[Token]:
-    """The distinct words that say what a text is about, in order."""
+    """Return the distinct words that say what a text is about, in order."""
     distinct = {token.term: token for token in reversed(list(tokens(text))) if _is_topic(token)}
     return sorted(distinct.values(), key=lambda token: token.start)
 
 
 def bears_on(memory: str, tags: Sequence[str], text: str, rare: set[str]) -> bool:
-    """Whether the two share a topic beyond chance. `rare` has the terms that few memories hold."""
+    """Return True if the two clearly share a topic. Few memories hold the terms in `rare`."""
     asked, opening = topics(text), [token.term for token in topics(memory)]
     labels = {term for tag in tags for term in terms(tag)}
     held = {*opening, *labels}
@@ -64,8 +112,8 @@ def bears_on(memory: str, tags: Sequence[str], text: str, rare: set[str]) -> boo
     is_its_subject = word.term in {*opening[:1], *labels}
     if len(asked) <= _TITLE_TOPICS:
         # "Water the ferns" opens with what to do, and is not about water.
-        return (is_its_subject and not _is_order(word, text)) or _is_name(word, text)
-    return is_its_subject and word == asked[0] and not _is_order(word, text)
+        return (is_its_subject and not _is_imperative(word, text)) or _is_name(word, text)
+    return is_its_subject and word == asked[0] and not _is_imperative(word, text)
 
 
 def _is_topic(token: Token) -> bool:
@@ -75,7 +123,7 @@ def _is_topic(token: Token) -> bool:
     return len(token.term) > 1 and token.term not in _EVERYDAY and not is_small_number
 
 
-def _is_order(word: Token, text: str) -> bool:
+def _is_imperative(word: Token, text: str) -> bool:
     return word.start == 0 and composed(text)[word.end :].startswith((" the ", " a ", " my "))
 
 
@@ -83,40 +131,3 @@ def _is_name(word: Token, text: str) -> bool:
     return word.start > 0 and composed(text)[word.start].isupper() and not text.istitle()
 
 
-_CONTENDERS = 12
-_OPENING = 2_000  # What a text is about shows in its first characters.
-# A term is rare while at most this many memories hold it, or this part of them.
-_RARE_COUNT, _RARE_PART = 8, 0.02
-_PART_OF_BEST = 0.5
-
-
-def related(user: User, text: str, *, limit: int = 3) -> list[Hit]:
-    """The few memories that clearly bear on a title, or a subject and summary; usually none."""
-    text = text[:_OPENING]
-    sought = exact_terms(user, topics(text)[:MAX_QUERY_TERMS])
-    few = max(_RARE_COUNT, _RARE_PART * sought.collection.memories)
-    if not (rare := {term for term, found in sought.frequencies.items() if found <= few}):
-        return []
-    hits = [
-        Hit(memory, score / sought.most, sought)
-        for memory, score in sought.best(_CONTENDERS, Q()).items()
-        if bears_on(memory.text[:_OPENING], memory.tags, text, rare)
-    ]
-    return [hit for hit in hits[:limit] if hit.score >= _PART_OF_BEST * hits[0].score]
-
-
-def overlapping_note(user: User, text: str, *, project: str = "", but: int = 0) -> Memory | None:
-    """The active note of the same scope that `text` repeats or revises, if any."""
-    text = text[:_OPENING]
-    sought = exact_terms(user, read_query(text).words)
-    notes = sought.best(_CONTENDERS, Q(kind=Kind.NOTE, project=project))
-    others = (note for note in notes if note.pk != but)
-    return next((note for note in others if revises(text, note.text[:_OPENING])), None)
-
-
-def older_overlap(user: User, memory: Memory) -> Memory | None:
-    """The note that this one may have been written to replace."""
-    if memory.is_episode or not memory.is_active:
-        return None
-    note = overlapping_note(user, memory.text, project=memory.project, but=memory.pk)
-    return note if note and note.created_at <= memory.created_at else None

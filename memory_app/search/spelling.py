@@ -1,35 +1,49 @@
-"""The nearest spelling of a word among a person's own words."""
+"""Suggest a spelling for a query that found nothing, from the person's own words."""
 
 from collections.abc import Iterable
 
+from django.db.models import Q
+from django.db.models.functions import Abs, Length
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
-def allowed_slips(word: str) -> int:
-    """How many wrong, missing, extra or swapped letters still leave the word recognisable."""
-    return 1 if len(word) < 6 else 2
+from assistant_site.core.models import User
+from memory_app.search.bm25 import read_query
+from memory_app.search.models import Word
+from memory_app.search.terms import exact_terms, worth_guessing
+
+
+def nearest_spelling(user: User, text: str) -> str | None:
+    """Return the query with its unknown words corrected, or None if none can be."""
+    query = read_query(text)
+    known = exact_terms(user, query.words).weights
+    unknown = [word for word in query.words if word.term not in known and word.word.isalpha()]
+    corrected, done = "", 0
+    for word in worth_guessing(unknown):
+        better = nearest(word.word, _similar_words(user, word.word))
+        if better and word.start >= done:
+            corrected += query.text[done : word.start] + better
+            done = word.end
+    return corrected + query.text[done:] if done else None
 
 
 def nearest(word: str, known: Iterable[tuple[str, int]]) -> str | None:
-    """The closest of (word, times used) pairs; of two equally close, the one used more."""
-    limit, letters = allowed_slips(word), set(word)
-    close = [
-        (slips, -uses, other)
-        for other, uses in known
-        # A slip loses at most one letter, which rules out nearly every word cheaply.
-        if len(letters.difference(other)) <= limit and (slips := _slips(word, other)) <= limit
-    ]
-    return min(close)[2] if close else None
+    """Return the closest of (word, times used) pairs; of two equally close, the one used more."""
+    by_use = [other for other, _uses in sorted(known, key=lambda pair: (-pair[1], pair[0]))]
+    match = process.extractOne(word, by_use, scorer=OSA.distance, score_cutoff=_allowed_slips(word))
+    return match[0] if match else None
 
 
-def _slips(typed: str, word: str) -> int:
-    """The edit distance, in which swapping two neighbours is one edit."""
-    before: list[int] = []
-    above = list(range(len(word) + 1))
-    for i, letter in enumerate(typed):
-        row = [i + 1]
-        for j, other in enumerate(word):
-            cost = min(above[j + 1] + 1, row[j] + 1, above[j] + (letter != other))
-            if i and j and letter == word[j - 1] and typed[i - 1] == other:
-                cost = min(cost, before[j - 1] + 1)
-            row.append(cost)
-        before, above = above, row
-    return above[-1]
+def _allowed_slips(word: str) -> int:
+    """Return how many wrong, missing, extra or swapped letters leave the word recognisable."""
+    return 1 if len(word) < 6 else 2
+
+
+def _similar_words(user: User, word: str) -> Iterable[tuple[str, int]]:
+    """Return the words of about this length that share its first letter or the next two."""
+    begins_alike = Q(word__startswith=word[0]) | Q(word__contains=word[1:3])
+    return (
+        Word.objects.alias(slips=Abs(Length("word") - len(word)))
+        .filter(begins_alike, owner=user, slips__lte=_allowed_slips(word))
+        .values_list("word", "memories")
+    )

@@ -1,8 +1,6 @@
-"""Turn text into a vector with a sentence-embedding model in ONNX, on this machine.
+"""Turn text into vectors with an ONNX model, and combine their likeness with the scores of words.
 
-Join the scores of words and of meaning into one order, by a weighted sum.
-
-Ranks would not do: they forget that a rare exact word is worth far more than a vague likeness.
+This module needs the `semantic` extra, so `meaning` imports it only on use.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,8 +16,21 @@ _MAX_CHARACTERS = 4_000
 # A model that needs a token for nearly every letter does not know the language.
 _MAX_TOKENS_PER_LETTER = 0.75
 
+MEANING_WEIGHT = 0.55
+# With no word in common, less than this is no hit: unrelated short notes seldom reach it.
+MIN_LIKENESS = 0.24
+# The query leans a little towards its best hits, which brings up others on the same subject.
+_FEEDBACK_HITS = 3
+_FEEDBACK_WEIGHT = 0.25
+
+Floats = NDArray[np.float32]
+
+
+
 
 class Embedder:
+    """A sentence-embedding model that runs on this machine."""
+
     def __init__(self, weights: Path, tokenizer: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # The other cores are for pages.
@@ -29,7 +40,7 @@ class Embedder:
         self._tokenizer = Tokenizer.from_file(tokenizer).compile()
 
     def embed(self, text: str) -> bytes:
-        """The text's direction as one signed byte a dimension; empty if the model cannot read it.
+        """Return the text's vector, one signed byte a dimension, or b"" if it cannot be read.
 
         Texts go one at a time: in a batch, a quantised model lets each change the others' vectors.
         """
@@ -55,22 +66,13 @@ class Embedder:
         return 0 < len(pieces.ids) <= _MAX_TOKENS_PER_LETTER * len(letters.replace(" ", ""))
 
 
-MEANING_WEIGHT = 0.55
-# With no word in common, less than this is no hit: unrelated short notes seldom reach it.
-MIN_LIKENESS = 0.24
-# The query leans a little towards its best hits, which brings up others on the same subject.
-_FEEDBACK_HITS = 3
-_FEEDBACK_WEIGHT = 0.25
-
-Floats = NDArray[np.float32]
-
-
 def fuse(
     by_words: Mapping[int, int], query: bytes, vectors: Sequence[tuple[int, bytes]]
 ) -> dict[int, float]:
-    """A score from 0 to 1 for each memory that matches by words or is alike in meaning.
+    """Return a score from 0 to 1 for each memory that matches by words or is alike in meaning.
 
-    A memory that has no vector keeps the share that its words earned.
+    It is a weighted sum. Ranks would forget that a rare exact word is worth far more than a vague
+    likeness. A memory that has no vector keeps the share that its words earned.
     """
     best = max(by_words.values(), default=1) or 1
     shares = {memory: score / best for memory, score in by_words.items()}

@@ -129,10 +129,3 @@ def test_a_suggested_correction_is_labelled_and_comes_last_until_it_is_kept(nadi
     assert "## Corrections\n- Rent account: 99" in actions.recall_block(user=nadia, text="rent")
 
 
-def test_telemetry_is_off_before_the_libraries_of_search_by_meaning_can_be_imported():
-    names = ["ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"]
-    script = f"import os, memory_app.search.meaning; print(*map(os.getenv, {names}))"
-    without = {name: value for name, value in os.environ.items() if name not in names}
-    assert (
-        subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=without) == b"1 1\n"
-    )

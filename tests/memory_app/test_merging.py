@@ -3,7 +3,7 @@ import json
 import pytest
 
 from memory_app import consolidation
-from memory_app.consolidation import Draft, Episode
+from memory_app.consolidation import DraftNote, Episode
 from memory_app.overlap import revises
 
 
@@ -18,8 +18,8 @@ def answer(**changes):
 def test_near_duplicates_are_offered_in_the_best_ones_words():
     given = episodes("Bins go out on Tuesday night", "Tom hates olives", "bins out Tuesday nights")
     assert consolidation.in_own_words(given) == [
-        Draft("Bins go out on Tuesday night", "fact", "", (1, 3)),
-        Draft("Tom hates olives", "fact", "", (2,)),
+        DraftNote("Bins go out on Tuesday night", "fact", "", (1, 3)),
+        DraftNote("Tom hates olives", "fact", "", (2,)),
     ]
 
 
@@ -63,7 +63,7 @@ def test_an_episode_too_long_for_the_prompt_does_not_keep_the_others_out():
 
 def test_a_note_keeps_the_project_of_its_sources():
     drafts = consolidation.read_answer(answer(), episodes("a", project="Garden"))
-    assert drafts == [Draft("A", "fact", "Garden", (1,))]
+    assert drafts == [DraftNote("A", "fact", "Garden", (1,))]
 
 
 @pytest.mark.parametrize(

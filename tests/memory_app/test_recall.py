@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from memory_app import actions, queries
 from memory_app.models import Category, Memory
-from memory_app.retention import standing
+from memory_app.retention import prominence
 from tests.support.memory import episode, found, note
 from tests.support.outside import ROOT, read_jsonl
 from tests.support.pages import at_once, everything
@@ -118,7 +118,7 @@ def test_the_list_with_no_query_is_the_top_of_a_full_sort(nadia):
         )
         for number in range(200)
     )
-    memories.sort(key=lambda m: -standing(m.category, m.recall_count, m.updated_at, now))
+    memories.sort(key=lambda m: -prominence(m.category, m.recall_count, m.updated_at, now))
     assert found(nadia, None, limit=15) == [memory.text for memory in memories[:15]]
 
 

@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import math
 from datetime import UTC, datetime, timedelta
 
@@ -7,7 +10,7 @@ from hypothesis import strategies as st
 
 from assistant_site.core.text.analyser import composed, terms
 from memory_app.block import WARNING, block
-from memory_app.retention import retention, standing
+from memory_app.retention import retention, prominence
 from memory_app.search.bm25 import POINT, PRECISION, Collection, read_query
 from memory_app.search.passages import passage
 from memory_app.search.spelling import nearest
@@ -26,9 +29,9 @@ def test_the_retention_score_matches_every_vector():
         assert result.eligible == row["eligible"], row
 
 
-def test_standing_adds_age_recalls_and_category():
-    assert standing("correction", 4, NOW - timedelta(days=3), NOW) == 25 + 20 + 50
-    assert standing("entity", 0, NOW + timedelta(days=1), NOW) == 100 + 10
+def test_prominence_adds_age_recalls_and_category():
+    assert prominence("correction", 4, NOW - timedelta(days=3), NOW) == 25 + 20 + 50
+    assert prominence("entity", 0, NOW + timedelta(days=1), NOW) == 100 + 10
 
 
 @quick
@@ -118,3 +121,14 @@ def test_a_passage_is_a_stretch_of_the_text(text, query):
 )
 def test_the_nearest_spelling_is_close_and_then_common(typed, offered):
     assert nearest(typed, [("boiler", 1), ("cot", 1), ("cat", 5), ("гречка", 1)]) == offered
+
+
+def test_telemetry_is_off_before_the_libraries_of_search_by_meaning_can_be_imported():
+    names = ["ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"]
+    script = f"import os, memory_app.search; print(*map(os.getenv, {names}))"
+    without = {name: value for name, value in os.environ.items() if name not in names}
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=without) == b"1 1\n"
+    )
+
+

@@ -66,7 +66,8 @@ def _add(user: User, options: Namespace) -> Reply:
         tags=options.tag,
     )
     lines = [outcome.message]
-    if note := queries.older_overlap(user, outcome.subject):
+    note = queries.older_overlap(user, outcome.subject)
+    if note:
         lines.append(_("It is close to note %(id)d: “%(text)s”") % {"id": note.pk, "text": note})
     return Reply(MemoryOut.of(outcome.subject), "\n".join(lines))
 
@@ -125,7 +126,8 @@ def _consolidate(user: User, options: Namespace) -> Reply:
         columns=("ID", _("Proposal"), _("Category"), _("Sources")),
         rows=[
             (
-                *(offer.proposal.pk, one_line(offer.proposal.text, 240)),
+                offer.proposal.pk,
+                one_line(offer.proposal.text, 240),
                 offer.proposal.get_category_display(),
                 ", ".join(str(episode.pk) for episode in offer.sources),
             )
@@ -160,7 +162,7 @@ def _meaning(user: User, options: Namespace) -> Reply:
     on = options.switch == "on"
     try:
         if on:
-            meaning.fetch()
+            meaning.fetch_model()
         outcome = actions.set_options(user=user, by_meaning=on)
         while on and actions.embed_some(user=user):
             pass
@@ -185,6 +187,7 @@ def _filters(options: Namespace) -> Filters:
 
 
 def _nothing_found(user: User, query: str | None) -> str:
-    if spelling := query and queries.nearest_spelling(user, query):
+    spelling = queries.nearest_spelling(user, query) if query else None
+    if spelling:
         return _("No memory matches. Did you mean “%(spelling)s”?") % {"spelling": spelling}
     return _("No memory matches.")

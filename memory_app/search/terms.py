@@ -1,0 +1,118 @@
+"""Match the words of a query to the terms that a person's index holds, and weigh them.
+
+A word that is still being typed, or that no memory holds, leads to guesses: longer words that
+begin with it or contain it.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from django.db.models import Q
+
+from assistant_site.core.models import User
+from assistant_site.core.text.analyser import Token, is_unspaced
+from memory_app.models import Memory
+from memory_app.search.bm25 import Collection, Query
+from memory_app.search.models import Word
+from memory_app.search.postings import best_scores, count_terms
+
+_GUESS_SHARE = 0.5  # "Catalonia" must not outrank the cat that was asked for.
+_MOST_GUESSES = 40  # For one word. In all, terms stay under SQLite's 500 parts of a union.
+_MOST_WORDS_GUESSED = 8  # Each one reads the whole vocabulary.
+_SHORTEST_PART = 3
+_LONGEST_ENDING = 3
+
+
+@dataclass
+class Sought:
+    """The terms to look for, each with the most that it can score and the word that led to it."""
+
+    user: User
+    collection: Collection
+    frequencies: dict[str, int]  # How many memories hold each term.
+    weights: dict[str, int] = field(default_factory=dict)
+    asked_as: dict[str, str] = field(default_factory=dict)
+    most: int = 0  # The most that the whole query can score.
+
+    def add(self, word: str, weights: dict[str, int]) -> None:
+        weights = {term: weight for term, weight in weights.items() if term not in self.weights}
+        self.weights |= weights
+        self.asked_as |= dict.fromkeys(weights, word)
+        self.most += max(weights.values(), default=0)
+
+    def best(self, limit: int, among: Q) -> dict[Memory, int]:
+        return best_scores(self.user, self.collection, self.weights, limit, among)
+
+
+def exact_terms(user: User, words: Iterable[Token]) -> Sought:
+    """Return those of the words' own terms that some memory holds."""
+    asked = {word.term: word.word for word in words}
+    sought = Sought(user, *count_terms(user, asked))
+    for term, found in sought.frequencies.items():
+        sought.add(asked[term], {term: sought.collection.weight(found)})
+    return sought
+
+
+def sought_by(user: User, query: Query) -> Sought:
+    """Return the query's terms, completions of its last word, and compounds of unknown words."""
+    sought = exact_terms(user, query.words)
+    unknown = [word for word in query.words if word.term not in sought.weights]
+    last = query.unfinished
+    endings = _completions(sought, last) if last else []
+    if last and endings:
+        if last.term in sought.weights:
+            most = sought.most
+            _add_guesses(sought, last, endings, _GUESS_SHARE)
+            sought.most = most  # Other endings are other ways to earn this word's weight.
+        else:
+            _add_guesses(sought, last, endings, 1 if last in unknown else _GUESS_SHARE)
+        unknown = [word for word in unknown if word.term != last.term]
+    for word in worth_guessing(unknown):
+        is_root = len(word.term) > _SHORTEST_PART and word.word.startswith(word.term)
+        terms = _terms_of_words(user, Q(word__contains=word.term if is_root else word.word))
+        if not terms and word == last:
+            terms = _shorter_stem(user, word)
+        _add_guesses(sought, word, terms, _GUESS_SHARE)
+    return sought
+
+
+
+
+def worth_guessing(words: Iterable[Token]) -> list[Token]:
+    """Return the first few words that are long enough to guess from."""
+    long = [word for word in words if len(word.word) >= _SHORTEST_PART]
+    return [word for word in long if not is_unspaced(word.word)][:_MOST_WORDS_GUESSED]
+
+
+def _add_guesses(sought: Sought, word: Token, terms: list[str], share: float) -> None:
+    """Add guesses for a word. They share one weight, so a rare one earns no more than the rest."""
+    _collection, found = count_terms(sought.user, terms)
+    if found:
+        sought.frequencies |= found
+        together = sum(found.values()) + sought.frequencies.get(word.term, 0)
+        weight = max(1, round(share * sought.collection.weight(together)))
+        sought.add(word.word, dict.fromkeys(sorted(found), weight))
+
+
+def _completions(sought: Sought, word: Token) -> list[str]:
+    if len(word.word) == 1 and sought.weights:
+        return []  # One letter begins a twentieth of all words, and would drown the other terms.
+    # The lower bound lets the index skip all that sorts earlier.
+    terms = _terms_of_words(sought.user, Q(word__gte=word.word, word__startswith=word.word))
+    return [term for term in terms if term != word.term]
+
+
+def _shorter_stem(user: User, word: Token) -> list[str]:
+    """Return "run" for "runni", when no memory says "running" but one says "runs"."""
+    shortest = max(_SHORTEST_PART, len(word.word) - _LONGEST_ENDING)
+    _collection, stems = count_terms(user, (word.word[:end] for end in range(shortest, len(word.word))))
+    return sorted(stems, key=len)[-1:]
+
+
+def _terms_of_words(user: User, condition: Q) -> list[str]:
+    words = Word.objects.filter(condition, owner=user).order_by("-memories", "word")
+    return list(words.values_list("term", flat=True)[:_MOST_GUESSES])
+
+
+
+
