@@ -1,13 +1,13 @@
-"""DraftNote notes from episodes: in their own words, or by asking a model and checking its answer."""
+"""Draft notes from episodes: in their own words, or by asking a model and checking its answer."""
 
-from enum import Enum, auto
-from assistant_site.core.text.clipping import is_storable
 import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any
 
+from assistant_site.core.text.clipping import is_storable
 from memory_app.overlap import near_duplicates
 from memory_app.retention import CATEGORY_BONUS
 

@@ -1,13 +1,13 @@
 """The worker's jobs for memory. Each `x_is_due` is cheap to poll, and each `x` does one piece."""
 
-from assistant_site.core.jobs import claim, due
 import logging
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from assistant_site.core.errors import Refused
+from assistant_site.core.jobs import claim, due
 from assistant_site.core.models import User
 from assistant_site.core.queries import household
 from assistant_site.core.text import analyser
@@ -79,14 +79,14 @@ def _owner_to_reindex() -> User | None:
     return index.owner if index else None
 
 
-
-
 def _owner_to_consolidate() -> User | None:
     requested = Options.objects.filter(owner=OuterRef("pk"), consolidation_requested=True)
     # Someone with no options yet is due too.
     not_due = Options.objects.filter(consolidate_after__gt=timezone.now())
     people = household().exclude(pk__in=not_due.values("owner"))
-    return people.filter(Exists(requested)).first() or next(filter(_has_enough_episodes, people), None)
+    return people.filter(Exists(requested)).first() or next(
+        filter(_has_enough_episodes, people), None
+    )
 
 
 def _has_enough_episodes(user: User) -> bool:
@@ -94,8 +94,6 @@ def _has_enough_episodes(user: User) -> bool:
         len(queries.eligible_episodes(user, ENOUGH_EPISODES)) == ENOUGH_EPISODES
         and queries.waiting_proposals(user).count() < MOST_WAITING_PROPOSALS
     )
-
-
 
 
 def _owner_to_embed() -> User | None:

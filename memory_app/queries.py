@@ -3,7 +3,6 @@
 Views and other apps read through this module, so it also exports `selection` and `search`.
 """
 
-from assistant_site.core.text.clipping import one_line
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,14 +12,14 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from assistant_site.core import llm
 from assistant_site.core.models import User
+from assistant_site.core.text.clipping import one_line
 from memory_app.models import ACTIVE, Kind, Memory, Options, Proposal, ProposalSource
 from memory_app.overlap import holds, repeats
 from memory_app.retention import PROVEN_RECALLS
-from memory_app.search.spelling import nearest_spelling
 from memory_app.search.recall import Hit, hit_for, search
 from memory_app.search.related import older_overlap, overlapping_note, related
+from memory_app.search.spelling import nearest_spelling
 from memory_app.selection import Filters, active_memories, projects, visible_memories
-
 
 __all__ = [
     "Filters",
@@ -62,12 +61,6 @@ class OfferedNote:
         return [episode for episode in self.sources if _says_all_of(self.proposal, episode)]
 
 
-
-
-
-
-
-
 def put_away_memories(user: User, words: str = "") -> QuerySet[Memory]:
     """Return the memories out of recall that hold `words`. They are not in the search index."""
     memories = visible_memories(user).exclude(ACTIVE).order_by("-updated_at", "pk")
@@ -95,8 +88,6 @@ def predecessors(memory: Memory) -> list[Memory]:
 
 def options_of(user: User) -> Options:
     return Options.objects.filter(owner=user).first() or Options(owner=user)
-
-
 
 
 def visible_proposals(user: User) -> QuerySet[Proposal]:
@@ -138,8 +129,6 @@ def language_model_for(user: User) -> llm.Model | None:
     return model if model and options_of(user).model_host == llm.destination(model).host else None
 
 
-
-
 def offers(user: User, proposals: Iterable[Proposal]) -> list[OfferedNote]:
     """Return each proposal as it would be accepted now. Nothing is saved."""
     proposals = list(proposals)
@@ -179,5 +168,3 @@ def _follow_edits(proposal: Proposal, episodes: list[Memory], *, lost_one: bool)
     if lead:
         proposal.text, proposal.category, proposal.project = lead.text, lead.category, lead.project
         proposal.written_by = ""
-
-

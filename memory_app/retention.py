@@ -66,7 +66,5 @@ def prominence(category: str, recalls: int, updated_at: datetime, now: datetime)
     return 100 / (1 + _days(updated_at, now)) + 10 * math.sqrt(recalls) + CATEGORY_BONUS[category]
 
 
-
-
 def _days(since: datetime, now: datetime) -> float:
     return max(0.0, (now - since) / timedelta(days=1))

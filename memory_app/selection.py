@@ -7,8 +7,7 @@ from django.db.models import Q, QuerySet
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.folding import fold
-from memory_app.models import ACTIVE, Memory, Options
-from memory_app.search import meaning
+from memory_app.models import ACTIVE, Memory
 
 
 @dataclass(frozen=True)
@@ -40,14 +39,6 @@ def active_memories(user: User) -> QuerySet[Memory]:
     return visible_memories(user).filter(ACTIVE)
 
 
-
-
-
-
-
-
-
-
 def projects(user: User) -> list[str]:
     named = visible_memories(user).filter(project__gt="").values_list("project", flat=True)
     return sorted(named.distinct(), key=fold)
@@ -59,5 +50,3 @@ def project_named(user: User, name: str) -> str:
     if not name or visible_memories(user).filter(project=name).exists():
         return name
     return next((known for known in projects(user) if fold(known) == fold(name)), name)
-
-

@@ -80,8 +80,6 @@ def block(request: Request) -> HttpResponse:
     return render_page(request, "memory/block.html", {"written": written}, fragments=fragments)
 
 
-
-
 @require_http_methods(["GET", "POST"])
 def add(request: Request) -> HttpResponse:
     """Add a memory. If it is close to an older note, go to the page that offers to replace it."""
@@ -99,8 +97,6 @@ def add(request: Request) -> HttpResponse:
     outcome = actions.add_memory(user=request.user, **form.cleaned_data)
     offer = offer_to_replace(request, outcome.subject)
     return respond(request, outcome, offer or return_url(request, "memory:index"))
-
-
 
 
 @require_safe
@@ -189,16 +185,6 @@ def restore(request: Request, memory_id: int) -> HttpResponse:
 def delete(request: Request, memory_id: int) -> HttpResponse:
     outcome = actions.delete_memory(user=request.user, memory_id=memory_id)
     return respond(request, outcome, reverse("memory:index"))
-
-
-
-
-
-
-
-
-
-
 
 
 @require_safe
@@ -341,5 +327,3 @@ def _is_first_time(request: Request) -> bool:
     repeated = request.session.get("last_recall") == key
     request.session["last_recall"] = key
     return not repeated
-
-

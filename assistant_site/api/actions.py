@@ -15,8 +15,8 @@ from assistant_site.api.models import Scope
 from assistant_site.api.schemas import Done, done
 from assistant_site.capture.actions import store_capture
 from assistant_site.capture.grammar import Capture, Kind
-from assistant_site.capture.preview import read_with_options
 from assistant_site.capture.schemas import CapturedOut
+from assistant_site.capture.understanding import read_with_options
 from assistant_site.core.history import Outcome
 from memory_app import models as memory
 from memory_app.actions import add_memory

@@ -1,0 +1,1 @@
+"""Turn one typed line into a task, a series or a memory."""

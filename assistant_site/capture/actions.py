@@ -1,4 +1,4 @@
-"""Store what was captured, in whichever app it belongs to, and undo what any app did."""
+"""Store a captured line in the app that it belongs to."""
 
 from collections.abc import Sequence
 
@@ -74,7 +74,7 @@ def store_captures(
     default_list: TaskList | None = None,
     parent: Task | None = None,
 ) -> Outcome[list[Captured]]:
-    """All of them, with one Undo, or none and an error that quotes the line."""
+    """Store every line under one Undo. If one is invalid, store none and quote it in the error."""
     stored = []
     with recording(user) as log:
         for capture in captures:

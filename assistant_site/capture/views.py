@@ -1,63 +1,19 @@
-"""The one box that takes a task, a series or a memory."""
+"""The box that adds a task, a series or a memory, and its preview."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from assistant_site.capture import actions
-from assistant_site.capture.preview import (
-    Understood,
-    chips,
-    lines_of,
-    understand,
-    understand_subtask,
-)
-from assistant_site.core.models import User
+from assistant_site.capture.forms import CaptureForm
+from assistant_site.capture.preview import chips
 from assistant_site.core.queries import find
 from assistant_site.core.web import Request, render_form, respond
 from memory_app.models import Memory
 from memory_app.views import offer_to_replace
-from tasks_app import sharing
 from tasks_app.queries import visible_tasks
-
-
-class CaptureForm(forms.Form):
-    text = forms.CharField(error_messages={"required": _("Type something to add first.")})
-    list = forms.ModelChoiceField(  # type: ignore[var-annotated]
-        None,
-        required=False,
-        error_messages={
-            "invalid_choice": _(
-                "That list is no longer yours to see. Add again to keep this on no list."
-            )
-        },
-    )
-
-    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.user = user
-        self.fields["list"].queryset = sharing.visible_lists(user)  # type: ignore[attr-defined]
-
-    def clean_text(self) -> Sequence[str]:
-        if lines := lines_of(self.cleaned_data["text"]):
-            return lines
-        raise forms.ValidationError(self.fields["text"].error_messages["required"])
-
-    def understood(
-        self, most: int | None = None, *, as_subtasks: bool = False
-    ) -> Sequence[Understood]:
-        as_text = self.data.getlist("as_text")  # type: ignore[attr-defined]
-        lines = self.cleaned_data["text"][:most]
-        read = understand_subtask if as_subtasks else understand
-        return [read(self.user, line, as_text=as_text) for line in lines]
-
 
 _LINES_PREVIEWED = 12
 
@@ -76,16 +32,13 @@ def add(request: Request) -> HttpResponse:
             form.add_error("text", error)
         else:
             first, *others = outcome.subject
-            offer = (
-                offer_to_replace(request, first)
-                if isinstance(first, Memory) and not others
-                else None
-            )
-            return respond(request, outcome, offer)
+            if isinstance(first, Memory) and not others:
+                return respond(request, outcome, offer_to_replace(request, first))
+            return respond(request, outcome)
     typed = request.POST.get("text", "")
     list_id = None if form.has_error("list") else request.POST.get("list")
     return render_form(
-        request, "capture/_box.html", form, title=gettext("Add"), typed=typed, list_id=list_id
+        request, "capture/_box.html", form, title=_("Add"), typed=typed, list_id=list_id
     )
 
 
@@ -107,7 +60,7 @@ def add_subtask(request: Request, task_id: int) -> HttpResponse:
 
 @require_POST
 def preview(request: Request) -> HttpResponse:
-    """Changes nothing. It is a POST because a pasted list does not fit in an address."""
+    """Show what would be added. It takes a POST because a pasted list does not fit in a URL."""
     form = CaptureForm(request.POST, user=request.user)
     as_subtasks = "subtask" in request.POST
     lines = form.understood(_LINES_PREVIEWED, as_subtasks=as_subtasks) if form.is_valid() else ()

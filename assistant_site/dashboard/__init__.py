@@ -1,1 +1,1 @@
-"""Whatever joins the domains: the dashboard, capture, Upcoming, search and history."""
+"""The pages that join the apps: Today, Upcoming, search and History."""

@@ -1,4 +1,4 @@
-"""What was done and by whom, with Undo, Redo and Erase."""
+"""The History pages: what was done and by whom, with Undo, Redo and Erase."""
 
 from django import forms
 from django.apps import apps
@@ -11,7 +11,7 @@ from assistant_site.core.errors import Missing
 from assistant_site.core.history import descriptions, erasure
 from assistant_site.core.history.changes import RowKey, existing_rows, wording_columns
 from assistant_site.core.models import Owned
-from assistant_site.core.queries import attach, find
+from assistant_site.core.queries import find
 from assistant_site.core.web import Request, paged, posted, render_form, render_page, respond
 from assistant_site.dashboard.actions import erase_entry, redo_entry, undo_entry
 from assistant_site.dashboard.queries import visible_history
@@ -29,8 +29,7 @@ class EraseForm(forms.Form):
 
 @require_safe
 def index(request: Request) -> HttpResponse:
-    page = paged(request, visible_history(request.user))
-    attach(page.items, *_PEOPLE)
+    page = paged(request, visible_history(request.user).select_related(*_PEOPLE))
     touches = descriptions.first_touches(request.user, page.items)
     context = {
         "page": page,

@@ -1,7 +1,7 @@
-"""A form that is sent again takes the place of its earlier sending.
+"""When a form is sent again after a lost response, let it replace its earlier sending.
 
-The browser cannot know whether a request whose answer was lost was obeyed. So it sends what is on
-the screen by then, with the same `once` and with `again`.
+The browser cannot know whether the first request was obeyed. So it sends what is on the screen by
+then, with the same `once` field and an `again` field.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""One search through tasks, series, memories and mail."""
+"""The search page, which looks through tasks, series, memories and mail."""
 
 from typing import Any
 

@@ -1,7 +1,4 @@
-"""The one sentence under the date.
-
-Today: what needs me?
-"""
+"""The Today page: a section from each app, under one sentence that sums them up."""
 
 import logging
 from collections.abc import Callable
@@ -27,33 +24,9 @@ import tasks_app.panel
 from assistant_site.core.models import User
 from assistant_site.core.web import Request, render_page
 
-
-def headline(*, late: int, due_today: int, series: int, mails: int, backlog: int = 0) -> str:
-    counted = (
-        (late, ngettext("one task is late", "%(count)s tasks are late", late)),
-        (due_today, ngettext("one task is due today", "%(count)s tasks are due today", due_today)),
-        (series, ngettext("one series is due", "%(count)s series are due", series)),
-        (mails, ngettext("one mail needs you", "%(count)s mails need you", mails)),
-    )
-    clauses = [words % {"count": _spelt(count)} for count, words in counted if count]
-    if backlog and not clauses:
-        words = ngettext(
-            "one earlier mail waits for review", "%(count)s earlier mails wait for review", backlog
-        )
-        clauses = [words % {"count": _spelt(backlog)}]
-    return (
-        f"{capfirst(', '.join(clauses))}." if clauses else gettext("Nothing needs you right now.")
-    )
-
-
-def _spelt(count: int) -> str:
-    """In words up to nine, to go with "one". Russian numerals have genders, so stay figures."""
-    return str(apnumber(count) if get_language() == "en" else count)
-
-
 logger = logging.getLogger(__name__)
 
-_SHARED = ("title", "text", "url")
+_SHARE_PARAMETERS = ("title", "text", "url")  # What a phone's share sheet sends.
 _Reader = Callable[[Request], dict[str, Any]]
 _SECTIONS: dict[str, tuple[StrOrPromise, _Reader]] = {
     "tasks": (_("Tasks"), tasks_app.panel.context),
@@ -91,8 +64,27 @@ def index(request: Request) -> HttpResponse:
     return render_page(request, "dashboard/today.html", context)
 
 
+def headline(*, late: int, due_today: int, series: int, mails: int, backlog: int = 0) -> str:
+    """Return the sentence under the date, such as "Two tasks are late, one mail needs you"."""
+    counted = (
+        (late, ngettext("one task is late", "%(count)s tasks are late", late)),
+        (due_today, ngettext("one task is due today", "%(count)s tasks are due today", due_today)),
+        (series, ngettext("one series is due", "%(count)s series are due", series)),
+        (mails, ngettext("one mail needs you", "%(count)s mails need you", mails)),
+    )
+    clauses = [words % {"count": _spelt(count)} for count, words in counted if count]
+    if backlog and not clauses:
+        words = ngettext(
+            "one earlier mail waits for review", "%(count)s earlier mails wait for review", backlog
+        )
+        clauses = [words % {"count": _spelt(backlog)}]
+    if not clauses:
+        return gettext("Nothing needs you right now.")
+    return f"{capfirst(', '.join(clauses))}."
+
+
 def _section(request: Request, name: str) -> _Section:
-    """One that fails says so, and leaves the others working."""
+    """Render one section. If it fails, render a notice instead, so the others still show."""
     title, read = _SECTIONS[name]
     try:
         values = read(request)
@@ -104,17 +96,22 @@ def _section(request: Request, name: str) -> _Section:
 
 
 def _shared_text(request: Request) -> str:
-    """What a phone's share sheet sent. It only fills the box."""
-    parts = () if request.htmx else (request.GET.get(name, "") for name in _SHARED)
+    """Return the text that a phone's share sheet sent. It only fills the box."""
+    parts = () if request.htmx else (request.GET.get(name, "") for name in _SHARE_PARAMETERS)
     return " ".join(" ".join(dict.fromkeys(parts)).split())
 
 
 def _address(request: Request) -> str:
-    """Where actions lead back to. With the shared text in it, each would fill the box again."""
-    kept = {name: value for name, value in request.GET.items() if name not in _SHARED}
+    """Return the URL that actions lead back to, without shared text that would refill the box."""
+    kept = {name: value for name, value in request.GET.items() if name not in _SHARE_PARAMETERS}
     return f"{request.path}?{urlencode(kept, safe=':,')}" if kept else request.path
 
 
 def _seconds_until_tomorrow(user: User) -> int:
     midnight = datetime.combine(user.today() + timedelta(1), time(), user.zone)
     return round(midnight.timestamp() - timezone.now().timestamp()) + 1
+
+
+def _spelt(count: int) -> str:
+    """Spell out up to nine in English. Russian numerals have genders, so they stay figures."""
+    return str(apnumber(count) if get_language() == "en" else count)

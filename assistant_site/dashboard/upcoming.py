@@ -1,7 +1,4 @@
-"""The weeks ahead: dated tasks, and the dates on which series will ask.
-
-Upcoming: a calendar of the next weeks, and one day of it in full.
-"""
+"""The Upcoming pages: a calendar of dated tasks and series, and one day of it in full."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -30,27 +27,11 @@ class DatedTask(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Day:
+class CalendarDay:
     date: date
     tasks: list[DatedTask]
     series: list[SeriesFacts]
-    more: int
-
-
-def weeks_from(user: User, monday: date) -> list[Day]:
-    days = [monday + timedelta(offset) for offset in range(7 * WEEKS)]
-    tasks: dict[date | None, list[DatedTask]] = defaultdict(list)
-    dated = due_between(user, days[0], days[-1]).values_list("due_on", "pk", "text", "due_time")
-    for due_on, task_id, text, due_time in dated:
-        tasks[due_on].append(DatedTask(task_id, text, due_time))
-    series = asking_by_day(user, days[0], days[-1])
-    return [_day(day, tasks[day], series.get(day, [])) for day in days]
-
-
-def _day(day: date, tasks: list[DatedTask], series: list[SeriesFacts]) -> Day:
-    shown = tasks[:_SHOWN_PER_DAY]
-    asking = series[: _SHOWN_PER_DAY - len(shown)]
-    return Day(day, shown, asking, more=len(tasks) + len(series) - len(shown) - len(asking))
+    more: int  # How many did not fit.
 
 
 @require_safe
@@ -59,7 +40,7 @@ def weeks(request: Request) -> HttpResponse:
     monday, span = start - timedelta(start.weekday()), timedelta(weeks=WEEKS)
     context = {
         "today": request.user.today(),
-        "days": weeks_from(request.user, monday),
+        "days": _calendar(request.user, monday),
         "earlier": monday - span,
         "later": monday + span,
     }
@@ -79,9 +60,27 @@ def day(request: Request) -> HttpResponse:
     return render_page(request, "dashboard/day.html", context)
 
 
+def _calendar(user: User, monday: date) -> list[CalendarDay]:
+    days = [monday + timedelta(offset) for offset in range(7 * WEEKS)]
+    tasks: dict[date | None, list[DatedTask]] = defaultdict(list)
+    dated = due_between(user, days[0], days[-1]).values_list("due_on", "pk", "text", "due_time")
+    for due_on, task_id, text, due_time in dated:
+        tasks[due_on].append(DatedTask(task_id, text, due_time))
+    series = asking_by_day(user, days[0], days[-1])
+    return [_calendar_day(day, tasks[day], series.get(day, [])) for day in days]
+
+
+def _calendar_day(day: date, tasks: list[DatedTask], series: list[SeriesFacts]) -> CalendarDay:
+    shown = tasks[:_SHOWN_PER_DAY]
+    asking = series[: _SHOWN_PER_DAY - len(shown)]
+    return CalendarDay(day, shown, asking, more=len(tasks) + len(series) - len(shown) - len(asking))
+
+
 def _asked_day(request: Request, name: str) -> date:
+    """Return the date in a query parameter, or today if it is missing or invalid."""
     try:
-        validate_day(asked := date.fromisoformat(request.GET.get(name, "")))
+        asked = date.fromisoformat(request.GET.get(name, ""))
+        validate_day(asked)
     except (ValueError, ValidationError):
         return request.user.today()
     return asked

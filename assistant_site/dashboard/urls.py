@@ -1,16 +1,18 @@
 from django.urls import include, path
 
-from assistant_site.capture import views
-from assistant_site.dashboard import search, today, upcoming
+from assistant_site.dashboard import history, search, today, upcoming
 
 app_name = "today"
 urlpatterns = [
     path("", today.index, name="index"),
-    path("add/", views.add, name="add"),
-    path("add/preview/", views.preview, name="preview"),
-    path("tasks/<int:task_id>/subtasks/", views.add_subtask, name="add_subtask"),
+    path("", include("assistant_site.capture.urls")),
     path("upcoming/", upcoming.weeks, name="upcoming"),
     path("upcoming/day/", upcoming.day, name="day"),
     path("search/", search.index, name="search"),
-    path("history/", include("assistant_site.dashboard.history_urls")),
+    path("history/", history.index, name="history"),
+    path("history/<int:entry_id>/", history.detail, name="entry"),
+    path("history/<int:entry_id>/undo/", history.undo, name="undo"),
+    path("history/<int:entry_id>/redo/", history.redo, name="redo"),
+    path("history/<int:entry_id>/erase/", history.erase, name="erase"),
+    path("history/erase/<str:label>/<int:row_id>/", history.erase_row, name="erase_row"),
 ]

@@ -11,13 +11,13 @@ from memory_app.actions.editing import (
     supersede_note,
 )
 from memory_app.actions.importing import Imported, Tally, import_memories
+from memory_app.actions.options import set_options
 from memory_app.actions.proposals import (
     accept_proposal,
     consolidate,
     reject_proposal,
     request_consolidation,
 )
-from memory_app.actions.options import set_options
 from memory_app.actions.recalling import recall, recall_block, record_recall
 from memory_app.search.meaning import embed_some
 from memory_app.search.rebuilding import rebuild_index

@@ -35,5 +35,3 @@ def set_options(
         if not options.by_meaning:
             Vector.objects.filter(owner=user).delete()
     return Outcome(options, gettext("Saved your settings"))
-
-

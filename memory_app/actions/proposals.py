@@ -1,7 +1,7 @@
 """Propose notes from episodes. Only their owner's Accept makes a note or promotes an episode."""
 
-from datetime import timedelta
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.utils import timezone, translation
 from django.utils.translation import gettext, ngettext
@@ -15,7 +15,7 @@ from assistant_site.core.queries import find
 from assistant_site.core.transactions import exclusive
 from memory_app import consolidation, queries
 from memory_app.actions.editing import add_memory, supersede_note
-from memory_app.consolidation import DraftNote, Episode, AnswerFault
+from memory_app.consolidation import AnswerFault, DraftNote, Episode
 from memory_app.models import Memory, Options, Proposal, ProposalSource
 from memory_app.overlap import holds
 
@@ -53,7 +53,9 @@ def consolidate(*, user: User) -> Outcome[list[Proposal]]:
     with exclusive():
         _record_attempt(user)
         # While the model was thinking, an episode may have been changed or proposed elsewhere.
-        current = queries.unreviewed_episodes(user).filter(pk__in=[episode.id for episode in episodes])
+        current = queries.unreviewed_episodes(user).filter(
+            pk__in=[episode.id for episode in episodes]
+        )
         texts = dict(current.values_list("pk", "text"))
         intact = {episode.id for episode in episodes if texts.get(episode.id) == episode.text}
         proposals = [
@@ -68,7 +70,9 @@ def request_consolidation(*, user: User) -> Outcome[list[Proposal]]:
     """Consolidate now, or leave it to the worker if a page would have to wait for a model."""
     if not (queries.language_model_for(user) and queries.eligible_episodes(user, 1)):
         return consolidate(user=user)
-    Options.objects.filter(owner=user, consolidation_requested=False).update(consolidation_requested=True, consolidate_after=timezone.now())
+    Options.objects.filter(owner=user, consolidation_requested=False).update(
+        consolidation_requested=True, consolidate_after=timezone.now()
+    )
     return Outcome([], gettext("Asked the language model. Its proposals will appear here."))
 
 

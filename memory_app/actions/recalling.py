@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
-from django.utils.translation import gettext
 
 from assistant_site.core.models import User
 from assistant_site.core.transactions import exclusive
@@ -63,14 +61,6 @@ def record_recall(*, user: User, hits: Sequence[Hit]) -> None:
             )
 
 
-
-
-
-
-
-
-
-
 def _block_of(hits: Sequence[Hit], budget: int) -> tuple[str, list[Hit]]:
     """Return the block for a prompt, and the hits that fit in it."""
     # What the owner has not confirmed corrects nothing, and comes after what they have.
@@ -88,5 +78,3 @@ def _labelled(memory: Memory) -> str:
     if memory.is_suggestion:
         return SUGGESTED + memory.text
     return FROM_MAIL + memory.text if memory.from_mail else memory.text
-
-

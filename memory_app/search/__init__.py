@@ -1,13 +1,13 @@
 """Search through one person's memories.
 
-    recall       the search itself, and the list that is shown with no query
-    related      memories shown unasked beside a task, a mail or a new note
-    terms        which terms a query looks for, with completions and compounds
-    bm25         the arithmetic of the score; `postings` has the database add it up
-    passages     the highlighted part of a hit
-    spelling     "Did you mean"
-    meaning      search by meaning; `vectors` wraps the optional libraries that it needs
-    index        updates the tables in `models`; `rebuilding` makes them anew
+recall       the search itself, and the list that is shown with no query
+related      memories shown unasked beside a task, a mail or a new note
+terms        which terms a query looks for, with completions and compounds
+bm25         the arithmetic of the score; `postings` has the database add it up
+passages     the highlighted part of a hit
+spelling     "Did you mean"
+meaning      search by meaning; `vectors` wraps the optional libraries that it needs
+index        updates the tables in `models`; `rebuilding` makes them anew
 """
 
 import os

@@ -22,8 +22,6 @@ _SENTENCE_TERMS = 3
 _HELPING_VERBS = frozenset({"can", "may", "will"})
 
 
-
-
 @dataclass(frozen=True)
 class Collection:
     """The size of one person's index."""

@@ -3,23 +3,22 @@
 It needs the `semantic` extra. Only `fetch_model` uses the network.
 """
 
-from collections.abc import Mapping
-from django.db.models import Q, QuerySet
-from assistant_site.core.models import User
-from assistant_site.core.transactions import exclusive
-from memory_app.models import Memory, Options
-from memory_app.search.models import Vector
-from memory_app.selection import active_memories
 import hashlib
-import os
+from collections.abc import Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.db.models import Q, QuerySet
 
+from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.transactions import exclusive
+from memory_app.models import Memory, Options
+from memory_app.search.models import Vector
+from memory_app.selection import active_memories
 
 if TYPE_CHECKING:
     from memory_app.search.vectors import Embedder
@@ -35,12 +34,6 @@ class Unavailable(Exception):
 
 def is_installed() -> bool:
     return all(map(find_spec, ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")))
-
-
-
-
-
-
 
 
 def model_digest() -> str:
@@ -157,5 +150,3 @@ def _embedder(weights: Path, tokenizer: Path) -> "Embedder":
     except Exception as error:  # onnxruntime's errors derive straight from Exception.
         raise Unavailable(f"{weights} could not be loaded: {one_line(str(error), 200)}") from error
     return embedder
-
-

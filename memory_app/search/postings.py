@@ -5,19 +5,14 @@ and its nearest equivalent, a CASE over every posting, took twice as long.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 
 from django.db import connection
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
-from django.db.models.functions import Abs, Length
 
 from assistant_site.core.models import User
-from assistant_site.core.text.analyser import Token, is_unspaced
 from memory_app.models import Memory
-from memory_app.search import spelling
-from memory_app.search.bm25 import PRECISION, Collection, Query, read_query
-from memory_app.search.models import Word
+from memory_app.search.bm25 import PRECISION, Collection
 
 _POSTINGS = "FROM memory_app_posting WHERE owner_id = %s AND term = %s"
 _EARNED = f"""
@@ -73,5 +68,3 @@ def _having(among: Q) -> tuple[str, Iterable[object]]:
     allowed = Memory.objects.filter(among, pk=RawSQL("hit.memory_id", ())).values("pk")
     sql, values = allowed.query.sql_with_params()
     return f"HAVING EXISTS ({sql})", values
-
-

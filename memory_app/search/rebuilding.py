@@ -4,10 +4,10 @@ Postings are replaced a batch at a time, and the totals at the end. A correct in
 after each step, so a rebuild may be killed at any point.
 """
 
-from assistant_site.core.models import User
 from collections import Counter
 from dataclasses import dataclass, field
 
+from assistant_site.core.models import User
 from assistant_site.core.queries import in_batches
 from assistant_site.core.text import analyser
 from assistant_site.core.transactions import exclusive

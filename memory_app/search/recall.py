@@ -1,31 +1,24 @@
 """Find a person's memories by words and by meaning, or list the most prominent of them."""
 
 import heapq
-import math
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from django.db.models import Q
 from django.utils import timezone
 
 from assistant_site.core.models import User
 from assistant_site.core.text.analyser import terms
-from memory_app.block import DEFAULT_BUDGET, FROM_MAIL, SUGGESTED, block, entry
-from memory_app.models import Category, Memory, Options
+from memory_app.models import Category, Memory
 from memory_app.retention import prominence
 from memory_app.search import meaning
-from memory_app.search.bm25 import MAX_COUNT, Query, read_query
-from memory_app.search.models import Vector
+from memory_app.search.bm25 import MAX_COUNT, read_query
 from memory_app.search.passages import Piece, passage
 from memory_app.search.terms import Sought, sought_by
 from memory_app.selection import NO_FILTERS, Filters, active_memories
 
 MAX_LIMIT = 1_000_000
 _FUSED_BY_WORDS = 200  # Further down, words add too little to lift a memory into view.
-
-
 
 
 @dataclass(frozen=True)
@@ -103,14 +96,6 @@ def hit_for(user: User, memory: Memory, text: str, *, typing: bool = False) -> H
     """Return one memory as the words of `text` score it."""
     sought = sought_by(user, read_query(text, typing=typing))
     return Hit(memory, Hit(memory, sought=sought).word_score(), sought)
-
-
-
-
-
-
-
-
 
 
 def _by_words_and_meaning(sought: Sought, direction: bytes, limit: int, among: Q) -> list[Hit]:

@@ -13,8 +13,8 @@ from assistant_site.core.text.analyser import Token, composed, is_unspaced, term
 from memory_app.models import Kind, Memory
 from memory_app.overlap import revises
 from memory_app.search.bm25 import MAX_QUERY_TERMS, read_query
-from memory_app.search.terms import exact_terms
 from memory_app.search.recall import Hit
+from memory_app.search.terms import exact_terms
 
 # What errands and mails say whatever they are about.
 _EVERYDAY = frozenset(
@@ -43,18 +43,6 @@ _OPENING_LENGTH = 2_000  # What a text is about shows in its first characters.
 # A term is rare while at most this many memories hold it, or this part of them.
 _RARE_COUNT, _RARE_PART = 8, 0.02
 _PART_OF_BEST = 0.5
-
-
-
-
-
-
-
-
-
-
-
-
 
 
 def related(user: User, text: str, *, limit: int = 3) -> list[Hit]:
@@ -129,5 +117,3 @@ def _is_imperative(word: Token, text: str) -> bool:
 
 def _is_name(word: Token, text: str) -> bool:
     return word.start > 0 and composed(text)[word.start].isupper() and not text.istitle()
-
-

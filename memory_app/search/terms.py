@@ -76,8 +76,6 @@ def sought_by(user: User, query: Query) -> Sought:
     return sought
 
 
-
-
 def worth_guessing(words: Iterable[Token]) -> list[Token]:
     """Return the first few words that are long enough to guess from."""
     long = [word for word in words if len(word.word) >= _SHORTEST_PART]
@@ -105,14 +103,12 @@ def _completions(sought: Sought, word: Token) -> list[str]:
 def _shorter_stem(user: User, word: Token) -> list[str]:
     """Return "run" for "runni", when no memory says "running" but one says "runs"."""
     shortest = max(_SHORTEST_PART, len(word.word) - _LONGEST_ENDING)
-    _collection, stems = count_terms(user, (word.word[:end] for end in range(shortest, len(word.word))))
+    _collection, stems = count_terms(
+        user, (word.word[:end] for end in range(shortest, len(word.word)))
+    )
     return sorted(stems, key=len)[-1:]
 
 
 def _terms_of_words(user: User, condition: Q) -> list[str]:
     words = Word.objects.filter(condition, owner=user).order_by("-memories", "word")
     return list(words.values_list("term", flat=True)[:_MOST_GUESSES])
-
-
-
-

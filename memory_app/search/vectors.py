@@ -26,8 +26,6 @@ _FEEDBACK_WEIGHT = 0.25
 Floats = NDArray[np.float32]
 
 
-
-
 class Embedder:
     """A sentence-embedding model that runs on this machine."""
 

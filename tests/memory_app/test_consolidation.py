@@ -202,3 +202,15 @@ def test_what_a_models_server_quotes_stays_out_of_the_log(nadia, as_nadia, allow
     jobs.consolidate()
     assert "failed to propose" in caplog.text
     assert "kettle" not in caplog.text
+
+
+def test_a_run_that_crashed_is_tried_again_when_its_lease_ends(nadia, monkeypatch):
+    for thing in THINGS[:5]:
+        episode(nadia, thing)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(actions, "consolidate", lambda user: 1 / 0)
+        jobs.consolidate()
+    assert not jobs.consolidate_is_due()
+    with time_machine.travel(timezone.now() + jobs.CONSOLIDATION_LEASE):
+        jobs.consolidate()
+    assert Proposal.objects.count() == 5

@@ -1,9 +1,5 @@
 """What was told stays in recall, as it was told."""
 
-import os
-import subprocess
-import sys
-
 import pytest
 from django.db import transaction
 from django.urls import reverse
@@ -13,7 +9,6 @@ from hypothesis import strategies as st
 from memory_app import actions, queries
 from memory_app.models import Memory, Proposal, ProposalSource
 from tests.support.memory import episode, found, note
-from tests.support.outside import ROOT
 
 WORDINGS = [
     "{who} is {no}allergic to {what} in the school lunch",
@@ -127,5 +122,3 @@ def test_a_suggested_correction_is_labelled_and_comes_last_until_it_is_kept(nadi
     ]
     actions.promote_episode(user=nadia, memory_id=suggestion.pk)
     assert "## Corrections\n- Rent account: 99" in actions.recall_block(user=nadia, text="rent")
-
-

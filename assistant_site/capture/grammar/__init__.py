@@ -1,8 +1,12 @@
 """Read one typed line as a task, a series or a memory, in English or Russian.
 
-`english` and `russian` hold the phrases, in the notation of `patterns`. `finding` locates them in
-a line, `doubt` turns away those that only look the part, and `dates` and `repeats` say what the
-rest mean.
+parser             finds the parts of a line, and returns a `Capture`
+line               the line while it is being read
+english, russian   the phrases of each language; `language` says what one must provide
+notation           how phrases are written down and matched
+doubt              turns away a phrase that is really part of the title
+leftovers          turns away a phrase that is only part of a longer one
+schedule           turns the facts of a phrase into a date, a time or a rule
 """
 
 from assistant_site.capture.grammar.line import Part

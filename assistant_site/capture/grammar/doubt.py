@@ -36,6 +36,7 @@ _FRACTIONS = frozenset(
 
 
 def is_doubtful(line: Line, phrase: Phrase, part: Part) -> bool:
+    """Return True if the phrase may be part of the title, and so must stay text."""
     before, after = _word_before(line, phrase), _word_after(line, phrase)
     return (
         _is_in_a_title(line, phrase, before, after, part)
@@ -52,14 +53,14 @@ def is_doubtful(line: Line, phrase: Phrase, part: Part) -> bool:
 
 
 def is_the_occasion(line: Line, phrase: Phrase) -> bool:
-    """As in "dinner with Ann", but not "buy wine for dinner" or "collect dinner plates"."""
+    """Return True for "dinner with Ann", but not "buy wine for dinner" or "dinner plates"."""
     after = _word_after(line, phrase)
     describes = "noun" in phrase.facts and after and after.key not in phrase.language.following
     return not (describes or _speaks_of_money(line))
 
 
 def _word_before(line: Line, phrase: Phrase) -> Word | None:
-    """The word of the title that leads straight into the phrase, if there is one."""
+    """Return the word of the title that leads straight into the phrase, if there is one."""
     at = phrase.start - 1
     if at < 0 or at in line.taken or line.words[at].tail or line.words[phrase.start].head:
         return None
@@ -77,7 +78,7 @@ def _word_after(line: Line, phrase: Phrase) -> Word | None:
 def _is_in_a_title(
     line: Line, phrase: Phrase, before: Word | None, after: Word | None, part: Part
 ) -> bool:
-    """Capitals give away "Around the World in 80 Days" and "on Sunday Times paper"."""
+    """Return True if capitals show a title, as in "Around the World in 80 Days"."""
     own = line.words[phrase.start : phrase.end]
     in_title_case = all(not word.body[:1].islower() for word in line.words)
     stands_apart = part is Part.REPEAT or own[0].key not in phrase.language.governing
@@ -96,7 +97,7 @@ def _is_in_a_title(
 
 
 def _is_named(line: Line, phrase: Phrase, before: Word) -> bool:
-    """As in "plan next week", "watch Wednesday", "read Luke 2:15" and "TGI Fridays"."""
+    """Return True for "plan next week", "watch Wednesday", "read Luke 2:15" and "TGI Fridays"."""
     facts, naming = phrase.facts, phrase.language.naming
     if "joined" in facts:
         return False
@@ -115,6 +116,7 @@ def _is_named(line: Line, phrase: Phrase, before: Word) -> bool:
 
 
 def _is_governed(phrase: Phrase, before: Word, part: Part) -> bool:
+    """Return True for "about Friday", "closed on Friday" and "bought on Monday"."""
     language, facts = phrase.language, phrase.facts
     if "deadline" in facts:
         return False
@@ -131,7 +133,7 @@ def _is_number(phrase: Phrase, word: Word) -> bool:
 
 
 def _is_continued(line: Line, phrase: Phrase, after: Word, part: Part) -> bool:
-    """As in "every day of the trip", "Monday or Tuesday" and "on the 3rd and 4th floors"."""
+    """Return True for "every day of the trip", "Monday or Tuesday" and "3rd and 4th floors"."""
     if after.key in phrase.language.continuing:
         return "span" in phrase.facts
     beyond = phrase.end + 1
@@ -145,7 +147,7 @@ def _is_continued(line: Line, phrase: Phrase, after: Word, part: Part) -> bool:
 
 
 def _may_describe(line: Line, phrase: Phrase, before: Word | None, after: Word, part: Part) -> bool:
-    """Whether the phrase may be an adjective to the next word."""
+    """Return True if the phrase may be an adjective to the next word."""
     language, facts = phrase.language, phrase.facts
     is_joined = "joined" in facts and not (before and before.key in language.topical)
     is_unsure = "unsure" in facts or ("short" in facts and part is Part.DATE)
@@ -168,6 +170,7 @@ def _begins_a_phrase(line: Line, at: int) -> bool:
 
 
 def _is_some_other_figure(line: Line, phrase: Phrase, before: Word | None) -> bool:
+    """Return True for figures that are a version, a verse or a fraction."""
     facts = phrase.facts
     if "unsure" not in facts or not ("figures" in facts or "rough" in facts):
         return False
@@ -189,7 +192,7 @@ def _is_a_day(line: Line, at: int) -> bool:
 
 
 def _is_no_time(line: Line, phrase: Phrase) -> bool:
-    """As in "raise it by 5 tomorrow", "pay Sam tomorrow 12.30" and "milk 2.50 tomorrow"."""
+    """Return True for "raise it by 5 tomorrow" and "pay Sam tomorrow 12.30"."""
     facts = phrase.facts
     follows, leads = _is_a_day(line, phrase.start - 1), _is_a_day(line, phrase.end)
     if "beside" in facts:
@@ -206,7 +209,7 @@ def _speaks_of_money(line: Line) -> bool:
 
 
 def _is_asked_about(line: Line, phrase: Phrase) -> bool:
-    """As in "find out why it rings every night" and "ask if they bill monthly"."""
+    """Return True for "find out why it rings every night" and "ask if they bill monthly"."""
     language = phrase.language
     clause = takewhile(lambda word: not word.tail, reversed(line.words[: phrase.start]))
     words = {word.key for word in clause}
@@ -215,7 +218,7 @@ def _is_asked_about(line: Line, phrase: Phrase) -> bool:
 
 
 def _is_some_other_word(line: Line, phrase: Phrase, after: Word | None) -> bool:
-    """A short weekday with nothing to back it: "SAT", "sat on", "winter sun"."""
+    """Return True for a short weekday that may be another word: "SAT", "sat on", "winter sun"."""
     if "short" not in phrase.facts or len(phrase.positions) > 1:
         return False
     word = line.words[phrase.start]
@@ -225,7 +228,7 @@ def _is_some_other_word(line: Line, phrase: Phrase, after: Word | None) -> bool:
 
 
 def _is_one_of_two_weekdays(line: Line, phrase: Phrase) -> bool:
-    """As in "swim tue thu", which may mean once or every week, but not one day alone."""
+    """Return True for "swim tue thu", which may mean once or every week, but not one day alone."""
     if "weekday" not in phrase.facts or len(phrase.positions) > 1:
         return False
     beside = (at for at in (phrase.start - 1, phrase.end) if at >= 0)

@@ -1,4 +1,4 @@
-"""The English phrases, in the notation of `patterns`."""
+"""The English phrases. The `notation` module explains how they are written."""
 
 import re
 

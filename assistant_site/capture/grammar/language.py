@@ -14,8 +14,8 @@ A language's grammar has these rules, and any others that they refer to:
     cycle    what may follow "every"
     number   a count, in figures or words
 
-`dates` and `repeats` list the facts that give a meaning; `doubt` and `leftovers` list those that
-ask for caution. A name with the fact `partial` is a piece of a date that cannot be read.
+`schedule` lists the facts that give a meaning; `doubt` and `leftovers` list those that ask for
+caution. A name with the fact `partial` is a piece of a date that cannot be read.
 """
 
 import re
@@ -66,7 +66,7 @@ def word_set(words: str) -> frozenset[str]:
 
 
 def common_slots(words: DateWords) -> dict[str, Slot]:
-    """Slots for figures, and for the words that `date_words` lists."""
+    """Return slots for figures, and for the words that `date_words` lists."""
     months = {**words.months, **words.inflected_months, **words.short_months}
     weekdays = {**words.weekdays, **words.inflected_weekdays}
     month = f"(?P<month>{'|'.join(months)})"
@@ -101,7 +101,7 @@ def common_slots(words: DateWords) -> dict[str, Slot]:
 
 
 def _run_of_weekdays(weekdays: Mapping[str, int]) -> Slot:
-    """Reads "mon-fri" as a range, and "mon/wed/fri" or "mon-wed-fri" as a list."""
+    """Return a slot that reads "mon-fri" as a range, and "mon/wed/fri" as a list."""
 
     def read(key: str) -> Facts | None:
         names = re.split(r"[-–/,&+]", key)

@@ -1,4 +1,4 @@
-"""A line in the course of being read: its words, and which of them are spoken for."""
+"""A line while it is being read: its words, and which of them a phrase has taken."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -31,6 +31,8 @@ class Part(StrEnum):
 
 @dataclass(frozen=True)
 class Phrase:
+    """A run of words that matches a rule of the grammar, with the facts that it states."""
+
     start: int
     end: int  # The position after its last word.
     facts: Facts
@@ -42,6 +44,8 @@ class Phrase:
 
 
 class Line:
+    """The words of a line. The parser marks them by position, and `at` is always a position."""
+
     def __init__(self, text: str, *, has_title: bool = True) -> None:
         self.has_title = has_title  # With no title to belong to, no phrase is in doubt.
         self.words = notation.split(text, unbroken=_UNBROKEN)
@@ -52,8 +56,9 @@ class Line:
         ]
         self.found: list[tuple[Part, Phrase]] = []
         self.taken: dict[int, Part] = {}
+        # Words that stay text, whatever they look like.
         self.protected = {at for at, word in enumerate(self.words) if word.quoted}
-        self.doubted: set[int] = set()
+        self.doubted: set[int] = set()  # In a phrase that was turned away.
         self.named: set[int] = set()  # In a set phrase that has nothing to do with a date.
 
     def take(self, part: Part, phrase: Phrase) -> None:
@@ -61,6 +66,7 @@ class Line:
         self.taken.update(dict.fromkeys(phrase.positions, part))
 
     def give_back(self, parts: Collection[str]) -> None:
+        """Return the words of these parts to the title."""
         self.found = [(part, phrase) for part, phrase in self.found if part not in parts]
         self.taken = {at: part for at, part in self.taken.items() if part not in parts}
 
@@ -71,7 +77,7 @@ class Line:
         return all(at in self.taken for at in range(start, end))
 
     def phrases_at(self, rule: str, start: int) -> list[Phrase]:
-        """The phrases of free words that begin there: the longest first, then the surest."""
+        """Return the phrases of free words that begin there, longest first and then surest."""
         free = takewhile(self.is_free, range(start, len(self.words)))
         return self.phrases_in(rule, start, start + len(list(islice(free, _LONGEST_PHRASE_WORDS))))
 
@@ -87,10 +93,11 @@ class Line:
         return sorted(phrases, key=lambda phrase: (-phrase.end, "unsure" in phrase.facts))
 
     def places(self, rule: str) -> Iterator[list[Phrase]]:
-        """From left to right, the phrases at each place that has any. No two places overlap."""
+        """Yield the phrases at each place that has any, from left to right, without overlaps."""
         at = 0
         while at < len(self.words):
-            if phrases := self.phrases_at(rule, at):
+            phrases = self.phrases_at(rule, at)
+            if phrases:
                 yield phrases
                 at = phrases[0].end
             else:

@@ -1,6 +1,4 @@
-"""Split a line into words, and join what is left when some have been taken out.
-
-A small notation for phrases, and its matcher.
+"""The notation in which phrases are written, and the words that they are matched against.
 
 A grammar maps a rule's name to its patterns. In a pattern:
 
@@ -28,6 +26,7 @@ _CLOSING = ",.;:!?…)]"
 _SEPARATORS = " ,;:-–—"
 # A straight quote after a digit is inches. Each kind stops at the next quote: a linear search.
 _QUOTED = re.compile(r'(?<!\w)"[^"]*"|[“„][^“”„]*[”“]|«[^«»]*»')
+_SYMBOL = re.compile(r"<[^>]+>|[][()|]|[^][()|\s]+")
 
 
 @dataclass(frozen=True)
@@ -51,59 +50,8 @@ class Word:
 
     @property
     def runs_on(self) -> bool:
-        """Whether a phrase may go on past this word, as in "Fri, Dec. 12" and "due: today"."""
+        """True if a phrase may go on past this word, as in "Fri, Dec. 12" and "due: today"."""
         return self.tail in {"", ",", ":", ".,"} or self.is_abbreviated
-
-
-def split(line: str, *, unbroken: Collection[str]) -> list[Word]:
-    """The line's words. Those in `unbroken`, such as "every!", keep their punctuation."""
-    quoted = {at for quote in _QUOTED.finditer(line) for at in range(*quote.span())}
-    words = []
-    for found in re.finditer(r"\S+", line):
-        typed = found[0]
-        rest = typed.lstrip(_OPENING)
-        body = rest if fold(rest) in unbroken else rest.rstrip(_CLOSING) or rest
-        head, tail = typed.removesuffix(rest), rest.removeprefix(body)
-        words.append(
-            Word(head, body, tail, fold(body), not quoted.isdisjoint(range(*found.span())))
-        )
-    return words
-
-
-def unquote(line: str) -> str:
-    """Take off quotes that wrap the whole line, since their only job was to protect it."""
-    return line[1:-1].strip() if _QUOTED.fullmatch(line) else line
-
-
-def without(words: Sequence[Word], taken: Collection[int]) -> str:
-    """The text without the words at those positions, or the punctuation that only set them off."""
-    runs = [
-        (is_taken, [word for _, word in run])
-        for is_taken, run in groupby(enumerate(words), lambda pair: pair[0] in taken)
-    ]
-    text = ""
-    for number, (is_taken, run) in enumerate(runs):
-        if is_taken:
-            text = _close_gap(text, run, is_last=number == len(runs) - 1)
-        else:
-            if number and not text and not str(run[0]).strip(_SEPARATORS):
-                del run[0]
-            text += ("" if text.endswith(tuple(_OPENING)) else " ") + " ".join(map(str, run))
-    return text.strip()
-
-
-def _close_gap(before: str, gap: Sequence[Word], *, is_last: bool) -> str:
-    head, tail = gap[0].head, gap[-1].tail
-    if any(word.head for word in gap) and any(set(word.tail) & set(")]") for word in gap):
-        head, tail = "", tail.replace(")", "").replace("]", "")
-    if is_last:
-        return before.rstrip(_SEPARATORS) + (tail if "!!" in tail else tail.strip(",.;:!"))
-    if not before or before[-1] in _SEPARATORS or (tail == "." and gap[-1].is_abbreviated):
-        tail = ""
-    return f"{before}{tail} {head}".rstrip()
-
-
-_SYMBOL = re.compile(r"<[^>]+>|[][()|]|[^][()|\s]+")
 
 
 @dataclass(frozen=True)
@@ -142,15 +90,16 @@ Slot = Callable[[str], Facts | None]
 
 
 def listed(name: str, values: Mapping[str, int]) -> Slot:
-    """A slot that looks the word up."""
+    """Return a slot that looks the word up."""
     return lambda key: Facts(((name, values[key]),)) if key in values else None
 
 
 def shaped(expression: str, **values: Mapping[str, int]) -> Slot:
-    """A slot whose facts are an expression's named groups: numbers, unless `values` has them."""
+    """Return a slot whose facts are named groups, looked up in `values` or read as numbers."""
 
     def read(key: str) -> Facts | None:
-        if not (found := re.fullmatch(expression, key, re.ASCII)):
+        found = re.fullmatch(expression, key, re.ASCII)
+        if not found:
             return None
         groups = ((name, text) for name, text in found.groupdict().items() if text)
         return Facts(
@@ -198,7 +147,7 @@ class Grammar:
         return trees
 
     def match(self, rule: str, words: Sequence[Word]) -> Iterator[tuple[int, Facts]]:
-        """The length and facts of every phrase of that rule with which the words begin."""
+        """Yield the length and facts of every phrase of that rule with which the words begin."""
         return self._follow(self._trees[rule], words, 0)
 
     def _follow(
@@ -219,7 +168,8 @@ class Grammar:
         if key in branch.words:
             yield at + 1, Facts(), branch.words[key]
         for slot, onward in branch.slots.items():
-            if facts_read := self.slots[slot](key):
+            facts_read = self.slots[slot](key)
+            if facts_read:
                 yield at + 1, facts_read, onward
         for reference, onward in branch.rules.items():
             heading, _, rule = reference.rpartition(":")
@@ -227,8 +177,56 @@ class Grammar:
                 yield end, facts.filed_under(heading) if heading else facts, onward
 
 
+def split(line: str, *, unbroken: Collection[str]) -> list[Word]:
+    """Return the line's words. Those in `unbroken`, such as "every!", keep their punctuation."""
+    quoted = {at for quote in _QUOTED.finditer(line) for at in range(*quote.span())}
+    words = []
+    for found in re.finditer(r"\S+", line):
+        typed = found[0]
+        rest = typed.lstrip(_OPENING)
+        body = rest if fold(rest) in unbroken else rest.rstrip(_CLOSING) or rest
+        head, tail = typed.removesuffix(rest), rest.removeprefix(body)
+        words.append(
+            Word(head, body, tail, fold(body), not quoted.isdisjoint(range(*found.span())))
+        )
+    return words
+
+
+def unquote(line: str) -> str:
+    """Take off quotes that wrap the whole line, since their only job was to protect it."""
+    return line[1:-1].strip() if _QUOTED.fullmatch(line) else line
+
+
+def without(words: Sequence[Word], taken: Collection[int]) -> str:
+    """Join the words that were not taken, less the punctuation that set the others off."""
+    runs = [
+        (is_taken, [word for _, word in run])
+        for is_taken, run in groupby(enumerate(words), lambda pair: pair[0] in taken)
+    ]
+    text = ""
+    for number, (is_taken, run) in enumerate(runs):
+        if is_taken:
+            text = _close_gap(text, run, is_last=number == len(runs) - 1)
+        else:
+            if number and not text and not str(run[0]).strip(_SEPARATORS):
+                del run[0]
+            text += ("" if text.endswith(tuple(_OPENING)) else " ") + " ".join(map(str, run))
+    return text.strip()
+
+
+def _close_gap(before: str, gap: Sequence[Word], *, is_last: bool) -> str:
+    head, tail = gap[0].head, gap[-1].tail
+    if any(word.head for word in gap) and any(set(word.tail) & set(")]") for word in gap):
+        head, tail = "", tail.replace(")", "").replace("]", "")
+    if is_last:
+        return before.rstrip(_SEPARATORS) + (tail if "!!" in tail else tail.strip(",.;:!"))
+    if not before or before[-1] in _SEPARATORS or (tail == "." and gap[-1].is_abbreviated):
+        tail = ""
+    return f"{before}{tail} {head}".rstrip()
+
+
 def _spell_out(symbols: Iterator[str]) -> list[list[str]]:
-    """Every plain sequence that the symbols allow, up to the bracket that closes them."""
+    """Return every plain sequence that the symbols allow, up to the bracket that closes them."""
     finished: list[list[str]] = []
     current: list[list[str]] = [[]]
     for symbol in symbols:

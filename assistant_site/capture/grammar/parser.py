@@ -1,6 +1,7 @@
-"""Turn what was found in a line into a task, a series or a memory.
+"""Find what a line says about itself, and turn it into a task, a series or a memory.
 
-Find what a line says about itself, surest things first, so that no word is read twice.
+The surest parts are found first, and no word is read twice: marks (!, #, @), set phrases that only
+look like dates, the repeat, the date and the time, and last the words of importance.
 """
 
 import re
@@ -27,6 +28,17 @@ from assistant_site.capture.grammar.schedule import (
 _LONGEST_LINE = 2000
 _MEMORY_OPENING_WORDS = 2
 _FIRST_COLON = re.compile(r"^(\w+) ?:")
+# A name begins with a letter, which leaves "#42" and "@5pm" alone. "#ff8800" is a colour.
+_NAME = r"[^\W\d_][\w/&+.-]*"
+_LIST = re.compile(rf"#(?!(?=\D*\d)[0-9a-fA-F]{{6}}$){_NAME}")
+_TAG = re.compile(rf"@{_NAME}")
+_MARKS = {"!": 1, "!!": 2, "!!!": 3}
+# Each try at a repeat or its details expands a rule, the one costly step.
+_MOST_TRIES = 8
+# A date further off than this is written with more care than "8/10".
+_SOON_DAYS = 90
+
+_Test = Callable[[Facts], object]
 
 
 class Kind(StrEnum):
@@ -38,6 +50,8 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Reading:
+    """The words that were read as one part of a line."""
+
     part: Part
     words: str  # As they were typed.
 
@@ -52,6 +66,8 @@ class Schedule:
 
 @dataclass(frozen=True, kw_only=True)
 class Capture(Schedule):
+    """All that a line says. `text` is what is left for the title."""
+
     kind: Kind = Kind.TASK
     text: str
     weight: int = 0
@@ -74,15 +90,17 @@ def read(
     `series_from` takes the place of any start that the line gives its repeat.
     """
     line = line.strip()
-    if Part.MEMORY not in literal and (memory := _memory(line)):
+    memory = None if Part.MEMORY in literal else _memory(line)
+    if memory:
         return memory
     if len(line) > _LONGEST_LINE:
         return Capture(text=line)
     found = Line(line)
-    find_parts(found, today, date_order)
-    if Part.WEIGHT not in literal and (spaced := _with_marks_apart(found)):
+    _find_parts(found, today, date_order)
+    spaced = _with_marks_apart(found)
+    if spaced and Part.WEIGHT not in literal:
         found = Line(spaced)
-        find_parts(found, today, date_order)
+        _find_parts(found, today, date_order)
     _give_back(found, literal)
     text = notation.without(found.words, found.taken)
     if not text.strip("?…)]"):
@@ -92,7 +110,7 @@ def read(
         **vars(schedule),
         kind=Kind.SERIES if schedule.rule else Kind.TASK,
         text=text if found.taken or literal else notation.unquote(text),
-        weight=max(facts_of(found, Part.WEIGHT).all("weight"), default=0),
+        weight=max(_facts_of(found, Part.WEIGHT).all("weight"), default=0),
         list_name=next(iter(_names(found, Part.LIST)), ""),
         tags=_names(found, Part.TAG),
         readings=_readings(found),
@@ -104,16 +122,17 @@ def read_schedule(phrase: str, *, today: date, date_order: str | None) -> Schedu
     if len(phrase) > _LONGEST_LINE:
         return None
     line = Line(phrase, has_title=False)
-    find_schedule(line, today, date_order)
+    _find_schedule(line, today, date_order)
     is_understood = line.words and line.all_taken(0, len(line.words))
     return _schedule(line, today, date_order) if is_understood else None
 
 
 def _memory(text: str) -> Capture | None:
-    """A date or a # in a memory is part of what is to be remembered."""
+    """Return the memory if the line opens like one. Any date or # in it stays in its text."""
     text = _FIRST_COLON.sub(r"\1: ", text)
     line = Line(" ".join(text.split(maxsplit=_MEMORY_OPENING_WORDS)[:_MEMORY_OPENING_WORDS]))
-    if not (openings := line.phrases_at("memory", 0)):
+    openings = line.phrases_at("memory", 0)
+    if not openings:
         return None
     opening = openings[0]
     line.take(Part.MEMORY, opening)
@@ -145,12 +164,13 @@ def _give_back(line: Line, literal: Collection[str]) -> None:
 def _schedule(
     line: Line, today: date, date_order: str | None, series_from: date | None = None
 ) -> Schedule:
-    day, repeat, clock = (facts_of(line, part) for part in (Part.DATE, Part.REPEAT, Part.TIME))
+    day, repeat, clock = (_facts_of(line, part) for part in (Part.DATE, Part.REPEAT, Part.TIME))
     if not line.has_title:  # Another program's 5:30 is on the 24-hour clock.
         clock = clock.without("dial")
-    due_time = to_time(clock, day + repeat, find_occasion(line)) if clock.pairs else None
+    due_time = to_time(clock, day + repeat, _find_occasion(line)) if clock.pairs else None
     facts = repeat + day.filed_under("start")
-    if repeat.pairs and (series := to_series(facts, today, date_order)):
+    series = to_series(facts, today, date_order) if repeat.pairs else None
+    if series:
         if series_from:  # If that leaves it no date, it stays a series, which saving refuses.
             moved = to_series(facts, today, date_order, since=series_from)
             series = moved or replace(series, first_on=series_from)
@@ -162,7 +182,7 @@ def _schedule(
 
 
 def _names(line: Line, part: Part) -> tuple[str, ...]:
-    """The names after # or @, each once, in the spelling that came first."""
+    """Return the names after # or @, each once, in the spelling that came first."""
     marked = [line.words[phrase.start] for kind, phrase in line.found if kind is part]
     names: dict[str, str] = {}
     for word in marked:
@@ -171,7 +191,7 @@ def _names(line: Line, part: Part) -> tuple[str, ...]:
 
 
 def _readings(line: Line) -> tuple[Reading, ...]:
-    """One for each part, in the order of the line."""
+    """Return one reading for each part, in the order of the line."""
     typed: dict[Part, list[str]] = {}
     for at, part in sorted(line.taken.items()):
         word = line.words[at]
@@ -179,30 +199,17 @@ def _readings(line: Line) -> tuple[Reading, ...]:
     return tuple(Reading(part, " ".join(each)) for part, each in typed.items())
 
 
-# A name begins with a letter, which leaves "#42" and "@5pm" alone. "#ff8800" is a colour.
-_NAME = r"[^\W\d_][\w/&+.-]*"
-_LIST = re.compile(rf"#(?!(?=\D*\d)[0-9a-fA-F]{{6}}$){_NAME}")
-_TAG = re.compile(rf"@{_NAME}")
-_MARKS = {"!": 1, "!!": 2, "!!!": 3}
-# Each try at a repeat or its details expands a rule, the one costly step.
-_MOST_TRIES = 8
-# A date further off than this is written with more care than "8/10".
-_SOON_DAYS = 90
-
-_Test = Callable[[Facts], object]
-
-
-def find_parts(line: Line, today: date, date_order: str | None) -> None:
+def _find_parts(line: Line, today: date, date_order: str | None) -> None:
     _find_marks(line)
     for longest, *_ in line.places("name"):
         line.protected.update(longest.positions)
         if "partial" not in longest.facts:
             line.named.update(longest.positions)
-    find_schedule(line, today, date_order)
+    _find_schedule(line, today, date_order)
     _find_weight_words(line)
 
 
-def find_schedule(line: Line, today: date, date_order: str | None) -> None:
+def _find_schedule(line: Line, today: date, date_order: str | None) -> None:
     """Take the line's date, time and repeat, each whole or not at all."""
     if _find_repeat(line, today, date_order):
         _find_time(line, is_dated=True)
@@ -219,7 +226,7 @@ def find_schedule(line: Line, today: date, date_order: str | None) -> None:
 
 def _names_a_weekday_in_vain(line: Line) -> bool:
     """Return True for "every 3 months on Friday", where only the first date would be a Friday."""
-    day, repeat = facts_of(line, Part.DATE), facts_of(line, Part.REPEAT)
+    day, repeat = _facts_of(line, Part.DATE), _facts_of(line, Part.REPEAT)
     is_one_day = any(name in day for name in ("this", "weeks", "day", "first", "deadline"))
     if "weekday" not in day or is_one_day:
         return False
@@ -231,19 +238,19 @@ def _names_a_weekday_in_vain(line: Line) -> bool:
 
 def _is_for_the_next_day(line: Line) -> bool:
     """Return True for "every Friday night at 1", whose time is not on the days of its rule."""
-    clock, repeat = facts_of(line, Part.TIME), facts_of(line, Part.REPEAT)
+    clock, repeat = _facts_of(line, Part.TIME), _facts_of(line, Part.REPEAT)
     if not clock.pairs or "days" in repeat:
         return False
     return is_after_midnight(to_time(clock, repeat, Facts()), clock, repeat)
 
 
-def find_occasion(line: Line) -> Facts:
-    """What the title says of the half of the day. Its words stay in the title."""
+def _find_occasion(line: Line) -> Facts:
+    """Return what the title says of the half of the day. Its words stay in the title."""
     named = (longest for longest, *_ in line.places("occasion"))
     return sum((phrase.facts for phrase in named if is_the_occasion(line, phrase)), Facts())
 
 
-def facts_of(line: Line, part: Part) -> Facts:
+def _facts_of(line: Line, part: Part) -> Facts:
     return sum((phrase.facts for kind, phrase in line.found if kind is part), Facts())
 
 
@@ -262,7 +269,7 @@ def _find_marks(line: Line) -> None:
 
 
 def _trusted(line: Line, rule: str, part: Part, makes_sense: _Test) -> Iterator[Phrase]:
-    """The phrases that are beyond doubt. The others are noted, and passed over whole."""
+    """Yield the phrases that are beyond doubt, and mark the others as doubted."""
     for phrases in line.places(rule):
         longest = phrases[0]
         # "On Friday 3rd floor" may give up its unsure end. "3 March 1990" may not give up its year.
@@ -276,7 +283,7 @@ def _trusted(line: Line, rule: str, part: Part, makes_sense: _Test) -> Iterator[
 
 
 def _is_linked_to_doubt(line: Line, phrase: Phrase) -> bool:
-    """Whether this is the second half of "Monday or Tuesday"."""
+    """Return True if this is the second half of "Monday or Tuesday"."""
     link = phrase.start - 1
     return link - 1 in line.doubted and line.words[link].key in phrase.language.linking
 
@@ -299,7 +306,7 @@ def _find_details(line: Line, today: date, date_order: str | None) -> bool:
     earlier = [detail for detail in reversed(details) if detail.start < repeat.start]
     for detail in later + earlier:
         is_beside = line.all_taken(min(repeat.end, detail.end), max(repeat.start, detail.start))
-        known = facts_of(line, Part.REPEAT)
+        known = _facts_of(line, Part.REPEAT)
         if not (is_beside or "anywhere" in detail.facts):
             continue
         if not _says_again(known, detail.facts) and to_series(
@@ -312,6 +319,8 @@ def _find_details(line: Line, today: date, date_order: str | None) -> bool:
 
 
 def _says_again(known: Facts, detail: Facts) -> bool:
+    """Return True if the detail gives a start or an end that the repeat already has."""
+
     def says(facts: Facts, limit: str) -> bool:
         return bool(facts.under(limit).pairs or facts.under("season").pairs)
 
@@ -339,7 +348,8 @@ def _find_date(line: Line, today: date, date_order: str | None) -> bool:
     if any(_are_halves(phrase.facts, other.facts) for other in phrases):
         line.doubted.update(at for each in phrases for at in each.positions)
         return False
-    if (repeat := facts_of(line, Part.REPEAT)).pairs:
+    repeat = _facts_of(line, Part.REPEAT)
+    if repeat.pairs:
         if "month" in repeat and "month" in phrase.facts:  # "Every 14 Jan, 14 Apr" has no start.
             return False
         start = phrase.facts.filed_under("start")
@@ -370,7 +380,10 @@ def _is_like_a_size(facts: Facts) -> bool:
 
 
 def _find_time(line: Line, *, is_dated: bool) -> None:
-    """A time alone means today, so in "move it to Friday at 5" it stays with its doubtful date."""
+    """Take the first time that is beyond doubt.
+
+    A time alone means today, so in "move it to Friday at 5" it stays with its doubtful date.
+    """
     for phrase in _trusted(line, "time", Part.TIME, bool):
         is_beside_doubt = not line.doubted.isdisjoint({phrase.start - 1, phrase.end})
         if is_dated or not is_beside_doubt:

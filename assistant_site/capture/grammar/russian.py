@@ -1,4 +1,4 @@
-"""The Russian phrases, in the notation of `patterns`."""
+"""The Russian phrases. The `notation` module explains how they are written."""
 
 import re
 

@@ -1,4 +1,6 @@
-"""What the facts of a date or a time mean.
+"""Turn the facts of a phrase into a date, a time or a rule.
+
+Dates and times have these facts:
 
 days, weeks, months, years   that far ahead, times `count`
 plus.*                       a second length, added to the first
@@ -16,7 +18,7 @@ hour, minute, pm, night      a time of day; `rough` or `dial` if it may be on th
 late                         an evening or a night, and the last hour after midnight that it has
 padded                       its hour has a leading zero, and so is on the 24-hour clock
 
-What the facts of a repeat mean. Beside those of `dates`:
+Repeats also have these:
 
 workdays, weekends, through.*, except.*   sets of weekdays
 start.*, until.*, lasting.*, times.*      where the series begins and ends
@@ -37,25 +39,30 @@ from series_app.rrule import Frequency
 
 UNITS = ("days", "weeks", "months", "years")
 FRIDAY, SATURDAY, SUNDAY = 4, 5, 6
-_LAST_YEAR = 2200
 # "At 5" is in the afternoon and "at 7" in the morning.
 _FIRST_WAKING_HOUR = 7
 # People are up at both of the times that these can mean, so "dinner" or "breakfast" decides.
 _TWOFOLD_HOURS = range(5, 12)
+_FREQUENCIES = dict(zip(UNITS, Frequency, strict=True))
+_SHORTEST_MONTH_DAYS = 28
+_DAYS_NAMED: dict[Frequency, list[set[str]]] = {
+    Frequency.DAILY: [set()],
+    Frequency.WEEKLY: [set(), {"weekday"}],
+    Frequency.MONTHLY: [set(), {"day"}, {"nth", "weekday"}],
+    Frequency.YEARLY: [set(), {"month"}, {"month", "day"}, {"month", "nth", "weekday"}],
+}
 
 
-def distance(facts: Facts) -> relativedelta:
-    days, weeks, months, years = (facts.get(unit) * facts.get("count", 1) for unit in UNITS)
-    length = relativedelta(days=days, weeks=weeks, months=months, years=years)
-    return length + distance(facts.under("plus")) if facts.under("plus").pairs else length
+@dataclass(frozen=True)
+class Recurrence:
+    """The rule of a series, and the first date that it gives."""
 
-
-def days_of_month(facts: Facts) -> list[int]:
-    return [day + facts.get("tens") for day in facts.all("day")]
+    rule: str
+    first_on: date
 
 
 def to_date(facts: Facts, today: date, date_order: str | None) -> date | None:
-    """The date meant; None if there is no such day, or it is not the weekday named with it."""
+    """Return the date, or None if there is no such day or it is not the weekday named."""
     if "nth" in facts:
         found = _nth_weekday(facts, today)
     elif "day" in facts or "first" in facts:
@@ -71,14 +78,14 @@ def to_date(facts: Facts, today: date, date_order: str | None) -> date | None:
     elif "working" in facts:
         found = date_words.after_working_days(facts["count"], today)
     else:
-        found = today + distance(facts) + timedelta(facts.get("later"))
-    if not found or found.year > _LAST_YEAR:
+        found = today + _distance(facts) + timedelta(facts.get("later"))
+    if not found or found > date_words.LAST_DAY:
         return None
     return found if found.weekday() == facts.get("weekday", found.weekday()) else None
 
 
 def to_time(clock: Facts, day: Facts, occasion: Facts) -> time:
-    """The time meant. Its day may say which half, as in "tonight at 9", or else the occasion."""
+    """Return the time. The day ("tonight at 9") or else the occasion may say am or pm."""
     hour, is_pm = clock["hour"], _is_pm(clock, day, occasion)
     if hour == 12 and not is_pm and "late" in clock + day and not clock.get("minute"):
         return time(23, 59)  # As "midnight" is.
@@ -93,8 +100,33 @@ def is_after_midnight(at: time, clock: Facts, day: Facts) -> bool:
     return at.hour < _FIRST_WAKING_HOUR and ("late" in day or ("late" in clock and is_today))
 
 
+def to_series(
+    facts: Facts, today: date, date_order: str | None, since: date | None = None
+) -> Recurrence | None:
+    """Return the series, or None if the facts contradict each other or leave it with no date."""
+    facts = _bounded_by_its_season(_bounded_by_its_month(facts), today)
+    repeat = _repeat(facts)
+    start = facts.under("start")
+    since = since or (to_date(start, today, date_order) if start.pairs else today)
+    if not repeat or not since:
+        return None
+    if "month" in facts and not (repeat.month_days or repeat.weekdays):
+        repeat = replace(repeat, month_days=(1,))
+    try:
+        # "Every other Friday" begins on the coming Friday, whichever week that is in.
+        first_on = _first_date(replace(repeat, interval=1), since)
+        if facts.under("until").pairs or facts.under("lasting").pairs:
+            until = _last_day_of_repeat(facts, first_on, today, date_order)
+            if not until:
+                return None
+            repeat = replace(repeat, until=until)
+        return Recurrence(_text(repeat, first_on), _first_date(repeat, first_on))
+    except rrule.RuleError:
+        return None
+
+
 def _is_pm(clock: Facts, day: Facts, occasion: Facts) -> bool | None:
-    """None where the hour stands as it is written."""
+    """Return True for pm, False for am, and None if the hour stands as it is written."""
     hour = clock["hour"]
     if "pm" in clock and "late" not in clock:
         return bool(clock["pm"])
@@ -119,13 +151,13 @@ def _calendar_date(facts: Facts, today: date, date_order: str | None) -> date | 
     if "first" in facts:
         first, second = facts["first"], facts["second"]
         return date_words.numeric_date(first, second, year, today=earliest, date_order=date_order)
-    day = days_of_month(facts)[0]
+    day = _days_of_month(facts)[0]
     if year:
         return date_words.real_date(year, facts["month"], day)
     if "month" in facts:
         return date_words.next_date(facts["month"], day, earliest)
     if facts.get("months"):
-        month = today + distance(facts)
+        month = today + _distance(facts)
         return date_words.real_date(month.year, month.month, day)
     return date_words.next_day_of_month(day, today)
 
@@ -137,9 +169,9 @@ def _year(facts: Facts, today: date) -> int | None:
 def _weekday(facts: Facts, today: date) -> date:
     weekday = facts["weekday"]
     if "counted" in facts:
-        return date_words.next_weekday(weekday, today) + distance(facts)
+        return date_words.next_weekday(weekday, today) + _distance(facts)
     if any(unit in facts for unit in UNITS):
-        return date_words.weekday_of_week(weekday, today + distance(facts))
+        return date_words.weekday_of_week(weekday, today + _distance(facts))
     return date_words.next_weekday(weekday, today - timedelta(facts.get("this")))
 
 
@@ -153,9 +185,9 @@ def _nth_weekday(facts: Facts, today: date) -> date | None:
 
 
 def _month(facts: Facts, today: date) -> date:
-    """The first day of the month meant: the named one, unless it has ended, or one by distance."""
+    """Return the first day of the month that is named, or that the distance leads to."""
     if "month" not in facts:
-        return (today + distance(facts)).replace(day=1)
+        return (today + _distance(facts)).replace(day=1)
     year = _year(facts, today) or today.year + (facts["month"] < today.month)
     return date(year, facts["month"], 1)
 
@@ -180,48 +212,8 @@ def _last_day(facts: Facts, today: date) -> date:
     return date_words.end_of_month(_month(facts, today))
 
 
-_FREQUENCIES = dict(zip(UNITS, Frequency, strict=True))
-_SHORTEST_MONTH_DAYS = 28
-_DAYS_NAMED: dict[Frequency, list[set[str]]] = {
-    Frequency.DAILY: [set()],
-    Frequency.WEEKLY: [set(), {"weekday"}],
-    Frequency.MONTHLY: [set(), {"day"}, {"nth", "weekday"}],
-    Frequency.YEARLY: [set(), {"month"}, {"month", "day"}, {"month", "nth", "weekday"}],
-}
-
-
-@dataclass(frozen=True)
-class Series:
-    rule: str
-    first_on: date
-
-
-def to_series(
-    facts: Facts, today: date, date_order: str | None, since: date | None = None
-) -> Series | None:
-    """The series meant; None if the facts contradict each other or leave it with no date."""
-    facts = _bounded_by_its_season(_bounded_by_its_month(facts), today)
-    repeat = _repeat(facts)
-    start = facts.under("start")
-    since = since or (to_date(start, today, date_order) if start.pairs else today)
-    if not repeat or not since:
-        return None
-    if "month" in facts and not (repeat.month_days or repeat.weekdays):
-        repeat = replace(repeat, month_days=(1,))
-    try:
-        # "Every other Friday" begins on the coming Friday, whichever week that is in.
-        first_on = _first_date(replace(repeat, interval=1), since)
-        if facts.under("until").pairs or facts.under("lasting").pairs:
-            if not (until := _last_day_of_repeat(facts, first_on, today, date_order)):
-                return None
-            repeat = replace(repeat, until=until)
-        return Series(_text(repeat, first_on), _first_date(repeat, first_on))
-    except rrule.RuleError:
-        return None
-
-
 def _bounded_by_its_month(facts: Facts) -> Facts:
-    """As in "every Monday in April", which ends with that month and does not return next year."""
+    """Make "every Monday in April" end with that month, and not return next year."""
     is_often = "days" in facts or "weeks" in facts or _weekdays(facts)
     if "month" not in facts or not is_often or any(n in facts for n in ("day", "nth", "years")):
         return facts
@@ -231,7 +223,7 @@ def _bounded_by_its_month(facts: Facts) -> Facts:
 
 
 def _bounded_by_its_season(facts: Facts, today: date) -> Facts:
-    """As in "from April to October", which has already begun if it is said in June."""
+    """Give "from April to October" its start and end. Said in June, it has already begun."""
     season = facts.under("season")
     if not season.pairs:
         return facts
@@ -242,7 +234,7 @@ def _bounded_by_its_season(facts: Facts, today: date) -> Facts:
 
 
 def _text(repeat: rrule.Repeat, first_on: date) -> str:
-    """Plain "monthly" names no day, unless short months would otherwise be skipped."""
+    """Return the RRULE. Plain "monthly" names no day, unless short months would be skipped."""
     names_no_day = repeat.from_completion or first_on.day <= _SHORTEST_MONTH_DAYS
     return replace(repeat, from_completion=names_no_day).text(first_on)
 
@@ -254,8 +246,9 @@ def _first_date(repeat: rrule.Repeat, since: date) -> date:
 def _last_day_of_repeat(
     facts: Facts, first_on: date, today: date, date_order: str | None
 ) -> date | None:
-    if (lasting := facts.under("lasting")).pairs:
-        return first_on + distance(lasting) - timedelta(days=1)
+    lasting = facts.under("lasting")
+    if lasting.pairs:
+        return first_on + _distance(lasting) - timedelta(days=1)
     until = to_date(facts.under("until"), today, date_order)
     if until and until < first_on and facts.under("start").pairs:
         return to_date(facts.under("until"), first_on, date_order)
@@ -267,7 +260,8 @@ def _repeat(facts: Facts) -> rrule.Repeat | None:
     if len(units) > 1 or len(facts.all("count")) > 1 or len(facts.all("month")) > 1:
         return None
     weekdays = _weekdays(facts)
-    if skipped := _weekdays(facts.under("except")):
+    skipped = _weekdays(facts.under("except"))
+    if skipped:
         weekdays = (weekdays or set(range(7))) - skipped
     named = {name for name in ("nth", "day", "month") if name in facts}
     named |= {"weekday"} if weekdays else set()
@@ -286,7 +280,7 @@ def _repeat(facts: Facts) -> rrule.Repeat | None:
         interval=interval,
         weekdays=tuple(sorted(weekdays)),
         nths=tuple(facts.all("nth")),
-        month_days=tuple(days_of_month(facts)),
+        month_days=tuple(_days_of_month(facts)),
         month=facts.get("month") or None,
         count=facts.get("times.count") or None,
         from_completion="after_done" in facts,
@@ -303,3 +297,13 @@ def _weekdays(facts: Facts) -> set[int]:
     if "weekends" in facts:
         weekdays |= {SATURDAY, SUNDAY}
     return weekdays
+
+
+def _distance(facts: Facts) -> relativedelta:
+    days, weeks, months, years = (facts.get(unit) * facts.get("count", 1) for unit in UNITS)
+    length = relativedelta(days=days, weeks=weeks, months=months, years=years)
+    return length + _distance(facts.under("plus")) if facts.under("plus").pairs else length
+
+
+def _days_of_month(facts: Facts) -> list[int]:
+    return [day + facts.get("tens") for day in facts.all("day")]

@@ -1,7 +1,4 @@
-"""Lets a task's page show memories and link to its mail, though tasks know nothing of either.
-
-Lets a message offer what can be done about the entry that it reports.
-"""
+"""Tags that let a page show what its app may not import: a task's memories and mail, and Undo."""
 
 from typing import Any
 
@@ -30,11 +27,12 @@ def mail_offers(context: template.RequestContext, task: Task) -> dict[str, Any]:
 
 @register.simple_tag(takes_context=True)
 def mail_url(context: template.RequestContext, task: Task) -> str:
-    """Empty for everyone but the person who got the mail, whoever owns the task now."""
+    """Return the URL of a task's mail, or "" for anyone but the person who received it."""
     mail = visible_mails(context["user"]).filter(task=task).first()
     return mail.get_absolute_url() if mail else ""
 
 
 @register.filter
 def history_entry(entry_id: str, user: User) -> HistoryEntry | None:
+    """Return the entry that a message reports, so that the message can offer Undo."""
     return visible_history(user).filter(pk=entry_id).first() if user.is_authenticated else None

@@ -4,8 +4,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from assistant_site.capture import actions
-from assistant_site.capture.preview import read_with_options, summary
+from assistant_site.capture.preview import summary
 from assistant_site.capture.schemas import CapturedOut
+from assistant_site.capture.understanding import read_with_options
 from assistant_site.core.commands import PersonCommand, Reply, iso_date
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
@@ -26,7 +27,8 @@ class Command(PersonCommand):
 
 
 def _add(user: User, options: Namespace) -> Reply:
-    if not (line := " ".join(options.text).strip()):
+    line = " ".join(options.text).strip()
+    if not line:
         raise Refused(_("Type something to add first."))
     capture = read_with_options(
         user, line, literal=options.literal, due_on=options.due, weight=options.weight

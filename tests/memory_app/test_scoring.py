@@ -1,7 +1,7 @@
+import math
 import os
 import subprocess
 import sys
-import math
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from assistant_site.core.text.analyser import composed, terms
 from memory_app.block import WARNING, block
-from memory_app.retention import retention, prominence
+from memory_app.retention import prominence, retention
 from memory_app.search.bm25 import POINT, PRECISION, Collection, read_query
 from memory_app.search.passages import passage
 from memory_app.search.spelling import nearest
@@ -130,5 +130,3 @@ def test_telemetry_is_off_before_the_libraries_of_search_by_meaning_can_be_impor
     assert (
         subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=without) == b"1 1\n"
     )
-
-
