@@ -3,11 +3,11 @@
 import logging
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from assistant_site.core.errors import Refused
-from assistant_site.core.jobs import claim, due
+from assistant_site.core.jobs import claim
 from assistant_site.core.models import User
 from assistant_site.core.queries import household
 from assistant_site.core.text import analyser
@@ -19,6 +19,7 @@ from memory_app.search.models import Index, Vector
 logger = logging.getLogger(__name__)
 
 ENOUGH_EPISODES = 5
+CONSOLIDATION_PAUSE = timedelta(minutes=10)
 CONSOLIDATION_LEASE = timedelta(minutes=30)
 MOST_WAITING_PROPOSALS = 30  # More would be nagging, and a model's time spent for nobody.
 EMBEDDING_LEASE = timedelta(minutes=15)  # Also the wait after a failure.
@@ -45,7 +46,8 @@ def consolidate() -> None:
     if user is None:
         return
     Options.objects.get_or_create(owner=user)
-    if not claim(Options.objects.filter(owner=user), "consolidate_after", CONSOLIDATION_LEASE):
+    options = Options.objects.filter(~_is_paused(), owner=user)
+    if not _lease(options, "consolidating_until", CONSOLIDATION_LEASE):
         return
     try:
         actions.consolidate(user=user)
@@ -63,7 +65,7 @@ def embed() -> None:
     if user is None:
         return
     options = Options.objects.filter(owner=user, by_meaning=True)
-    if not claim(options, "embed_after", EMBEDDING_LEASE):
+    if not _lease(options, "embed_after", EMBEDDING_LEASE):
         return
     try:
         actions.embed_some(user=user)
@@ -71,7 +73,13 @@ def embed() -> None:
         logger.warning("Search by meaning is unavailable. %s", error)
         options.update(embedding_error=str(error))
     else:
-        options.update(embedding_error="", embed_after=timezone.now())
+        options.update(embedding_error="", embed_after=None)
+
+
+def _lease(options: QuerySet[Options], column: str, lease: timedelta) -> bool:
+    """Claim work that has just been found. Its column is empty unless a worker has tried it."""
+    options.filter(**{column: None}).update(**{column: timezone.now()})
+    return claim(options, column, lease)
 
 
 def _owner_to_reindex() -> User | None:
@@ -81,12 +89,16 @@ def _owner_to_reindex() -> User | None:
 
 def _owner_to_consolidate() -> User | None:
     requested = Options.objects.filter(owner=OuterRef("pk"), consolidation_requested=True)
-    # Someone with no options yet is due too.
-    not_due = Options.objects.filter(consolidate_after__gt=timezone.now())
-    people = household().exclude(pk__in=not_due.values("owner"))
-    return people.filter(Exists(requested)).first() or next(
-        filter(_has_enough_episodes, people), None
-    )
+    busy = Options.objects.filter(_is_paused() | Q(consolidating_until__gt=timezone.now()))
+    people = household().exclude(pk__in=busy.values("owner"))
+    asking = people.filter(Exists(requested)).first()
+    return asking or next(filter(_has_enough_episodes, people), None)
+
+
+def _is_paused() -> Q:
+    """Match those who were consolidated lately and have not asked again."""
+    lately = timezone.now() - CONSOLIDATION_PAUSE
+    return Q(consolidated_at__gt=lately, consolidation_requested=False)
 
 
 def _has_enough_episodes(user: User) -> bool:
@@ -99,8 +111,8 @@ def _has_enough_episodes(user: User) -> bool:
 def _owner_to_embed() -> User | None:
     if not meaning.is_installed():
         return None
-    wanting = due(Options.objects.filter(by_meaning=True), "embed_after").values("owner")
-    for index in Index.objects.filter(owner__in=wanting, owner__is_active=True):
+    wanting = Options.objects.filter(by_meaning=True).exclude(embed_after__gt=timezone.now())
+    for index in Index.objects.filter(owner__in=wanting.values("owner"), owner__is_active=True):
         vectors = Vector.objects.filter(owner=index.owner_id, model=meaning.model_digest())
         if vectors.count() < index.memories:
             return index.owner

@@ -295,10 +295,10 @@ class Options(models.Model):
     )
     consolidated_at = models.DateTimeField(_("last consolidation"), null=True)
     consolidation_requested = models.BooleanField(default=False)
-    consolidate_after = models.DateTimeField(default=timezone.now)  # See `core.jobs`.
+    consolidating_until = models.DateTimeField(null=True)  # The worker's lease.
     consolidation_error = models.TextField(_("why it failed"), blank=True)
     by_meaning = models.BooleanField(_("search by meaning"), default=False)
-    embed_after = models.DateTimeField(default=timezone.now)  # See `core.jobs`.
+    embed_after = models.DateTimeField(null=True)  # A lease, or the wait after a failure.
     embedding_error = models.TextField(_("why it is unavailable"), blank=True)
 
     class Meta:

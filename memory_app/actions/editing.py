@@ -53,7 +53,8 @@ def add_memory(
 
 def edit_memory(*, user: User, memory_id: int, **changes: Any) -> Outcome[Memory]:
     """Change any of the EDITABLE fields. Only a real change makes the memory recent again."""
-    if unknown := changes.keys() - set(EDITABLE):
+    unknown = changes.keys() - set(EDITABLE)
+    if unknown:
         raise TypeError(f"A memory has no editable field {', '.join(sorted(unknown))}")
     with recording(user) as log:
         memory = find(visible_memories(user), memory_id)

@@ -1,7 +1,6 @@
 """Switch the two things that memory does only when asked: search by meaning, and use a model."""
 
 from django.conf import settings
-from django.utils import timezone
 from django.utils.translation import gettext
 
 from assistant_site.core import llm
@@ -28,7 +27,7 @@ def set_options(
         options = options_of(user)
         if by_meaning is not None:
             options.by_meaning, options.embedding_error = by_meaning, ""
-            options.embed_after = timezone.now()
+            options.embed_after = None
         if model_host is not None:
             options.model_host, options.consolidation_error = model_host, ""
         options.save()

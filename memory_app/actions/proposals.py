@@ -1,7 +1,6 @@
 """Propose notes from episodes. Only their owner's Accept makes a note or promotes an episode."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 
 from django.utils import timezone, translation
 from django.utils.translation import gettext, ngettext
@@ -21,7 +20,6 @@ from memory_app.overlap import holds
 
 EPISODES_AT_ONCE = 10
 _MOST_INHERITED_TAGS = 20
-_PAUSE = timedelta(minutes=10)  # After any attempt, the worker waits this long.
 _FAULTS = {
     AnswerFault.TOO_LONG: _("it is too long"),
     AnswerFault.NOT_JSON: _("it is not JSON"),
@@ -70,9 +68,7 @@ def request_consolidation(*, user: User) -> Outcome[list[Proposal]]:
     """Consolidate now, or leave it to the worker if a page would have to wait for a model."""
     if not (queries.language_model_for(user) and queries.eligible_episodes(user, 1)):
         return consolidate(user=user)
-    Options.objects.filter(owner=user, consolidation_requested=False).update(
-        consolidation_requested=True, consolidate_after=timezone.now()
-    )
+    Options.objects.filter(owner=user).update(consolidation_requested=True)
     return Outcome([], gettext("Asked the language model. Its proposals will appear here."))
 
 
@@ -138,7 +134,8 @@ def _is_superseded(episode: Memory, proposal: Proposal, own_wording: str | None)
 
 def _ask(model: llm.Model, episodes: Sequence[Episode]) -> list[DraftNote]:
     budget = llm.prompt_budget(model, answer_tokens=consolidation.ANSWER_TOKENS)
-    if not (shown := consolidation.fitting(episodes, budget)):
+    shown = consolidation.fitting(episodes, budget)
+    if not shown:
         return []
     answer = llm.ask(
         model,
@@ -176,7 +173,7 @@ def _record_attempt(user: User, error: str = "") -> None:
         "consolidated_at": timezone.now(),
         "consolidation_error": error,
         "consolidation_requested": False,
-        "consolidate_after": timezone.now() + _PAUSE,
+        "consolidating_until": None,
     }
     Options.objects.update_or_create(owner=user, defaults=attempt)
 

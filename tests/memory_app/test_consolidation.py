@@ -207,9 +207,10 @@ def test_what_a_models_server_quotes_stays_out_of_the_log(nadia, as_nadia, allow
 def test_a_run_that_crashed_is_tried_again_when_its_lease_ends(nadia, monkeypatch):
     for thing in THINGS[:5]:
         episode(nadia, thing)
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+    with monkeypatch.context() as patch:
         patch.setattr(actions, "consolidate", lambda user: 1 / 0)
-        jobs.consolidate()
+        with pytest.raises(ZeroDivisionError):
+            jobs.consolidate()
     assert not jobs.consolidate_is_due()
     with time_machine.travel(timezone.now() + jobs.CONSOLIDATION_LEASE):
         jobs.consolidate()

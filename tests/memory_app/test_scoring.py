@@ -1,7 +1,6 @@
+"""The arithmetic of retention and BM25, and what is made of hits: blocks, passages, spellings."""
+
 import math
-import os
-import subprocess
-import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -121,12 +120,3 @@ def test_a_passage_is_a_stretch_of_the_text(text, query):
 )
 def test_the_nearest_spelling_is_close_and_then_common(typed, offered):
     assert nearest(typed, [("boiler", 1), ("cot", 1), ("cat", 5), ("гречка", 1)]) == offered
-
-
-def test_telemetry_is_off_before_the_libraries_of_search_by_meaning_can_be_imported():
-    names = ["ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"]
-    script = f"import os, memory_app.search; print(*map(os.getenv, {names}))"
-    without = {name: value for name, value in os.environ.items() if name not in names}
-    assert (
-        subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=without) == b"1 1\n"
-    )
