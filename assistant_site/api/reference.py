@@ -50,7 +50,7 @@ class Route:
 
 
 @dataclass(frozen=True)
-class Shape:
+class ResponseShape:
     name: str
     about: str
     fields: list[Field]
@@ -107,11 +107,11 @@ def _sections(described: _Json) -> dict[str, list[Route]]:
     return found
 
 
-def _shapes(described: _Json) -> list[Shape]:
+def _shapes(described: _Json) -> list[ResponseShape]:
     """Return the objects that responses hold. Those of requests are shown with their routes."""
     schemas = described["components"]["schemas"]
     return [
-        Shape(name, schema.get("description", ""), _fields(schema, schemas))
+        ResponseShape(name, schema.get("description", ""), _fields(schema, schemas))
         for name, schema in sorted(schemas.items())
         if "properties" in schema and name.endswith(("Out", "Problem"))
     ]

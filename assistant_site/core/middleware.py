@@ -42,7 +42,7 @@ class PersonMiddleware:
         return response
 
     def _send_whole_page_to_login(self, request: Request, response: HttpResponse) -> HttpResponse:
-        """The login leads on to the page that was open, since a button's address shows nothing."""
+        """Make the login lead back to the open page, and not to the address of its button."""
         target = urlsplit(response.get("Location", "")).path
         if target != resolve_url(settings.LOGIN_URL) or not (
             request.htmx or "next" in request.POST
@@ -52,7 +52,7 @@ class PersonMiddleware:
         if request.htmx:
             return HttpResponseClientRedirect(login.url)
         # Without JavaScript there is no draft, so this request holds the only copy.
-        typed = [words for name in _TYPED_FIELDS if (words := request.POST.get(name))]
+        typed = [request.POST[name] for name in _TYPED_FIELDS if request.POST.get(name)]
         if not typed:
             return login
         context = {"typed": typed, "login_url": login.url}

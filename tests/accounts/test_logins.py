@@ -116,10 +116,10 @@ def test_a_reset_at_a_terminal_asks_about_the_keys(keys, monkeypatch):
     assert key_holders() == [["nadia"]] * 2
 
 
-@pytest.mark.parametrize("door", ["page", "admin"])
-def test_enabling_a_member_brings_no_old_login_back(as_nadia, as_tom, tom, door):
+@pytest.mark.parametrize("where", ["page", "admin"])
+def test_enabling_a_member_brings_no_old_login_back(as_nadia, as_tom, tom, where):
     User.objects.filter(pk=tom.pk).update(is_active=False)
-    if door == "page":
+    if where == "page":
         as_nadia.post(reverse("enable_member", args=[tom.pk]))
     else:
         edit_in_admin(as_nadia, tom, is_active="on")

@@ -21,7 +21,7 @@ class RowKey(NamedTuple):
     id: int
 
 
-class Link(NamedTuple):
+class RowLink(NamedTuple):
     column: str
     target: RowKey
     cascades: bool
@@ -68,13 +68,13 @@ class RowChange:
         before, after = self.before or {}, self.after or {}
         return {column for column in before | after if before.get(column) != after.get(column)}
 
-    def links(self) -> Iterator[Link]:
+    def links(self) -> Iterator[RowLink]:
         """Yield the recorded rows that this one pointed at, before or after."""
         for column, field in _link_fields(self.model).items():
             cascades = field.remote_field.on_delete is CASCADE
             for values in self.versions:
                 if values.get(column) is not None:
-                    yield Link(column, RowKey(field.related_model, values[column]), cascades)
+                    yield RowLink(column, RowKey(field.related_model, values[column]), cascades)
 
 
 @cache
