@@ -1,7 +1,6 @@
 """Reads that every app shares."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import product
+from collections.abc import Collection, Iterable, Iterator
 from typing import TypeVar
 
 from django.db.models import BigIntegerField, Model, Q, QuerySet
@@ -37,21 +36,6 @@ def in_batches(ids: Iterable[int]) -> Iterator[list[int]]:
     ids = list(ids)
     for start in range(0, len(ids), _IDS_PER_QUERY):
         yield ids[start : start + _IDS_PER_QUERY]
-
-
-def attach(rows: Sequence[Model], *links: str) -> None:
-    """Read what those foreign keys point at, in one query, once a page's rows are known.
-
-    `select_related` would join every row that is sorted, and `prefetch_related` is slow to build.
-    """
-    if not rows:
-        return
-    joined = type(rows[0])._base_manager.select_related(*links).only(*links).order_by()
-    twins = joined.in_bulk([row.pk for row in rows])
-    for row, name in product(rows, links):
-        link = getattr(twins.get(row.pk), name, None)
-        if link and link.pk == row.serializable_value(name):  # Unless changed in the meantime.
-            setattr(row, name, link)
 
 
 def matching(words: str, field: str = "search_text") -> Q:

@@ -1,7 +1,6 @@
 import pytest
 
 from assistant_site.core.text.folding import fold, sought, stem
-from assistant_site.core.text.plurals import plural
 
 
 @pytest.mark.parametrize(
@@ -21,13 +20,6 @@ def test_spellings_of_one_word_fold_alike(typed, folded):
 def test_the_script_chooses_the_stemmer():
     assert stem("batteries") == stem("battery")
     assert stem("гречку") == stem("гречка")
-
-
-@pytest.mark.parametrize(
-    "words", ["1 день", "21 день", "2 дня", "22 дня", "5 дней", "12 дней", "111 дней", "0 дней"]
-)
-def test_russian_has_three_plural_forms(words):
-    assert plural(int(words.split()[0]), ("{n} день", "{n} дня", "{n} дней")) == words
 
 
 @pytest.mark.parametrize(
