@@ -1,1 +1,1 @@
-"""Import, export, backup and the calendar feed."""
+"""Import, export and backup."""

@@ -1,4 +1,4 @@
-"""Nothing here is typed in: these tables say what imports and backups have done."""
+"""Read-only admin pages that show what imports and backups have done."""
 
 from django.contrib import admin
 from django.db.models import QuerySet

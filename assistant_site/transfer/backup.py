@@ -1,42 +1,62 @@
-"""What a backup is: one zip, readable by its owner alone, of the database and the secret key.
+"""Make a backup: one zip of the SQLite database and the secret key, readable by its owner alone.
 
-Take a backup while the server runs. It appears whole and checked, or not at all.
-
-Keep a restore from undoing changes to who may get in.
-
-It works in SQL on the unpacked copy, whose tables may be those of an older release.
-
-Put a backup in place. Nothing is touched until it has passed every check.
-
-Copies of the whole installation: the SQLite database with the key to its secrets.
+The server may keep running. A backup appears whole and checked, or not at all.
 """
 
 import os
-import shutil
 import sqlite3
 import tempfile
 import zipfile
 from contextlib import closing
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connection, connections
+from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant_site.core import locks
-from assistant_site.core.releases import unknown_migrations
-from assistant_site.transfer.formats.archives import DAMAGE
-from assistant_site.transfer.formats.own_export import JSON_NAME
+from assistant_site.core.errors import Refused
 
 DATABASE = "forenoon.sqlite3"
 KEY = "secret_key"
 
+_UPGRADE_BACKUPS_KEPT = 3
+
 
 class BackupFailed(Exception):
     """A backup could not be made or restored. The message says why."""
+
+
+def back_up(path: Path | None = None, *, occasion: str = "manual") -> Path:
+    """Write a backup to `path`, or under a dated name in that folder or the backup folder."""
+    database = live_database()
+    if not database.exists():
+        raise BackupFailed(_("There is no database yet at %(path)s.") % {"path": database})
+    place = path or Path(settings.BACKUP_DIR)
+    try:
+        target = dated_path(place, occasion, ".zip") if not path or path.is_dir() else path
+        _refuse_to_overwrite(target)
+        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".forenoon-", dir=target.parent) as scratch:
+            _pack(_snapshot(database, Path(scratch))).replace(target)
+    except (OSError, sqlite3.Error) as error:
+        raise BackupFailed(
+            _("No backup was made in %(place)s: %(cause)s.")
+            % {"place": place, "cause": cause(error)}
+        ) from error
+    return target
+
+
+def back_up_daily() -> Path:
+    return _rotate("daily", settings.BACKUPS_KEPT)
+
+
+def before_migration() -> Path | None:
+    """Back up before an upgrade. Return None if there is no SQLite database to copy."""
+    if not is_sqlite() or not live_database().exists():
+        return None
+    return _rotate("before-upgrade", _UPGRADE_BACKUPS_KEPT)
 
 
 def is_sqlite() -> bool:
@@ -72,52 +92,33 @@ def check_integrity(database: Path) -> None:
 
 
 def cause(error: Exception) -> str:
+    """Return the reason for an error, without its number or path."""
     return str(getattr(error, "strerror", "") or error)
 
 
-_UPGRADE_BACKUPS_KEPT = 3
-
-
-def back_up(path: Path | None = None, *, occasion: str = "manual") -> Path:
-    """To `path`, or under a dated name in that folder or the backup folder."""
-    database = live_database()
-    if not database.exists():
-        raise BackupFailed(_("There is no database yet at %(path)s.") % {"path": database})
-    place = path or Path(settings.BACKUP_DIR)
-    try:
-        target = dated_path(place, occasion, ".zip") if not path or path.is_dir() else path
-        _refuse_to_overwrite(target)
-        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".forenoon-", dir=target.parent) as scratch:
-            _pack(_snapshot(database, Path(scratch))).replace(target)
-    except (OSError, sqlite3.Error) as error:
-        raise BackupFailed(
-            _("No backup was made in %(place)s: %(cause)s.")
-            % {"place": place, "cause": cause(error)}
-        ) from error
-    return target
-
-
-def back_up_daily() -> Path:
-    return _rotate("daily", settings.BACKUPS_KEPT)
-
-
-def before_migration() -> Path | None:
-    """None where there is nothing that Forenoon can copy."""
-    if not is_sqlite() or not live_database().exists():
-        return None
-    return _rotate("before-upgrade", _UPGRADE_BACKUPS_KEPT)
-
-
 def dated_path(folder: Path, occasion: str, suffix: str = "") -> Path:
-    """A free name that sorts after every earlier one of the same occasion."""
+    """Return a free name that sorts after every earlier one of the same occasion."""
     stem = f"forenoon-{occasion}-{timezone.now():%Y%m%dT%H%M%SZ}"
     paths = (folder / f"{stem}{f'_{n}' if n > 1 else ''}{suffix}" for n in count(1))
     return next(path for path in paths if not path.exists())
 
 
+def destination(typed: str) -> Path:
+    """Return the path that a command was told to write to. A closing slash makes a folder."""
+    if typed.endswith("/"):
+        try:
+            Path(typed).mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise cannot_write(typed, error) from error
+    return Path(typed)
+
+
+def cannot_write(path: Path | str, error: OSError) -> Refused:
+    return Refused(_("Cannot write %(path)s: %(cause)s.") % {"path": path, "cause": error.strerror})
+
+
 def _rotate(occasion: str, kept: int) -> Path:
-    """Older ones go only once the new one is safe."""
+    """Make a backup and, once it is safe, delete the oldest of its occasion."""
     newest = back_up(occasion=occasion)
     others = sorted(set(newest.parent.glob(f"forenoon-{occasion}-*.zip")) - {newest}, reverse=True)
     for old in others[max(kept, 1) - 1 :]:
@@ -134,7 +135,7 @@ def _refuse_to_overwrite(target: Path) -> None:
 
 
 def _snapshot(database: Path, folder: Path) -> Path:
-    """SQLite's backup API, in one step, reads one moment's state and blocks no writer."""
+    """Copy the database with SQLite's backup API, which blocks no writer."""
     path = folder / DATABASE
     with (
         closing(sqlite3.connect(database, timeout=20)) as live,
@@ -159,185 +160,3 @@ def _pack(snapshot: Path) -> Path:
         file.flush()
         os.fsync(file.fileno())
     return path
-
-
-# The rows that give access, each with the column that says whose they are.
-_GRANTS = {"api_token": "owner_id", "transfer_feed": "owner_id", "core_privateaddress": "member_id"}
-# An id alone could be somebody else's, in another household or after an earlier restore.
-_FIND_KNOWN = """
-    CREATE TEMP TABLE known AS
-    SELECT id, present.password, present.is_active, present.is_superuser
-    FROM main.core_user JOIN live.core_user AS present USING (id, date_joined)
-"""
-_DESCRIBE = """
-    SELECT username,
-        (SELECT count(*) FROM main.api_token WHERE owner_id = member.id),
-        EXISTS (SELECT 1 FROM main.transfer_feed WHERE owner_id = member.id)
-    FROM main.core_user AS member ORDER BY username
-"""
-
-
-@dataclass(frozen=True)
-class OldAccess:
-    """A member whose password, tokens and calendar address are those of the backup."""
-
-    name: str
-    tokens: int
-    has_feed: bool
-
-
-def carry_over(*, live: Path, copy: Path) -> list[OldAccess]:
-    """End the copy's logins, and give its members the access that they have in the live database.
-
-    Return the members of whom the live database says nothing, as when it is missing or damaged.
-    """
-    with closing(sqlite3.connect(copy)) as database:
-        with database:
-            database.execute("DELETE FROM django_session")
-        known = _take_from(live, database) if live.exists() else set()
-        return [
-            OldAccess(name, tokens, bool(has_feed))
-            for name, tokens, has_feed in database.execute(_DESCRIBE)
-            if name not in known
-        ]
-
-
-def _take_from(live: Path, database: sqlite3.Connection) -> set[str]:
-    """Return the names of the members found in both databases."""
-    try:
-        database.execute("ATTACH ? AS live", [str(live)])
-        database.execute(_FIND_KNOWN)
-        with database:
-            _take_accounts(database)
-            for table, owner in _GRANTS.items():
-                _take_grants(database, table, owner)
-    except sqlite3.DatabaseError:
-        return set()
-    return {
-        name for (name,) in database.execute("SELECT username FROM known JOIN core_user USING (id)")
-    }
-
-
-def _take_accounts(database: sqlite3.Connection) -> None:
-    """Rights are taken only if that leaves somebody to manage the household."""
-    manager = database.execute("SELECT 1 FROM known WHERE is_active AND is_superuser").fetchone()
-    columns = "password, is_active, is_superuser" if manager else "password"
-    database.execute(
-        f"UPDATE main.core_user SET ({columns}) ="
-        f" (SELECT {columns} FROM known WHERE known.id = core_user.id)"
-        " WHERE id IN (SELECT id FROM known)"
-    )
-
-
-def _take_grants(database: sqlite3.Connection, table: str, owner: str) -> None:
-    in_copy, in_live = (
-        {column[1] for column in database.execute(f"PRAGMA {schema}.table_info({table})")}
-        for schema in ("main", "live")
-    )
-    theirs = f"WHERE {owner} IN (SELECT id FROM known)"
-    if in_copy:
-        database.execute(f"DELETE FROM main.{table} {theirs}")
-    if in_copy and in_live:
-        columns = ", ".join(f'"{name}"' for name in (in_copy & in_live) - {"id"})
-        database.execute(
-            f"INSERT OR IGNORE INTO main.{table} ({columns})"
-            f" SELECT {columns} FROM live.{table} {theirs} ORDER BY id"
-        )
-
-
-@dataclass(frozen=True)
-class Restored:
-    backup: Path
-    kept: Path | None  # What it replaced.
-    old_access: list[OldAccess]
-
-
-def restore(path: Path) -> Restored:
-    """Restore a backup, or the newest in a folder. Who may get in stays as it is."""
-    database = live_database()
-    backup = _newest_in(path) if path.is_dir() else path
-    if _is_an_export(backup):
-        sentence = _("%(path)s is an export, not a backup. Read it with `forenoon import`.")
-        raise BackupFailed(sentence % {"path": backup})
-    with (
-        locks.nothing_running(),
-        tempfile.TemporaryDirectory(prefix=".forenoon-", dir=database.parent) as scratch,
-    ):
-        folder = Path(scratch)
-        _unpack_and_check(backup, folder)
-        connections.close_all()
-        kept = _keep(database) if database.exists() else None
-        try:
-            old_access = carry_over(live=database, copy=folder / DATABASE)
-        except sqlite3.Error as error:
-            raise _failure(backup, error) from error
-        for journal in _journals(database):  # SQLite would replay these into the new database.
-            journal.unlink(missing_ok=True)
-        (folder / DATABASE).replace(database)
-        shutil.move(folder / KEY, live_key())
-    return Restored(backup, kept, old_access)
-
-
-def _newest_in(folder: Path) -> Path:
-    backups = [path for path in folder.glob("forenoon-*.zip") if "before-restore" not in path.name]
-    if not backups:
-        sentence = _("No file in %(path)s is named forenoon-….zip. Name the backup itself.")
-        raise BackupFailed(sentence % {"path": folder.resolve()})
-    return max(backups, key=lambda path: path.name.rpartition("-")[2])
-
-
-def _is_an_export(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as packed:
-            return JSON_NAME in packed.namelist()
-    except DAMAGE:
-        return path.is_file() and path.suffix.lower() in {".json", ".csv"}
-
-
-def _unpack_and_check(backup: Path, folder: Path) -> None:
-    try:
-        with zipfile.ZipFile(backup) as packed:
-            if not {DATABASE, KEY} <= set(packed.namelist()):
-                raise zipfile.BadZipFile(_("it does not hold a database and its key"))
-            for name in (DATABASE, KEY):
-                _extract(packed, name, folder / name)
-        check_integrity(folder / DATABASE)
-        with closing(sqlite3.connect(folder / DATABASE)) as copy:
-            applied = copy.execute("SELECT app, name FROM django_migrations").fetchall()
-    except (*DAMAGE, RuntimeError, sqlite3.Error) as error:
-        raise _failure(backup, error) from error
-    if unknown_migrations(applied):
-        raise BackupFailed(
-            _("%(path)s was made by a newer Forenoon. Nothing was changed. Upgrade, then restore.")
-            % {"path": backup}
-        )
-
-
-def _failure(backup: Path, error: Exception) -> BackupFailed:
-    sentence = _("%(path)s cannot be restored: %(cause)s. Nothing was changed.")
-    return BackupFailed(sentence % {"path": backup, "cause": cause(error)})
-
-
-def _extract(packed: zipfile.ZipFile, name: str, target: Path) -> None:
-    target.touch(mode=0o600)
-    with packed.open(name) as source, target.open("wb") as file:
-        shutil.copyfileobj(source, file)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def _keep(database: Path) -> Path:
-    """As a backup that can itself be restored or, if it is too damaged for that, as it lies."""
-    try:
-        return back_up(occasion="before-restore")
-    except BackupFailed:
-        folder = dated_path(Path(settings.DATA_DIR), "before-restore")
-        folder.mkdir(mode=0o700)
-        for file in (database, *_journals(database), live_key()):
-            if file.exists():
-                shutil.copy2(file, folder)
-        return folder
-
-
-def _journals(database: Path) -> list[Path]:
-    return [database.with_name(database.name + ending) for ending in ("-wal", "-shm", "-journal")]

@@ -1,6 +1,6 @@
-"""What an export holds, and how each of its rows is known again and compared.
+"""The tables of Forenoon's own export, and how an import recognises and compares their rows.
 
-A table takes its fields from its model, less those named here.
+A table takes its fields from its model, less those that it leaves out.
 """
 
 from collections.abc import Callable, Hashable
@@ -13,7 +13,6 @@ from django.db.models import Field, Model, Q, QuerySet
 
 from assistant_site.core.models import SearchField, User
 from assistant_site.core.text.folding import fold
-from assistant_site.transfer.matching import Aspect, Sign, if_from_a_clock
 from mail_app.models import Account, Group, KeptText, Lesson, Mail
 from memory_app.models import Memory, Proposal, ProposalSource
 from series_app.models import Occurrence, Series
@@ -25,10 +24,61 @@ from tasks_app.queries import visible_tasks
 
 PREFERENCES = ("time_zone", "language", "date_order", "uses_keys")
 COMING = -1  # In a link, stands for the id of a row that is yet to be stored.
+POSITION = ("state", "cursor", "moved_from", "deferred_until", "paused_on", "owed", "rule_from")
+
+
+@dataclass(frozen=True)
+class Aspect:
+    """Columns that are compared as one, and taken from a file together or not at all.
+
+    `along` are taken with them, but not compared. `is_progress` is given the stored row and the
+    file's, and says whether the file's is the later of the two by its very nature.
+    """
+
+    columns: tuple[str, ...]
+    along: tuple[str, ...] = ()
+    is_progress: Callable[[Any, Any], bool] = lambda here, there: False
+
+    @property
+    def name(self) -> str:
+        return self.columns[0]
+
+    def of(self, row: object) -> list[Any]:
+        return [getattr(row, column) for column in self.columns]
+
+
+def _each(*columns: str) -> tuple[Aspect, ...]:
+    return tuple(Aspect((column,)) for column in columns)
+
+
+_PLAN = _each("text", "notes", "weight", "tags", "task_list_id", "assignee_id")
+
+
+@dataclass(frozen=True)
+class Sign:
+    """Columns in which two rows agree if they are the same row.
+
+    `key` reduces their values to what is compared, or to None where they tell nothing. A weak sign
+    counts only where a single row on each side has it.
+    """
+
+    columns: tuple[str, ...]
+    key: Callable[..., Hashable] = lambda *values: values
+    is_weak: bool = False
+
+    def of(self, row: object) -> Hashable:
+        return self.key(*[getattr(row, column) for column in self.columns])
+
+
+def if_from_a_clock(made_at: datetime | None) -> datetime | None:
+    """Return the instant, unless it is in whole seconds, which unrelated rows may well share."""
+    return made_at if made_at and made_at.microsecond else None
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class ExportTable:
+    """One table of the export: whose rows it holds, and how they are matched and compared."""
+
     name: str
     model: type[Model]
     signs: tuple[Sign, ...]  # The surest first.
@@ -79,14 +129,24 @@ class Table:
         return {field.attname: field for field in fields if field.name not in self.people}
 
 
-def _added_series(user: User) -> QuerySet[Series]:
-    return visible_series(user).filter(added_by=user)
+def _origin(made_at: datetime, import_key: str, replaced_by: int | None = None) -> Hashable:
+    """Return where a row came from, if that can identify it.
+
+    A memory's earlier texts share its origin, so those are matched only by their words.
+    """
+    is_telling = (import_key or if_from_a_clock(made_at)) and not replaced_by
+    return (made_at, import_key) if is_telling else None
 
 
-def _added_tasks(user: User) -> Q:
-    """Match the tasks that a person put on others' lists, themselves or through a series."""
-    generated = Occurrence.objects.filter(series__in=_added_series(user)).values("task")
-    return Q(added_by=user) | Q(pk__in=generated)
+_ORIGIN = Sign(("created_at", "import_key"), _origin, is_weak=True)
+# A table of tasks may give the time at which one was made to the second only.
+SAME_SECOND = Sign(("created_at", "text"), lambda at, text: (int(at.timestamp()), text))
+SHARE = Aspect(("task_list_id", "member_id"))
+SCHEDULE = Aspect(("rule", "start_on", "from_completion", *POSITION))
+CORRECTION = Aspect(
+    ("mark", "group_id", "due_on", "is_corrected"),
+    is_progress=lambda here, there: there.is_corrected and not here.is_corrected,
+)
 
 
 def _lists_added_to(user: User) -> Q:
@@ -94,34 +154,7 @@ def _lists_added_to(user: User) -> Q:
     return Q(pk__in=tasks.values("task_list")) | Q(pk__in=_added_series(user).values("task_list"))
 
 
-def _origin(made_at: datetime, import_key: str, replaced_by: int | None = None) -> Hashable:
-    """An earlier text of a memory has the memory's own origin, so it is known only by its words."""
-    is_telling = (import_key or if_from_a_clock(made_at)) and not replaced_by
-    return (made_at, import_key) if is_telling else None
-
-
-def _each(*columns: str) -> tuple[Aspect, ...]:
-    return tuple(Aspect((column,)) for column in columns)
-
-
-def _has_moved_on(here: Task, there: Task) -> bool:
-    is_finished = there.status in CLOSED and here.status not in CLOSED
-    return is_finished or here.status == Status.CANDIDATE
-
-
-_ORIGIN = Sign(("created_at", "import_key"), _origin, is_weak=True)
-# A table of tasks may give the time at which one was made to the second only.
-SAME_SECOND = Sign(("created_at", "text"), lambda at, text: (int(at.timestamp()), text))
-SHARE = Aspect(("task_list_id", "member_id"))
-POSITION = ("state", "cursor", "moved_from", "deferred_until", "paused_on", "owed", "rule_from")
-SCHEDULE = Aspect(("rule", "start_on", "from_completion", *POSITION))
-CORRECTION = Aspect(
-    ("mark", "group_id", "due_on", "is_corrected"),
-    is_progress=lambda here, there: there.is_corrected and not here.is_corrected,
-)
-_PLAN = _each("text", "notes", "weight", "tags", "task_list_id", "assignee_id")
-
-LISTS = Table(
+LISTS = ExportTable(
     "lists",
     TaskList,
     (
@@ -134,8 +167,23 @@ LISTS = Table(
     visible=sharing.visible_lists,
     contributed=_lists_added_to,
 )
-SHARES = Table("shares", Membership, (Sign(SHARE.columns),), (SHARE,), owner="task_list__owner")
-TASKS = Table(
+SHARES = ExportTable(
+    "shares", Membership, (Sign(SHARE.columns),), (SHARE,), owner="task_list__owner"
+)
+
+
+def _added_tasks(user: User) -> Q:
+    """Match the tasks that a person put on others' lists, themselves or through a series."""
+    generated = Occurrence.objects.filter(series__in=_added_series(user)).values("task")
+    return Q(added_by=user) | Q(pk__in=generated)
+
+
+def _has_moved_on(here: Task, there: Task) -> bool:
+    is_finished = there.status in CLOSED and here.status not in CLOSED
+    return is_finished or here.status == Status.CANDIDATE
+
+
+TASKS = ExportTable(
     "tasks",
     Task,
     (Sign(("created_at", "text")), _ORIGIN, SAME_SECOND),
@@ -149,7 +197,7 @@ TASKS = Table(
     visible=visible_tasks,
     contributed=_added_tasks,
 )
-SERIES = Table(
+SERIES = ExportTable(
     "series",
     Series,
     (Sign(("created_at", "name")), _ORIGIN),
@@ -158,7 +206,7 @@ SERIES = Table(
     visible=visible_series,
     contributed=lambda user: Q(added_by=user),
 )
-OCCURRENCES = Table(
+OCCURRENCES = ExportTable(
     "occurrences",
     Occurrence,
     (Sign(("series_id", "due_on")),),
@@ -168,7 +216,7 @@ OCCURRENCES = Table(
     visible=visible_occurrences,
     contributed=lambda user: Q(series__added_by=user),
 )
-MEMORIES = Table(
+MEMORIES = ExportTable(
     "memories",
     Memory,
     (
@@ -189,7 +237,7 @@ MEMORIES = Table(
     ),
     title="text",
 )
-GROUPS = Table(
+GROUPS = ExportTable(
     "mail_groups",
     Group,
     (Sign(("label",)), Sign(("key", "label"), lambda key, label: key or fold(label))),
@@ -198,10 +246,10 @@ GROUPS = Table(
 )
 
 # In an order in which every link points to an earlier table, or into its own.
-AT_ONCE = (LISTS, SHARES, TASKS, SERIES, OCCURRENCES)
-IN_TURNS = (
+TASK_TABLES = (LISTS, SHARES, TASKS, SERIES, OCCURRENCES)
+OTHER_TABLES = (
     MEMORIES,
-    Table(
+    ExportTable(
         "proposals",
         Proposal,
         (Sign(("created_at", "text")), Sign(("created_at",), if_from_a_clock, is_weak=True)),
@@ -214,13 +262,13 @@ IN_TURNS = (
         ),
         title="text",
     ),
-    Table(
+    ExportTable(
         "proposal_sources",
         ProposalSource,
         (Sign(("proposal_id", "episode_id")),),
         owner="proposal__owner",
     ),
-    Table(
+    ExportTable(
         "mail_accounts",
         Account,
         (Sign(("host", "port", "username")),),
@@ -229,7 +277,7 @@ IN_TURNS = (
         left_out=("owner", *Account.unrecorded),  # The password, and how the last check went.
     ),
     GROUPS,
-    Table(
+    ExportTable(
         "mails",
         Mail,
         (Sign(("identity",)),),
@@ -243,9 +291,10 @@ IN_TURNS = (
             CORRECTION,
         ),
         title="subject",
+        left_out=("owner", "awaits_server", "is_unreviewed"),
     ),
-    Table("mail_texts", KeptText, (Sign(("mail_id",)),), owner="mail__owner"),
-    Table(
+    ExportTable("mail_texts", KeptText, (Sign(("mail_id",)),), owner="mail__owner"),
+    ExportTable(
         "lessons",
         Lesson,
         (Sign(("made_at", "sender", "subject")),),
@@ -253,4 +302,8 @@ IN_TURNS = (
         title="subject",
     ),
 )
-TABLES = (*AT_ONCE, *IN_TURNS)
+TABLES = (*TASK_TABLES, *OTHER_TABLES)
+
+
+def _added_series(user: User) -> QuerySet[Series]:
+    return visible_series(user).filter(added_by=user)

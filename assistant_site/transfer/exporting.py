@@ -1,14 +1,7 @@
-"""Read many tables as they stood at one instant, while other people go on writing.
+"""Write out one person's data as it stands at one instant, while others go on writing.
 
-All of one person's data as one JSON document, written a row at a time.
-
-Tasks as CSV that a spreadsheet opens without computing anything, and `import` reads back.
-
-Memories as a zip of Markdown files with front matter, which Obsidian opens as a vault.
-
-Everything in one zip: the JSON that `import` reads back, and the forms that people read.
-
-The forms in which one person's data leaves.
+JSON holds everything, and `import` reads it back. CSV holds the tasks, for a spreadsheet. Markdown
+holds the memories, as an Obsidian vault. The zip holds all three.
 """
 
 import base64
@@ -27,7 +20,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.utils import timezone
 
 from assistant_site.core.models import User
-from assistant_site.transfer.export_format import PREFERENCES, TABLES, Table
+from assistant_site.transfer.export_format import PREFERENCES, TABLES, ExportTable
 from assistant_site.transfer.formats.own_export import (
     FORMAT,
     JSON_NAME,
@@ -36,15 +29,89 @@ from assistant_site.transfer.formats.own_export import (
     VERSION,
 )
 from assistant_site.transfer.formats.values import FORMULA_STARTS
-from assistant_site.transfer.schemas import KINDS
+from assistant_site.transfer.report import KINDS
 from memory_app.models import Memory
 from memory_app.queries import visible_memories
 from tasks_app.models import Task
 from tasks_app.queries import visible_tasks
 
+_COLUMNS = (
+    *("id", "text", "status", "due", "due time", "weight", "list", "tags", "notes"),
+    *("parent", "hidden until", "created", "closed"),
+)
+
+_WORD = re.compile(r"[^\W_]+")
+# An import adds a file's name to its text, unless the text plainly begins with it.
+_OPENING = re.compile(r"[\W_]{0,4}(?:[^\W_]+[\W_]{0,2})*")
+_LONGEST_TITLE = 50
+
+
+@dataclass(frozen=True)
+class ExportWriter:
+    """One form of export: what it holds, its file ending, and the function that writes it."""
+
+    contents: str
+    suffix: str
+    write_to: Callable[[User, IO[bytes]], dict[str, int]]
+
+    def write(self, user: User, file: IO[bytes]) -> dict[str, int]:
+        """Write the person's data as it stands at one instant. Return how many of each kind."""
+        with _snapshot():
+            return self.write_to(User.objects.get(pk=user.pk), file)
+
+    @property
+    def is_everything(self) -> bool:
+        return self.contents == "export"
+
+    def file_name(self, user: User) -> str:
+        return f"forenoon-{self.contents}-{user.today()}{self.suffix}"
+
+
+def write_json(user: User, file: IO[bytes]) -> dict[str, int]:
+    """Write everything as one JSON document, a row at a time."""
+    file.writelines(piece.encode() for piece in _pieces(user))
+    return {table.name: table.rows_of(user).count() for table in TABLES if table.name in KINDS}
+
+
+def write_csv(user: User, file: IO[bytes]) -> dict[str, int]:
+    """Write the tasks so that a spreadsheet opens them without computing anything."""
+    # Excel takes a file for UTF-8 only if it has the mark. Quoting every cell keeps one that is
+    # opened with another separator from starting a formula in the middle of a text.
+    table = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_ALL)
+    table.writerow(_COLUMNS)
+    for task in visible_tasks(user).select_related("task_list").order_by("pk").iterator():
+        table.writerow(_guarded(cell) for cell in _cells(task, user))
+    return {"tasks": visible_tasks(user).count()}
+
+
+def write_markdown(user: User, file: IO[bytes]) -> dict[str, int]:
+    """Write a zip with one Markdown file for each memory."""
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        _add_memories(archive, user)
+        return {"memories": len(archive.filelist)}
+
+
+def write_zip(user: User, file: IO[bytes]) -> dict[str, int]:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        with archive.open(JSON_NAME, "w", force_zip64=True) as member:
+            counts = write_json(user, member)
+        with archive.open(TABLE_NAME, "w") as member:
+            write_csv(user, member)
+        _add_memories(archive, user)
+    return counts
+
+
+# Where two share a file ending, that ending chooses the first.
+WRITERS = {
+    "json": ExportWriter("export", ".json", write_json),
+    "zip": ExportWriter("export", ".zip", write_zip),
+    "csv": ExportWriter("tasks", ".csv", write_csv),
+    "markdown": ExportWriter("memories", ".zip", write_markdown),
+}
+
 
 @contextmanager
-def snapshot() -> Iterator[None]:
+def _snapshot() -> Iterator[None]:
     """Open a transaction that takes no write lock and sees nothing committed after it began."""
     database = connections[DEFAULT_DB_ALIAS]
     if database.in_atomic_block:
@@ -70,11 +137,6 @@ def _deferring(database: Any) -> Iterator[None]:
         database.transaction_mode = usual
 
 
-def write_json(user: User, file: IO[bytes]) -> dict[str, int]:
-    file.writelines(piece.encode() for piece in _pieces(user))
-    return {table.name: table.rows_of(user).count() for table in TABLES if table.name in KINDS}
-
-
 def _pieces(user: User) -> Iterator[str]:
     head = {
         "format": FORMAT,
@@ -92,8 +154,8 @@ def _pieces(user: User) -> Iterator[str]:
     yield "}\n"
 
 
-def _rows(table: Table, user: User) -> Iterator[dict[str, Any]]:
-    """A link to a row that the export lacks, such as someone else's task, is written as null."""
+def _rows(table: ExportTable, user: User) -> Iterator[dict[str, Any]]:
+    """Yield the table's rows. A link to a row that the export lacks is written as null."""
     columns = [f"{name}__username" if name in table.people else name for name in table.fields]
     held = {
         field.name: set(other.rows_of(user).values_list("pk", flat=True))
@@ -111,24 +173,8 @@ def _as_json(value: object) -> str:
 
 
 def _as_text(value: date | time | bytes) -> str:
-    """Django's own encoder would cut a time to milliseconds."""
+    """Encode what JSON lacks. Django's own encoder would cut a time to milliseconds."""
     return value.isoformat() if isinstance(value, date | time) else base64.b64encode(value).decode()
-
-
-_COLUMNS = (
-    *("id", "text", "status", "due", "due time", "weight", "list", "tags", "notes"),
-    *("parent", "hidden until", "created", "closed"),
-)
-
-
-def write_csv(user: User, file: IO[bytes]) -> dict[str, int]:
-    # Excel takes a file for UTF-8 only if it has the mark. Quoting every cell keeps one that is
-    # opened with another separator from starting a formula in the middle of a text.
-    table = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_ALL)
-    table.writerow(_COLUMNS)
-    for task in visible_tasks(user).select_related("task_list").order_by("pk").iterator():
-        table.writerow(_guarded(cell) for cell in _cells(task, user))
-    return {"tasks": visible_tasks(user).count()}
 
 
 def _cells(task: Task, user: User) -> list[object]:
@@ -144,29 +190,18 @@ def _cells(task: Task, user: User) -> list[object]:
 
 
 def _guarded(cell: object) -> str:
+    """Return a cell's text, with an apostrophe before anything that would be computed."""
     text = "" if cell is None else str(cell).strip()
     return f"'{text}" if text.startswith(FORMULA_STARTS) else text
 
 
-_WORD = re.compile(r"[^\W_]+")
-# An import adds a file's name to its text, unless the text plainly begins with it.
-_OPENING = re.compile(r"[\W_]{0,4}(?:[^\W_]+[\W_]{0,2})*")
-_LONGEST_TITLE = 50
-
-
-def write_markdown(user: User, file: IO[bytes]) -> dict[str, int]:
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        add_to(archive, user)
-        return {"memories": len(archive.filelist)}
-
-
-def add_to(archive: zipfile.ZipFile, user: User) -> None:
+def _add_memories(archive: zipfile.ZipFile, user: User) -> None:
     for memory in visible_memories(user).order_by("pk").iterator(200):
         archive.writestr(_path(memory), _markdown(memory))
 
 
 def _path(memory: Memory) -> str:
-    """Only letters and digits come from the text, so a name is safe on any system."""
+    """Return a memory's file name. It keeps only letters and digits, so any system takes it."""
     opening = _OPENING.findall(memory.text[:_LONGEST_TITLE])[0]
     name = " ".join([*_WORD.findall(opening), f"({memory.pk}).md"])
     folder = "" if memory.is_active else "Archive/"
@@ -190,41 +225,3 @@ def _markdown(memory: Memory) -> str:
     }
     said = {key: value for key, value in about.items() if value}
     return f"---\n{yaml.safe_dump(said, allow_unicode=True, sort_keys=False)}---\n{memory.text}\n"
-
-
-def write_zip(user: User, file: IO[bytes]) -> dict[str, int]:
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        with archive.open(JSON_NAME, "w", force_zip64=True) as member:
-            counts = write_json(user, member)
-        with archive.open(TABLE_NAME, "w") as member:
-            write_csv(user, member)
-        add_to(archive, user)
-    return counts
-
-
-@dataclass(frozen=True)
-class Form:
-    contents: str
-    suffix: str
-    writer: Callable[[User, IO[bytes]], dict[str, int]]
-
-    def write(self, user: User, file: IO[bytes]) -> dict[str, int]:
-        """Write the person's data as it stands at one instant. Return how many of each kind."""
-        with snapshot():
-            return self.writer(User.objects.get(pk=user.pk), file)
-
-    @property
-    def is_everything(self) -> bool:
-        return self.contents == "export"
-
-    def file_name(self, user: User) -> str:
-        return f"forenoon-{self.contents}-{user.today()}{self.suffix}"
-
-
-# Of two with one ending, that ending means the first.
-FORMS = {
-    "json": Form("export", ".json", write_json),
-    "zip": Form("export", ".zip", write_zip),
-    "csv": Form("tasks", ".csv", write_csv),
-    "markdown": Form("memories", ".zip", write_markdown),
-}

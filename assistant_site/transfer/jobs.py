@@ -7,9 +7,9 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from assistant_site.core.jobs import due
 from assistant_site.core.queries import household
-from assistant_site.transfer import backup as backups
-from assistant_site.transfer.backup import is_sqlite
+from assistant_site.transfer.backup import BackupFailed, back_up_daily, is_sqlite
 from assistant_site.transfer.importing import uploads
 from assistant_site.transfer.models import DailyBackup, Upload
 from assistant_site.transfer.queries import latest_backup
@@ -25,7 +25,8 @@ _UPLOADS_KEPT = timedelta(days=2)
 def backup_is_due() -> bool:
     if not settings.BACKUPS_KEPT or not is_sqlite():
         return False
-    if (latest := latest_backup()) is None:
+    latest = latest_backup()
+    if latest is None:
         return household().exists()
     wait = _AFTER_A_FAILURE if latest.error else _BETWEEN_BACKUPS
     return abs(timezone.now() - latest.tried_at) >= wait  # A clock set back must not stop them.
@@ -33,8 +34,8 @@ def backup_is_due() -> bool:
 
 def backup() -> None:
     try:
-        attempt = DailyBackup.objects.create(file=str(backups.back_up_daily()))
-    except backups.BackupFailed as error:
+        attempt = DailyBackup.objects.create(file=str(back_up_daily()))
+    except BackupFailed as error:
         logger.error("%s", error)
         attempt = DailyBackup.objects.create(error=str(error))
     DailyBackup.objects.filter(pk__lte=attempt.pk - _ATTEMPTS_REMEMBERED).delete()
@@ -46,12 +47,13 @@ def import_is_due() -> bool:
 
 def run_import() -> None:
     uploads.discard(_expired())
-    if upload := _waiting().select_related("owner").order_by("work_at").first():
+    upload = _waiting().select_related("owner").order_by("work_at").first()
+    if upload:
         uploads.work_on(upload)
 
 
 def _waiting() -> QuerySet[Upload]:
-    return Upload.objects.filter(work_at__lte=timezone.now())
+    return due(Upload.objects.all(), "work_at")
 
 
 def _expired() -> QuerySet[Upload]:

@@ -1,4 +1,4 @@
-"""Reads, each for one person, apart from the household's backups."""
+"""Who may see which uploads, imports, calendar addresses and backups."""
 
 from django.core.signing import BadSignature
 from django.db.models import QuerySet
@@ -30,6 +30,7 @@ def latest_backup() -> DailyBackup | None:
 
 
 def feed_owner(token: str) -> User:
+    """Return the active member whose calendar address has this token, or raise Missing."""
     try:
         feeds = Feed.objects.filter(name=signer().unsign(token), owner__is_active=True)
         return feeds.select_related("owner").get().owner

@@ -1,18 +1,16 @@
-"""Names for what is imported, and for the formats that it comes in.
-
-What an import did, or would do: the same for the preview, the result and the command.
-"""
+"""What an import did, or would do. The preview, the result page and the command all show it."""
 
 import datetime
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from assistant_site.transfer.formats.shape import Remark, Skipped
+from assistant_site.transfer.formats.entries import Remark, Skipped
 
 KIND_LABELS = {
     "tasks": _("Tasks"),
@@ -33,6 +31,9 @@ FORMAT_LABELS = {
     "text": _("Memories as Markdown or text"),
     "mail": _("Mail"),
 }
+"""Told the stage, how much of it is done, and how much there is. Never inside a transaction."""
+
+KINDS = ("tasks", "series", "memories", "mails")
 
 
 class Stage(TextChoices):
@@ -44,11 +45,12 @@ class Stage(TextChoices):
 
 
 Progress = Callable[[Stage, int, int], None]
-"""Told the stage, how much of it is done, and how much there is. Never inside a transaction."""
 
 
 @dataclass(frozen=True)
 class Example:
+    """A row of the preview."""
+
     text: str
     due: datetime.date | None = None
     detail: str = ""
@@ -75,3 +77,28 @@ class Report:
         self.added[kind] += added
         self.updated[kind] += updated
         self.unchanged[kind] += unchanged
+
+
+def report_data(report: Report) -> dict[str, Any]:
+    """Return what `import --json` prints."""
+    counts = {"added": report.added, "updated": report.updated, "unchanged": report.unchanged}
+    return {
+        **{name: count.total() for name, count in counts.items()},
+        "skipped": [asdict(skipped) for skipped in report.skipped],
+        "remarks": [asdict(remark) for remark in report.remarks],
+        "guessed": [
+            {"name": one.text, "next": one.due, "rule": one.detail} for one in report.guessed
+        ],
+        "formats": report.formats,
+        "kinds": {
+            kind: {name: count[kind] for name, count in counts.items()}
+            for kind in KINDS
+            if any(count[kind] for count in counts.values())
+        },
+    }
+
+
+def report_in_full(report: Report) -> dict[str, Any]:
+    """Return what an upload keeps for its page."""
+    examples = [asdict(example) for example in report.examples]
+    return report_data(report) | {"examples": examples, "history_entry": report.history_entry}

@@ -1,7 +1,4 @@
-"""Drop a file, see what was understood, confirm.
-
-Take everything out.
-"""
+"""The import page, where files are dropped, previewed and confirmed, and the export page."""
 
 import tempfile
 from datetime import date
@@ -9,70 +6,28 @@ from http import HTTPStatus
 from itertools import zip_longest
 from typing import Any
 
-from django import forms
 from django.conf import settings
 from django.http import FileResponse, Http404, HttpResponse
 from django.urls import reverse
-from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from assistant_site.core.errors import Refused
 from assistant_site.core.queries import find
 from assistant_site.core.web import Request, go_back, paged, posted, render_page, respond
 from assistant_site.dashboard.queries import visible_history
-from assistant_site.transfer.exporting import FORMS
+from assistant_site.transfer.exporting import WRITERS
+from assistant_site.transfer.forms import UploadForm
 from assistant_site.transfer.importing import uploads
 from assistant_site.transfer.models import Upload
 from assistant_site.transfer.queries import visible_backups, visible_uploads
 from assistant_site.transfer.report import FORMAT_LABELS, KIND_LABELS
 from tasks_app.models import Status
 
-MOST_UPLOAD_BYTES = 200 * 1024**2
-
-
-class _FilesInput(forms.FileInput):
-    allow_multiple_selected = True
-
-
-class _FilesField(forms.FileField):
-    widget = _FilesInput
-
-    def clean(self, data: Any, initial: Any = None) -> list[Any]:
-        clean_one = super().clean
-        files = [clean_one(file, initial) for file in data or [None]]
-        if sum(file.size for file in files) > MOST_UPLOAD_BYTES:
-            raise forms.ValidationError(
-                _("That is more than 200 MB. Import it in parts, or with “forenoon import”.")
-            )
-        return files
-
-
-class UploadForm(forms.Form):
-    file = _FilesField(
-        label=_("Drop files here, or choose them"),
-        help_text=_("Up to 200 MB. Zip a folder first. Nothing is stored until you confirm."),
-    )
-    format_name = forms.ChoiceField(
-        label=_("Read as"),
-        required=False,
-        choices=[
-            ("", _("Tell from the content")),
-            *((name, label) for name, label in FORMAT_LABELS.items() if name != "mail"),
-        ],
-    )
-    mail_folder = forms.CharField(
-        label=_("Mail folder"),
-        required=False,
-        max_length=100,
-        help_text=_("Where the provider had filed this mail, such as Junk."),
-    )
-
-
 _RECENT = 10
 
 
 @require_http_methods(["GET", "POST"])
-def start(request: Request) -> HttpResponse:
+def import_page(request: Request) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None, label_suffix="")
     if form.is_valid():
         try:
@@ -87,7 +42,7 @@ def start(request: Request) -> HttpResponse:
 
 
 @require_safe
-def detail(request: Request, upload_id: int) -> HttpResponse:
+def upload_page(request: Request, upload_id: int) -> HttpResponse:
     upload = find(visible_uploads(request.user), upload_id)
     if upload.is_busy or upload.error:
         fragments = {"progress": "transfer/_progress.html"} if upload.is_busy else None
@@ -123,6 +78,24 @@ def cancel(request: Request, upload_id: int) -> HttpResponse:
     return respond(request, outcome, reverse("transfer:import"))
 
 
+@require_safe
+def export_page(request: Request) -> HttpResponse:
+    backup = visible_backups(request.user).filter(error="").first()
+    return render_page(request, "transfer/export.html", {"backup": backup})
+
+
+@require_safe
+def download(request: Request, form_name: str) -> FileResponse:
+    """Send an export. It is written to disk first, so a failure never gives half a file."""
+    if form_name not in WRITERS:
+        raise Http404
+    writer = WRITERS[form_name]
+    file = tempfile.TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115 - the response closes it.
+    writer.write(request.user, file)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=writer.file_name(request.user))
+
+
 def _to_check(report: dict[str, Any]) -> list[dict[str, Any]]:
     return [
         *(one | {"sort": "guessed", "next": _day(one["next"])} for one in report["guessed"]),
@@ -138,20 +111,3 @@ def _shown(row: dict[str, Any]) -> dict[str, Any]:
 
 def _day(text: str | None) -> date | None:
     return date.fromisoformat(text) if text else None
-
-
-@require_safe
-def index(request: Request) -> HttpResponse:
-    backup = visible_backups(request.user).filter(error="").first()
-    return render_page(request, "transfer/export.html", {"backup": backup})
-
-
-@require_safe
-def download(request: Request, form_name: str) -> FileResponse:
-    """Written to disk first, so that a failure is an error page and never half a file."""
-    if not (form := FORMS.get(form_name)):
-        raise Http404
-    file = tempfile.TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115 - the response closes it.
-    form.write(request.user, file)
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=form.file_name(request.user))

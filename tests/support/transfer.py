@@ -5,9 +5,9 @@ from datetime import date
 from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
-from assistant_site.transfer.formats.shape import Habits
-from assistant_site.transfer.importing import pipeline
-from assistant_site.transfer.importing import plan as planning
+from assistant_site.transfer.formats.entries import DateHabits
+from assistant_site.transfer.importing import contents
+from assistant_site.transfer.importing.tasks import plan_tasks
 from tests.support.outside import ROOT
 
 SAMPLES = ROOT / "tests" / "data" / "transfer"
@@ -15,8 +15,8 @@ TODAY = date(2026, 3, 4)
 
 
 def understand(*paths, zone="Europe/Berlin", today=TODAY, day_first=True):
-    with pipeline.read(paths, Habits(ZoneInfo(zone), today, day_first)) as found:
-        plan = planning.plan(found.task_files, today)
+    with contents.read_files(paths, DateHabits(ZoneInfo(zone), today, day_first)) as found:
+        plan = plan_tasks(found.task_files, today)
     return SimpleNamespace(
         formats=found.formats,
         tasks=plan.tasks,

@@ -4,9 +4,9 @@ import tracemalloc
 
 import pytest
 
-from assistant_site.transfer.errors import TooLarge
-from assistant_site.transfer.formats import archives, shape
-from assistant_site.transfer.importing import pipeline
+from assistant_site.transfer.formats import archives, entries
+from assistant_site.transfer.formats.entries import TooLarge
+from assistant_site.transfer.importing import contents
 from tests.support.mail import bill
 from tests.support.transfer import SAMPLES, mbox, understand, write_zip
 
@@ -88,7 +88,7 @@ def test_a_takeout_that_packs_as_mail_does_may_be_of_any_size(tmp_path, monkeypa
 
 
 def test_a_huge_text_is_skipped_unless_it_is_forenoons_own_export(tmp_path, monkeypatch):
-    monkeypatch.setattr(pipeline, "_LARGEST_TEXT_BYTES", 20)
+    monkeypatch.setattr(contents, "_LARGEST_TEXT_BYTES", 20)
     (tmp_path / "a.md").write_text("word " * 5)
     (tmp_path / "all.json").write_text('{"format": "forenoon", "version": 1}')
     found = understand(tmp_path)
@@ -98,7 +98,7 @@ def test_a_huge_text_is_skipped_unless_it_is_forenoons_own_export(tmp_path, monk
 
 @pytest.mark.parametrize("text", ["[{}, {}, {}]", '{"text": "Tom likes figs"}\n' * 3])
 def test_json_with_too_many_rows_is_refused(tmp_path, monkeypatch, text):
-    monkeypatch.setattr(shape, "MOST_ROWS", 2)
+    monkeypatch.setattr(entries, "MOST_ROWS", 2)
     (tmp_path / "a.json").write_text(text)
     with pytest.raises(TooLarge, match="500,000 rows"):
         understand(tmp_path / "a.json")
@@ -114,7 +114,7 @@ def test_an_archive_of_over_50_000_files_is_refused_unlisted(tmp_path):
 
 
 def test_the_limit_on_tasks_counts_all_the_files_together(monkeypatch):
-    monkeypatch.setattr(shape, "MOST_TASKS", 7)
+    monkeypatch.setattr(entries, "MOST_TASKS", 7)
     assert understand(SAMPLES / "todo.txt").tasks
     with pytest.raises(TooLarge, match="100,000 tasks"):
         understand(SAMPLES / "todo.txt", SAMPLES / "table.csv")

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
-from assistant_site.transfer import jobs, views
+from assistant_site.transfer import forms, jobs
 from assistant_site.transfer.formats import archives
 from assistant_site.transfer.importing import uploads
 from assistant_site.transfer.models import Upload
@@ -107,7 +107,7 @@ def test_an_unreadable_file_is_answered_with_the_cause(as_nadia, tmp_path):
 
 
 def test_too_much_is_refused_at_once(as_nadia, monkeypatch, tmp_path):
-    monkeypatch.setattr(views, "MOST_UPLOAD_BYTES", 500)
+    monkeypatch.setattr(forms, "MOST_UPLOAD_BYTES", 500)
     monkeypatch.setattr(archives, "MOST_BYTES", 5_000)
     assert "more than 200 MB" in drop(as_nadia, TODOIST).text
     assert (

@@ -8,8 +8,8 @@ from django.db import IntegrityError
 from assistant_site.core.errors import Stale
 from assistant_site.dashboard.actions import undo_entry
 from assistant_site.dashboard.queries import visible_history
-from assistant_site.transfer.formats import shape
-from assistant_site.transfer.importing.bulk import Loader
+from assistant_site.transfer.formats import entries
+from assistant_site.transfer.importing.merging.drafts import Batch
 from series_app.actions import generate_occurrence
 from series_app.models import Occurrence, Series
 from series_app.queries import detect_due, standing_of
@@ -143,12 +143,12 @@ def test_each_person_imports_for_themselves(nadia, tom):
 
 
 def test_a_failure_halfway_stores_nothing(nadia, monkeypatch):
-    def insert(self, model, drafts, real=Loader.insert):
+    def insert(self, model, drafts, real=Batch.insert):
         if model is Occurrence:
             raise IntegrityError
         return real(self, model, drafts)
 
-    monkeypatch.setattr(Loader, "insert", insert)
+    monkeypatch.setattr(Batch, "insert", insert)
     before = everything()
     with pytest.raises(IntegrityError):
         run("import", SAMPLES / "taskwarrior.json")
@@ -157,7 +157,7 @@ def test_a_failure_halfway_stores_nothing(nadia, monkeypatch):
 
 @pytest.mark.parametrize(("path", "cause"), [("absent.csv", "no such file"), (SAMPLES, "100,000")])
 def test_a_refused_import_says_why_and_stores_nothing(nadia, monkeypatch, path, cause):
-    monkeypatch.setattr(shape, "MOST_TASKS", 20)
+    monkeypatch.setattr(entries, "MOST_TASKS", 20)
     before = everything()
     with pytest.raises(CommandError, match=f"{cause}.*Nothing was imported"):
         run("import", path)
@@ -166,8 +166,8 @@ def test_a_refused_import_says_why_and_stores_nothing(nadia, monkeypatch, path, 
 
 @pytest.mark.parametrize("sample", TASK_FILES, ids=lambda path: path.name)
 def test_a_file_of_too_many_tasks_is_refused_before_any_is_worked_on(nadia, monkeypatch, sample):
-    monkeypatch.setattr(shape, "MOST_TASKS", 1)
-    monkeypatch.setattr(shape.Entry, "__init__", None)
+    monkeypatch.setattr(entries, "MOST_TASKS", 1)
+    monkeypatch.setattr(entries.TaskEntry, "__init__", None)
     with pytest.raises(CommandError, match="more than 100,000"):
         run("import", sample)
 

@@ -111,7 +111,7 @@ def test_a_vikunja_description_keeps_its_ticks_and_links(typed):
     )
     task = {"title": "Paint", "description": f'<ul>{item}</ul><a href="https://a.example">Shop</a>'}
     found = typed("data.json", json.dumps([{"title": "Home", "tasks": [task]}]))
-    assert found.task["Paint"].notes == ["[x] Sand\n\nShop\nhttps://a.example"]
+    assert found.task["Paint"].notes == ["* [x] Sand\n\n[Shop](https://a.example)"]
 
 
 @pytest.mark.parametrize("zone", ["America/Los_Angeles", "Pacific/Auckland"])
@@ -284,6 +284,15 @@ def test_a_to_do_with_a_date_of_completion_is_done_unless_it_goes_on_repeating(t
     ticked = ["STATUS:NEEDS-ACTION", "COMPLETED:20260301T100000Z", "PERCENT-COMPLETE:0"]
     assert typed("a.ics", to_do(*ticked)).task["Pay"].status == "done"
     assert list(typed("a.ics", to_do(*ticked, "RRULE:FREQ=DAILY")).repeating) == ["Pay"]
+
+
+def test_a_damaged_to_do_costs_only_itself(typed):
+    unended = to_do().removesuffix("END:VTODO")
+    todos = [to_do("UID:1", "no colon here"), unended, to_do("UID:2"), unended]
+    found = typed("a.ics", "\n".join(["BEGIN:VCALENDAR", *todos]))
+    assert [task.uid for task in found.tasks] == ["1", "2"]
+    assert "no colon here" in found.tasks[0].doubts[0]
+    assert [skipped.where for skipped in found.skipped] == ["a.ics, item 2", "a.ics, item 4"]
 
 
 def test_what_programs_put_beside_a_rule_does_not_make_it_unreadable(typed):

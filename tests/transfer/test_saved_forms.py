@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant_site.transfer.errors import TooLarge
+from assistant_site.transfer.formats.entries import TooLarge
 from tests.support.transfer import SAMPLES, understand, write_zip
 
 FILES = sorted(SAMPLES.iterdir())
@@ -64,6 +64,20 @@ def test_russian_in_an_old_encoding_is_read_and_the_guess_is_shown(encoding, tmp
     found = understand(tmp_path / "a.csv")
     assert list(found.task) == ["Оплатить свет"]
     assert "not UTF-8" in found.remarks[0].what
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("- ☐ a\n- ☑ b\n- ☐ c", "utf-8"), ("→ £5", "utf-8"), ("Title\nPay £30", "cp1252")],
+)
+def test_a_short_text_is_not_taken_for_russian(text, encoding, tmp_path):
+    (tmp_path / "a.md").write_bytes(text.encode(encoding))
+    assert understand(tmp_path / "a.md").notes[0].text == text
+
+
+def test_a_comma_in_a_column_name_is_not_taken_for_the_separator(tmp_path):
+    (tmp_path / "a.csv").write_text("Task;Price, net\nBuy paint;3,50")
+    assert understand(tmp_path / "a.csv").task["Buy paint"].notes == ["", "Price, net: 3,50"]
 
 
 def test_an_encoding_that_cannot_be_told_is_refused_rather_than_garbled(tmp_path):

@@ -6,7 +6,7 @@ from itertools import islice
 
 import pytest
 
-from assistant_site.transfer.importing.plan import import_key
+from assistant_site.transfer.importing.keys import import_key
 from series_app import rrule
 from tests.support.transfer import SAMPLES, understand
 
@@ -158,6 +158,12 @@ def test_a_start_before_the_due_date_is_the_lead_of_a_series(typed, name, text):
 def test_a_calendar_may_define_its_own_zone(typed, day, hour):
     text = calendar(f"DUE;TZID=Customized Time Zone:{day}T090000", zones=OWN_ZONE)
     assert typed("a.ics", text).tasks[0].due_time == time(hour)
+
+
+def test_a_zone_that_one_file_defines_says_nothing_about_the_next(typed):
+    due = "DUE;TZID=Customized Time Zone:20270115T090000"
+    typed("a.ics", calendar(due, zones=OWN_ZONE))
+    assert typed("b.ics", calendar(due)).tasks[0].due_time == time(9)
 
 
 @pytest.mark.parametrize(

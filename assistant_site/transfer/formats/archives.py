@@ -1,4 +1,4 @@
-"""Zip and gzip files, refused at once if they would unpack to too much."""
+"""Open zip and gzip files, and refuse those that would unpack to too much."""
 
 import gzip
 import lzma
@@ -13,7 +13,7 @@ from typing import IO
 
 from django.utils.translation import gettext as _
 
-from assistant_site.transfer.errors import TooLarge, Unreadable
+from assistant_site.transfer.formats.entries import TooLarge, Unreadable
 from assistant_site.transfer.formats.values import clean
 
 MOST_BYTES = 1024**3
@@ -90,6 +90,35 @@ def refuse_over_a_gigabyte(size: int) -> None:
         raise TooLarge(_("The archive unpacks to more than 1 GB. Import it in parts."))
 
 
+def members(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
+    named = ((_name(info), info) for info in archive.filelist if not info.filename.endswith("/"))
+    return {name: info for name, info in named if name.parts}
+
+
+def open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    if info.flag_bits & _ENCRYPTED:
+        raise Unreadable(_("It is locked with a password. Unpack the zip first."))
+    # zipfile unpacks the other methods with no bound on memory.
+    if info.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise Unreadable(_("It is packed in an unusual way. Unpack the zip first."))
+    if info.header_offset < 0:
+        raise Unreadable(_("The zip is damaged, or was not downloaded to its end."))
+    return archive.open(info)
+
+
+def unpack(archive: zipfile.ZipFile, opened: ExitStack) -> Path:
+    """Unpack into a folder that lasts as long as `opened`. A Maildir needs its layout."""
+    refuse_over_a_gigabyte(sum(info.file_size for info in archive.filelist))
+    folder = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="forenoon-")))
+    try:
+        for info in members(archive).values():
+            open_member(archive, info).close()
+            archive.extract(info, folder)  # Drops any ".." from the name.
+    except DAMAGE as error:
+        raise Unreadable(_("The zip is damaged, or was not downloaded to its end.")) from error
+    return folder
+
+
 def _sizes(path: Path) -> Iterator[int]:
     """Yield amounts that add up to the file's unpacked size. Reading it will report any damage."""
     with suppress(Unreadable, *DAMAGE):
@@ -114,42 +143,13 @@ def _gzip_sizes(stream: IO[bytes]) -> Iterator[int]:
             yield len(block)
 
 
-def members(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
-    named = ((_name(info), info) for info in archive.filelist if not info.filename.endswith("/"))
-    return {name: info for name, info in named if name.parts}
-
-
-def open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
-    if info.flag_bits & _ENCRYPTED:
-        raise Unreadable(_("It is locked with a password. Unpack the zip first."))
-    # zipfile unpacks the other methods with no bound on memory.
-    if info.compress_type not in {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
-        raise Unreadable(_("It is packed in an unusual way. Unpack the zip first."))
-    if info.header_offset < 0:
-        raise Unreadable(_("The zip is damaged, or was not downloaded to its end."))
-    return archive.open(info)
-
-
-def unpack(archive: zipfile.ZipFile, opened: ExitStack) -> Path:
-    """Into a folder that lasts as long as `opened`, for a Maildir, whose layout carries meaning."""
-    refuse_over_a_gigabyte(sum(info.file_size for info in archive.filelist))
-    folder = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="forenoon-")))
-    try:
-        for info in members(archive).values():
-            open_member(archive, info).close()
-            archive.extract(info, folder)  # Drops any ".." from the name.
-    except DAMAGE as error:
-        raise Unreadable(_("The zip is damaged, or was not downloaded to its end.")) from error
-    return folder
-
-
 def _refuse_too_many(files: int) -> None:
     if files > MOST_FILES:
         raise TooLarge(_("The archive holds more than 50,000 files. Import it in parts."))
 
 
 def _declared_files(path: Path) -> int:
-    """From the end record, since listing a million members would itself take seconds."""
+    """Return the count in the zip's end record. Listing a million members takes seconds."""
     tail = _read(path, max(0, path.stat().st_size - _END_RECORDS_WITHIN), _END_RECORDS_WITHIN)
     for signature, layout in [(b"PK\x06\x06", "<32xQ"), (b"PK\x05\x06", "<10xH")]:
         if 0 <= (start := tail.rfind(signature)) <= len(tail) - struct.calcsize(layout):

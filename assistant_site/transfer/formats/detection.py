@@ -1,13 +1,13 @@
-"""Which reader a file needs, told from its content."""
+"""Choose the reader for a file by its content."""
 
 from collections.abc import Iterator
 from typing import Protocol
 
 from django.utils.translation import gettext as _
 
-from assistant_site.transfer.errors import Unreadable
 from assistant_site.transfer.formats import (
     google_tasks,
+    ical_todos,
     markdown,
     memory_lines,
     own_export,
@@ -16,19 +16,18 @@ from assistant_site.transfer.formats import (
     todo_txt,
     todoist,
     vikunja,
-    vtodo,
 )
 from assistant_site.transfer.formats.document import Document
-from assistant_site.transfer.formats.shape import Found, Habits
+from assistant_site.transfer.formats.entries import DateHabits, Found, Unreadable
 
 
 class Reader(Protocol):
     def recognises(self, document: Document) -> bool: ...
 
-    def read(self, document: Document, habits: Habits) -> Iterator[Found]: ...
+    def read(self, document: Document, habits: DateHabits) -> Iterator[Found]: ...
 
 
-# Each in order of how sure its signs are.
+# Readers are asked in this order, the one with the surest signs first.
 _JSON_READERS: dict[str, Reader] = {
     "forenoon": own_export,
     "google-tasks": google_tasks,
@@ -37,7 +36,7 @@ _JSON_READERS: dict[str, Reader] = {
     "vikunja": vikunja,
 }
 _TEXT_READERS: dict[str, Reader] = {
-    "icalendar": vtodo,
+    "icalendar": ical_todos,
     "todoist": todoist,
     "csv": spreadsheet,
     "todo.txt": todo_txt,
@@ -47,7 +46,7 @@ READERS = _JSON_READERS | _TEXT_READERS
 
 
 def detect(document: Document) -> str:
-    """The format's name. A Markdown file is a note, whatever table or list it holds."""
+    """Return the name of the file's format. A Markdown file is a note, whatever it holds."""
     if document.suffix in markdown.SUFFIXES:
         return "text"
     if not document.text.strip():

@@ -1,6 +1,6 @@
-"""JSON from elsewhere, in which any key may be missing and any value of the wrong type.
+"""A text file as the readers get it, and the JSON objects in it.
 
-A text file on its way to a reader.
+In JSON from elsewhere, any key may be missing and any value may be of the wrong type.
 """
 
 import json
@@ -12,9 +12,12 @@ from pathlib import PurePosixPath
 
 from django.utils.translation import gettext as _
 
-from assistant_site.transfer.errors import Unreadable
-from assistant_site.transfer.formats.shape import Skipped, refuse_too_many_rows
+from assistant_site.transfer.formats.entries import Skipped, Unreadable, refuse_too_many_rows
 from assistant_site.transfer.formats.values import clean, keyword, whole_number
+
+_JSON_START = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
+_COPY_NUMBER = re.compile(r" ?\(\d+\)$")
+_ROWS_TO_TELL_BY = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +35,7 @@ class Record:
         return key in self.fields
 
     def text(self, *keys: str) -> str:
-        """The first of these that has a plain value."""
+        """Return the first plain value under these keys."""
         return next(filter(None, (_text(self.fields.get(key)) for key in keys)), "")
 
     def word(self, *keys: str) -> str:
@@ -48,7 +51,7 @@ class Record:
         return [text for item in _as_list(self.fields.get(key)) if (text := _text(item))]
 
     def summary(self, *keys: str) -> str:
-        """All that is under these keys, or under any, however deep, as words for a note."""
+        """Return all that is under these keys, or under any key, as words for a note."""
         waiting, words = [self.fields.get(key) for key in keys] or [self.fields], []
         while waiting:
             match waiting.pop():
@@ -67,71 +70,10 @@ class Record:
         return [Record.of(item) for item in _as_list(self.fields.get(key))]
 
 
-def load(text: str) -> object:
-    """One JSON document."""
-    try:
-        return json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        raise Unreadable(
-            _("The JSON is damaged at line %(line)d, column %(column)d: %(cause)s.")
-            % {"line": error.lineno, "column": error.colno, "cause": error.msg}
-        ) from error
-    except (RecursionError, ValueError) as error:
-        raise Unreadable(_("The JSON nests too deeply, or holds an endless number.")) from error
-
-
-def rows(text: str) -> Iterator[tuple[str, Record] | Skipped]:
-    """Each object with its place, from an array or from one object a line."""
-    if is_json_lines(text):
-        refuse_too_many_rows(text.count("\n"))
-        yield from _lines(text)
-        return
-    items = _as_list(load(text))
-    refuse_too_many_rows(len(items))
-    for number, item in enumerate(items, 1):
-        yield _("item %(number)d") % {"number": number}, Record.of(item)
-
-
-def is_json_lines(text: str) -> bool:
-    """Whether one of the first lines is a whole object, so that a damaged one costs only itself."""
-    if text.lstrip().startswith("["):
-        return False
-    for line in text.lstrip().split("\n", 5)[:5]:
-        try:
-            if line.startswith("{") and load(line.rstrip(", \t")):
-                return True
-        except Unreadable:
-            continue
-    return False
-
-
-def _lines(text: str) -> Iterator[tuple[str, Record] | Skipped]:
-    for number, line in enumerate(text.split("\n"), 1):
-        if line := line.strip().rstrip(","):
-            where = _("line %(number)d") % {"number": number}
-            try:
-                yield where, Record.of(load(line))
-            except Unreadable:
-                yield Skipped(where, _("It is not valid JSON."))
-
-
-def _as_list(value: object) -> list[object]:
-    if isinstance(value, list):
-        return value
-    return [] if value is None else [value]
-
-
-def _text(value: object) -> str:
-    return clean(str(value)) if isinstance(value, str | int | float) else ""
-
-
-_JSON_START = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
-_COPY_NUMBER = re.compile(r" ?\(\d+\)$")
-_ROWS_TO_TELL_BY = 20
-
-
 @dataclass(frozen=True)
 class Document:
+    """A decoded file, with what its name and place say about it."""
+
     path: PurePosixPath  # From the folder or archive that was handed over, that name included.
     text: str
     is_alone: bool = True  # Handed over by itself.
@@ -147,13 +89,72 @@ class Document:
 
     @cached_property
     def rows(self) -> list[tuple[str, Record] | Skipped]:
-        return list(rows(self.text)) if self.is_json else []
+        return list(_json_rows(self.text)) if self.is_json else []
 
     @property
     def first_records(self) -> list[Record]:
         return [row[1] for row in self.rows[:_ROWS_TO_TELL_BY] if isinstance(row, tuple)]
 
 
+def load(text: str) -> object:
+    """Parse one JSON document, or raise Unreadable."""
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        raise Unreadable(
+            _("The JSON is damaged at line %(line)d, column %(column)d: %(cause)s.")
+            % {"line": error.lineno, "column": error.colno, "cause": error.msg}
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise Unreadable(_("The JSON nests too deeply, or holds an endless number.")) from error
+
+
 def without_copy_number(name: str) -> str:
-    """A browser saves the second download of "Home" as "Home (1)"."""
+    """Return "Home" for "Home (1)", the name that a browser gives a second download."""
     return _COPY_NUMBER.sub("", name)
+
+
+def _json_rows(text: str) -> Iterator[tuple[str, Record] | Skipped]:
+    """Yield each object with its place, from an array or from one object a line."""
+    if _is_json_lines(text):
+        refuse_too_many_rows(text.count("\n"))
+        yield from _lines(text)
+        return
+    items = _as_list(load(text))
+    refuse_too_many_rows(len(items))
+    for number, item in enumerate(items, 1):
+        yield _("item %(number)d") % {"number": number}, Record.of(item)
+
+
+def _is_json_lines(text: str) -> bool:
+    """Return True if one of the first lines is a whole object."""
+    if text.lstrip().startswith("["):
+        return False
+    for line in text.lstrip().split("\n", 5)[:5]:
+        try:
+            if line.startswith("{") and load(line.rstrip(", \t")):
+                return True
+        except Unreadable:
+            continue
+    return False
+
+
+def _lines(text: str) -> Iterator[tuple[str, Record] | Skipped]:
+    for number, line in enumerate(text.split("\n"), 1):
+        line = line.strip().rstrip(",")
+        if line:
+            where = _("line %(number)d") % {"number": number}
+            try:
+                yield where, Record.of(load(line))
+            except Unreadable:
+                yield Skipped(where, _("It is not valid JSON."))
+
+
+def _as_list(value: object) -> list[object]:
+    if isinstance(value, list):
+        return value
+    return [] if value is None else [value]
+
+
+def _text(value: object) -> str:
+    return clean(str(value)) if isinstance(value, str | int | float) else ""

@@ -1,4 +1,4 @@
-"""Tasks.json of Google Takeout. A due date is written as midnight UTC and is never shifted."""
+"""Read Tasks.json of Google Takeout. A due date is midnight UTC, and is never shifted."""
 
 import re
 from collections import defaultdict
@@ -11,16 +11,16 @@ from django.utils.translation import gettext as _
 
 from assistant_site.transfer.formats.dates import day_and_time, read_day, read_instant, set_due
 from assistant_site.transfer.formats.document import Document, Record
-from assistant_site.transfer.formats.repeats import every
-from assistant_site.transfer.formats.shape import (
-    Entry,
+from assistant_site.transfer.formats.entries import (
+    DateHabits,
+    EntryStatus,
     Found,
-    Habits,
-    Repeat,
     Skipped,
-    Status,
+    TaskEntry,
+    WrittenRepeat,
     refuse_too_many,
 )
+from assistant_site.transfer.formats.repeats import every
 
 _PERIODS = ("daily", "weekly", "monthly", "yearly")
 _WEEKDAY = re.compile(r"\b(?:MON|TUES|WEDNES|THURS|FRI|SATUR|SUN)DAY\b")
@@ -41,15 +41,15 @@ def _holds_lists(top: Record) -> bool:
     )
 
 
-def read(document: Document, habits: Habits) -> Iterator[Found]:
+def read(document: Document, habits: DateHabits) -> Iterator[Found]:
     for top in (row[1] for row in document.rows if isinstance(row, tuple)):
         for task_list in top.records("items") if _holds_lists(top) else [top]:
             yield from _read_list(task_list, habits)
 
 
-def _read_list(task_list: Record, habits: Habits) -> Iterator[Found]:
+def _read_list(task_list: Record, habits: DateHabits) -> Iterator[Found]:
     name = task_list.text("title")
-    made: defaultdict[str, list[Entry]] = defaultdict(list)
+    made: defaultdict[str, list[TaskEntry]] = defaultdict(list)
     tasks = task_list.records("items")
     refuse_too_many(len(tasks))
     identities = {task.text("id"): _identity(task) for task in tasks if task.text("id")}
@@ -88,9 +88,9 @@ def _identity(task: Record) -> str:
     return f"{task.text('id')} {task.text('title')}"
 
 
-def _entry(task: Record, habits: Habits) -> Entry:
-    status: Status = "done" if task.word("status") == "completed" else "open"
-    entry = Entry(
+def _entry(task: Record, habits: DateHabits) -> TaskEntry:
+    status: EntryStatus = "done" if task.word("status") == "completed" else "open"
+    entry = TaskEntry(
         where="",
         identity=_identity(task),
         text=task.text("title"),
@@ -111,17 +111,19 @@ def _entry(task: Record, habits: Habits) -> Entry:
     return entry
 
 
-def _set_date(entry: Entry, text: str, habits: Habits) -> None:
+def _set_date(entry: TaskEntry, text: str, habits: DateHabits) -> None:
     in_utc = replace(habits, zone=ZoneInfo("UTC"))
     instant = read_instant(text, in_utc)
     is_plain_date = instant and (instant.hour, instant.minute) == (0, 0)
     set_due(entry, text, in_utc if is_plain_date else habits)
 
 
-def _series(recurrence: Record, list_name: str, made: list[Entry], habits: Habits) -> Entry:
+def _series(
+    recurrence: Record, list_name: str, made: list[TaskEntry], habits: DateHabits
+) -> TaskEntry:
     schedule = recurrence.record("schedule")
     dates = [entry.due_on for entry in made if entry.due_on]
-    entry = Entry(
+    entry = TaskEntry(
         where=f"{list_name}, {recurrence.text('title')}",
         identity=recurrence.text("id"),
         text=recurrence.text("title") or (made[0].text if made else ""),
@@ -138,11 +140,11 @@ def _series(recurrence: Record, list_name: str, made: list[Entry], habits: Habit
     return entry
 
 
-def _repeat(schedule: Record, period: str, start: date | None, habits: Habits) -> Repeat:
-    """Google documents none of this, so the preview asks for each such series to be checked."""
+def _repeat(schedule: Record, period: str, start: date | None, habits: DateHabits) -> WrittenRepeat:
+    """Return the repeat as a guess for the owner to check, since Google documents none of it."""
     interval = schedule.record("interval")
     if not period:
-        return Repeat(interval.summary() or "?")
+        return WrittenRepeat(interval.summary() or "?")
     repeat = every(f"{interval.number('interval_multiplier') or 1} {period}", start)
     details = interval.summary(period).upper()
     parts = [repeat.rule]

@@ -1,6 +1,6 @@
-"""The YAML at the top of a note, read so that none of its words is lost.
+"""Read a Markdown or text file as one memory, which is recognised again by its path.
 
-A Markdown or text file is one memory, known again by its path.
+YAML front matter fills the memory's fields. Whatever fits none of them stays in the text.
 """
 
 import re
@@ -9,9 +9,16 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from assistant_site.transfer.formats.document import Document, Record, without_copy_number
-from assistant_site.transfer.formats.memory_lines import note, unused_keys, with_date_order
-from assistant_site.transfer.formats.shape import Found, Habits, Remark, Skipped
+from assistant_site.transfer.formats.entries import DateHabits, Found, Remark, Skipped
+from assistant_site.transfer.formats.memory_lines import as_note, unused_keys, with_date_order
 from assistant_site.transfer.formats.values import clean, keyword
+
+SUFFIXES = {".md", ".markdown", ".mdown"}
+
+_TEXT_SUFFIXES = {".txt", ".text", ".org", ".rst"}
+_FRONT_MATTER = re.compile(
+    r"\s{0,9}---[ \t]*\n(.{0,16000}?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL
+)
 
 _MOST_BRACKETS = 200  # PyYAML's time grows with the square of their depth.
 # To YAML, "#garden" and the "#4" of "Flat #4" begin a comment. Their writer meant text.
@@ -21,7 +28,49 @@ _ESCAPE = re.compile(r"\\\S+")
 _WORD = re.compile(r"[^\W_]+")
 
 
-def read_front_matter(text: str) -> tuple[Record, list[str]] | None:
+def recognises(document: Document) -> bool:
+    """Return True for a lone file. In a folder, it must be named like a note."""
+    return document.is_alone or document.suffix in SUFFIXES | _TEXT_SUFFIXES
+
+
+def read(document: Document, habits: DateHabits) -> Iterator[Found]:
+    body, about = document.text, Record({})
+    unread: list[str] = []
+    found = _FRONT_MATTER.match(body)
+    if found:
+        front_matter = _read_front_matter(found[1] or "")
+        if front_matter is None:
+            yield Remark("", _("Its front matter could not be read, and stays in the text."))
+        else:
+            body, (about, unread) = body[found.end() :], front_matter
+    habits, remarks = with_date_order([about], habits)
+    yield from remarks
+    rest = [
+        f"{key}: {about.summary(key)}"
+        for key in unused_keys(about, habits)
+        if key not in {"title", "cssclasses"}
+    ] + unread
+    body = clean(body)
+    if not body and not rest:
+        yield Skipped("", _("It has no text."))
+        return
+    parts = [_title(document, about, body), body, "\n".join(rest)]
+    path = clean(str(document.home / document.path))
+    yield as_note(
+        about, "", path, clean("\n\n".join(filter(None, parts))), str(document.path), habits
+    )
+
+
+def _title(document: Document, about: Record, body: str) -> str:
+    """Return the title to put above the text. In a vault, that is the file's name."""
+    is_vault_note = document.suffix in SUFFIXES and not document.is_alone
+    title = about.summary("title") or (
+        without_copy_number(document.path.stem) if is_vault_note else ""
+    )
+    return "" if keyword(body[: 2 * len(title) + 10]).startswith(keyword(title)) else title
+
+
+def _read_front_matter(text: str) -> tuple[Record, list[str]] | None:
     """Return its fields, and the lines with words that no field holds; None if it is unreadable.
 
     Such a line is a comment, or has a key that comes again further down.
@@ -64,48 +113,3 @@ def _restore_hashes(value: object) -> object:
 
 def _words(text: str) -> set[str]:
     return set(_WORD.findall(clean(text).lower()))
-
-
-SUFFIXES = {".md", ".markdown", ".mdown"}
-
-_TEXT_SUFFIXES = {".txt", ".text", ".org", ".rst"}
-_FRONT_MATTER = re.compile(
-    r"\s{0,9}---[ \t]*\n(.{0,16000}?\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL
-)
-
-
-def recognises(document: Document) -> bool:
-    """In a folder, only what is named like a note: scripts and settings lie there too."""
-    return document.is_alone or document.suffix in SUFFIXES | _TEXT_SUFFIXES
-
-
-def read(document: Document, habits: Habits) -> Iterator[Found]:
-    body, about = document.text, Record({})
-    unread: list[str] = []
-    if found := _FRONT_MATTER.match(body):
-        if (front_matter := read_front_matter(found[1] or "")) is None:
-            yield Remark("", _("Its front matter could not be read, and stays in the text."))
-        else:
-            body, (about, unread) = body[found.end() :], front_matter
-    habits, remarks = with_date_order([about], habits)
-    yield from remarks
-    rest = [
-        f"{key}: {about.summary(key)}"
-        for key in unused_keys(about, habits)
-        if key not in {"title", "cssclasses"}
-    ] + unread
-    if not (body := clean(body)) and not rest:
-        yield Skipped("", _("It has no text."))
-        return
-    parts = [_title(document, about, body), body, "\n".join(rest)]
-    path = clean(str(document.home / document.path))
-    yield note(about, "", path, clean("\n\n".join(filter(None, parts))), str(document.path), habits)
-
-
-def _title(document: Document, about: Record, body: str) -> str:
-    """In a vault a note's title is its file's name, and recall should find it by that."""
-    is_vault_note = document.suffix in SUFFIXES and not document.is_alone
-    title = about.summary("title") or (
-        without_copy_number(document.path.stem) if is_vault_note else ""
-    )
-    return "" if keyword(body[: 2 * len(title) + 10]).startswith(keyword(title)) else title

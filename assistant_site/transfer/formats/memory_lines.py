@@ -1,4 +1,4 @@
-"""Memories as JSON Lines, or as an array: objects with a `text`."""
+"""Read memories from JSON Lines, or from an array of objects with a `text`."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.formats.dates import read_instant, settle_date_order
 from assistant_site.transfer.formats.document import Document, Record
-from assistant_site.transfer.formats.shape import Found, Habits, Note, Remark, Skipped
+from assistant_site.transfer.formats.entries import DateHabits, Found, Note, Remark, Skipped
 from assistant_site.transfer.formats.values import split_tags
 
 _CATEGORIES = ("correction", "fact", "preference", "entity")
@@ -20,7 +20,7 @@ def recognises(document: Document) -> bool:
     return any("text" in record or "memory" in record for record in document.first_records)
 
 
-def read(document: Document, habits: Habits) -> Iterator[Found]:
+def read(document: Document, habits: DateHabits) -> Iterator[Found]:
     records = [row[1] for row in document.rows if isinstance(row, tuple)]
     habits, remarks = with_date_order(records, habits)
     yield from remarks
@@ -33,7 +33,7 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
         if text := record.text("text", "memory"):
             # Ids start again in every file, so an id alone would let one file overwrite another.
             identity = f"{record.text('id')}\n{record.text('project')}\n{text}"
-            yield note(record, where, identity, text, document.path.name, habits)
+            yield as_note(record, where, identity, text, document.path.name, habits)
             unused.update(unused_keys(record, habits))
         else:
             yield Skipped(where, _("It has no text."))
@@ -42,15 +42,15 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
         yield Remark("", sentence % {"names": one_line(", ".join(keys), 300)})
 
 
-def with_date_order(records: list[Record], habits: Habits) -> tuple[Habits, list[Remark]]:
+def with_date_order(records: list[Record], habits: DateHabits) -> tuple[DateHabits, list[Remark]]:
     """Return the habits with the date order of the file that holds these records."""
     dates = (record.text(key) for record in records for key in (*_CREATED, *_UPDATED))
     others = (value for one in records for value in one.fields.values() if isinstance(value, str))
     return settle_date_order(dates, habits, other_cells=others)
 
 
-def unused_keys(about: Record, habits: Habits) -> list[str]:
-    """The keys whose values `note` finds no field for, or cannot read."""
+def unused_keys(about: Record, habits: DateHabits) -> list[str]:
+    """Return the keys whose values `as_note` has no field for, or cannot read."""
     dates = (next(filter(about.text, keys), "") for keys in (_CREATED, _UPDATED))
     used = {
         *(key for key in ("tags", "tag") if about.texts(key)),
@@ -65,8 +65,10 @@ def unused_keys(about: Record, habits: Habits) -> list[str]:
     return [key for key in about.fields if key not in used and about.summary(key)]
 
 
-def note(about: Record, where: str, identity: str, text: str, source: str, habits: Habits) -> Note:
-    """A memory with whatever else its record, or its front matter, says about it."""
+def as_note(
+    about: Record, where: str, identity: str, text: str, source: str, habits: DateHabits
+) -> Note:
+    """Return a note with whatever its record, or its front matter, says about it."""
     tags = about.texts("tags") + about.texts("tag")
     return Note(
         where=where,

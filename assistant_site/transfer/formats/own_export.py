@@ -1,12 +1,11 @@
-"""Forenoon's own export: recognised and checked for its version here, stored table by table."""
+"""Recognise Forenoon's own export and check its version. `importing.exports` stores it."""
 
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from assistant_site.transfer.errors import Unreadable
 from assistant_site.transfer.formats.document import Document
-from assistant_site.transfer.formats.shape import Export, Found, Habits
+from assistant_site.transfer.formats.entries import DateHabits, Found, OwnExport, Unreadable
 
 FORMAT = "forenoon"
 VERSION = 2
@@ -18,11 +17,11 @@ def recognises(document: Document) -> bool:
     return any(top.text("format") == FORMAT for top in document.first_records[:1])
 
 
-def read(document: Document, habits: Habits) -> Iterator[Found]:
+def read(document: Document, habits: DateHabits) -> Iterator[Found]:
     for top in document.first_records[:1]:
         if not 1 <= top.number("version") <= VERSION:
             raise Unreadable(
                 _("This export is of version %(version)s, which needs a newer Forenoon.")
                 % {"version": top.text("version") or "?"}
             )
-        yield Export(top.fields)
+        yield OwnExport(top.fields)

@@ -1,171 +1,16 @@
-"""Dates and repeats in Todoist's shorthand and languages, put into the add box's English.
-
-Repeats and dates in words, as several formats write them.
-"""
+"""Read repeats and dates that a file gives in words, such as "3weeks" or "every other Monday"."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 
 from django.utils.translation import gettext as _
 
 from assistant_site.capture.grammar import Schedule, read_schedule
-from assistant_site.core.text.date_words import ENGLISH, GERMAN, numbered
-from assistant_site.core.text.folding import fold
 from assistant_site.transfer.formats.dates import is_no_date, read_instant, set_due
-from assistant_site.transfer.formats.shape import Entry, Habits, Repeat
-
-_ENGLISH_WORDS = (
-    *("every", "day", "week", "month", "year", "workday", "weekend", "other", "first", "last"),
-    *("today", "tomorrow", "yesterday", "daily", "weekly", "monthly", "yearly"),
-    *("in", "at", "and", "starting", "until", "next", "quarter", "day after tomorrow", ""),
-)
-_MONTH_NAMES = {number: name for name, number in ENGLISH.months.items()}
-_WEEKDAY_NAMES = {number: name for name, number in ENGLISH.weekdays.items()}
-
-
-@dataclass(frozen=True)
-class _Glossary:
-    months: Mapping[str, int]
-    weekdays: Mapping[str, int]
-    words: Mapping[str, int]  # By place in _ENGLISH_WORDS. The last entry is words to leave out.
-
-
-def _glossary(months: str, weekdays: str, words: str) -> _Glossary:
-    return _Glossary(numbered(months, 1), numbered(weekdays), numbered(words))
-
-
-_GLOSSARIES = {
-    "de": _Glossary(
-        {**GERMAN.months, **GERMAN.short_months},
-        GERMAN.weekdays,
-        numbered(
-            "jeden|jede|jedes|alle, tag|tage|tagen, woche|wochen, monat|monate|monaten,"
-            "jahr|jahre|jahren, werktag|wochentag|arbeitstag, wochenende, zweiten|zweite|zweites,"
-            "ersten, letzten, heute, morgen, gestern, täglich, wöchentlich, monatlich, jährlich,"
-            "in, um, und, ab, bis, nächsten|nächste|nächster|nächstes, quartal, übermorgen, am|uhr"
-        ),
-    ),
-    "es": _glossary(
-        "enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, octubre, noviembre,"
-        "diciembre",
-        "lunes, martes, miércoles, jueves, viernes, sábado, domingo",
-        "cada|todos|todas, día|días, semana|semanas, mes|meses, año|años,"
-        "día laborable|días laborables, fin de semana, , primer, último, hoy, mañana, ayer,"
-        "diariamente, semanalmente, mensualmente, anualmente, en, a, y, desde, hasta,"
-        "próximo|próxima, trimestre, pasado mañana, el|la|los|las|de",
-    ),
-    "fr": _glossary(
-        "janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre,"
-        "décembre",
-        "lundi, mardi, mercredi, jeudi, vendredi, samedi, dimanche",
-        "chaque|tous|toutes, jour|jours, semaine|semaines, mois, an|ans|année|années,"
-        "jour ouvrable|jours ouvrables|jour ouvré|jours ouvrés, week-end|week-ends, ,"
-        "premier|premiers, dernier|derniers, aujourd'hui, demain, hier, quotidiennement,"
-        "hebdomadaire, mensuellement, annuellement, dans, à, et, à partir du|depuis, jusqu'au,"
-        "prochain|prochaine, trimestre|trimestres, après-demain, le|les|du mois",
-    ),
-    "it": _glossary(
-        "gennaio, febbraio, marzo, aprile, maggio, giugno, luglio, agosto, settembre, ottobre,"
-        "novembre, dicembre",
-        "lunedì, martedì, mercoledì, giovedì, venerdì, sabato, domenica",
-        "ogni|tutti, giorno|giorni, settimana|settimane, mese|mesi, anno|anni,"
-        "giorno lavorativo|giorno feriale, fine settimana, , primo, ultimo, oggi, domani, ieri,"
-        "giornalmente, settimanalmente, mensilmente, annualmente, tra|fra, alle, e, dal, fino al,"
-        "prossimo|prossima, trimestre, dopodomani, il|i|ore",
-    ),
-    "nl": _glossary(
-        "januari, februari, maart|mrt, april, mei, juni, juli, augustus, september, oktober,"
-        "november, december",
-        "maandag, dinsdag, woensdag, donderdag, vrijdag, zaterdag, zondag",
-        "elke|elk|iedere|ieder, dag|dagen, week|weken, maand|maanden, jaar|jaren, werkdag, weekend,"
-        "andere, eerste, laatste, vandaag, morgen, gisteren, dagelijks, wekelijks, maandelijks,"
-        "jaarlijks, over, om, en, vanaf, tot, volgende|volgend, kwartaal, overmorgen, op|uur",
-    ),
-    "pt": _glossary(
-        "janeiro, fevereiro, março, abril, maio, junho, julho, agosto, setembro, outubro, novembro,"
-        "dezembro",
-        "segunda-feira, terça-feira, quarta-feira, quinta-feira, sexta-feira, sábado, domingo",
-        "todo|toda|todos|todas|cada|a cada, dia|dias, semana|semanas, mês|meses, ano|anos,"
-        "dia útil|dias úteis, fim de semana, , primeiro, último, hoje, amanhã, ontem, diariamente,"
-        "semanalmente, mensalmente, anualmente, em, às, e, a partir de, até,"
-        "próximo|próxima, trimestre, depois de amanhã, os|de",
-    ),
-}
-_WORD = r"[^\W\d_][\w'-]*\.?"
-_NTH = r"\d\d?(?:st|nd|rd|th)"
-_MONTH = "|".join(name[:3] for name in ENGLISH.months)
-_DAY_NUMBER = re.compile(r"(?<![\d:])\d\d?(?![\d:])")
-_CLOCK = re.compile(r"\b(\d\d?)h(\d\d)?\b")
-_ENDINGS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
-_ORDINAL = re.compile(r"(?<![\d.:])(\d\d?)(?:\.|er?|ste|de)(?=\s|,|$)")
-_MONTH_DAYS = re.compile(r"^(ev(?:ery)?!? )(?:day )?(\d\d?(?:(?:, ?| and )\d\d?)*)(?= at |$)")
-_DAY_AND_MONTH = re.compile(r"^(ev(?:ery)?!? |)(\d\d?)([./])(\d\d?)\.?(?= |$)")
-_GERMAN_EVERY_WEEK = re.compile(rf"(?:{'|'.join(GERMAN.weekdays)})s\b")  # "Montags".
-_SHORTHAND = {
-    re.compile(r"^tod\b"): "today",
-    re.compile(r"^tom\b"): "tomorrow",
-    re.compile(r"^\+ ?(?=\d)"): "in ",
-    re.compile(r"^after (?=\d)|^ev(?:ery)? ?! ?"): "every! ",
-    re.compile(r"^(?=\d+ (?:day|week|month|year)s?$)"): "in ",
-    re.compile(rf"^(?={_NTH}(?: at |$))"): "on the ",
-    re.compile(rf"\b(months?) (?={_NTH})"): r"\1 on the ",
-    re.compile(r"^(\w+) next(?= at |$)"): r"next \1",  # "Lundi prochain".
-    re.compile(r"\bat ([01]\d|2[0-3])([0-5]\d)\b"): r"at \1:\2",
-    re.compile(r" for (?:\d+ ?(?:h|m|min)\b ?)+$"): "",  # How long the task takes.
-    re.compile(rf"\b((?:{_NTH}|first|last) [a-z]+) (?={_MONTH})"): r"\1 of ",  # "1st wed jan".
-    re.compile(r"^(каждое!? \d\d?)(?= в |$)"): r"\1 число",
-}
-
-
-def in_english(phrase: str, language: str, *, day_first: bool) -> str:
-    """Word for word. What is not known stays, so that the phrase is then not understood."""
-    phrase = " ".join(fold(phrase).split())
-    if glossary := _GLOSSARIES.get(language[:2].lower()):
-        phrase = _translate(phrase, glossary)
-    phrase = _DAY_AND_MONTH.sub(lambda found: _with_month_name(found, day_first=day_first), phrase)
-    for shorthand, meaning in _SHORTHAND.items():
-        phrase = shorthand.sub(meaning, phrase)
-    return _MONTH_DAYS.sub(lambda found: found[1] + _ordinals(found[2]), phrase)
-
-
-def _with_month_name(found: re.Match[str], *, day_first: bool) -> str:
-    """With a dot the day comes first. With a slash, the date order decides between real dates."""
-    every, day, month = found[1], int(found[2]), int(found[4])
-    if found[3] == "/" and day <= 12 and (month > 12 or not day_first):
-        day, month = month, day
-    return f"{every}{day} {_MONTH_NAMES[month]}" if month in _MONTH_NAMES else found[0]
-
-
-def _ordinals(numbers: str) -> str:
-    return ", ".join(n + _ENDINGS.get(int(n), "th") for n in re.findall(r"\d+", numbers))
-
-
-def _translate(phrase: str, glossary: _Glossary) -> str:
-    # Spanish "mar" is March beside a number, and otherwise Tuesday.
-    names = [(glossary.weekdays, _WEEKDAY_NAMES), (glossary.months, _MONTH_NAMES)]
-    if _DAY_NUMBER.search(phrase):
-        names.reverse()
-
-    def english(found: re.Match[str]) -> str:
-        word = found[0].rstrip(".")
-        if word in glossary.words:
-            return _ENGLISH_WORDS[glossary.words[word]]
-        for theirs, ours in names:
-            numbers = {n for name, n in theirs.items() if f"{name}s".startswith(word)}
-            if len(numbers) == 1 and len(word) > 1:
-                return ours[numbers.pop()]
-        return word
-
-    if _GERMAN_EVERY_WEEK.match(phrase):
-        phrase = f"every {phrase}"
-    phrase = _CLOCK.sub(lambda clock: f"{clock[1]}:{clock[2] or '00'}", phrase)
-    known = "|".join(map(re.escape, sorted(glossary.words, key=len, reverse=True)))
-    phrase = re.sub(rf"(?<!\w)(?:(?:{known})(?![\w'-])|{_WORD})", english, phrase)
-    return " ".join(_ORDINAL.sub(lambda found: _ordinals(found[1]), phrase).split())
-
+from assistant_site.transfer.formats.entries import DateHabits, TaskEntry, WrittenRepeat
+from assistant_site.transfer.formats.todoist_dates import in_english
 
 _LONGEST_PHRASE = 200
 _FAR = timedelta(days=183)
@@ -192,11 +37,38 @@ _SECONDS = {"h": 3600, "hr": 3600, "hrs": 3600, "hour": 3600, "hours": 3600, "s"
 _PERIOD = re.compile(r"(pt?)?(\d{0,10}) ?([a-z]{1,12})")
 
 
-def every(period: str, start: date | None) -> Repeat:
-    """From a period such as "3weeks", "1m", "quarterly" or "P2D"."""
+def every(period: str, start: date | None) -> WrittenRepeat:
+    """Return the repeat for a period such as "3weeks", "1m", "quarterly" or "P2D"."""
     found = _PERIOD.fullmatch(period.lower())
     rule = _rule(int(found[2] or 1), found[3], is_clock_time=found[1] == "pt") if found else ""
-    return Repeat(period, rule, is_from_words=True, start=start)
+    return WrittenRepeat(period, rule, is_from_words=True, start=start)
+
+
+def set_schedule(entry: TaskEntry, phrase: str, habits: DateHabits, language: str = "") -> None:
+    """Set the due date, and any repeat, from a cell in figures or in words."""
+    if is_no_date(phrase) or read_instant(phrase, habits):
+        set_due(entry, phrase, habits)
+    elif schedule := _understand(phrase, habits, language):
+        entry.due_on, entry.due_time = schedule.due_on, schedule.due_time
+        if schedule.rule:
+            entry.repeat = _as_repeat(phrase, schedule, habits.today)
+        elif _may_have_passed(phrase, schedule, habits):
+            sentence = _("The date “%(date)s” names no year, and was read as %(day)s.")
+            entry.doubt(sentence % {"date": phrase, "day": entry.due_on})
+    else:
+        entry.doubt(_("The date or repeat “%(date)s” could not be read.") % {"date": phrase})
+
+
+def set_repeat(entry: TaskEntry, phrase: str, habits: DateHabits) -> None:
+    """Set the repeat from a cell that holds nothing else. It starts at the due date."""
+    if "FREQ=" in phrase.upper():
+        entry.repeat = WrittenRepeat(phrase, phrase, start=entry.due_on)
+        return
+    entry.repeat = every(phrase, entry.due_on)
+    from_due = replace(habits, today=entry.due_on or habits.today)
+    if not entry.repeat.rule and (schedule := _understand(phrase, from_due)) and schedule.rule:
+        repeat = _as_repeat(phrase, schedule, from_due.today)
+        entry.repeat = replace(repeat, start_is_guessed=not entry.due_on)
 
 
 def _rule(count: int, unit: str, *, is_clock_time: bool) -> str:
@@ -211,34 +83,7 @@ def _rule(count: int, unit: str, *, is_clock_time: bool) -> str:
     return f"FREQ={frequency}" + (f";INTERVAL={count * times}" if count * times != 1 else "")
 
 
-def set_schedule(entry: Entry, phrase: str, habits: Habits, language: str = "") -> None:
-    """From a cell that holds a date or a repeat, in figures or in words."""
-    if is_no_date(phrase) or read_instant(phrase, habits):
-        set_due(entry, phrase, habits)
-    elif schedule := _understand(phrase, habits, language):
-        entry.due_on, entry.due_time = schedule.due_on, schedule.due_time
-        if schedule.rule:
-            entry.repeat = _as_repeat(phrase, schedule, habits.today)
-        elif _may_have_passed(phrase, schedule, habits):
-            sentence = _("The date “%(date)s” names no year, and was read as %(day)s.")
-            entry.doubt(sentence % {"date": phrase, "day": entry.due_on})
-    else:
-        entry.doubt(_("The date or repeat “%(date)s” could not be read.") % {"date": phrase})
-
-
-def set_repeat(entry: Entry, phrase: str, habits: Habits) -> None:
-    """From a cell that holds only a repeat. It starts at the entry's due date."""
-    if "FREQ=" in phrase.upper():
-        entry.repeat = Repeat(phrase, phrase, start=entry.due_on)
-        return
-    entry.repeat = every(phrase, entry.due_on)
-    from_due = replace(habits, today=entry.due_on or habits.today)
-    if not entry.repeat.rule and (schedule := _understand(phrase, from_due)) and schedule.rule:
-        repeat = _as_repeat(phrase, schedule, from_due.today)
-        entry.repeat = replace(repeat, start_is_guessed=not entry.due_on)
-
-
-def _understand(phrase: str, habits: Habits, language: str = "") -> Schedule | None:
+def _understand(phrase: str, habits: DateHabits, language: str = "") -> Schedule | None:
     if len(phrase) > _LONGEST_PHRASE:
         return None
     english = in_english(phrase, language, day_first=habits.day_first)
@@ -250,16 +95,16 @@ def _understand(phrase: str, habits: Habits, language: str = "") -> Schedule | N
     return schedule
 
 
-def _may_have_passed(phrase: str, schedule: Schedule, habits: Habits) -> bool:
-    """Whether a date with no year is nearer behind than ahead."""
+def _may_have_passed(phrase: str, schedule: Schedule, habits: DateHabits) -> bool:
+    """Return True if a date with no year is nearer behind than ahead."""
     return (schedule.due_on or habits.today) - habits.today > _FAR and not _YEAR.search(phrase)
 
 
-def _as_repeat(phrase: str, schedule: Schedule, today: date) -> Repeat:
-    """The words do not say how far it has come, so one that began earlier goes on from today."""
+def _as_repeat(phrase: str, schedule: Schedule, today: date) -> WrittenRepeat:
+    """Return the schedule as a repeat. One that began earlier goes on from today."""
     start = schedule.due_on or today
     is_under_way = start < today and not schedule.from_completion
-    return Repeat(
+    return WrittenRepeat(
         phrase,
         schedule.rule,
         start=start if is_under_way else max(start, today),

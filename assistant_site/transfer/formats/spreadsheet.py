@@ -1,4 +1,4 @@
-"""Any table of tasks whose column names can be recognised, Forenoon's own CSV among them."""
+"""Read any table of tasks whose column names can be recognised, Forenoon's own CSV among them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,8 +7,7 @@ from itertools import zip_longest
 
 from django.utils.translation import gettext as _
 
-from assistant_site.transfer.errors import Unreadable
-from assistant_site.transfer.formats import tables
+from assistant_site.transfer.formats import columns
 from assistant_site.transfer.formats.dates import (
     doubt_date,
     has_year_last,
@@ -19,9 +18,16 @@ from assistant_site.transfer.formats.dates import (
     settle_date_order,
 )
 from assistant_site.transfer.formats.document import Document
+from assistant_site.transfer.formats.entries import (
+    DateHabits,
+    Found,
+    Skipped,
+    TaskEntry,
+    Unreadable,
+    refuse_too_many,
+)
 from assistant_site.transfer.formats.repeats import set_repeat, set_schedule
-from assistant_site.transfer.formats.shape import Entry, Found, Habits, Skipped, refuse_too_many
-from assistant_site.transfer.formats.tables import Table, find_table
+from assistant_site.transfer.formats.tables import CsvTable, find_table
 from assistant_site.transfer.formats.values import (
     FORMULA_STARTS,
     is_nothing,
@@ -35,23 +41,23 @@ _DATES = ("due", "created", "closed", "hidden_until")
 _OWN_COLUMNS = {"id", "text", "hiddenuntil", "created", "closed"}
 _GUARDED = tuple(f"'{start}" for start in FORMULA_STARTS)
 
-Row = dict[str, str]
+Cells = dict[str, str]
 
 
 def recognises(document: Document) -> bool:
     return document.suffix in _SUFFIXES or _table(document) is not None
 
 
-def read(document: Document, habits: Habits) -> Iterator[Found]:
+def read(document: Document, habits: DateHabits) -> Iterator[Found]:
     if not (table := _table(document)):
         raise Unreadable(_("No column is named like a task’s title: Title, Task, Name or Subject."))
     table.check_quotes()
-    fields = tables.assign(table.names)
+    fields = columns.assign(table.names)
     refuse_too_many(table.count_rows(any) - 1)  # The last may be a row of totals.
     rows = [(where, *_sort_cells(table, fields, cells)) for where, cells in table.rows()]
-    if tables.TICKTICK_COLUMN in table.names:
+    if columns.TICKTICK_COLUMN in table.names:
         for _where, row, _rest in rows:
-            for field, words in tables.TICKTICK_CODES.items():
+            for field, words in columns.TICKTICK_CODES.items():
                 row[field] = words.get(row[field], row[field])
     dates = [row[field] for _where, row, _rest in rows for field in _DATES]
     # A row must keep its identity, so that is read with no regard to the other columns.
@@ -64,7 +70,7 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
     is_own = _OWN_COLUMNS.issubset(table.names)
     entries = []
     for where, row, rest in rows:
-        if where == rows[-1][0] and keyword(row["text"]) in tables.TOTALS:
+        if where == rows[-1][0] and keyword(row["text"]) in columns.TOTALS:
             yield Skipped(where, _("It is a row of totals."))
             continue
         entry = _entry(where, row, habits)
@@ -75,21 +81,21 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
     yield from _with_parents(entries)
 
 
-def _table(document: Document) -> Table | None:
-    """A single known word is a header only where the file's name says that it is a table."""
+def _table(document: Document) -> CsvTable | None:
+    """Find the table. Unless the file is named like one, it needs two known columns."""
     fewest = 1 if document.suffix in _SUFFIXES else 2
 
     def known(names: list[str]) -> int:
-        fields = set(tables.assign(names).values())
+        fields = set(columns.assign(names).values())
         return len(fields) if "text" in fields and len(fields) >= fewest else 0
 
     return find_table(document.text, known)
 
 
 def _sort_cells(
-    table: Table, fields: dict[int, str], cells: list[str]
-) -> tuple[Row, list[tuple[str, str]]]:
-    row, rest = dict.fromkeys(tables.NAMES, ""), []
+    table: CsvTable, fields: dict[int, str], cells: list[str]
+) -> tuple[Cells, list[tuple[str, str]]]:
+    row, rest = dict.fromkeys(columns.NAMES, ""), []
     for index, (cell, label) in enumerate(zip_longest(cells, table.labels, fillvalue="")):
         cell = cell[1:] if cell.startswith(_GUARDED) else cell
         if index in fields:
@@ -99,8 +105,8 @@ def _sort_cells(
     return row, rest
 
 
-def _entry(where: str, row: Row, habits: Habits) -> Entry:
-    entry = Entry(
+def _entry(where: str, row: Cells, habits: DateHabits) -> TaskEntry:
+    entry = TaskEntry(
         where=where,
         identity="",
         text=row["text"],
@@ -111,29 +117,29 @@ def _entry(where: str, row: Row, habits: Habits) -> Entry:
     _set_dates(entry, row, _in_its_zone(row, habits))
     _set_status(entry, row, habits)
     _set_weight(entry, row)
-    if not is_nothing(row["repeat"]) and keyword(row["repeat"]) not in tables.NO:
+    if not is_nothing(row["repeat"]) and keyword(row["repeat"]) not in columns.NO:
         set_repeat(entry, row["repeat"], habits)
     _move_to_owners_zone(entry, row, habits)
     return entry
 
 
-def _identity(row: Row, habits: Habits) -> str:
+def _identity(row: Cells, habits: DateHabits) -> str:
     # "Tomorrow" is another date on the next reading; 1/2/2026 and 2026-02-01 are the same.
     instant = read_instant(row["due"], habits)
     return f"{row['id']} {row['list']} {row['text']} {instant.date() if instant else row['due']}"
 
 
-def _keep_the_rest(entry: Entry, rest: list[tuple[str, str]], habits: Habits) -> None:
+def _keep_the_rest(entry: TaskEntry, rest: list[tuple[str, str]], habits: DateHabits) -> None:
     for label, cell in rest:
         entry.keep(label, cell)
-        if cell and keyword(label) in tables.STARTS:
+        if cell and keyword(label) in columns.STARTS:
             entry.starts_on = read_day(cell, habits)
-        elif cell and keyword(label) in tables.ARCHIVED and entry.status == "open":
-            entry.status = "dropped" if tables.status(cell) == "done" else "open"
+        elif cell and keyword(label) in columns.ARCHIVED and entry.status == "open":
+            entry.status = "dropped" if columns.status(cell) == "done" else "open"
 
 
-def _mark_whole_days(rows: list[Row], habits: Habits) -> None:
-    """Where every due date is midnight in UTC, that is how the program writes a plain date."""
+def _mark_whole_days(rows: list[Cells], habits: DateHabits) -> None:
+    """Mark the rows as all-day if every due date is midnight in UTC."""
     dues = [(row, due) for row in rows if (due := read_as_written(row["due"], habits))]
     if all(due.tzinfo is UTC and due.time() == time.min for _row, due in dues):
         for row, _due in dues:
@@ -141,20 +147,20 @@ def _mark_whole_days(rows: list[Row], habits: Habits) -> None:
                 row["all_day"] = "true"
 
 
-def _in_its_zone(row: Row, habits: Habits) -> Habits:
+def _in_its_zone(row: Cells, habits: DateHabits) -> DateHabits:
     return replace(habits, zone=named_zone(row["zone"]) or habits.zone)
 
 
-def _move_to_owners_zone(entry: Entry, row: Row, habits: Habits) -> None:
-    """The due date has been read in the row's own zone, whose days its repeat names."""
+def _move_to_owners_zone(entry: TaskEntry, row: Cells, habits: DateHabits) -> None:
+    """Move a due date, which was read in the row's own zone, to the owner's."""
     own_day, zone = entry.due_on, named_zone(row["zone"])
     if not zone:
         entry.keep(_("Time zone"), row["zone"])
-    if not own_day or entry.due_time is None or tables.status(row["floating"]) == "done":
+    if not own_day or entry.due_time is None or columns.status(row["floating"]) == "done":
         return
     written = read_as_written(row["due"], habits)
     origins: tuple[date, ...] = (own_day, written.date()) if written else (own_day,)
-    if tables.status(row["all_day"]) == "done":
+    if columns.status(row["all_day"]) == "done":
         if written and written.tzinfo is UTC and not zone:  # The midnight of an unnamed zone.
             entry.due_on = (written + timedelta(hours=12)).date()
         entry.due_time, origins = None, ()
@@ -165,7 +171,7 @@ def _move_to_owners_zone(entry: Entry, row: Row, habits: Habits) -> None:
         entry.repeat = replace(entry.repeat, start=entry.due_on, counted_from=origins)
 
 
-def _set_dates(entry: Entry, row: Row, habits: Habits) -> None:
+def _set_dates(entry: TaskEntry, row: Cells, habits: DateHabits) -> None:
     set_schedule(entry, row["due"], habits)
     if row["time"] and (at := read_instant(f"{entry.due_on} {row['time']}", habits)):
         entry.due_time = at.time()
@@ -179,11 +185,11 @@ def _set_dates(entry: Entry, row: Row, habits: Habits) -> None:
             doubt_date(entry, row[field])
 
 
-def _set_status(entry: Entry, row: Row, habits: Habits) -> None:
+def _set_status(entry: TaskEntry, row: Cells, habits: DateHabits) -> None:
     for cell in (row["status"], row["done"]):
         if day := read_instant(cell, habits):  # A column named Completed may hold the date.
             entry.closed_at = day
-        elif (status := tables.status(cell)) is None:
+        elif (status := columns.status(cell)) is None:
             entry.keep(_("Status"), cell)
         elif status != "open":
             entry.status = status
@@ -196,23 +202,23 @@ def _set_status(entry: Entry, row: Row, habits: Habits) -> None:
 
 
 def _says_open(cell: str) -> bool:
-    is_open = tables.status(cell) == "open" or keyword(cell) in tables.UNDER_WAY
-    return keyword(cell) in tables.NO or (is_open and not is_nothing(cell))
+    is_open = columns.status(cell) == "open" or keyword(cell) in columns.UNDER_WAY
+    return keyword(cell) in columns.NO or (is_open and not is_nothing(cell))
 
 
-def _set_weight(entry: Entry, row: Row) -> None:
+def _set_weight(entry: TaskEntry, row: Cells) -> None:
     written = row["priority"] or row["weight"]
     weight = whole_number(row["weight"])
     if weight not in range(4):
-        weight = tables.weight(written)
+        weight = columns.weight(written)
     if weight is not None:
         entry.weight = weight
     else:
         entry.doubt(_("The priority “%(priority)s” could not be read.") % {"priority": written})
 
 
-def _with_parents(entries: list[tuple[Row, Entry]]) -> Iterator[Entry]:
-    """A parent is named by its id or by its title."""
+def _with_parents(entries: list[tuple[Cells, TaskEntry]]) -> Iterator[TaskEntry]:
+    """Yield the entries with their parents, which are named by id or by title."""
     named = {row[field]: entry for field in ("text", "id") for row, entry in entries if row[field]}
     for row, entry in entries:
         if parent := named.get(row["parent"]):

@@ -1,4 +1,4 @@
-"""What `task export` prints: an array, or one object a line.
+"""Read what `task export` prints: an array, or one object a line.
 
 A template and the tasks made from it all carry `recur`. Only the template becomes a series,
 and its due date is the first there ever was, not the next.
@@ -12,20 +12,20 @@ from django.utils.translation import gettext as _
 
 from assistant_site.transfer.formats.dates import read_day, read_instant, set_due
 from assistant_site.transfer.formats.document import Document, Record
-from assistant_site.transfer.formats.repeats import every
-from assistant_site.transfer.formats.shape import (
-    Entry,
+from assistant_site.transfer.formats.entries import (
+    DateHabits,
+    EntryStatus,
     Found,
-    Habits,
-    Repeat,
     Skipped,
-    Status,
+    TaskEntry,
+    WrittenRepeat,
     refuse_too_many,
 )
+from assistant_site.transfer.formats.repeats import every
 from assistant_site.transfer.formats.values import split_tags
 
 _WEIGHTS = {"h": 3, "m": 2, "l": 1}
-_STATUSES: dict[str, Status] = {"completed": "done", "deleted": "dropped"}
+_STATUSES: dict[str, EntryStatus] = {"completed": "done", "deleted": "dropped"}
 _UNDERSTOOD = {
     *("uuid", "description", "annotations", "status", "priority", "project", "tags", "depends"),
     *("entry", "due", "wait", "scheduled", "start", "end", "until"),
@@ -43,7 +43,7 @@ def recognises(document: Document) -> bool:
     )
 
 
-def read(document: Document, habits: Habits) -> Iterator[Found]:
+def read(document: Document, habits: DateHabits) -> Iterator[Found]:
     yield from (row for row in document.rows if isinstance(row, Skipped))
     rows = [row for row in document.rows if isinstance(row, tuple)]
     refuse_too_many(len(rows))
@@ -62,8 +62,8 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
         yield entry
 
 
-def _entry(where: str, task: Record, habits: Habits) -> Entry:
-    entry = Entry(
+def _entry(where: str, task: Record, habits: DateHabits) -> TaskEntry:
+    entry = TaskEntry(
         where=where,
         identity=task.text("uuid") or f"{task.text('description')} {task.text('entry')}",
         text=task.text("description"),
@@ -83,7 +83,9 @@ def _entry(where: str, task: Record, habits: Habits) -> Entry:
     return entry
 
 
-def _keep_the_rest(entry: Entry, task: Record, by_uuid: dict[str, Record], habits: Habits) -> None:
+def _keep_the_rest(
+    entry: TaskEntry, task: Record, by_uuid: dict[str, Record], habits: DateHabits
+) -> None:
     for uuid in split_tags(",".join(task.texts("depends"))):
         entry.keep(_("Depends on"), by_uuid[uuid].text("description") if uuid in by_uuid else uuid)
     for key, label in [
@@ -98,7 +100,9 @@ def _keep_the_rest(entry: Entry, task: Record, by_uuid: dict[str, Record], habit
         entry.keep(key, task.text(key))
 
 
-def _join_series(entry: Entry, task: Record, template: Record | None, habits: Habits) -> None:
+def _join_series(
+    entry: TaskEntry, task: Record, template: Record | None, habits: DateHabits
+) -> None:
     if template is None:
         if entry.status == "open":
             entry.doubt(
@@ -112,7 +116,7 @@ def _join_series(entry: Entry, task: Record, template: Record | None, habits: Ha
         entry.due_time = None
 
 
-def _repeat(entry: Entry, task: Record, dates_used: int, habits: Habits) -> Repeat:
+def _repeat(entry: TaskEntry, task: Record, dates_used: int, habits: DateHabits) -> WrittenRepeat:
     repeat = every(task.text("recur"), entry.due_on)
     if repeat.rule and (until := read_day(task.text("until"), habits)):
         repeat = replace(repeat, rule=f"{repeat.rule};UNTIL={until:%Y%m%d}")

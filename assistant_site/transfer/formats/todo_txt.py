@@ -1,4 +1,4 @@
-"""todo.txt, with the usual extensions: due:, t:, rec: and pri:. Others go into the notes."""
+"""Read todo.txt, with the extensions due:, t:, rec: and pri:. Others go into the notes."""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.formats.dates import read_day, read_instant, settle_date_order
 from assistant_site.transfer.formats.document import Document
+from assistant_site.transfer.formats.entries import DateHabits, Found, TaskEntry, refuse_too_many
 from assistant_site.transfer.formats.repeats import every, set_schedule
-from assistant_site.transfer.formats.shape import Entry, Found, Habits, refuse_too_many
 from assistant_site.transfer.formats.values import clean, is_figure, without_outer_marks
 
 _WEIGHTS = {"A": 3, "B": 2, "C": 1}
@@ -30,7 +30,7 @@ _LINES_TO_TELL_BY = 200
 
 
 def recognises(document: Document) -> bool:
-    """Any line is a valid task, so it takes the usual name or a good share of the usual marks."""
+    """Return True if it has the usual name or many marks, since any line is a valid task."""
     top = document.text.split("\n", _LINES_TO_TELL_BY)[:_LINES_TO_TELL_BY]
     lines = [line for line in top if line.strip()]
     marked = sum(bool(_TELLING.search(line)) for line in lines)
@@ -41,7 +41,7 @@ def recognises(document: Document) -> bool:
     return (is_plain or (marked > 1 and not is_prose)) and marked * 3 >= len(lines) > 0
 
 
-def read(document: Document, habits: Habits) -> Iterator[Found]:
+def read(document: Document, habits: DateHabits) -> Iterator[Found]:
     lines = document.text.split("\n")
     refuse_too_many(sum(1 for line in lines if line.strip()))
     habits, remarks = settle_date_order(_DATED.findall(document.text), habits)
@@ -51,7 +51,7 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
             yield _entry(_("line %(number)d") % {"number": number}, line, habits)
 
 
-def _entry(where: str, line: str, habits: Habits) -> Entry:
+def _entry(where: str, line: str, habits: DateHabits) -> TaskEntry:
     start = _START.match(line)
     assert start  # Every part of the pattern is optional.
     words, projects, contexts, extensions = _sort_words(line[start.end() :])
@@ -62,7 +62,7 @@ def _entry(where: str, line: str, habits: Habits) -> Entry:
     priority = start["priority"] or (start["kept"] or extensions.pop("pri", "")).strip("()")
     # With no date of its own, only this tells the "Sweep" in done.txt from the one still to do.
     dates = f"{created} {extensions.get('due', '')}".strip() or f"{start['done']} {start['closed']}"
-    entry = Entry(
+    entry = TaskEntry(
         where=where,
         identity=f"{plain} {projects[:1]} {dates}",
         text=_title(line[start.end() :]) or plain,
@@ -112,7 +112,7 @@ def _title(text: str) -> str:
     return without_outer_marks(words, marks - {0} if words and words[0][0] not in "+@" else marks)
 
 
-def _apply(entry: Entry, extensions: dict[str, str], habits: Habits) -> None:
+def _apply(entry: TaskEntry, extensions: dict[str, str], habits: DateHabits) -> None:
     set_schedule(entry, extensions.pop("due", ""), habits)
     if threshold := read_day(extensions.get("t", ""), habits):
         entry.hidden_until = threshold

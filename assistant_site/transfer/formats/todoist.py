@@ -1,18 +1,23 @@
-"""A Todoist project as CSV, alone or in a backup zip. The list's name is in the file's name."""
+"""Read a Todoist project's CSV, alone or from a backup zip. The file's name is the list's."""
 
 import re
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from assistant_site.transfer.errors import Unreadable
-from assistant_site.transfer.formats import document as records
-from assistant_site.transfer.formats import tables
+from assistant_site.transfer.formats import columns
 from assistant_site.transfer.formats.dates import named_zone, settle_date_order
-from assistant_site.transfer.formats.document import Document, without_copy_number
+from assistant_site.transfer.formats.document import Document, Record, load, without_copy_number
+from assistant_site.transfer.formats.entries import (
+    DateHabits,
+    Found,
+    Skipped,
+    TaskEntry,
+    Unreadable,
+    refuse_too_many,
+)
 from assistant_site.transfer.formats.repeats import set_schedule
-from assistant_site.transfer.formats.shape import Entry, Found, Habits, Skipped, refuse_too_many
-from assistant_site.transfer.formats.tables import Table, find_table
+from assistant_site.transfer.formats.tables import CsvTable, find_table
 from assistant_site.transfer.formats.values import (
     is_figure,
     is_nothing,
@@ -35,14 +40,14 @@ _UNDERSTOOD = {
     *("project", "status", "author", "icon", "iscollapsed", "meta", ""),
 }
 
-Row = dict[str, str]
+Cells = dict[str, str]
 
 
 def recognises(document: Document) -> bool:
     return _table(document) is not None
 
 
-def read(document: Document, habits: Habits) -> Iterator[Found]:
+def read(document: Document, habits: DateHabits) -> Iterator[Found]:
     if not (table := _table(document)):
         raise Unreadable(_("It has no header with TYPE and CONTENT."))
     table.check_quotes()
@@ -55,20 +60,20 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
     name = without_copy_number(document.path.stem)
     project_id = _PROJECT_ID.search(name)
     for found in _walk(rows, _PROJECT_ID.sub("", name), habits):
-        if project_id and isinstance(found, Entry):
+        if project_id and isinstance(found, TaskEntry):
             found.scope = project_id[1]
         yield found
 
 
-def _table(document: Document) -> Table | None:
+def _table(document: Document) -> CsvTable | None:
     def is_header(names: list[str]) -> bool:
         return {"type", "content"} <= set(names) and _OTHER_TITLES.isdisjoint(names)
 
     return find_table(document.text, is_header)
 
 
-def _named(names: list[str], cells: list[str]) -> Row:
-    """In a template typed by hand, a comma in the title pushes the priority along."""
+def _named(names: list[str], cells: list[str]) -> Cells:
+    """Return the cells by column, rejoining a title that an unquoted comma has split."""
     title = names.index("content")
     extra = len(cells) - len(names)
     if extra > 0 and names[title + 1 : title + 2] == ["priority"]:
@@ -81,9 +86,11 @@ def _named(names: list[str], cells: list[str]) -> Row:
     return dict(zip(names, cells, strict=False)) | spare
 
 
-def _walk(rows: list[tuple[str, Row]], list_name: str, habits: Habits) -> Iterator[Found]:
+def _walk(rows: list[tuple[str, Cells]], list_name: str, habits: DateHabits) -> Iterator[Found]:
     section = ""
-    above: list[tuple[int, Entry]] = []  # The latest task and its ancestors, with their indents.
+    above: list[
+        tuple[int, TaskEntry]
+    ] = []  # The latest task and its ancestors, with their indents.
     for where, row in rows:
         match keyword(row["type"]):
             case "task":
@@ -111,13 +118,13 @@ def _walk(rows: list[tuple[str, Row]], list_name: str, habits: Habits) -> Iterat
                 yield Skipped(where, _("Its type is not task, note or section."))
 
 
-def _entry(where: str, row: Row, list_name: str, habits: Habits) -> Entry:
+def _entry(where: str, row: Cells, list_name: str, habits: DateHabits) -> TaskEntry:
     words = row["content"].split()
     labels = {at: word[1:] for at, word in enumerate(words) if _is_label(word)}
     # A row is known again by its words without plain labels, whatever its title keeps.
     plain = _PLAIN_LABEL.sub("", row["content"]).strip() or row["content"]
     planned, deadline = _first(row, "date", "duedate"), row.get("deadline", "")
-    entry = Entry(
+    entry = TaskEntry(
         where=where,
         identity=f"{list_name} {plain} {planned}",
         text=without_outer_marks(words, labels),
@@ -149,12 +156,12 @@ def _is_label(word: str) -> bool:
     )
 
 
-def _first(row: Row, *names: str) -> str:
+def _first(row: Cells, *names: str) -> str:
     return next(filter(None, map(row.get, names)), "")
 
 
-def _keep_the_rest(entry: Entry, row: Row) -> None:
-    if status := tables.status(row.get("status", "")):  # Added by tools that write for Todoist.
+def _keep_the_rest(entry: TaskEntry, row: Cells) -> None:
+    if status := columns.status(row.get("status", "")):  # Added by tools that write for Todoist.
         entry.status = status
     else:
         entry.keep(_("Status"), row["status"])
@@ -168,10 +175,10 @@ def _keep_the_rest(entry: Entry, row: Row) -> None:
 
 
 def _comment(text: str) -> str:
-    """An attachment, written [[file {...}]], becomes its name and address."""
+    """Return a comment, with an attachment ([[file {...}]]) as its name and address."""
     words, _mark, attachment = text.partition("[[file")
     try:
-        file = records.Record.of(records.load(attachment.removesuffix("]]")))
+        file = Record.of(load(attachment.removesuffix("]]")))
     except Unreadable:
         return text
     parts = (words.strip(), file.text("file_name", "title"), file.text("file_url", "url"))

@@ -1,18 +1,16 @@
-"""Words and numbers as people and spreadsheets write them.
-
-A description that may be HTML, as text.
-
-Titles that carry marks, such as +project and @label, among their words.
-"""
+"""Clean the values in a file: words, numbers, tags, HTML, and titles with +project or @label."""
 
 import math
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
 
+import inscriptis
+from inscriptis.css_profiles import CSS_PROFILES
+from inscriptis.model.config import ParserConfig
+
 from assistant_site.core.text.clipping import printable
 from assistant_site.core.text.folding import fold
-from mail_app.message import read_html
 
 # What a spreadsheet would compute, and the apostrophe that is put in front to stop it.
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠", "'")
@@ -21,25 +19,44 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _NOTHING = {"", "na", "none", "null", "nan", "never", "nodate", "noduedate", "нет"}
 
+_MARKUP = re.compile(r"</?(?:p|br|ul|ol|li|div|h\d|a|b|i|em|strong|pre|table)[\s/>]")
+_CHECKLIST_ITEM = re.compile(r'data-checked="(true|false)".{0,300}?<p>')
+
+_FIGURE = re.compile(r"[^\w]*\d[\W\d]*[^\W\d]{0,2}")
+# A title cannot end in one of these, so the mark that follows completes it.
+_UNFINISHED = frozenset(
+    fold(
+        """a an the my our for to with about at from of and or by into re
+        для к с со у о об про от из в во на по за и или"""
+    ).split()
+)
+# After one of these, a mark with a capital letter is the person who is meant.
+_ADDRESSING = frozenset(
+    fold(
+        """ask call ring phone email text message tell remind meet visit thank invite pay see
+        позвонить написать спросить напомнить"""
+    ).split()
+)
+
 
 def clean(text: str) -> str:
-    """Text that any database stores and any terminal shows as it is."""
+    """Return text that any database can store and any terminal shows as it is."""
     text = _COLOUR_CODE.sub("", text).replace("\ufeff", "").replace("\xa0", " ")
     return unicodedata.normalize("NFC", printable(text)).strip()
 
 
 def keyword(text: str) -> str:
-    """The form in which "Due Date", "due_date" and "DUE-DATE." are one word."""
+    """Return the form in which "Due Date", "due_date" and "DUE-DATE." are one word."""
     return _NOT_A_LETTER.sub("", fold(text))
 
 
 def is_nothing(text: str) -> bool:
-    """Whether a cell only says, one way or another, that it is empty."""
+    """Return True if a cell is blank, or says something like "none" or "N/A"."""
     return keyword(text) in _NOTHING
 
 
 def whole_number(text: str) -> int | None:
-    """Reads 3, 3.0, 3,0 and 3E+00 alike."""
+    """Read 3, 3.0, 3,0 and 3E+00 alike. Return None for anything else."""
     try:
         number = float(text.replace(",", "."))
     except ValueError:
@@ -52,50 +69,15 @@ def split_tags(text: str) -> list[str]:
     return [tag for part in parts if (tag := part.strip().lstrip("#@"))]
 
 
-_MARKUP = re.compile(r"</?(?:p|br|ul|ol|li|div|h\d|a|b|i|em|strong|pre|table)[\s/>]")
-_CHECKLIST_ITEM = re.compile(r'data-checked="(true|false)".{0,300}?<p>')
-
-
 def without_markup(text: str) -> str:
-    """Links and a checklist's ticks are kept. Markdown and plain text stay as they are."""
+    """Turn HTML into text, keeping links and ticks. Any other text stays as it is."""
     if not _MARKUP.search(text):
         return text
     ticked = _CHECKLIST_ITEM.sub(lambda i: i[0] + ("[x] " if i[1] == "true" else "[ ] "), text)
-    words, links = read_html(ticked)
-    return clean("\n".join([words, *(link.target for link in links if link.target != link.text)]))
-
-
-_FIGURE = re.compile(r"[^\w]*\d[\W\d]*[^\W\d]{0,2}")
-# A title cannot end in one of these, so the mark that follows completes it.
-_UNFINISHED = frozenset(
-    fold(
-        """a an the my our for to with about at from of and or by into re
-        для к с со у о об про от из в во на по за и или"""
-    ).split()
-)
-_ADDRESSING = frozenset(
-    [
-        "ask",
-        "call",
-        "ring",
-        "phone",
-        "email",
-        "text",
-        "message",
-        "tell",
-        "remind",
-        "meet",
-        "visit",
-        "thank",
-        "invite",
-        "pay",
-        "see",
-        "позвонить",
-        "написать",
-        "спросить",
-        "напомнить",
-    ]
-)
+    plain = inscriptis.get_text(
+        ticked, ParserConfig(css=CSS_PROFILES["strict"], display_links=True)
+    )
+    return clean(plain)
 
 
 def is_figure(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""data.json of a Vikunja export. Year 1 means no date, and any list may be null."""
+"""Read data.json of a Vikunja export. Year 1 means no date, and any list may be null."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,15 +10,15 @@ from django.utils.translation import gettext as _
 from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.formats.dates import read_as_written, read_day, read_instant, set_due
 from assistant_site.transfer.formats.document import Document, Record
-from assistant_site.transfer.formats.repeats import every
-from assistant_site.transfer.formats.shape import (
-    Entry,
+from assistant_site.transfer.formats.entries import (
+    DateHabits,
     Found,
-    Habits,
     Remark,
-    Repeat,
+    TaskEntry,
+    WrittenRepeat,
     refuse_too_many,
 )
+from assistant_site.transfer.formats.repeats import every
 from assistant_site.transfer.formats.values import without_markup
 
 _WEIGHTS = {1: 1, 2: 1, 3: 2, 4: 3, 5: 3}
@@ -33,7 +33,7 @@ def recognises(document: Document) -> bool:
     )
 
 
-def read(document: Document, habits: Habits) -> Iterator[Found]:
+def read(document: Document, habits: DateHabits) -> Iterator[Found]:
     tasks = {}  # By id, since a favourite is listed twice.
     projects = list(_projects(document))
     archived = _archived(projects)
@@ -98,7 +98,7 @@ def _archived(projects: list[tuple[Record | None, Record]]) -> set[str]:
 
 
 def _name(project: Record) -> str:
-    """A namespace and a project may have the same id."""
+    """Return a project's id and title, since a namespace may have the same id."""
     return f"{project.text('id')} {project.text('title')}"
 
 
@@ -106,9 +106,9 @@ def _identity(task: Record) -> str:
     return f"{task.text('id')} {task.text('title')}"
 
 
-def _entry(where: str, task: Record, habits: Habits) -> Entry:
+def _entry(where: str, task: Record, habits: DateHabits) -> TaskEntry:
     comments = [comment.text("comment") for comment in task.records("comments")]
-    entry = Entry(
+    entry = TaskEntry(
         where=where,
         identity=_identity(task),
         text=task.text("title"),
@@ -126,13 +126,13 @@ def _entry(where: str, task: Record, habits: Habits) -> Entry:
     return entry
 
 
-def _ruled_repeat(task: Record, start: date | None, habits: Habits) -> Repeat | None:
-    """Newer releases write an RRULE. One that is given only in parts is reported as unread."""
+def _ruled_repeat(task: Record, start: date | None, habits: DateHabits) -> WrittenRepeat | None:
+    """Return the RRULE that newer releases write. One given in parts counts as unread."""
     rule = task.text("repeats_rrule")
     if not (written := rule or task.record("repeat").summary()):
         return None
     due = read_as_written(task.text("due_date"), habits)
-    return Repeat(
+    return WrittenRepeat(
         written,
         rule,
         start=start,
@@ -141,7 +141,7 @@ def _ruled_repeat(task: Record, start: date | None, habits: Habits) -> Repeat | 
     )
 
 
-def _counted_repeat(task: Record, start: date | None) -> Repeat | None:
+def _counted_repeat(task: Record, start: date | None) -> WrittenRepeat | None:
     mode, seconds = task.number("repeat_mode"), task.number("repeat_after")
     if mode == _MONTHLY:
         return every("monthly", start)
@@ -152,7 +152,7 @@ def _counted_repeat(task: Record, start: date | None) -> Repeat | None:
     return replace(every(period, start), from_completion=from_completion)
 
 
-def _keep_the_rest(entry: Entry, task: Record, habits: Habits) -> None:
+def _keep_the_rest(entry: TaskEntry, task: Record, habits: DateHabits) -> None:
     entry.keep(_("Start"), str(entry.starts_on or ""))
     entry.keep(_("End"), str(read_day(task.text("end_date"), habits) or ""))
     if isinstance(share := task.fields.get("percent_done"), float) and 0 < share < 1:

@@ -1,17 +1,17 @@
-"""What every writer of one import needs to know."""
+"""The state of one import: whose it is, its report so far, and its progress."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
-from assistant_site.transfer.formats.shape import Remark
-from assistant_site.transfer.importing.past import LocalChanges
+from assistant_site.transfer.formats.entries import Remark
+from assistant_site.transfer.importing.merging.past import LocalChanges
 from assistant_site.transfer.report import Progress, Report
 
-# SQLite keeps no queue of writers: one that waits looks every 0.1 s, and must find the door open.
+# SQLite keeps no queue of writers: one that waits looks every 0.1 s, and must find the lock free.
 _LONGEST_STRETCH_SECONDS = 1.0
 _PAUSE_SECONDS = 0.12
 
@@ -24,6 +24,7 @@ class ImportJob:
     progress: Progress
     report: Report = field(default_factory=Report)
     local_changes: LocalChanges = field(default_factory=LocalChanges)
+    previewed: set[tuple[str, Hashable]] = field(default_factory=set)  # See `Merge.report`.
     _stretch: float = 0.0
 
     def remark(self, where: str, sentence: str, /, **names: object) -> None:
@@ -38,7 +39,7 @@ class ImportJob:
 
     @contextmanager
     def taking_turns(self) -> Iterator[None]:
-        """Put around each of many short transactions, so that other people's writes get in."""
+        """Wrap each of many short transactions, pausing so that others' writes get in."""
         started = time.monotonic()
         yield
         self._stretch += time.monotonic() - started

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from assistant_site.transfer.formats.archives import MOST_BYTES
-from assistant_site.transfer.formats.files import Maildir, Source
-from assistant_site.transfer.formats.shape import Remark, Skipped
+from assistant_site.transfer.formats.entries import Remark, Skipped
 from assistant_site.transfer.importing.job import ImportJob
+from assistant_site.transfer.importing.sources import Maildir, SourceFile
 from assistant_site.transfer.report import Stage
 from mail_app.sources.files import FiledMail, Unreadable, count_maildir, read_maildir, read_mails
 from mail_app.sources.storage import import_mails
@@ -13,7 +13,9 @@ from mail_app.sources.storage import import_mails
 _USUAL_MAIL_BYTES = 20_000  # Lets a Maildir, counted in files, share one bar with an mbox.
 
 
-def store(job: ImportJob, sources: list[Source | Maildir], *, folder: str, is_upload: bool) -> None:
+def store_mail(
+    job: ImportJob, sources: list[SourceFile | Maildir], *, folder: str, is_upload: bool
+) -> None:
     if not sources:
         return
     mails = _stream(job, sources, MOST_BYTES if is_upload else None)
@@ -24,7 +26,7 @@ def store(job: ImportJob, sources: list[Source | Maildir], *, folder: str, is_up
 
 
 def _stream(
-    job: ImportJob, sources: list[Source | Maildir], limit: int | None
+    job: ImportJob, sources: list[SourceFile | Maildir], limit: int | None
 ) -> Iterator[FiledMail | Unreadable]:
     sizes = [
         count_maildir(source.path) * _USUAL_MAIL_BYTES
@@ -41,7 +43,7 @@ def _stream(
 
 
 def _with_positions(
-    source: Source | Maildir, limit: int | None
+    source: SourceFile | Maildir, limit: int | None
 ) -> Iterator[tuple[int, FiledMail | Unreadable]]:
     if isinstance(source, Maildir):
         for number, mail in enumerate(read_maildir(source.path)):

@@ -17,15 +17,15 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.history import Outcome
+from assistant_site.core.jobs import claim
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from assistant_site.core.text.clipping import one_line
-from assistant_site.transfer.errors import TooLarge
 from assistant_site.transfer.formats.archives import refuse_over_a_gigabyte, unpacked_size
+from assistant_site.transfer.formats.entries import TooLarge
 from assistant_site.transfer.models import Upload
 from assistant_site.transfer.queries import visible_uploads
-from assistant_site.transfer.report import Progress, Stage
-from assistant_site.transfer.schemas import report_in_full
+from assistant_site.transfer.report import Progress, Stage, report_in_full
 
 logger = logging.getLogger(__name__)
 
@@ -63,13 +63,14 @@ def receive(
 
 def confirm(*, user: User, upload_id: int) -> Upload:
     upload = find(visible_uploads(user), upload_id)
-    if not Upload.objects.filter(pk=upload.pk, state=Upload.State.READY).update(
+    is_confirmed = Upload.objects.filter(pk=upload.pk, state=Upload.State.READY).update(
         state=Upload.State.STORING,
         work_at=timezone.now() + (_LEASE if upload.is_small else timedelta()),
         attempts=0,
         stage="",
         percent=0,
-    ):
+    )
+    if not is_confirmed:
         raise Stale
     upload.state = Upload.State.STORING
     if upload.is_small:
@@ -86,6 +87,7 @@ def cancel(*, user: User, upload_id: int) -> Outcome[None]:
 
 
 def discard(uploads: QuerySet[Upload]) -> int:
+    """Delete the uploads and their files. Return how many there were."""
     shelves = [upload.shelf for upload in uploads.defer("report")]
     count, _by_model = uploads.delete()
     for shelf in shelves if count else ():
@@ -95,8 +97,9 @@ def discard(uploads: QuerySet[Upload]) -> int:
 
 def work_on(upload: Upload) -> None:
     """Claim it and do its next step. Whatever an earlier attempt stored is not stored again."""
-    unclaimed = Upload.objects.filter(pk=upload.pk, work_at=upload.work_at)
-    if not unclaimed.update(work_at=timezone.now() + _LEASE, attempts=F("attempts") + 1):
+    if not claim(
+        Upload.objects.filter(pk=upload.pk), "work_at", _LEASE, attempts=F("attempts") + 1
+    ):
         return
     with upload.owner.localised():
         if upload.attempts < _MOST_ATTEMPTS:
@@ -107,9 +110,8 @@ def work_on(upload: Upload) -> None:
 
 
 def _carry_out(upload: Upload) -> None:
-    from assistant_site.transfer.importing.pipeline import (
-        import_files,  # It brings every reader along.
-    )
+    # The readers import icalendar and other libraries that no other page or command needs.
+    from assistant_site.transfer.importing.pipeline import import_files
 
     is_preview = upload.state == Upload.State.READING
     try:
@@ -157,6 +159,6 @@ def _reporter(upload: Upload) -> Progress:
 
 
 def _file_name(file: "UploadedFile[bytes]") -> str:
-    """Short enough for any file system, in any script."""
+    """Return the file's name, cut short enough for any file system in any script."""
     name = PurePosixPath(one_line(str(file.name)))
     return (name.stem.lstrip(".")[:50] or "file") + name.suffix[:10]

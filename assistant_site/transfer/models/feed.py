@@ -17,7 +17,7 @@ def signer() -> Signer:
 
 
 class Feed(models.Model):
-    """A person's calendar address. Not in the history: no undo may bring back a revoked one."""
+    """A member's calendar address. It has no history, so no Undo brings back a revoked one."""
 
     owner = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     name = models.CharField(max_length=16, unique=True, default=new_name, editable=False)
@@ -32,5 +32,5 @@ class Feed(models.Model):
 
     @property
     def path(self) -> str:
-        """Signed with the secret key, so that the database alone does not give it away."""
+        """The address. It is signed, so the database alone does not give it away."""
         return reverse("caldav:calendar", args=[signer().sign(self.name)])

@@ -1,4 +1,4 @@
-"""Today lies below this app, and learns of a failed backup through a template."""
+"""Tell Today's template of a failed backup, since the dashboard may not import this app."""
 
 from django import template
 from django.conf import settings

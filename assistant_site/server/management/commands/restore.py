@@ -9,8 +9,8 @@ from django.core.management import CommandError, CommandParser
 from assistant_site.accounts.logins import Keys
 from assistant_site.core.commands import PlainCommand
 from assistant_site.core.text.clipping import printable
-from assistant_site.transfer import backup
-from assistant_site.transfer.backup import Restored
+from assistant_site.transfer.backup import BackupFailed
+from assistant_site.transfer.restoring import Restored, restore
 
 
 class Command(PlainCommand):
@@ -24,8 +24,8 @@ class Command(PlainCommand):
 
     def handle(self, *, path: Path, **options: Any) -> None:
         try:
-            restored = backup.restore(path)
-        except backup.BackupFailed as error:
+            restored = restore(path)
+        except BackupFailed as error:
             raise CommandError(error) from error
         if options["json"]:
             fields = {

@@ -7,7 +7,7 @@ from assistant_site.core.commands import PlainCommand
 from assistant_site.core.errors import Refused
 from assistant_site.core.text.clipping import printable
 from assistant_site.transfer import backup
-from assistant_site.transfer.management.paths import destination
+from assistant_site.transfer.backup import destination
 
 
 class Command(PlainCommand):

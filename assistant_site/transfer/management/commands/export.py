@@ -11,8 +11,8 @@ from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import printable
 from assistant_site.transfer import backup
-from assistant_site.transfer.exporting import FORMS, Form
-from assistant_site.transfer.management.paths import cannot_write, destination
+from assistant_site.transfer.backup import cannot_write, destination
+from assistant_site.transfer.exporting import WRITERS, ExportWriter
 from assistant_site.transfer.report import KIND_LABELS
 
 _OTHER_FORMATS = {
@@ -31,43 +31,43 @@ class Command(PersonCommand):
             "path", metavar="PATH", help="a .json, .csv or .zip file, a folder, or -"
         )
         parser.add_argument(
-            "--format", choices=FORMS, help="default: by the file's ending, or json"
+            "--format", choices=WRITERS, help="default: by the file's ending, or json"
         )
         self.handled_by(parser, _export)
 
 
 def _export(user: User, options: Namespace) -> Reply:
     path = destination(options.path)
-    by_ending = (form for form in FORMS.values() if form.suffix == path.suffix.lower())
-    form = FORMS[options.format] if options.format else next(by_ending, FORMS["json"])
+    by_ending = (writer for writer in WRITERS.values() if writer.suffix == path.suffix.lower())
+    writer = WRITERS[options.format] if options.format else next(by_ending, WRITERS["json"])
     if str(path) == "-":
         if options.json:
             raise Refused(_("The export itself goes to standard output, so leave out --json."))
-        _print(form, user)
+        _print(writer, user)
         return Reply(None)
     if path.is_dir():
-        path /= form.file_name(user)
-    _refuse_a_misleading_name(path.suffix.lower(), form)
+        path /= writer.file_name(user)
+    _refuse_a_misleading_name(path.suffix.lower(), writer)
     try:
         _refuse_to_replace(path)
-        counts = _write_whole(form, user, path.resolve())
+        counts = _write_whole(writer, user, path.resolve())
     except OSError as error:
         raise cannot_write(path, error) from error
     held = ", ".join(f"{KIND_LABELS[kind]}: {count}" for kind, count in counts.items())
     lines = [_("Wrote %(path)s (%(counts)s).") % {"path": path, "counts": held}]
-    if not form.is_everything:
+    if not writer.is_everything:
         lines.append(_("That is only a part of your data. For all of it, name a .json file."))
     return Reply({"path": str(path), **counts}, "\n".join(lines))
 
 
-def _print(form: Form, user: User) -> None:
+def _print(writer: ExportWriter, user: User) -> None:
     """Send the export to standard output: exact into a pipe, and harmless to a terminal."""
     is_terminal = sys.stdout.isatty()
-    if is_terminal and form.suffix == ".zip":
+    if is_terminal and writer.suffix == ".zip":
         raise Refused(_("A terminal cannot show a zip. Name a .zip file, or redirect the output."))
     # Written out first, so that a reader who pauses does not keep the snapshot open.
     with tempfile.TemporaryFile(dir=settings.DATA_DIR) as file:
-        form.write(user, file)
+        writer.write(user, file)
         file.seek(0)
         for line in file:
             sys.stdout.buffer.write(_escaped(line.decode()).encode() if is_terminal else line)
@@ -79,20 +79,20 @@ def _escaped(line: str) -> str:
     return line.translate({ord(c): f"\\u{ord(c):04x}" for c in set(line) if not printable(c)})
 
 
-def _refuse_a_misleading_name(ending: str, form: Form) -> None:
+def _refuse_a_misleading_name(ending: str, writer: ExportWriter) -> None:
     if ending == ".md":
         raise Refused(_("Memories are written as a zip of Markdown files. Name a .zip file."))
     if ending in _OTHER_FORMATS:
         sentence = _("An export cannot be a %(ending)s file. Name a .json, .csv or .zip file.")
         raise Refused(sentence % {"ending": ending})
-    if ending != form.suffix and ending in {each.suffix for each in FORMS.values()}:
+    if ending != writer.suffix and ending in {each.suffix for each in WRITERS.values()}:
         raise Refused(
-            _("That format needs a name that ends in %(ending)s.") % {"ending": form.suffix}
+            _("That format needs a name that ends in %(ending)s.") % {"ending": writer.suffix}
         )
 
 
 def _refuse_to_replace(path: Path) -> None:
-    """A slip of the keyboard must not put an export in the place of the data, or of a device."""
+    """Refuse to write over the database, its key, a backup or a device."""
     if not path.exists():
         return
     kept = [backup.live_key(), *([backup.live_database()] if backup.is_sqlite() else [])]
@@ -100,12 +100,12 @@ def _refuse_to_replace(path: Path) -> None:
         raise Refused(_("%(path)s must not be replaced. Choose another name.") % {"path": path})
 
 
-def _write_whole(form: Form, user: User, path: Path) -> dict[str, int]:
-    """An earlier export of that name stays until the new one is complete."""
+def _write_whole(writer: ExportWriter, user: User, path: Path) -> dict[str, int]:
+    """Write the export, replacing an earlier file only once the new one is complete."""
     with tempfile.TemporaryDirectory(prefix=".forenoon-", dir=path.parent) as scratch:
         draft = Path(scratch) / "export"
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
-            counts = form.write(user, file)
+            counts = writer.write(user, file)
         draft.replace(path)
     return counts

@@ -13,8 +13,7 @@ from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.formats.detection import READERS
 from assistant_site.transfer.importing.pipeline import import_files
-from assistant_site.transfer.report import KIND_LABELS, Progress, Report, Stage
-from assistant_site.transfer.schemas import report_data
+from assistant_site.transfer.report import KIND_LABELS, Progress, Report, Stage, report_data
 from mail_app.queries import Shown, listed_mails
 
 _NOT_A_FILE = re.compile(r"-$|(?:https?|webcal):/")
@@ -54,12 +53,12 @@ def _import(user: User, options: Namespace) -> Reply:
 
 @contextmanager
 def _progress_bar() -> Iterator[Progress]:
-    """On standard error, and only where that is a terminal."""
+    """Show progress on standard error, if that is a terminal."""
     from rich.console import Console
-    from rich.progress import Progress as Bar
+    from rich.progress import Progress as ProgressBar
 
     console = Console(stderr=True)
-    with Bar(console=console, transient=True, disable=not console.is_terminal) as bar:
+    with ProgressBar(console=console, transient=True, disable=not console.is_terminal) as bar:
         line = bar.add_task(str(Stage.FILES.label), total=None)
         yield lambda stage, done, total: bar.update(
             line, description=str(stage.label), completed=done, total=total

@@ -1,15 +1,17 @@
-"""Find the stored row that each draft is, among those that the importer may see."""
+"""Find the stored row that each draft stands for, among those that the importer may see."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
-from assistant_site.transfer.importing.bulk import Draft, Loader, Sheet
+from assistant_site.transfer.export_format import Sign
 from assistant_site.transfer.importing.job import ImportJob
-from assistant_site.transfer.matching import Sign, pair_off
+from assistant_site.transfer.importing.merging.drafts import Batch, RowDraft, Sheet
+
+Key = TypeVar("Key", bound=Hashable)
 
 
-def pair(job: ImportJob, loader: Loader, sheet: Sheet, signs: Sequence[Sign] = ()) -> None:
+def pair(job: ImportJob, batch: Batch, sheet: Sheet, signs: Sequence[Sign] = ()) -> None:
     """Read the sheet's stored rows, and give each draft its twin by these signs or the table's."""
     if not sheet.drafts:
         return
@@ -18,7 +20,7 @@ def pair(job: ImportJob, loader: Loader, sheet: Sheet, signs: Sequence[Sign] = (
     stored = list(rows.values_list("pk", *table.compared, named=True))
     stored.sort(key=lambda row: getattr(row, "owner_id", None) != job.user.pk)  # One's own first.
     sheet.stored = {row.pk: row for row in stored}
-    loader.resolve(sheet.drafts.values())
+    batch.resolve(sheet.drafts.values())
     pair_the_rest(sheet, signs or table.signs)
 
 
@@ -36,7 +38,7 @@ def pair_the_rest(
         join(sheet.drafts[key], twin)
 
 
-def join(draft: Draft, twin: Any) -> None:
+def join(draft: RowDraft, twin: Any) -> None:
     draft.twin, draft.id = twin, twin.pk
 
 
@@ -48,9 +50,9 @@ def unpaired(sheet: Sheet) -> dict[int, Any]:
 
 def pair_renamed(
     job: ImportJob,
-    loader: Loader,
+    batch: Batch,
     sheet: Sheet,
-    is_safe: Callable[[Draft, int], bool] = lambda draft, row_id: True,
+    is_safe: Callable[[RowDraft, int], bool] = lambda draft, row_id: True,
 ) -> None:
     """Pair lists or groups by a name that they once had here, or else by what they hold.
 
@@ -59,8 +61,8 @@ def pair_renamed(
     free = unpaired(sheet)
     if not (free and sheet.new):
         return
-    places: defaultdict[Draft, Counter[int]] = defaultdict(Counter)
-    for holder, member, column in _contents(loader, sheet):
+    places: defaultdict[RowDraft, Counter[int]] = defaultdict(Counter)
+    for holder, member, column in _contents(batch, sheet):
         if member.twin:
             places[holder][getattr(member.twin, column)] += 1
     model, title = sheet.table.model, sheet.table.title
@@ -77,23 +79,50 @@ def pair_renamed(
                 break
 
 
-def omit_the_emptied(loader: Loader, sheet: Sheet) -> None:
+def omit_the_emptied(batch: Batch, sheet: Sheet) -> None:
     """Leave out each new list or group whose rows are all here already, and stay where they are."""
     if not sheet.new:
         return
     filled, wanted = set(), set()
-    for holder, member, column in _contents(loader, sheet):
+    for holder, member, column in _contents(batch, sheet):
         filled.add(holder)
         if not member.twin or member.takes(column):
             wanted.add(holder)
     sheet.omit(draft for draft in sheet.new if draft in filled and draft not in wanted)
 
 
-def _contents(loader: Loader, sheet: Sheet) -> Iterator[tuple[Draft, Draft, str]]:
+def pair_off(
+    arriving: Mapping[Key, object], stored: Sequence[Any], signs: Sequence[Sign]
+) -> dict[Key, Any]:
+    """Return the stored twin of each arriving row that has one, trying the signs in their order.
+
+    Rows that are alike pair off one to one, the first with the first.
+    """
+    twins: dict[Key, Any] = {}
+    paired: set[int] = set()
+    for sign in signs:
+        if len(twins) in (len(arriving), len(stored)):
+            break
+        marks = {key: sign.of(row) for key, row in arriving.items()}
+        stored_marks = [sign.of(row) for row in stored]
+        uses = Counter([*marks.values(), *stored_marks])
+        free: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+        for position, mark in enumerate(stored_marks):
+            if mark is not None and position not in paired:
+                free[mark].append(position)
+        for key, mark in marks.items():
+            if key not in twins and free.get(mark) and not (sign.is_weak and uses[mark] > 2):
+                position = free[mark].popleft()
+                paired.add(position)
+                twins[key] = stored[position]
+    return twins
+
+
+def _contents(batch: Batch, sheet: Sheet) -> Iterator[tuple[RowDraft, RowDraft, str]]:
     """Yield each of the sheet's drafts with each draft that it holds, and the linking column."""
-    for other in loader.sheets.values():
+    for other in batch.sheets.values():
         for column, link in other.table.links.items():
             if link.related_model is sheet.table.model and link.null:
                 for member in other.drafts.values():
-                    if holder := loader.target(member, column):
+                    if holder := batch.target(member, column):
                         yield holder, member, column

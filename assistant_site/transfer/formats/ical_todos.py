@@ -1,128 +1,40 @@
-"""An iCalendar file as flat components, read line by line so that damage stays where it is.
-
-iCalendar to-dos, as Apple Reminders, Tasks.org, Thunderbird and Nextcloud write them.
+"""Read iCalendar to-dos, as Apple Reminders, Tasks.org, Thunderbird and Nextcloud write them.
 
 A finished date of a repeating to-do may be a second to-do with the same UID and a RECURRENCE-ID.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
 
 from django.utils.translation import gettext as _
+from icalendar import vDuration
 
 from assistant_site.transfer.formats.dates import (
     YEARS,
-    Zones,
     day_and_time,
     doubt_date,
-    read_as_written,
     set_due,
 )
 from assistant_site.transfer.formats.document import Document
-from assistant_site.transfer.formats.shape import (
-    Entry,
+from assistant_site.transfer.formats.entries import (
+    DateHabits,
+    EntryStatus,
     Found,
-    Habits,
-    Repeat,
     Skipped,
-    Status,
+    TaskEntry,
+    WrittenRepeat,
     refuse_too_many,
 )
+from assistant_site.transfer.formats.ical_parser import Component, Property, components
 from assistant_site.transfer.formats.values import clean, keyword, whole_number, without_markup
-
-_KINDS = {"VTODO", "VEVENT", "VJOURNAL"}
-_FOLD = re.compile(r"\n+[ \t]")
-
-
-@dataclass(frozen=True, slots=True)
-class Property:
-    raw: str = ""
-    parameters: dict[str, str] = field(default_factory=dict)
-    zone: tzinfo | None = None
-
-    @property
-    def text(self) -> str:
-        from icalendar.parser import unescape_backslash
-
-        return clean(unescape_backslash(self.raw))
-
-    def split(self) -> list["Property"]:
-        return [replace(self, raw=part) for part in re.split(r"(?<!\\),", self.raw)]
-
-    @property
-    def has_time(self) -> bool:
-        return "T" in self.raw.upper()
-
-    def instant(self, habits: Habits) -> datetime | None:
-        """Return it in the zone that it names. A date, or a time in none, is in the owner's."""
-        return read_as_written(
-            self.raw, replace(habits, zone=self.zone) if self.zone and self.has_time else habits
-        )
-
-
-@dataclass(slots=True)
-class Component:
-    kind: str
-    calendar_name: str
-    properties: defaultdict[str, list[Property]] = field(default_factory=lambda: defaultdict(list))
-    is_whole: bool = False
-    damaged_lines: list[str] = field(default_factory=list)
-
-    def __getitem__(self, name: str) -> Property:
-        return (self.properties.get(name) or [Property()])[0]
-
-    def each(self, name: str) -> list[Property]:
-        return self.properties.get(name, [])
-
-
-def components(text: str) -> Iterator[Component]:
-    """Each to-do, event and journal entry, without the alarms inside it."""
-    current: Component | None = None
-    calendar_name, inner = "", ""
-    text = _FOLD.sub("", re.sub(r"\n\n+", "\n", text))
-    zones = Zones(text)
-    for line in filter(str.strip, text.split("\n")):
-        name, found = _parse(line, zones)
-        value = found.raw.strip().upper() if name in {"BEGIN", "END"} else ""
-        if name == "BEGIN" and value in _KINDS:
-            if current:
-                yield current
-            current, inner = Component(value, calendar_name), ""
-        elif current is None:
-            calendar_name = found.text if name == "X-WR-CALNAME" else calendar_name
-        elif name == "END" and value == current.kind:
-            current.is_whole = True
-            yield current
-            current = None
-        elif inner or name == "BEGIN":
-            inner = "" if name == "END" and value == inner else inner or value
-        elif name:
-            current.properties[name].append(found)
-        else:
-            current.damaged_lines.append(clean(line))
-    if current:
-        yield current
-
-
-def _parse(line: str, zones: Zones) -> tuple[str, Property]:
-    from icalendar.parser import Contentline
-
-    try:
-        name, parameters, value = Contentline(line).raw_parts()  # type: ignore[no-untyped-call]
-    except ValueError:
-        return "", Property()
-    named = {key: str(item) for key, item in parameters.items()}
-    return name.upper(), Property(value, named, zones.get(named.get("TZID", "")))
-
 
 _START = re.compile(r"\s*BEGIN:(?:VCALENDAR|VTODO)", re.IGNORECASE)
 _UTC_UNTIL = re.compile(r"(?<=UNTIL=)\d{8}T\d{6}Z", re.IGNORECASE)
 # Tasks.org's mark for a repeat from completion, and one time of day, which DUE already gives.
 _BESIDE_THE_RULE = re.compile(r";(?:FROM=\w+|BY(?:HOUR|MINUTE|SECOND)=\d+)(?=;|$)", re.IGNORECASE)
-_STATUSES: dict[str, Status] = {"completed": "done", "cancelled": "dropped"}
+_STATUSES: dict[str, EntryStatus] = {"completed": "done", "cancelled": "dropped"}
 _WEIGHTS = {1: 3, 2: 3, 3: 3, 4: 3, 5: 2, 6: 1, 7: 1, 8: 1, 9: 1}
 
 
@@ -130,7 +42,7 @@ def recognises(document: Document) -> bool:
     return bool(_START.match(document.text))
 
 
-def read(document: Document, habits: Habits) -> Iterator[Found]:
+def read(document: Document, habits: DateHabits) -> Iterator[Found]:
     refuse_too_many(document.text.upper().count("\nBEGIN:VTODO"))
     todos = []
     for number, component in enumerate(components(document.text), 1):
@@ -148,9 +60,9 @@ def read(document: Document, habits: Habits) -> Iterator[Found]:
     yield from (entry for _todo, entry in todos)
 
 
-def _entry(where: str, todo: Component, habits: Habits) -> Entry:
+def _entry(where: str, todo: Component, habits: DateHabits) -> TaskEntry:
     text = todo["SUMMARY"].text
-    entry = Entry(
+    entry = TaskEntry(
         where=where,
         identity=f"{todo['UID'].text} {todo['CREATED'].text or text} {todo['RECURRENCE-ID'].text}",
         uid="" if todo["RECURRENCE-ID"].text else todo["UID"].text,
@@ -160,7 +72,7 @@ def _entry(where: str, todo: Component, habits: Habits) -> Entry:
         status=_status(todo),
         weight=_WEIGHTS.get(whole_number(todo["PRIORITY"].text) or 0, 0),
         list_name=todo.calendar_name,
-        tags=[tag.text for tags in todo.each("CATEGORIES") for tag in tags.split()],
+        tags=[tag.text for tag in todo.each("CATEGORIES")],
         created_at=todo["CREATED"].instant(habits),
         closed_at=todo["COMPLETED"].instant(habits),
     )
@@ -179,7 +91,7 @@ def _entry(where: str, todo: Component, habits: Habits) -> Entry:
     return entry
 
 
-def _keep_the_rest(entry: Entry, todo: Component) -> None:
+def _keep_the_rest(entry: TaskEntry, todo: Component) -> None:
     for name, label in [("LOCATION", _("Place")), ("URL", _("Link")), ("RDATE", _("Also on"))]:
         entry.keep(label, ", ".join(found.text for found in todo.each(name)))
     if todo["X-ALT-DESC"].text and not todo["DESCRIPTION"].text:
@@ -193,12 +105,12 @@ def _keep_the_rest(entry: Entry, todo: Component) -> None:
         entry.keep(
             _("Attachment"), clean(file.parameters.get("FILENAME", "?")) if is_inline else file.text
         )
-    for line in todo.damaged_lines:
-        entry.doubt(_("The line “%(line)s” could not be read.") % {"line": line})
+    for error in todo.errors:
+        entry.doubt(_("A line could not be read: %(cause)s") % {"cause": error})
 
 
-def _status(todo: Component) -> Status:
-    """Some programs tick a to-do by its COMPLETED alone, and leave its status as it was.
+def _status(todo: Component) -> EntryStatus:
+    """Return the status. Some programs tick a to-do by its COMPLETED alone.
 
     In a repeat, or in a to-do that was changed on a later day, that is the last time it was done.
     """
@@ -213,11 +125,9 @@ def _status(todo: Component) -> Status:
     return "done" if todo["COMPLETED"].text and not (is_reopened or todo["RRULE"].text) else "open"
 
 
-def _due(todo: Component, habits: Habits) -> datetime | None:
+def _due(todo: Component, habits: DateHabits) -> datetime | None:
     if todo["DUE"].text or not todo["DURATION"].text:
         return todo["DUE"].instant(habits)
-    from icalendar import vDuration
-
     start = todo["DTSTART"].instant(habits)
     try:
         length = vDuration.from_ical(todo["DURATION"].text)  # type: ignore[no-untyped-call]
@@ -227,7 +137,7 @@ def _due(todo: Component, habits: Habits) -> datetime | None:
     return due if due and due.year in YEARS else None
 
 
-def _day(found: Property, habits: Habits) -> date | None:
+def _day(found: Property, habits: DateHabits) -> date | None:
     instant = found.instant(habits)
     return day_and_time(instant, habits)[0] if instant else None
 
@@ -238,7 +148,7 @@ def _parent_uid(todo: Component) -> str:
     return next(parents, Property()).text
 
 
-def _repeat(todo: Component, start: date | None, habits: Habits) -> Repeat:
+def _repeat(todo: Component, start: date | None, habits: DateHabits) -> WrittenRepeat:
     begins, due = todo["DTSTART"].instant(habits), _due(todo, habits)
     first = begins or due
 
@@ -256,7 +166,7 @@ def _repeat(todo: Component, start: date | None, habits: Habits) -> Repeat:
     origins = [due and due.date(), start, begins and begins.date()]
     if not names_days:
         origins = [first and first.date()]
-    return Repeat(
+    return WrittenRepeat(
         written,
         _UTC_UNTIL.sub(last_day, _BESIDE_THE_RULE.sub("", written)),
         start=start,
@@ -268,8 +178,8 @@ def _repeat(todo: Component, start: date | None, habits: Habits) -> Repeat:
     )
 
 
-def _due_of(occurrence: Property, series: Component, habits: Habits) -> date | None:
-    """iCalendar names an occurrence by its start, and Forenoon by its due date."""
+def _due_of(occurrence: Property, series: Component, habits: DateHabits) -> date | None:
+    """Return the due date of an occurrence, which iCalendar names by its start."""
     instant, due = occurrence.instant(habits), _due(series, habits)
     first = series["DTSTART"].instant(habits) or due
     if not (instant and first):
@@ -281,7 +191,7 @@ def _due_of(occurrence: Property, series: Component, habits: Habits) -> date | N
 
 
 def _join_series(
-    entry: Entry, todo: Component, series: Entry, series_todo: Component, habits: Habits
+    entry: TaskEntry, todo: Component, series: TaskEntry, series_todo: Component, habits: DateHabits
 ) -> None:
     entry.series = series.identity
     entry.text = entry.text or series.text

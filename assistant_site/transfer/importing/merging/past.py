@@ -11,8 +11,7 @@ from typing import Any
 from django.db.models import Model
 
 from assistant_site.core.models import HistoryEntry, User, Values
-from assistant_site.transfer.export_format import Table
-from assistant_site.transfer.matching import Aspect
+from assistant_site.transfer.export_format import Aspect, ExportTable
 from assistant_site.transfer.models import Baseline, TaskImport
 
 _ORIGIN = ("owner_id", "created_at", "import_key", "task_list_id", "member_id")
@@ -29,7 +28,7 @@ def checksum(values: Iterable[object]) -> int:
 class EarlierExports:
     """What the exports that were imported before said of one table."""
 
-    def __init__(self, user: User, table: Table) -> None:
+    def __init__(self, user: User, table: ExportTable) -> None:
         self._baselines = Baseline.objects.filter(owner=user, table=table.name).order_by("pk")
         self.latest_at = max(self._baselines.values_list("exported_at", flat=True), default=None)
 

@@ -1,143 +1,42 @@
-"""Carry a series that is already here past the dates that a file has answered.
-
-Decide, where a file and a stored row differ, which of them holds, and carry that out.
+"""Decide, where a file and a stored row differ, which of them holds, and carry that out.
 
 A file's value is taken in two cases. Either it is progress, such as a task being finished, that was
 never taken back here; or the file is a newer export, and the stored value is still the one that an
 earlier export brought. Any other difference is left, with a remark.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from assistant_site.core.text.clipping import one_line
-from assistant_site.transfer.export_format import COMING, POSITION, SCHEDULE
-from assistant_site.transfer.importing import known_rows
-from assistant_site.transfer.importing.bulk import Draft, Loader, Sheet
+from assistant_site.transfer.export_format import (
+    COMING,
+    Aspect,
+    if_from_a_clock,
+)
 from assistant_site.transfer.importing.job import ImportJob
-from assistant_site.transfer.importing.known_rows import unpaired
-from assistant_site.transfer.importing.past import EarlierExports, checksum
-from assistant_site.transfer.matching import Aspect, if_from_a_clock
+from assistant_site.transfer.importing.merging import matching
+from assistant_site.transfer.importing.merging.drafts import Batch, RowDraft, Sheet
+from assistant_site.transfer.importing.merging.past import EarlierExports, checksum
 from assistant_site.transfer.models import Baseline, TaskImport
-from assistant_site.transfer.schemas import KINDS
+from assistant_site.transfer.report import KINDS
 from mail_app.models import Group
 from memory_app.models import Memory
-from series_app import schedule
-from series_app.detection import State
-from series_app.models import ENTRY_COLUMNS, Occurrence, OccurrenceStatus, Series, ledger_of
-from series_app.queries import standing_of
-from series_app.schedule import Course, Entry, Ledger
+from series_app.models import Series
 from tasks_app.models import Task, TaskList
-
-
-def pair_answers(job: ImportJob, loader: Loader) -> None:
-    """Pair the occurrences, and the two tasks of a date that was generated both here and there."""
-    answers = loader[Occurrence]
-    known_rows.pair(job, loader, answers)
-    free = known_rows.unpaired(loader[Task])
-    for answer in answers.known:
-        task = loader.target(answer, "task_id")
-        if task and not task.twin and answer.twin.task_id in free:
-            known_rows.join(task, free.pop(answer.twin.task_id))
-    loader.resolve(answers.drafts.values())
-    answering = {row.task_id for row in answers.stored.values() if row.task_id}
-    answers.omit(answer for answer in answers.new if answer.row.task_id in answering)
-
-
-def carry_on(job: ImportJob, loader: Loader) -> None:
-    answers: defaultdict[Draft | None, list[Draft]] = defaultdict(list)
-    for answer in loader[Occurrence].drafts.values():
-        answers[loader.target(answer, "series_id")].append(answer)
-    for draft in loader[Series].known:
-        has_answers = any(not answer.twin for answer in answers[draft])
-        if has_answers or draft.takes("cursor") or _next_date_elsewhere(draft):
-            _carry_on(job, loader, draft, answers[draft])
-
-
-def _carry_on(job: ImportJob, loader: Loader, draft: Draft, answers: list[Draft]) -> None:
-    standing = standing_of(job.user, draft.twin.pk)
-    facts, new = standing.facts, [answer for answer in answers if not answer.twin]
-    has_every_answer = len(answers) - len(new) == len(standing.taken.entries)
-    is_ahead = has_every_answer and any(not _entry(answer).is_set_aside for answer in new)
-    is_followed = draft.takes("cursor") or (
-        is_ahead and "cursor" not in draft.unsaid and _runs_alike(draft)
-    )
-    if is_followed:
-        facts = replace(draft.row.facts(), id=facts.id)
-    else:  # What another rule set aside says nothing about this one.
-        loader[Occurrence].omit(answer for answer in new if _entry(answer).is_set_aside)
-        new = [answer for answer in new if not _entry(answer).is_set_aside]
-    course = replace(standing, facts=facts, taken=standing.taken.plus(map(_entry, new))).course
-    if course is None:
-        return
-    if not is_followed:
-        course = _past_the_answers(course, new)
-    today = job.user.today()
-    if course.facts.cursor or not course.facts.from_completion:  # Else its latest task decides.
-        course = schedule.freed(course, today)
-    day = _next_date_elsewhere(draft)
-    if day and course.next_on and course.next_on < day:
-        moved = schedule.freed(schedule.after_moving_by_hand(course, day, today), today)
-        _record_as_skipped(job, loader, draft, moved.taken.not_in(course.taken), day)
-        course = moved
-    standing.series.place(course.facts)
-    position = {column: getattr(standing.series, column) for column in POSITION}
-    if draft.takes("cursor") or any(position[c] != getattr(draft.twin, c) for c in POSITION):
-        draft.changes = position
-    if _runs_alike(draft) and all(position[c] == getattr(draft.row, c) for c in POSITION):
-        draft.left = tuple(aspect for aspect in draft.left if aspect is not SCHEDULE)
-
-
-def _runs_alike(draft: Draft) -> bool:
-    """Return True if the series is active here, by the rule that it has in the file."""
-    columns = {"rule", "from_completion", "start_on"} - draft.unsaid
-    is_alike = all(getattr(draft.row, column) == getattr(draft.twin, column) for column in columns)
-    return is_alike and draft.twin.state == State.ACTIVE
-
-
-def _next_date_elsewhere(draft: Draft) -> date | None:
-    """Return the date that another tool says is next, if the series may not have reached it."""
-    day: date | None = draft.next_on
-    return day if day and day != draft.twin.cursor and _runs_alike(draft) else None
-
-
-def _past_the_answers(course: Course, new: list[Draft]) -> Course:
-    facts, arriving = course.facts, Ledger(tuple(map(_entry, new)))
-    if facts.from_completion and any(answer.row.task_id for answer in new):
-        return course.unplaced()  # It counts from the latest task.
-    if facts.moved_from and arriving.has(facts.moved_from):
-        return course.moved_on(facts.moved_from)  # What was deferred here is answered there.
-    return course
-
-
-def _record_as_skipped(
-    job: ImportJob, loader: Loader, draft: Draft, entries: list[Entry], day: date
-) -> None:
-    for entry in entries:
-        columns = {column: getattr(entry, column) for column in ENTRY_COLUMNS}
-        skipped = Occurrence(status=OccurrenceStatus.SKIPPED, **columns)
-        loader[Occurrence].add((draft.key, entry.due_on), skipped, series_id=draft.key)
-    sentence = _("“%(name)s” moves on to %(day)s, as in the file. Earlier dates count as skipped.")
-    job.remark(draft.where, sentence, name=draft.row.name, day=day)
-
-
-def _entry(answer: Draft) -> Entry:
-    return ledger_of([[getattr(answer.row, column) for column in ENTRY_COLUMNS]]).entries[0]
 
 
 class Merge:
     """One sheet against its stored rows. Only Forenoon's own export has an `exported_at`."""
 
     def __init__(
-        self, job: ImportJob, loader: Loader, sheet: Sheet, exported_at: datetime | None
+        self, job: ImportJob, batch: Batch, sheet: Sheet, exported_at: datetime | None
     ) -> None:
-        self.job, self.loader, self.sheet, self.exported_at = job, loader, sheet, exported_at
+        self.job, self.batch, self.sheet, self.exported_at = job, batch, sheet, exported_at
         self.earlier = EarlierExports(job.user, sheet.table)
         self.is_outdated = self.earlier.outdate(exported_at)
 
@@ -145,7 +44,7 @@ class Merge:
         """Sort each difference into its draft's `taken` or `left`."""
         self._omit_orphans()
         self._mind_deletions()
-        self.loader.resolve(self.sheet.drafts.values())
+        self.batch.resolve(self.sheet.drafts.values())
         for draft in self.sheet.known:
             for aspect in self.sheet.table.aspects:
                 if not draft.differs_in(aspect):
@@ -158,11 +57,11 @@ class Merge:
     def _omit_orphans(self) -> None:
         """Leave out the rows that mean nothing without one that was left out."""
         needed = [column for column, link in self.sheet.table.links.items() if not link.null]
-        target = self.loader.target
+        target = self.batch.target
         self.sheet.omit(d for d in self.sheet.new if not all(target(d, c) for c in needed))
 
     def _mind_deletions(self) -> None:
-        """A newer export respects what was deleted here. Any other file brings it back, openly."""
+        """Leave out what was deleted here, if this is a newer export. Otherwise, remark on it."""
         sheet, model = self.sheet, self.sheet.table.model
         if model not in (Task, Series, Memory) or not sheet.new:
             return
@@ -183,7 +82,7 @@ class Merge:
                 sentence = _("“%(name)s” was deleted here, and comes back.")
             self.job.remark(draft.where, sentence, name=self._title(draft))
 
-    def _is_later(self, draft: Draft, aspect: Aspect) -> bool:
+    def _is_later(self, draft: RowDraft, aspect: Aspect) -> bool:
         model, row_id, local = self.sheet.table.model, draft.twin.pk, self.job.local_changes
         if self.is_outdated or self.earlier.said(row_id, aspect, draft.row):
             return False
@@ -193,10 +92,10 @@ class Merge:
             return False
         return row_id not in local.that_once_had(model, aspect.name, aspect.of(draft.row)[0])
 
-    def update(self, drafts: Iterable[Draft], save: Callable[[Any], object]) -> None:
+    def update(self, drafts: Iterable[RowDraft], save: Callable[[Any], object]) -> None:
         """Write what was taken. Call this inside `exclusive`, once the new rows are stored."""
         by_id = {draft.twin.pk: draft for draft in drafts}
-        self.loader.resolve(by_id.values())
+        self.batch.resolve(by_id.values())
         for row in self.sheet.table.visible_to(self.job.user).in_bulk(by_id).values():
             draft = by_id[row.pk]
             if _take(row, draft):
@@ -214,14 +113,24 @@ class Merge:
                 self.job.remark(draft.where, sentence, name=self._title(draft), values=values)
         if table.name not in KINDS:
             return
+        total = len(sheet.drafts)
+        if self.job.dry_run:
+            self._omit_the_previewed()
         added, updated = len(sheet.new), len(sheet.updated)
-        unchanged = len(sheet.drafts) - added - updated
+        unchanged = total - added - updated
         self.job.report.count(table.name, added=added, updated=updated, unchanged=unchanged)
         if self.exported_at and sheet.known and not self.is_outdated:
-            for row_id, row in unpaired(sheet).items():
+            for row_id, row in matching.unpaired(sheet).items():
                 if row_id in self.earlier.rows:
                     sentence = _("“%(name)s” was in an earlier export but not in this. It stays.")
                     self.job.remark(file, sentence, name=one_line(getattr(row, table.title), 60))
+
+    def _omit_the_previewed(self) -> None:
+        """Leave out what an earlier file of this preview adds. An import would find it stored."""
+        table, previewed = self.sheet.table, self.job.previewed
+        marks = {draft: (table.name, table.signs[0].of(draft.row)) for draft in self.sheet.new}
+        self.sheet.omit(draft for draft, mark in marks.items() if mark in previewed)
+        previewed.update(marks.values())
 
     def keep_baseline(self, task_import: TaskImport | None = None) -> None:
         """Remember what the export said, if it brought anything or is newer than the last."""
@@ -232,7 +141,7 @@ class Merge:
         if not (is_newer or self.sheet.new or self.sheet.updated):
             return
         drafts = self.sheet.new if self.is_outdated else list(self.sheet.drafts.values())
-        self.loader.resolve(drafts)
+        self.batch.resolve(drafts)
         checksums = {}
         for draft in drafts:
             said = {aspect.name: checksum(aspect.of(draft.row)) for aspect in table.aspects}
@@ -247,14 +156,14 @@ class Merge:
             checksums=checksums,
         )
 
-    def _title(self, draft: Draft) -> str:
+    def _title(self, draft: RowDraft) -> str:
         """Return the name that a row has here, after that of the row which it is part of."""
-        table = self.loader[type(draft.row)].table
-        needed = (self.loader.target(draft, c) for c, link in table.links.items() if not link.null)
+        table = self.batch[type(draft.row)].table
+        needed = (self.batch.target(draft, c) for c, link in table.links.items() if not link.null)
         own = one_line(str(getattr(draft.twin or draft.row, table.title))[:500], 60)
         return ", ".join([*map(self._title, filter(None, needed)), own])
 
-    def _in_words(self, draft: Draft, aspect: Aspect) -> str:
+    def _in_words(self, draft: RowDraft, aspect: Aspect) -> str:
         """Return the file's values, such as "due date: 2027-03-06", where they differ."""
         fields = {field.attname: field for field in self.sheet.table.fields.values()}
         parts = []
@@ -262,7 +171,7 @@ class Merge:
             field, value = fields[column], getattr(draft.row, column)
             if column in draft.people:
                 value = draft.people[column]
-            elif target := self.loader.target(draft, column, even_omitted=True):
+            elif target := self.batch.target(draft, column, even_omitted=True):
                 value = self._title(target)
             elif field.choices:
                 value = dict(field.flatchoices).get(value, value)
@@ -270,7 +179,7 @@ class Merge:
         return "; ".join(parts)
 
 
-def _take(row: Any, draft: Draft) -> bool:
+def _take(row: Any, draft: RowDraft) -> bool:
     """Give the stored row what was taken. Return False if that cannot be, or it has changed."""
     if any(aspect.of(row) != aspect.of(draft.twin) for aspect in draft.taken):
         return False

@@ -1,7 +1,4 @@
-"""The common shape: what every reader gives, and all that the writers know of any format.
-
-The most tasks and rows in one import. A reader that must hold all its rows counts them first.
-"""
+"""What a reader is given and what it yields, which is all that storing knows of any format."""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, tzinfo
@@ -9,14 +6,23 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from assistant_site.transfer.errors import TooLarge
+EntryStatus = Literal["open", "candidate", "done", "dropped"]
 
-Status = Literal["open", "candidate", "done", "dropped"]
+MOST_TASKS = 100_000
+MOST_ROWS = 500_000
+
+
+class Unreadable(Exception):
+    """One file cannot be read, though the others still can. The message says why."""
+
+
+class TooLarge(Exception):
+    """The import is past a stated limit, and none of it is stored."""
 
 
 @dataclass(frozen=True, slots=True)
-class Habits:
-    """What it takes to read someone's dates."""
+class DateHabits:
+    """The owner's time zone, today and date order, by which dates are read."""
 
     zone: tzinfo
     today: date
@@ -24,7 +30,7 @@ class Habits:
 
 
 @dataclass(frozen=True, slots=True)
-class Repeat:
+class WrittenRepeat:
     """A repeat as the other tool had it. With no `rule`, it could not be read."""
 
     written: str
@@ -42,7 +48,7 @@ class Repeat:
 
 
 @dataclass(slots=True, kw_only=True)
-class Entry:
+class TaskEntry:
     """A task or, with a `repeat`, a series."""
 
     where: str
@@ -52,7 +58,7 @@ class Entry:
     is_own: bool = False  # From a table that Forenoon wrote.
     text: str
     notes: list[str] = field(default_factory=list)
-    status: Status = "open"
+    status: EntryStatus = "open"
     due_on: date | None = None
     due_time: time | None = None
     weight: int = 0
@@ -63,7 +69,7 @@ class Entry:
     starts_on: date | None = None  # Like `hidden_until`, it tells how far ahead a series asks.
     created_at: datetime | None = None
     closed_at: datetime | None = None
-    repeat: Repeat | None = None
+    repeat: WrittenRepeat | None = None
     series: str = ""
     occurs_on: date | None = None  # The date of `series` that it answers, if not its due date.
     doubts: list[str] = field(default_factory=list)
@@ -115,24 +121,22 @@ class Remark:
 
 
 @dataclass(frozen=True, slots=True)
-class Export:
+class OwnExport:
     """Forenoon's own export, whose tables need no translating."""
 
     tables: dict[str, object]
 
 
-Found = Entry | Note | Export | Skipped | Remark
-
-
-MOST_TASKS = 100_000
-MOST_ROWS = 500_000
+Found = TaskEntry | Note | OwnExport | Skipped | Remark
 
 
 def refuse_too_many_rows(rows: int) -> None:
+    """Raise TooLarge if a file has more rows than a reader may hold in memory."""
     if rows > MOST_ROWS:
         raise TooLarge(_("A file has more than 500,000 rows. Import it in parts."))
 
 
 def refuse_too_many(tasks: int) -> None:
+    """Raise TooLarge if there are more tasks than one import may hold."""
     if tasks > MOST_TASKS:
         raise TooLarge(_("There are more than 100,000 tasks. Import them in parts."))

@@ -1,4 +1,4 @@
-"""Every file in what was handed over: loose, in a folder or in a zip."""
+"""List every file in what was handed over: loose, in a folder or in a zip."""
 
 import os
 import zipfile
@@ -12,17 +12,16 @@ from typing import IO
 from django.utils.translation import gettext as _
 
 from assistant_site.transfer.backup import DATABASE
-from assistant_site.transfer.errors import Unreadable
 from assistant_site.transfer.formats import archives
 from assistant_site.transfer.formats.document import without_copy_number
+from assistant_site.transfer.formats.entries import Skipped, Unreadable
 from assistant_site.transfer.formats.own_export import JSON_NAME, TABLE_NAME, VAULT_NAME
-from assistant_site.transfer.formats.shape import Skipped
 from assistant_site.transfer.formats.values import clean
 from mail_app.sources.files import is_maildir
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceFile:
     path: PurePosixPath  # From the folder or archive that was handed over, that name included.
     size: int
     open: Callable[[], IO[bytes]]
@@ -35,8 +34,8 @@ class Maildir:
     path: Path
 
 
-def find_sources(path: Path, opened: ExitStack) -> list[Source | Maildir | Skipped]:
-    """What there is to read at `path`. Archives stay open as long as `opened` does."""
+def find_sources(path: Path, opened: ExitStack) -> list[SourceFile | Maildir | Skipped]:
+    """Return what there is to read at `path`. Archives stay open as long as `opened` does."""
     name = _readable(path.resolve().name)
     try:
         if path.is_dir():
@@ -46,7 +45,7 @@ def find_sources(path: Path, opened: ExitStack) -> list[Source | Maildir | Skipp
         if archives.is_zip(path):
             return list(_in_archive(opened.enter_context(archives.open_zip(path)), path, opened))
         home = _readable(path.resolve().parent.name)
-        return [Source(PurePosixPath(name), path.stat().st_size, _opener(path), True, home)]
+        return [SourceFile(PurePosixPath(name), path.stat().st_size, _opener(path), True, home)]
     except Unreadable as error:
         return [Skipped(name, str(error))]
     except OSError as error:
@@ -57,7 +56,7 @@ def cannot_read(error: Exception) -> str:
     return _("It cannot be read: %(cause)s.") % {"cause": getattr(error, "strerror", "") or error}
 
 
-def _in_folder(folder: Path, shown: PurePosixPath) -> Iterator[Source | Maildir | Skipped]:
+def _in_folder(folder: Path, shown: PurePosixPath) -> Iterator[SourceFile | Maildir | Skipped]:
     if (folder / "cur").is_dir() and is_maildir(folder):  # A vault may well have a "new" folder.
         yield Maildir(folder)
         return
@@ -73,14 +72,14 @@ def _in_folder(folder: Path, shown: PurePosixPath) -> Iterator[Source | Maildir 
             elif child.is_dir():
                 yield from _in_folder(child, path)
             elif child.is_file():
-                yield Source(path, child.stat().st_size, _opener(child))
+                yield SourceFile(path, child.stat().st_size, _opener(child))
         except OSError as error:
             yield Skipped(str(path), cannot_read(error))
 
 
 def _in_archive(
     archive: zipfile.ZipFile, path: Path, opened: ExitStack
-) -> Iterator[Source | Maildir | Skipped]:
+) -> Iterator[SourceFile | Maildir | Skipped]:
     if DATABASE in archive.namelist():
         raise Unreadable(_("This is a backup. To put it in place, use `forenoon restore`."))
     members = archives.members(archive)
@@ -100,13 +99,13 @@ def _in_archive(
     if has_own_root and all(name.parts[1:] for name in members):
         root = PurePosixPath()
     for name, info in sorted(members.items(), key=lambda member: member[0]):
-        yield Source(root / name, info.file_size, partial(archives.open_member, archive, info))
+        yield SourceFile(root / name, info.file_size, partial(archives.open_member, archive, info))
     if not members:
         yield Skipped(_readable(path.name), _("The archive is empty."))
 
 
 def _said_again(names: Iterable[str]) -> set[str]:
-    """In Forenoon's own zip, packed or not, the names that hold nothing which its JSON lacks."""
+    """Return the names in Forenoon's own zip, packed or not, that only repeat its JSON."""
     return {TABLE_NAME, VAULT_NAME} if JSON_NAME in names else set()
 
 
@@ -115,7 +114,7 @@ def _opener(path: Path) -> Callable[[], IO[bytes]]:
 
 
 def _is_clutter(name: str) -> bool:
-    """.obsidian, .trash, .git and what file managers leave behind."""
+    """Return True for .obsidian, .trash, .git and what file managers leave behind."""
     return name.startswith(".") or name in {"__MACOSX", "Thumbs.db", "desktop.ini"}
 
 

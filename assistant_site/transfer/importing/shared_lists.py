@@ -14,11 +14,11 @@ from django.utils.translation import gettext as _
 from assistant_site.core.models import User
 from assistant_site.core.queries import household
 from assistant_site.transfer.export_format import LISTS, SHARE, SHARES
-from assistant_site.transfer.importing import known_rows
-from assistant_site.transfer.importing.bulk import Draft, Loader
 from assistant_site.transfer.importing.job import ImportJob
-from assistant_site.transfer.importing.past import EarlierExports, checksum
-from assistant_site.transfer.importing.transaction import AtOnce
+from assistant_site.transfer.importing.merging import matching
+from assistant_site.transfer.importing.merging.drafts import Batch, RowDraft
+from assistant_site.transfer.importing.merging.past import EarlierExports, checksum
+from assistant_site.transfer.importing.merging.transaction import TaskTransaction
 from tasks_app import sharing
 from tasks_app.models import Membership
 from tasks_app.models.lists import name_key
@@ -37,17 +37,19 @@ class Members:
         return self._ids.get(name.casefold())
 
 
-class ExportAtOnce(AtOnce):
+class ExportTransaction(TaskTransaction):
+    """Stores an export's lists, tasks and series, minding who may see them here."""
+
     def __init__(
         self,
         job: ImportJob,
-        loader: Loader,
+        batch: Batch,
         file: str,
         exported_at: datetime | None,
         members: Members,
     ) -> None:
-        super().__init__(job, loader, file, exported_at)
-        self.members, self.shares = members, loader[Membership]
+        super().__init__(job, batch, file, exported_at)
+        self.members, self.shares = members, batch[Membership]
 
     def after_pairing(self) -> None:
         others = [draft for draft in self.lists.new if draft.row.owner_id != self.job.user.pk]
@@ -60,15 +62,15 @@ class ExportAtOnce(AtOnce):
 
     def before_writing(self) -> None:
         self._settle_shares()
-        audiences: defaultdict[Draft | int | None, set[int]] = defaultdict(set)
+        audiences: defaultdict[RowDraft | int | None, set[int]] = defaultdict(set)
         for share in sharing.visible_memberships(self.job.user):
             audiences[share.task_list_id].add(share.member_id)
         for draft in self.shares.new:
-            if task_list := self.loader.target(draft, "task_list_id"):
+            if task_list := self.batch.target(draft, "task_list_id"):
                 audiences[task_list.id or task_list].add(draft.row.member_id)
-        arrivals: Counter[Draft] = Counter()
+        arrivals: Counter[RowDraft] = Counter()
         for draft in self._plans():
-            task_list = self.loader.target(draft, "task_list_id")
+            task_list = self.batch.target(draft, "task_list_id")
             audience = audiences[self.list_of(draft)]
             if not draft.twin:
                 self._settle_owner(draft, task_list, audience)
@@ -80,11 +82,11 @@ class ExportAtOnce(AtOnce):
             sentence = _("Tasks and series that go on the shared list “%(name)s”: %(count)s.")
             self.job.announce(task_list.where, sentence, name=task_list.twin.name, count=count)
 
-    def _plans(self) -> Iterator[Draft]:
+    def _plans(self) -> Iterator[RowDraft]:
         yield from self.tasks.drafts.values()
         yield from self.series.drafts.values()
 
-    def _await_their_owners(self, lists: list[Draft]) -> None:
+    def _await_their_owners(self, lists: list[RowDraft]) -> None:
         """Leave out what the author put on lists of members who have yet to bring or share them."""
         awaited = {draft.key: draft for draft in lists}
         for sheet in (self.tasks, self.series):
@@ -107,7 +109,7 @@ class ExportAtOnce(AtOnce):
             if draft.links.get("task_list_id") in awaited:
                 draft.unsaid |= {"task_list_id"}
 
-    def _copy(self, lists: list[Draft]) -> None:
+    def _copy(self, lists: list[RowDraft]) -> None:
         """Make lists of the importer's own for what was on lists that are not to be had here."""
         names = {name_key(draft.row.name) for draft in self.lists.drafts.values()}
         for draft in lists:
@@ -119,15 +121,15 @@ class ExportAtOnce(AtOnce):
             sentence = _("What you put on %(owner)s’s list “%(list)s” goes on your own “%(name)s”.")
             self.job.remark(draft.where, sentence, owner=owner, list=draft.row, name=name)
             draft.set(name=name, owner_id=self.job.user.pk)
-        known_rows.pair_the_rest(self.lists, LISTS.signs)
+        matching.pair_the_rest(self.lists, LISTS.signs)
 
     def _settle_shares(self) -> None:
         """Keep those of the file's shares that may be made, and remark on every difference."""
         user_id = self.job.user.pk
-        known_rows.pair(self.job, self.loader, self.shares)
+        matching.pair(self.job, self.batch, self.shares)
         seen = set()
         for draft in list(self.shares.drafts.values()):
-            task_list, who = self.loader.target(draft, "task_list_id"), draft.row.member_id
+            task_list, who = self.batch.target(draft, "task_list_id"), draft.row.member_id
             is_possible = task_list and task_list.row.owner_id == user_id and who != user_id
             is_repeated = who and (task_list, who) in seen
             seen.add((task_list, who))
@@ -143,7 +145,7 @@ class ExportAtOnce(AtOnce):
                 name, who = share.task_list, share.member.username
                 self.job.remark(task_list.where, sentence, name=name, who=who)
 
-    def _settle_share(self, draft: Draft, task_list: Draft) -> None:
+    def _settle_share(self, draft: RowDraft, task_list: RowDraft) -> None:
         if not draft.row.member_id:
             sentence = _("“%(name)s” is not shared with %(who)s, who is no member here.")
             self.shares.omit([draft])
@@ -157,7 +159,7 @@ class ExportAtOnce(AtOnce):
         name, who = task_list.final("name"), draft.people["member_id"]
         self.job.announce(draft.where, sentence, name=name, who=who)
 
-    def _may_share(self, draft: Draft, task_list: Draft) -> bool:
+    def _may_share(self, draft: RowDraft, task_list: RowDraft) -> bool:
         """Return True for a list that an export brought, and that never had this share here."""
         lists = self._earlier_lists
         if task_list.id not in lists.rows or lists.outdate(self.exported_at):
@@ -177,14 +179,16 @@ class ExportAtOnce(AtOnce):
             checksum(values[column] for column in SHARE.columns) for values in ended.values()
         }
 
-    def _settle_owner(self, draft: Draft, task_list: Draft | None, audience: set[int]) -> None:
-        """A row belongs to the owner of its list, and only one who sees it can have added it."""
+    def _settle_owner(
+        self, draft: RowDraft, task_list: RowDraft | None, audience: set[int]
+    ) -> None:
+        """Give a row to the owner of its list. Only one who sees the list can have added it."""
         if task_list and task_list.row.owner_id != self.job.user.pk:
             draft.set(owner_id=task_list.row.owner_id, added_by_id=self.job.user.pk)
         elif draft.row.added_by_id and draft.row.added_by_id not in audience:
             draft.set(added_by_id=None)
 
-    def _settle_assignee(self, draft: Draft, audience: set[int]) -> None:
+    def _settle_assignee(self, draft: RowDraft, audience: set[int]) -> None:
         who = draft.people.get("assignee_id")
         able = audience | {(draft.twin or draft.row).owner_id}
         if not who or draft.row.assignee_id in able:
