@@ -300,6 +300,18 @@ def test_a_task_moved_to_anothers_list_does_not_come_back(nadia, tom, export, fo
     assert Task.objects.get().owner == tom
 
 
+@pytest.mark.parametrize("first_form", ["json", "csv"])
+def test_a_task_in_two_files_is_previewed_once_and_stored_once(nadia, tom, export, first_form):
+    add(nadia)
+    first = export(first_form)
+    add(nadia, "Ring")
+    arguments = "import", first, export(), "--user", "tom"
+    preview = run_json(*arguments, "--dry-run")
+    assert (preview["added"], preview["unchanged"]) == (2, 1)
+    assert run_json(*arguments) == preview
+    assert Task.objects.filter(owner=tom).count() == 2
+
+
 def test_no_form_of_export_doubles_a_row_in_any_order(nadia, tom, export, as_nadia, tmp_path):
     run("import", SAMPLES, "--user", "nadia")
     add(nadia, due_on=date(2026, 3, 5))
