@@ -1,3 +1,5 @@
+"""The admin pages for mail. They write through the same actions as the site."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +16,7 @@ from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.core.web.forms import OwnedForm
 from mail_app import actions, queries
-from mail_app.actions.entering import read_entry
+from mail_app.actions.handling import read_entry
 from mail_app.forms import AccountForm, CorrectionForm
 from mail_app.models import Account, Batch, Consent, Cursor, Group, KeptText, Lesson, Mail
 
@@ -87,7 +89,7 @@ class EntryForm(OwnedForm[Mail]):
 
 @admin.register(Mail)
 class MailAdmin(OwnedAdmin[Mail]):
-    """Adding one pastes it in for the built-in judge. Changing one is a correction."""
+    """Adding a mail pastes it in for the built-in judge. Changing one makes a correction."""
 
     list_display = ("__str__", "sent_by", "sent_at", "mark", "due_on")
     list_filter = ("mark", "is_corrected", "is_junk", "sent_at", "group")

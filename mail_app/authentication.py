@@ -6,7 +6,7 @@ its address. So only the server's headers are read, and in them no comment or qu
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -32,7 +32,6 @@ class Result(NamedTuple):
     domain: str
 
 
-@lru_cache(maxsize=4096)
 def site(host: str) -> str:
     """Return the part of a host name that someone owns: example.co.uk for news.example.co.uk."""
     host = host.lower().strip(".")
@@ -75,7 +74,7 @@ def receivers_results(headers: Iterable[tuple[str, str]]) -> str:
 
 
 def _topmost_run(headers: Iterable[tuple[str, str]]) -> list[str]:
-    """The first results and those that follow them above the next Received line, if any does."""
+    """Return the first results, and those that follow them above a later Received line."""
     run: list[str] = []
     for name, value in headers:
         if name.lower() == "authentication-results":

@@ -1,8 +1,7 @@
-"""Find the task that a mail belongs to, in a time that does not grow with the sender's mail.
+"""Suggest a task for a mail that matters and has a day, and keep the task in step with the mail.
 
-A mail that matters and has a day suggests one task, which follows it until it is confirmed.
-
-A confirmed task is the owner's: a change to its mail only makes an offer to change the task too.
+Mails that ask for the same thing share a task. A candidate follows its mail until it is confirmed.
+After that the task is the owner's, and a change to the mail only makes an offer to change it.
 """
 
 from collections import defaultdict
@@ -19,9 +18,9 @@ from assistant_site.core.text.clipping import one_line
 from mail_app.joins import (
     MOST_DAYS_APART,
     MOST_JOINED,
-    Link,
+    JoinReason,
+    MailRequest,
     Particulars,
-    Request,
     choose_task,
     first_in_thread,
     read_particulars,
@@ -34,68 +33,6 @@ from mail_app.models import Mail, TaskOffer
 from mail_app.models.mails import JOIN_KEYS
 from tasks_app.actions import add_task
 from tasks_app.models import Source, Status, Task
-
-
-def quoted_columns(message: Message) -> dict[str, Any]:
-    """Return the values that a mail keeps of its text, to be compared and ordered without it."""
-    thread = " ".join(message.headers.get(name, "") for name in ("references", "in-reply-to"))
-    columns: dict[str, Any] = {"says_overdue": says_overdue(message.subject, message.text)}
-    quoted = read_particulars(message.subject, message.text, thread)
-    if quoted and message.sender.address and not message.limit:
-        keys = {
-            "reference_key": min(quoted.bills or quoted.references, default=""),
-            "thread_key": first_in_thread(message.message_id, thread),
-            "topic_key": topic_of(message.subject),
-        }
-        for name, value in keys.items():
-            digest = sha256(f"{message.sender.address.lower()} {value}".encode())
-            columns[name] = digest.hexdigest()[:16] if value else ""
-        columns["particulars"] = quoted.as_record()
-    return columns
-
-
-def request_of(mail: Mail) -> Request | None:
-    """Return what a mail asks for, or None if too little is known of it to compare it."""
-    if mail.particulars is None or mail.due_on is None:
-        return None
-    quoted = Particulars.from_record(mail.particulars)
-    return Request(mail.subject, mail.message_id, mail.sent_at, mail.due_on, quoted)
-
-
-def task_to_join(mail: Mail) -> tuple[Task, Link] | None:
-    """Return the task of the sender's mails that ask for the same thing, with the evidence."""
-    request = request_of(mail)
-    if request is None or mail.is_split:
-        return None
-    members = defaultdict(list)
-    for other in _mails_of_likely_tasks(mail, request.due_on):
-        members[other.task_id].append(request_of(other))
-    comparable = {
-        task_id: list(filter(None, requests))
-        for task_id, requests in members.items()
-        if task_id and all(requests)
-    }
-    if (chosen := choose_task(request, comparable)) is None:
-        return None
-    task_id, link = chosen
-    task = Task.objects.get(pk=task_id)
-    return (task, link) if task.is_visible_to(mail.owner_id) else None
-
-
-def _mails_of_likely_tasks(mail: Mail, due_on: date) -> list[Mail]:
-    """Return every mail of a few tasks: those with a mail near this day that shares a key."""
-    near = timedelta(days=MOST_DAYS_APART)
-    nearby = Mail.objects.filter(
-        owner=mail.owner_id, task__isnull=False, due_on__range=(due_on - near, due_on + near)
-    )
-    likely = Q(pk__in=[])
-    for name in JOIN_KEYS:
-        if key := getattr(mail, name):
-            alike = nearby.filter(**{name: key}).order_by("-due_on")
-            likely |= Q(task__in=alike.values("task")[:MOST_JOINED])
-    compared = ("task", "subject", "message_id", "sent_at", "due_on", "particulars")
-    return list(Mail.objects.filter(likely).order_by().only(*compared))
-
 
 _LONGEST_PAST = timedelta(weeks=1)
 _FURTHEST_AHEAD = timedelta(days=3660)
@@ -131,7 +68,8 @@ def suggest_task(user: User, mail: Mail, log: Log) -> None:
     due_on = _day_to_suggest(mail, user.today())
     if due_on is None:
         return
-    if found := task_to_join(mail):
+    found = task_to_join(mail)
+    if found:
         task, link = found
         _join(mail, task, link, log)
         log.say(_("Joined “%(name)s” to “%(text)s”"), name=str(mail), text=task.text)
@@ -171,6 +109,68 @@ def task_text(mail: Mail) -> str:
     return mail.task_title or one_line(f"{mail.who}: {mail}", _LONGEST_TITLE)
 
 
+def quoted_columns(message: Message) -> dict[str, Any]:
+    """Return the values that a mail keeps of its text, to be compared and ordered without it."""
+    thread = " ".join(message.headers.get(name, "") for name in ("references", "in-reply-to"))
+    columns: dict[str, Any] = {"says_overdue": says_overdue(message.subject, message.text)}
+    quoted = read_particulars(message.subject, message.text, thread)
+    if quoted and message.sender.address and not message.limit:
+        keys = {
+            "reference_key": min(quoted.bills or quoted.references, default=""),
+            "thread_key": first_in_thread(message.message_id, thread),
+            "topic_key": topic_of(message.subject),
+        }
+        for name, value in keys.items():
+            digest = sha256(f"{message.sender.address.lower()} {value}".encode())
+            columns[name] = digest.hexdigest()[:16] if value else ""
+        columns["particulars"] = quoted.as_record()
+    return columns
+
+
+def request_of(mail: Mail) -> MailRequest | None:
+    """Return what a mail asks for, or None if too little is known of it to compare it."""
+    if mail.particulars is None or mail.due_on is None:
+        return None
+    quoted = Particulars.from_record(mail.particulars)
+    return MailRequest(mail.subject, mail.message_id, mail.sent_at, mail.due_on, quoted)
+
+
+def task_to_join(mail: Mail) -> tuple[Task, JoinReason] | None:
+    """Return the task of the sender's mails that ask for the same thing, with the evidence."""
+    request = request_of(mail)
+    if request is None or mail.is_split:
+        return None
+    members = defaultdict(list)
+    for other in _mails_of_likely_tasks(mail, request.due_on):
+        members[other.task_id].append(request_of(other))
+    comparable = {
+        task_id: list(filter(None, requests))
+        for task_id, requests in members.items()
+        if task_id and all(requests)
+    }
+    chosen = choose_task(request, comparable)
+    if chosen is None:
+        return None
+    task_id, link = chosen
+    task = Task.objects.get(pk=task_id)
+    return (task, link) if task.is_visible_to(mail.owner_id) else None
+
+
+def _mails_of_likely_tasks(mail: Mail, due_on: date) -> list[Mail]:
+    """Return every mail of a few tasks: those with a mail near this day that shares a key."""
+    near = timedelta(days=MOST_DAYS_APART)
+    nearby = Mail.objects.filter(
+        owner=mail.owner_id, task__isnull=False, due_on__range=(due_on - near, due_on + near)
+    )
+    likely = Q(pk__in=[])
+    for name in JOIN_KEYS:
+        if key := getattr(mail, name):
+            alike = nearby.filter(**{name: key}).order_by("-due_on")
+            likely |= Q(task__in=alike.values("task")[:MOST_JOINED])
+    compared = ("task", "subject", "message_id", "sent_at", "due_on", "particulars")
+    return list(Mail.objects.filter(likely).order_by().only(*compared))
+
+
 def _day_to_suggest(mail: Mail, today: date) -> date | None:
     if mail.mark != Mark.MATTERS or mail.due_on is None:
         return None
@@ -180,7 +180,7 @@ def _day_to_suggest(mail: Mail, today: date) -> date | None:
     return mail.due_on if is_current and (mail.task_title or is_owners_word) else None
 
 
-def _join(mail: Mail, task: Task, link: Link, log: Log) -> None:
+def _join(mail: Mail, task: Task, link: JoinReason, log: Log) -> None:
     others = list(task.mails.all())
     is_latest = all(other.sent_at <= mail.sent_at for other in others)
     log.watch(Mail, [other.pk for other in others])

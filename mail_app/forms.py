@@ -70,7 +70,8 @@ class AccountForm(OwnedForm[Account]):
             self.fields[name].required = False
         if self.instance.pk:
             self.fields["password"].help_text = _("Leave it empty to keep the saved one.")
-        if model := settings.LANGUAGE_MODEL:
+        model = settings.LANGUAGE_MODEL
+        if model:
             self.fields["uses_model"].help_text = destination_words(llm.destination(model))
             self.initial["uses_model"] = bool(
                 self.instance.pk and model_for(self.user, self.instance)
@@ -80,7 +81,7 @@ class AccountForm(OwnedForm[Account]):
         self.offer_folders()
 
     def offer_folders(self) -> None:
-        """Those that the server last listed, and any chosen ones that it has lost since."""
+        """Offer the folders that the server last listed, and any chosen ones it has lost."""
         listed = self.instance.server_folders
         posted = self["folders"].data if self.is_bound else None
         names = [each["name"] for each in listed] + self.instance.folders + (posted or [])
@@ -97,7 +98,9 @@ class AccountForm(OwnedForm[Account]):
         if self.errors:
             return data
         provider = _PROVIDERS.get(data["provider"])
-        if provider or (not data["host"] and (provider := provider_of(data["username"]))):
+        if not provider and not data["host"]:
+            provider = provider_of(data["username"])
+        if provider:
             host = settings.BRIDGE_HOST if provider.is_bridge else provider.host
             data.update(host=host, port=provider.port, security=provider.security.value)
         if not data["host"]:
@@ -112,7 +115,7 @@ class AccountForm(OwnedForm[Account]):
         return data
 
     def _get_validation_exclusions(self) -> set[str]:
-        """These may be left empty, but are filled in by then."""
+        """Validate the optional fields too, once `clean` has filled them in."""
         filled = {name for name in ("host", "port", "security") if self.cleaned_data.get(name)}
         return super()._get_validation_exclusions() - filled
 
@@ -139,7 +142,7 @@ class CorrectionForm(OwnedForm[Mail]):
         self.initial["group_label"] = self.instance.group_label
 
     def corrections(self) -> dict[str, Any]:
-        """Only what was changed is a lesson."""
+        """Return the changed fields, as arguments for `correct_mail`."""
         changed = {name: self.cleaned_data[name] for name in self.changed_data if name != "version"}
         if "group_label" in changed:
             changed["group"] = changed.pop("group_label")

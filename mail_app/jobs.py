@@ -1,18 +1,21 @@
-"""The worker's jobs. The web process asks whether they are due, so the rest is imported late."""
+"""The worker's jobs: fetching each account's mail, and judging it."""
 
 from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
+from assistant_site.core import jobs
+from mail_app.judge.batches import judge_batch
 from mail_app.models import Account
-from mail_app.queries import waiting_mails
+from mail_app.queries import mails_to_judge
+from mail_app.sources.fetching import check_account
 from mail_app.sources.imap.login import Problem
+from mail_app.upgrade import unreviewed_mails
 
 FETCH_LEASE = timedelta(minutes=5)  # Longer than any visit.
 
-Source = tuple[int, int | None]
+MailSource = tuple[int, int | None]
 """The id of a member, and that of their account or None for their imported mail."""
 
 
@@ -26,11 +29,11 @@ def accounts_to_fetch() -> list[int]:
 
 def fetch(account_id: int | None = None) -> None:
     """Check this account, or the one that has waited longest, unless it has just been claimed."""
-    from mail_app.sources.fetching import check_account
-
     account = _due_accounts().filter(Q(pk=account_id) if account_id else Q()).first()
-    lease = {"next_check_at": timezone.now() + FETCH_LEASE, "is_claimed": True}
-    if account and _due_accounts().filter(pk=account.pk).update(**lease):
+    if account is None:
+        return
+    row = Account.objects.filter(pk=account.pk, is_paused=False)
+    if jobs.claim(row, "next_check_at", FETCH_LEASE, is_claimed=True):
         check_account(account)
 
 
@@ -40,17 +43,19 @@ def fetch_is_stalled() -> bool:
 
 
 def judge_is_due() -> bool:
-    return waiting_mails(timezone.now()).exists()
+    return mails_to_judge().exists() or unreviewed_mails().exists()
 
 
-def sources_to_judge() -> list[Source]:
-    return list(waiting_mails(timezone.now()).order_by().values_list("owner", "account").distinct())
+def sources_to_judge() -> list[MailSource]:
+    waiting, unreviewed = (
+        mails.order_by().values_list("owner", "account")
+        for mails in (mails_to_judge(), unreviewed_mails())
+    )
+    return list(waiting.union(unreviewed))
 
 
-def judge(source: Source | None = None) -> None:
+def judge(source: MailSource | None = None) -> None:
     """Judge a batch from this source, or from the one whose turn it is."""
-    from mail_app.judge.batches import judge_batch
-
     judge_batch(Q(owner=source[0], account=source[1]) if source else Q())
 
 
@@ -65,4 +70,4 @@ def _active_accounts() -> QuerySet[Account]:
 
 
 def _due_accounts() -> QuerySet[Account]:
-    return _active_accounts().filter(next_check_at__lte=timezone.now()).order_by("next_check_at")
+    return jobs.due(_active_accounts(), "next_check_at").order_by("next_check_at")

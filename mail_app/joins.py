@@ -1,12 +1,8 @@
-"""Read the sums and numbers that tell one request from another, whichever judge reads the mail.
-
-Reading too much can only keep two mails apart. So sums and codes are read generously, and only a
-bill's number, which can join them, is read strictly.
-
-Decide whether mails from one sender ask for the same thing, so that one task serves them all.
+"""Decide whether mails from one sender ask for the same thing, so that one task serves them all.
 
 That takes positive evidence, and nothing that tells them apart. In doubt they stay separate, since
-a second suggestion costs a click and a hidden bill costs more.
+a second suggestion costs a click and a hidden bill costs more. So sums and codes, which can only
+keep mails apart, are read generously, and a bill's number, which can join them, is read strictly.
 """
 
 import re
@@ -126,6 +122,10 @@ _NAME = re.compile(
 _NO_NAME = re.compile(r"it|s?he|t?here|[tw]hat|let|today|your?|the|sie|ihre?n?|ва[сш]\w?")
 _MESSAGE_ID = re.compile(r"<[^<>\s]+>")
 
+# A reminder moves the day a little. Next month's bill, for the same amount, moves it more.
+MOST_DAYS_APART = 21
+MOST_JOINED = 20  # Each mail is compared with all that a task has, so that must stay bounded.
+
 
 @dataclass(frozen=True)
 class Particulars:
@@ -146,6 +146,41 @@ class Particulars:
     @classmethod
     def from_record(cls, record: dict[str, list[str]]) -> Self:
         return cls(**{name: frozenset(values) for name, values in record.items()})
+
+
+class JoinReason(StrEnum):
+    """The evidence on which mails are joined, strongest first."""
+
+    BILL = "bill"
+    THREAD = "thread"
+    REFERENCE = "reference"
+    SUBJECT = "subject"
+
+
+@dataclass(frozen=True)
+class MailRequest:
+    """What one mail asks for."""
+
+    subject: str
+    message_id: str
+    sent_at: datetime
+    due_on: date
+    quoted: Particulars
+
+    @cached_property
+    def reminds(self) -> bool:
+        return is_reminder(self.subject)
+
+    @cached_property
+    def topic(self) -> str:
+        return topic_of(self.subject)
+
+    @cached_property
+    def is_about_its_bill(self) -> bool:
+        """Return True if the subject shows that the bill's number is not only quoted in passing."""
+        in_subject = read_particulars(self.subject, "")
+        names_it = bool(in_subject and in_subject.bills)
+        return names_it or self.reminds or says_overdue(self.subject, "")
 
 
 def read_particulars(subject: str, text: str, thread: str = "") -> Particulars | None:
@@ -195,6 +230,34 @@ def first_in_thread(message_id: str, thread: str) -> str:
     return found[0] if found else message_id
 
 
+def choose_task(
+    request: MailRequest, tasks: Mapping[int, Sequence[MailRequest]]
+) -> tuple[int, JoinReason] | None:
+    """Return the id of the task to join, and why. `tasks` gives all the mails of each.
+
+    A request that fits two tasks equally well joins neither.
+    """
+    links = {task_id: link_to_all(request, members) for task_id, members in tasks.items()}
+    for link in JoinReason:
+        fitting = [task_id for task_id, found in links.items() if found is link]
+        if fitting:
+            return (fitting[0], link) if len(fitting) == 1 else None
+    return None
+
+
+def link_to_all(request: MailRequest, members: Sequence[MailRequest]) -> JoinReason | None:
+    """Return the best evidence that ties a request to a task's mails, if it fits them all."""
+    if len(members) >= MOST_JOINED:
+        return None
+    pairs = [sorted([member, request], key=_turn) for member in members]
+    if any(_differ(earlier, later) for earlier, later in pairs):
+        return None
+    links = {_link(earlier, later) for earlier, later in pairs}
+    if len(members) > 1:
+        links.discard(JoinReason.SUBJECT)  # A second such reminder may be about a second child.
+    return next((link for link in JoinReason if link in links), None)
+
+
 def _around_numbers(text: str) -> str:
     """Return the stretches of a text that are near a number. The rest would only cost time."""
     spans = (found.span() for found in _NUMBERS_CLOSE_TOGETHER.finditer(text))
@@ -202,7 +265,7 @@ def _around_numbers(text: str) -> str:
 
 
 def _read_sums(text: str) -> set[str]:
-    """A sum without a currency counts if no sum with one has the same value."""
+    """Return the sums. One without a currency counts if no sum with one has the same value."""
     priced = {
         (_value(found["figure"]), _symbol(found["currency"]))
         for pattern in _PRICES
@@ -249,78 +312,11 @@ def _read_codes(text: str) -> dict[str, set[str]]:
     }
 
 
-# A reminder moves the day a little. Next month's bill, for the same amount, moves it more.
-MOST_DAYS_APART = 21
-MOST_JOINED = 20  # Each mail is compared with all that a task has, so that must stay bounded.
-
-
-class Link(StrEnum):
-    """The evidence on which mails are joined, strongest first."""
-
-    BILL = "bill"
-    THREAD = "thread"
-    REFERENCE = "reference"
-    SUBJECT = "subject"
-
-
-@dataclass(frozen=True)
-class Request:
-    """What one mail asks for."""
-
-    subject: str
-    message_id: str
-    sent_at: datetime
-    due_on: date
-    quoted: Particulars
-
-    @cached_property
-    def reminds(self) -> bool:
-        return is_reminder(self.subject)
-
-    @cached_property
-    def topic(self) -> str:
-        return topic_of(self.subject)
-
-    @cached_property
-    def is_about_its_bill(self) -> bool:
-        """True if the subject shows that the bill's number is not only quoted in passing."""
-        in_subject = read_particulars(self.subject, "")
-        names_it = bool(in_subject and in_subject.bills)
-        return names_it or self.reminds or says_overdue(self.subject, "")
-
-
-def choose_task(
-    request: Request, tasks: Mapping[int, Sequence[Request]]
-) -> tuple[int, Link] | None:
-    """Return the id of the task to join, and why. `tasks` gives all the mails of each.
-
-    A request that fits two tasks equally well joins neither.
-    """
-    links = {task_id: link_to_all(request, members) for task_id, members in tasks.items()}
-    for link in Link:
-        if fitting := [task_id for task_id, found in links.items() if found is link]:
-            return (fitting[0], link) if len(fitting) == 1 else None
-    return None
-
-
-def link_to_all(request: Request, members: Sequence[Request]) -> Link | None:
-    """Return the best evidence that ties a request to a task's mails, if it fits them all."""
-    if len(members) >= MOST_JOINED:
-        return None
-    pairs = [sorted([member, request], key=_turn) for member in members]
-    if any(_differ(earlier, later) for earlier, later in pairs):
-        return None
-    links = {_link(earlier, later) for earlier, later in pairs}
-    if len(members) > 1:
-        links.discard(Link.SUBJECT)  # A second such reminder may be about a second child.
-    return next((link for link in Link if link in links), None)
-
-
-def _turn(request: Request) -> tuple[datetime, bool]:
+def _turn(request: MailRequest) -> tuple[datetime, bool]:
     return request.sent_at, request.reminds
 
 
-def _differ(earlier: Request, later: Request) -> bool:
+def _differ(earlier: MailRequest, later: MailRequest) -> bool:
     ours, theirs = earlier.quoted, later.quoted
     return (
         _sums_differ(earlier, later)
@@ -332,8 +328,8 @@ def _differ(earlier: Request, later: Request) -> bool:
     )
 
 
-def _sums_differ(earlier: Request, later: Request) -> bool:
-    """A reminder may leave out how the total was made up, but may name no new sum."""
+def _sums_differ(earlier: MailRequest, later: MailRequest) -> bool:
+    """Return True if the sums differ. A reminder may leave out how the total was made up."""
     ours, theirs = earlier.quoted.sums, later.quoted.sums
     if not _are_unequal(ours, theirs):
         return False
@@ -341,7 +337,7 @@ def _sums_differ(earlier: Request, later: Request) -> bool:
     return not (earlier.sent_at < later.sent_at and theirs < ours and total in theirs)
 
 
-def _link(earlier: Request, later: Request) -> Link | None:
+def _link(earlier: MailRequest, later: MailRequest) -> JoinReason | None:
     """Return the evidence that ties two requests which do not differ."""
     ours, theirs = earlier.quoted, later.quoted
     if abs((later.due_on - earlier.due_on).days) > MOST_DAYS_APART:
@@ -353,17 +349,17 @@ def _link(earlier: Request, later: Request) -> Link | None:
     if ours.bills & theirs.bills:
         # Next month's request may well begin "Thank you for paying invoice 8001".
         is_same = same_day or same_topic or is_reply or later.is_about_its_bill
-        return Link.BILL if is_same else None
+        return JoinReason.BILL if is_same else None
     if _each_has_its_own(ours.numbers, theirs.numbers):
         return None  # These may be references, under a word that is not known here.
     if is_reply and (later.reminds or (same_topic and (same_day or same_sum))):
-        return Link.THREAD
+        return JoinReason.THREAD
     chases_payment = same_sum and later.reminds and not earlier.reminds
     repeats = same_day and (later.reminds or same_topic)
     same_reference = (ours.bills | ours.references) & (theirs.bills | theirs.references)
     if same_reference and (chases_payment or repeats):
-        return Link.REFERENCE
-    return Link.SUBJECT if chases_payment and same_topic else None
+        return JoinReason.REFERENCE
+    return JoinReason.SUBJECT if chases_payment and same_topic else None
 
 
 def _are_unequal(ours: frozenset[str], theirs: frozenset[str]) -> bool:

@@ -73,7 +73,7 @@ def cut_words() -> str:
 
 
 def destination_words(destination: llm.Destination) -> str:
-    """Where a mail's text would go, for its owner to decide on."""
+    """Return sentences that tell the owner where a mail's text would go."""
     sentences = [
         _REACHES[destination.reach] % {"model": destination.model_name, "host": destination.host}
     ]

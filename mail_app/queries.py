@@ -1,7 +1,7 @@
 """Reads of one person's mail. Mail is never shared."""
 
 from collections import Counter
-from datetime import datetime, timedelta
+from datetime import timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,14 +9,18 @@ from django.conf import settings
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
-from assistant_site.core import llm
+from assistant_site.core import jobs, llm
 from assistant_site.core.models import User
 from assistant_site.core.queries import matching
 from mail_app.judge import Mark
 from mail_app.models import Account, Batch, Consent, Cursor, Group, KeptText, Lesson, Mail
-from mail_app.urgency import DUE_SOON, FIRST_ROWS, Need
+from mail_app.urgency import DUE_SOON, FIRST_ROWS, Need, in_order
 from tasks_app.models import Status
 from tasks_app.sharing import visible_to
+
+_SHOWN_WITH_A_MAIL = ("group__merged_into", "task")
+_OFFER_STANDS = timedelta(minutes=5)
+_DEMAND_STANDS = timedelta(days=30)
 
 
 class Shown(StrEnum):
@@ -31,14 +35,13 @@ class Shown(StrEnum):
     WAITING = "waiting"
 
 
-class Offer(NamedTuple):
+class RejudgingOffer(NamedTuple):
+    """An offer to apply a lesson to `size` other mails of its sender."""
+
     lesson: Lesson
     size: int
 
 
-_SHOWN_WITH_A_MAIL = ("group__merged_into", "task")
-_OFFER_STANDS = timedelta(minutes=5)
-_DEMAND_STANDS = timedelta(days=30)
 _MARK_SHOWN = {
     Shown.MATTERS: Mark.MATTERS,
     Shown.SCAMS: Mark.SCAM,
@@ -80,7 +83,7 @@ def visible_texts(user: User) -> QuerySet[KeptText]:
 
 
 def unanswered_mails(user: User) -> QuerySet[Mail]:
-    """Those that matter or warn and are not handled, but for scams that are already in junk."""
+    """Return the unhandled mails that matter or warn, except scams that are already in junk."""
     unanswered = visible_mails(user).filter(
         Q(task=None) | Q(is_unseen=True) | _has_candidate(user),
         Q(mark=Mark.MATTERS) | Q(is_junk=False),
@@ -91,12 +94,8 @@ def unanswered_mails(user: User) -> QuerySet[Mail]:
     return Mail.objects.filter(pk__in=unanswered).select_related(*_SHOWN_WITH_A_MAIL)
 
 
-def _has_candidate(user: User) -> Q:
-    return Q(task__status=Status.CANDIDATE) & visible_to(user, through="task__")
-
-
 def mails_needing(user: User) -> QuerySet[Mail]:
-    """The unanswered mails, with one row for each candidate: that of its latest reminder."""
+    """Return the unanswered mails, with only the latest reminder of each candidate."""
     same_task = Mail.objects.filter(task=OuterRef("task"), handled_at=None)
     later = same_task.filter(
         Q(sent_at__gt=OuterRef("sent_at")) | Q(sent_at=OuterRef("sent_at"), pk__gt=OuterRef("pk"))
@@ -124,16 +123,12 @@ def folded_mails(user: User) -> QuerySet[Mail]:
 def needs_today(user: User) -> tuple[list[Need], int]:
     """Return the mails that Today may show, in no order, and the size of the folded backlog."""
     folded = set(folded_mails(user).order_by().values_list("pk", flat=True))
-    day_shown = Case(When(_has_candidate(user), then="task__due_on"), default="due_on")
-    rows = mails_needing(user).order_by().annotate(day=day_shown)
-    needs = [
-        Need(pk, sent_at, day, mark == Mark.SCAM, says_overdue, bool(sums))
-        for pk, sent_at, day, mark, says_overdue, sums in rows.values_list(
-            "pk", "sent_at", "day", "mark", "says_overdue", "particulars__sums"
-        )
-        if pk not in folded
-    ]
-    return needs, len(folded)
+    needs = _needs(user, mails_needing(user))
+    return [need for need in needs if need.id not in folded], len(folded)
+
+
+def ids_in_todays_order(user: User, mails: QuerySet[Mail]) -> list[int]:
+    return [need.id for need in in_order(_needs(user, mails), user.today())]
 
 
 def task_offers(user: User) -> list[Mail]:
@@ -145,7 +140,7 @@ def task_offers(user: User) -> list[Mail]:
 def listed_mails(
     user: User, shown: Shown = Shown.ALL, *, group: Group | None = None, words: str = ""
 ) -> QuerySet[Mail]:
-    """Newest first. The words are sought in sender, subject, summary and attachment names."""
+    """Return mails, newest first. Words are sought in sender, subject, summary and file names."""
     mails = visible_mails(user)
     if shown == Shown.NEEDS_YOU:
         mails = mails_needing(user)
@@ -160,7 +155,7 @@ def listed_mails(
 
 
 def judged_without(lesson: Lesson) -> QuerySet[Mail]:
-    """The sender's other mails that were judged before this lesson, and that it might change."""
+    """Return the sender's other mails that were judged before this lesson was made."""
     others = Mail.objects.filter(
         owner=lesson.owner_id,
         sender=lesson.sender,
@@ -171,22 +166,29 @@ def judged_without(lesson: Lesson) -> QuerySet[Mail]:
     return others if lesson.sender else others.none()
 
 
-def latest_offer(user: User, mail: Mail | None = None) -> Offer | None:
-    """To judge a sender's mails again, after a correction of this mail or one just made."""
+def latest_offer(user: User, mail: Mail | None = None) -> RejudgingOffer | None:
+    """Return the offer to judge a sender's mails again, after this mail's or a fresh lesson."""
     lessons = standing_lessons(user).select_related(None)
     fresh = lessons.filter(made_at__gte=timezone.now() - _OFFER_STANDS)
     lesson = (lessons.filter(mail=mail) if mail else fresh).first()
     count = judged_without(lesson).count() if lesson else 0
-    return Offer(lesson, count) if lesson and count else None
+    return RejudgingOffer(lesson, count) if lesson and count else None
 
 
-def waiting_mails(now: datetime) -> QuerySet[Mail]:
-    """Everyone's mails that may be judged now, in their turn."""
-    return Mail.objects.filter(judge_at__lte=now, owner__is_active=True).order_by("judge_at", "pk")
+def mails_to_judge() -> QuerySet[Mail]:
+    """Return everyone's mails that may be judged now, in their turn."""
+    mails = Mail.objects.filter(awaits_server=False, owner__is_active=True)
+    return in_judging_order(jobs.due(mails, "judge_at"))
+
+
+def in_judging_order(mails: QuerySet[Mail]) -> QuerySet[Mail]:
+    """Put new mail ahead of backlog and of mail that is judged again, then the longest waiting."""
+    turn = Case(When(is_backlog=False, judged_at=None, then=0), default=1)
+    return mails.order_by(turn, "judge_at", "pk")
 
 
 def standing_lessons(user: User) -> QuerySet[Lesson]:
-    """Newest first."""
+    """Return the lessons that have not been undone, newest first."""
     return visible_lessons(user).filter(undone_at=None)
 
 
@@ -195,7 +197,7 @@ def current_groups(user: User) -> QuerySet[Group]:
 
 
 def counted_groups(user: User) -> list[tuple[Group, int]]:
-    """Largest first, each with the mails of the groups that were merged into it."""
+    """Return each group and its size, largest first. A merged group counts for its new one."""
     per_group = Mail.objects.filter(owner=user).order_by().values_list("group")
     own = dict(per_group.annotate(count=Count("pk")))
     counts: Counter[Group] = Counter()
@@ -204,19 +206,28 @@ def counted_groups(user: User) -> list[tuple[Group, int]]:
     return counts.most_common()
 
 
-def latest_group_of(user: User, sender: str) -> str | None:
-    latest = visible_mails(user).filter(sender=sender).exclude(mark="").first()
-    return (latest and latest.group_label) or None
-
-
 def current_consents(user: User) -> QuerySet[Consent]:
-    """A consent lapses when the server's owner points Forenoon at another host."""
+    """Return the consents that name the present model's host. Others have lapsed."""
     if settings.LANGUAGE_MODEL is None:
         return Consent.objects.none()
     return visible_consents(user).filter(host=llm.destination(settings.LANGUAGE_MODEL).host)
 
 
 def model_for(user: User, account: Account | None) -> llm.Model | None:
-    """The language model, if it may read this account's mail, or with no account imported mail."""
+    """Return the language model if it may read this account's mail (None: imported mail)."""
     is_allowed = current_consents(user).filter(account=account).exists()
     return settings.LANGUAGE_MODEL if is_allowed else None
+
+
+def _has_candidate(user: User) -> Q:
+    return Q(task__status=Status.CANDIDATE) & visible_to(user, through="task__")
+
+
+def _needs(user: User, mails: QuerySet[Mail]) -> list[Need]:
+    day_shown = Case(When(_has_candidate(user), then="task__due_on"), default="due_on")
+    columns = ("pk", "sent_at", "day", "mark", "says_overdue", "particulars__sums")
+    rows = mails.order_by().annotate(day=day_shown).values_list(*columns)
+    return [
+        Need(pk, sent_at, day, mark == Mark.SCAM, says_overdue, bool(sums))
+        for pk, sent_at, day, mark, says_overdue, sums in rows
+    ]

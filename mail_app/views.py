@@ -1,13 +1,4 @@
-"""Lists of mail: by mark, by group and by words.
-
-One mail: reading it, and what can be done about it.
-
-The buttons that concern a mail's task: splitting a join, and answering an offer.
-
-What the judges were taught and what they did: lessons, groups and batches.
-
-Where mail comes from, and where its text may go.
-"""
+"""The mail pages: the lists, one mail and its buttons, lessons, groups, batches and accounts."""
 
 from contextlib import suppress
 from typing import Any
@@ -34,6 +25,7 @@ from assistant_site.core.web import (
     render_page,
     respond,
 )
+from assistant_site.core.web.paging import Page
 from mail_app import actions, queries
 from mail_app.forms import AccountForm, CorrectionForm, GroupForm
 from mail_app.judge.llm_batches import next_question
@@ -57,11 +49,15 @@ _RARE_TABS = {Shown.BACKLOG: _("Earlier mail to review"), Shown.WAITING: _("Wait
 @require_safe
 def index(request: Request) -> HttpResponse:
     user, shown, mails = request.user, _shown(request), _listed(request)
+    is_today = shown == Shown.NEEDS_YOU
     is_review = shown in (Shown.NEEDS_YOU, Shown.BACKLOG)
+    tabs = _TABS | {each: label for each, label in _RARE_TABS.items() if each == shown}
+    if is_today and queries.folded_mails(user).exists():
+        tabs[Shown.BACKLOG] = _RARE_TABS[Shown.BACKLOG]
     context = {
-        "page": paged(request, mails),
+        "page": _page_like_today(request, mails) if is_today else paged(request, mails),
         "shown": shown,
-        "tabs": _TABS | {each: label for each, label in _RARE_TABS.items() if each == shown},
+        "tabs": tabs,
         "words": request.GET.get("q", ""),
         "group": _group(request),
         "groups": queries.current_groups(user),
@@ -76,28 +72,9 @@ def index(request: Request) -> HttpResponse:
 
 @require_POST
 def handle_all(request: Request) -> HttpResponse:
-    """Only what the page listed: a mail that has come since then was not seen."""
+    """Handle the mails that the page listed, and none that has come since."""
     mails = _listed(request).filter(pk__lte=_number(request.POST.get("newest", "")))
     return respond(request, actions.handle_all(user=request.user, mails=mails))
-
-
-def _listed(request: Request) -> QuerySet[Mail]:
-    return queries.listed_mails(
-        request.user, _shown(request), group=_group(request), words=request.GET.get("q", "")
-    )
-
-
-def _shown(request: Request) -> Shown:
-    return next((each for each in Shown if each == request.GET.get("show")), Shown.ALL)
-
-
-def _group(request: Request) -> Group | None:
-    group_id = _number(request.GET.get("group", ""))
-    return find(queries.visible_groups(request.user), group_id).current if group_id else None
-
-
-def _number(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 19 else 0
 
 
 @require_safe
@@ -130,7 +107,8 @@ def correct(request: Request, mail_id: int) -> HttpResponse:
     mail = find(queries.visible_mails(user), mail_id)
     form = CorrectionForm(posted(request), instance=mail, user=user)
     if form.is_valid():
-        if not (corrections := form.corrections()):
+        corrections = form.corrections()
+        if not corrections:
             return go_back(request)
         return respond(request, actions.correct_mail(user=user, mail_id=mail_id, **corrections))
     return render_form(
@@ -164,26 +142,19 @@ def judge_again(request: Request, mail_id: int) -> HttpResponse:
     return respond(request, actions.judge_again(mails=mails.filter(pk=find(mails, mail_id).pk)))
 
 
-def _real_host(target: str) -> str:
-    """As a browser reads it: past any "name@", and with look-alike letters spelled out."""
-    with suppress(ValueError):
-        return (urlsplit(target.replace("\\", "/")).hostname or "").encode("idna").decode()
-    return ""
-
-
 @require_POST
 def split(request: Request, mail_id: int) -> HttpResponse:
     return respond(request, actions.split_mail(user=request.user, mail_id=mail_id))
 
 
 @require_POST
-def change(request: Request, mail_id: int) -> HttpResponse:
+def change_task(request: Request, mail_id: int) -> HttpResponse:
     seen = request.POST.get("change", "")
     return respond(request, actions.change_task(user=request.user, mail_id=mail_id, change=seen))
 
 
 @require_POST
-def keep(request: Request, mail_id: int) -> HttpResponse:
+def keep_task(request: Request, mail_id: int) -> HttpResponse:
     return respond(request, actions.keep_task(user=request.user, mail_id=mail_id))
 
 
@@ -217,7 +188,8 @@ def edit_group(request: Request, group_id: int) -> HttpResponse:
     if not form.is_valid():
         title = gettext("Rename or merge")
         return render_form(request, "mail/_group_form.html", form, title=title, back="mail:groups")
-    if into := form.cleaned_data["into"]:
+    into = form.cleaned_data["into"]
+    if into:
         return respond(request, actions.merge_group(user=user, group_id=group_id, into_id=into.pk))
     return respond(request, actions.rename_group(user=user, group_id=group_id, label=group.label))
 
@@ -247,7 +219,7 @@ def accounts(request: Request) -> HttpResponse:
 
 
 @require_http_methods(["GET", "POST"])
-def edit(request: Request, account_id: int | None = None) -> HttpResponse:
+def edit_account(request: Request, account_id: int | None = None) -> HttpResponse:
     form = AccountForm(posted(request), instance=_account(request, account_id), user=request.user)
     context: dict[str, Any] = {}
     if form.is_valid():
@@ -273,13 +245,13 @@ def edit(request: Request, account_id: int | None = None) -> HttpResponse:
 
 
 @require_POST
-def remove(request: Request, account_id: int) -> HttpResponse:
+def remove_account(request: Request, account_id: int) -> HttpResponse:
     outcome = actions.remove_account(user=request.user, account_id=account_id)
     return respond(request, outcome, reverse("mail:accounts"))
 
 
 @require_POST
-def check(request: Request) -> HttpResponse:
+def check_accounts(request: Request) -> HttpResponse:
     return respond(request, actions.check_soon(user=request.user))
 
 
@@ -292,7 +264,7 @@ def consent(request: Request, account_id: int | None = None) -> HttpResponse:
 
 @require_safe
 def question(request: Request, account_id: int | None = None) -> HttpResponse:
-    """What a language model would be sent. Looking at it sends nothing."""
+    """Show what a language model would be sent, without sending it."""
     account = _account(request, account_id)
     context: dict[str, Any] = {"source": source_words(account)}
     try:
@@ -303,8 +275,41 @@ def question(request: Request, account_id: int | None = None) -> HttpResponse:
 
 
 @require_POST
-def wipe(request: Request) -> HttpResponse:
+def wipe_texts(request: Request) -> HttpResponse:
     return respond(request, actions.wipe_texts(user=request.user))
+
+
+def _listed(request: Request) -> QuerySet[Mail]:
+    """Return the mails of the chosen tab. As on Today, Needs you leaves out the folded backlog."""
+    user, shown = request.user, _shown(request)
+    mails = queries.listed_mails(user, shown, group=_group(request), words=request.GET.get("q", ""))
+    return mails.exclude(pk__in=queries.folded_mails(user)) if shown == Shown.NEEDS_YOU else mails
+
+
+def _page_like_today(request: Request, mails: QuerySet[Mail]) -> Page[Mail]:
+    ids = paged(request, queries.ids_in_todays_order(request.user, mails))
+    found = queries.visible_mails(request.user).in_bulk(ids.items)
+    return Page([found[pk] for pk in ids if pk in found], ids.number, ids.has_next)
+
+
+def _shown(request: Request) -> Shown:
+    return next((each for each in Shown if each == request.GET.get("show")), Shown.ALL)
+
+
+def _group(request: Request) -> Group | None:
+    group_id = _number(request.GET.get("group", ""))
+    return find(queries.visible_groups(request.user), group_id).current if group_id else None
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+def _real_host(target: str) -> str:
+    """Return the host as a browser reads it: past any "name@", and in Punycode."""
+    with suppress(ValueError):
+        return (urlsplit(target.replace("\\", "/")).hostname or "").encode("idna").decode()
+    return ""
 
 
 def _account(request: Request, account_id: int | None) -> Account | None:

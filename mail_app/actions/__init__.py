@@ -16,10 +16,10 @@ from mail_app.actions.corrections import (
     rename_group,
     undo_lesson,
 )
-from mail_app.actions.entering import enter_mail
 from mail_app.actions.handling import (
     change_task,
     delete_mails,
+    enter_mail,
     handle_all,
     handle_mail,
     keep_task,

@@ -14,9 +14,8 @@ from assistant_site.core.transactions import exclusive
 from mail_app.labels import problem_words
 from mail_app.models import Account, Consent
 from mail_app.queries import model_for, visible_accounts, visible_consents, visible_texts
-from mail_app.sources.fetching import list_folders
+from mail_app.sources.fetching import list_folders, visit_for_a_person
 from mail_app.sources.imap.login import MailboxError
-from mail_app.sources.visits import visit_for_a_person
 
 
 def save_account(
@@ -70,7 +69,7 @@ def try_account(*, account: Account, password: str = "") -> Outcome[Account]:
 
 
 def remove_account(*, user: User, account_id: int) -> Outcome[None]:
-    """Its mails keep their judgements. The password is forgotten, even if this is undone."""
+    """Remove an account and keep its mails. Its password is forgotten, even after an undo."""
     with recording(user) as log:
         account = find(visible_accounts(user), account_id)
         account.let_go_of_mails()
@@ -80,7 +79,7 @@ def remove_account(*, user: User, account_id: int) -> Outcome[None]:
 
 
 def check_soon(*, user: User) -> Outcome[None]:
-    """Leave the fetch to the worker, since parsing mail here would slow every page."""
+    """Make every account due, so that the worker checks it at once."""
     if not visible_accounts(user).filter(is_paused=False).update(next_check_at=timezone.now()):
         raise Refused(gettext("There is no account to check."))
     return Outcome(None, gettext("Checking for new mail"))

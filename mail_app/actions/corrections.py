@@ -1,4 +1,4 @@
-"""Correct a judgement, take a correction back, and ask for mails to be judged again."""
+"""Correct a judgement, take a correction back, judge mails again, and rename or merge groups."""
 
 from datetime import date
 from types import EllipsisType
@@ -15,9 +15,10 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from assistant_site.core.text.clipping import one_line
 from mail_app.candidates import keep_task_in_step
-from mail_app.groups import Groups
 from mail_app.judge import Mark, features_of
 from mail_app.models import MARKS, Group, Lesson, Mail
+from mail_app.models.groups import GroupFinder
+from mail_app.models.lessons import apply_lessons
 from mail_app.queries import (
     current_groups,
     judged_without,
@@ -55,7 +56,7 @@ def correct_mail(
         lesson = _lesson_about(mail, features)
         lesson.mark = mark or ""
         if group is not None:
-            lesson.sets_group, lesson.group = True, Groups(user).named(group)
+            lesson.sets_group, lesson.group = True, GroupFinder(user).named(group)
         if due_on is not ...:
             lesson.sets_due_on, lesson.due_on = True, due_on
         if _was_taught(lesson, mail, standing_lessons(user).filter(mail=mail)):
@@ -75,7 +76,7 @@ def correct_mail(
 
 
 def undo_lesson(*, user: User, lesson_id: int) -> Outcome[Lesson]:
-    """However long ago it was made. Whatever was judged under it is judged again."""
+    """Undo a lesson of any age, and put the mails that were judged under it back to wait."""
     with recording(user) as log:
         lesson = find(visible_lessons(user), lesson_id)
         if lesson.undone_at:
@@ -104,8 +105,35 @@ def judge_again(*, mails: QuerySet[Mail]) -> Outcome[int]:
     return Outcome(count, words % {"count": count})
 
 
+def rename_group(*, user: User, group_id: int, label: str) -> Outcome[Group]:
+    with recording(user) as log:
+        group = find(current_groups(user), group_id)
+        old, group.label = group.label, one_line(label)
+        if group.label == old:
+            raise Stale
+        group.full_clean()
+        log.save(group)
+        log.say(gettext_lazy("Renamed “%(old)s” to “%(new)s”"), old=old, new=group.label)
+    return log.outcome(group)
+
+
+def merge_group(*, user: User, group_id: int, into_id: int) -> Outcome[Group]:
+    """Make a group's mails, past and future, count as those of another group."""
+    with recording(user) as log:
+        group, into = find(visible_groups(user), group_id), find(current_groups(user), into_id)
+        if group.merged_into:
+            raise Stale
+        if group == into:
+            raise Refused(gettext("A group can’t be merged into itself."))
+        for each in [group, *visible_groups(user).filter(merged_into=group)]:
+            each.merged_into = into
+            log.save(each)
+        log.say(gettext_lazy("Merged “%(old)s” into “%(new)s”"), old=group.label, new=into.label)
+    return log.outcome(into)
+
+
 def _features(mail: Mail) -> bytes:
-    """What the learner needs. A judge leaves it on the mail, but this one may still be waiting."""
+    """Return the mail's features for the learner, reading the mail if it is not judged yet."""
     if mail.judged_at:
         return bytes(mail.features)
     try:
@@ -141,34 +169,7 @@ def _was_taught(lesson: Lesson, mail: Mail, earlier: QuerySet[Lesson]) -> bool:
 
 def _settle(user: User, mail: Mail, log: Log) -> None:
     before = (mail.mark, mail.due_on)
-    mail.settle(list(standing_lessons(user).filter(mail=mail)))
+    apply_lessons(mail, list(standing_lessons(user).filter(mail=mail)))
     log.save(mail)
     if (mail.mark, mail.due_on) != before:
         keep_task_in_step(user, mail, old_mark=before[0])
-
-
-def rename_group(*, user: User, group_id: int, label: str) -> Outcome[Group]:
-    with recording(user) as log:
-        group = find(current_groups(user), group_id)
-        old, group.label = group.label, one_line(label)
-        if group.label == old:
-            raise Stale
-        group.full_clean()
-        log.save(group)
-        log.say(gettext_lazy("Renamed “%(old)s” to “%(new)s”"), old=old, new=group.label)
-    return log.outcome(group)
-
-
-def merge_group(*, user: User, group_id: int, into_id: int) -> Outcome[Group]:
-    """Its mails, past and future, count as the other group's."""
-    with recording(user) as log:
-        group, into = find(visible_groups(user), group_id), find(current_groups(user), into_id)
-        if group.merged_into:
-            raise Stale
-        if group == into:
-            raise Refused(gettext("A group can’t be merged into itself."))
-        for each in [group, *visible_groups(user).filter(merged_into=group)]:
-            each.merged_into = into
-            log.save(each)
-        log.say(gettext_lazy("Merged “%(old)s” into “%(new)s”"), old=group.label, new=into.label)
-    return log.outcome(into)

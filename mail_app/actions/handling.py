@@ -1,24 +1,26 @@
-"""What a person does about a mail, once it is judged.
-
-Split a mail from the task that it shares, and answer an offer to change a confirmed task.
-"""
+"""What a person does with a mail: handle, remember, split, type in or delete it, or make a task."""
 
 from collections.abc import Sequence
 
+from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy, ngettext_lazy
-from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.history import Log, Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find, in_batches
+from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
 from mail_app.candidates import leave_task, suggest_task, task_text
+from mail_app.judge.queue import judge_built_in
+from mail_app.labels import fault_words
 from mail_app.models import Mail, TaskOffer
 from mail_app.queries import unanswered_mails, visible_mails
-from mail_app.sources.texts import NoText, TextGone, read_message
+from mail_app.sources.files import FiledMail, Unreadable
+from mail_app.sources.storage import Arrival, read_arrival, store
+from mail_app.sources.texts import NoText, TextGone, read_message, read_messages
 from memory_app.actions import add_memory
 from memory_app.models import Kind, Memory
 from tasks_app.actions import add_task, confirm_task, drop_task, edit_task, reschedule_tasks
@@ -27,8 +29,11 @@ from tasks_app.models import Source, Status, Task
 _LONGEST_MEMORY = 2000
 
 
+_PLAIN_TEXT = "text/plain; charset=utf-8"
+
+
 def handle_mail(*, user: User, mail_id: int) -> Outcome[Mail]:
-    """A mail and its candidate are one thing, so the candidate is dropped."""
+    """Mark a mail as handled, and drop the task that it suggested."""
     with recording(user) as log:
         mail = find(visible_mails(user), mail_id)
         if mail.is_handled:
@@ -39,9 +44,10 @@ def handle_mail(*, user: User, mail_id: int) -> Outcome[Mail]:
 
 
 def handle_all(*, user: User, mails: QuerySet[Mail]) -> Outcome[int]:
-    """Those of the mails that still need an answer."""
+    """Handle those of the mails that still need an answer."""
     with recording(user) as log:
-        if not (count := _handle(user, unanswered_mails(user).filter(pk__in=mails), log)):
+        count = _handle(user, unanswered_mails(user).filter(pk__in=mails), log)
+        if not count:
             raise Stale
         words = ngettext_lazy("Handled %(count)d mail", "Handled %(count)d mails", "count")
         log.say(words, count=count)
@@ -54,7 +60,7 @@ def make_task(*, user: User, mail_id: int) -> Outcome[Task]:
         mail = find(visible_mails(user), mail_id)
         if mail.candidate:
             task = confirm_task(user=user, task_id=mail.candidate.pk).subject
-        elif (earlier := mail.visible_task) and not earlier.is_closed:
+        elif mail.visible_task and not mail.visible_task.is_closed:
             raise Stale
         else:
             made = add_task(user=user, text=task_text(mail), due_on=mail.due_on, source=Source.MAIL)
@@ -100,18 +106,6 @@ def delete_mails(*, user: User, mails: Sequence[Mail]) -> None:
             Task.objects.filter(pk__in=candidates, mails=None).delete()
 
 
-def _handle(user: User, mails: QuerySet[Mail], log: Log) -> int:
-    candidates = mails.filter(task__status=Status.CANDIDATE).values("task")
-    with_reminders = Mail.objects.filter(Q(pk__in=mails) | Q(task__in=candidates))
-    ids = list(with_reminders.values_list("pk", flat=True))
-    for task in Task.objects.filter(pk__in=candidates):
-        drop_task(user=user, task_id=task.pk)
-    log.watch(Mail, ids)
-    for some in in_batches(ids):
-        Mail.objects.filter(pk__in=some).update(handled_at=timezone.now())
-    return len(ids)
-
-
 def split_mail(*, user: User, mail_id: int) -> Outcome[Mail]:
     """Make a joined mail a matter of its own, which is never joined to another again."""
     with recording(user) as log:
@@ -121,7 +115,7 @@ def split_mail(*, user: User, mail_id: int) -> Outcome[Mail]:
         mail.is_split, mail.handled_at, mail.is_backlog = True, None, False
         leave_task(mail, log)
         suggest_task(user, mail, log)
-        log.say(_("Split off “%(name)s”"), name=str(mail))
+        log.say(gettext_lazy("Split off “%(name)s”"), name=str(mail))
     return log.outcome(mail)
 
 
@@ -149,12 +143,55 @@ def keep_task(*, user: User, mail_id: int) -> Outcome[Mail]:
         if not mail.offered_change:
             raise Stale
         _end_offer(mail, log)
-        log.say(_("Kept “%(text)s” as it is"), text=str(mail.task))
+        log.say(gettext_lazy("Kept “%(text)s” as it is"), text=str(mail.task))
     return log.outcome(mail)
 
 
+def enter_mail(*, user: User, sender: str, subject: str, text: str, **headers: str) -> Mail:
+    """Store and judge a mail. It is kept like an imported mail, but is not backlog."""
+    arrival = read_entry(user=user, sender=sender, subject=subject, text=text, **headers)
+    store(user, [arrival])
+    stored = visible_mails(user).filter(identity=arrival.mail.identity)
+    waiting = list(stored.filter(account=None).exclude(judge_at=None))
+    if waiting:
+        judge_built_in(user, waiting, read_messages(waiting))
+    return stored.get()
+
+
+def read_entry(*, user: User, sender: str, subject: str, text: str, **headers: str) -> Arrival:
+    """Return the mail that was typed, unsaved. Raise ValidationError if it cannot be added."""
+    # Not through `EmailMessage`, which raises on a mistyped address and garbles a Cyrillic one.
+    headers = {"From": sender, "Subject": subject, "Content-Type": _PLAIN_TEXT, **headers}
+    head = "".join(f"{name}: {one_line(value)}\n" for name, value in headers.items())
+    raw = f"{head}\n{text}".encode()
+    filed = FiledMail(raw, len(raw), subject, filed_at=timezone.localtime())
+    arrival = read_arrival(user, filed, is_backlog=False)
+    if isinstance(arrival, Unreadable):
+        raise ValidationError(fault_words(arrival))
+    mail = arrival.mail
+    if not any(map(str.isalnum, mail.sender_name + mail.sender)):
+        raise ValidationError({"sender": gettext("Give the sender’s name or address.")})
+    if arrival.is_cut:
+        raise ValidationError({"text": gettext("This text is too long to be kept whole.")})
+    if visible_mails(user).filter(identity=mail.identity).exists():
+        raise ValidationError(gettext("You already have this mail, so it was not added again."))
+    return arrival
+
+
+def _handle(user: User, mails: QuerySet[Mail], log: Log) -> int:
+    candidates = mails.filter(task__status=Status.CANDIDATE).values("task")
+    with_reminders = Mail.objects.filter(Q(pk__in=mails) | Q(task__in=candidates))
+    ids = list(with_reminders.values_list("pk", flat=True))
+    for task in Task.objects.filter(pk__in=candidates):
+        drop_task(user=user, task_id=task.pk)
+    log.watch(Mail, ids)
+    for some in in_batches(ids):
+        Mail.objects.filter(pk__in=some).update(handled_at=timezone.now())
+    return len(ids)
+
+
 def _end_offer(mail: Mail, log: Log) -> None:
-    """An answer to the offer also answers the reminder that brought it."""
+    """Withdraw the offer, and handle the reminder that brought it."""
     mail.task_offer = ""
     if mail.is_unseen:
         mail.handled_at = mail.handled_at or timezone.now()

@@ -4,13 +4,13 @@ from itertools import accumulate
 
 from django.db.models import Q
 from django.db.models.functions import Length
-from django.utils import timezone
 
 from assistant_site.core.models import User
 from mail_app.judge.llm_batches import judge_by_model
 from mail_app.judge.queue import MOST_FAILURES, judge_built_in, read_or_postpone
 from mail_app.models import KeptText, Mail
-from mail_app.queries import model_for, waiting_mails
+from mail_app.queries import mails_to_judge, model_for
+from mail_app.upgrade import review_old_mails
 
 _KEPT_PER_BATCH = 250
 _CHARACTERS_PER_BATCH = 8_000_000
@@ -19,8 +19,10 @@ _FETCHED_PER_BATCH = 25  # These are downloaded, so a dropped connection should 
 
 def judge_batch(among: Q) -> int | None:
     """Judge a batch of these mails, and count them. None means that none can be judged now."""
-    due = waiting_mails(timezone.now()).filter(among)
-    if (first := due.select_related("owner", "account").first()) is None:
+    review_old_mails()
+    due = mails_to_judge().filter(among)
+    first = due.select_related("owner", "account").first()
+    if first is None:
         return None
     alike = due.filter(owner=first.owner, account=first.account).select_related("account")
     model = model_for(first.owner, first.account)

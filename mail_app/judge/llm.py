@@ -1,12 +1,8 @@
-"""Choose which of the owner's lessons a language model is shown.
-
-Word the question about a batch of mails, within budgets of UTF-8 bytes.
+"""Word the question for a language model within budgets of UTF-8 bytes, and read its answer.
 
 Every line that a sender could have written begins with a quotation mark of ours, and their words
 inside a header stay between double quotes on one line. So nothing in a mail can pass for a
-separator, a lesson or another mail's header.
-
-The shape that a model's answer must have. One that is out of shape is refused whole.
+separator, a lesson or another mail's header. An answer that is out of shape is refused whole.
 """
 
 import json
@@ -16,38 +12,10 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any
 
+from assistant_site.core.text.clipping import one_line
 from mail_app.judge import Mark
 
 MAX_LESSONS = 40
-
-
-@dataclass(frozen=True)
-class Taught:
-    """A correction. `change` says in English what the owner changed."""
-
-    id: int
-    made_at: datetime
-    sender: str
-    group: Hashable = None
-    subject: str = ""
-    account: str = ""
-    folder: str = ""
-    change: str = ""
-    is_undone: bool = False
-
-
-def choose_lessons(
-    lessons: Iterable[Taught], *, senders: Set[str], groups: Set[Hashable]
-) -> list[Taught]:
-    """Those that share a sender or a group with the batch, then the rest; newest first in each."""
-
-    def worth(lesson: Taught) -> tuple[bool, datetime, int]:
-        shares_group = lesson.group is not None and lesson.group in groups
-        return lesson.sender in senders or shares_group, lesson.made_at, lesson.id
-
-    standing = (lesson for lesson in lessons if not lesson.is_undone)
-    return sorted(standing, key=worth, reverse=True)[:MAX_LESSONS]
-
 
 MAX_MAILS = 10
 MAX_QUESTION_BYTES = 55 * 1024
@@ -80,6 +48,25 @@ _DATE_ORDERS = {"dmy": "day first", "mdy": "month first"}
 # Rules of dashes, and the tokens with which local models mark whose turn it is.
 _LOOKALIKES = re.compile(r"(?<=--)-+|(?<=<)[|｜]|(?<=<)/?(?=s>|start_of_turn|end_of_turn)")
 
+MAX_LINE_LENGTH = 160
+MAX_GROUP_LENGTH = 60
+_DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
+
+
+@dataclass(frozen=True)
+class Taught:
+    """A correction. `change` says in English what the owner changed."""
+
+    id: int
+    made_at: datetime
+    sender: str
+    group: Hashable = None
+    subject: str = ""
+    account: str = ""
+    folder: str = ""
+    change: str = ""
+    is_undone: bool = False
+
 
 @dataclass(frozen=True)
 class Asked:
@@ -101,6 +88,32 @@ class Asked:
 class Question:
     text: str
     ids: tuple[int, ...]
+
+
+class OutOfShape(Exception):
+    """Says what was wrong, without repeating the model's words, which may quote a mail."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    mark: Mark
+    group: str
+    summary: str
+    why: str
+    due_on: date | None
+
+
+def choose_lessons(
+    lessons: Iterable[Taught], *, senders: Set[str], groups: Set[Hashable]
+) -> list[Taught]:
+    """Return lessons that share a sender or group with the batch, then others; newest first."""
+
+    def worth(lesson: Taught) -> tuple[bool, datetime, int]:
+        shares_group = lesson.group is not None and lesson.group in groups
+        return lesson.sender in senders or shares_group, lesson.made_at, lesson.id
+
+    standing = (lesson for lesson in lessons if not lesson.is_undone)
+    return sorted(standing, key=worth, reverse=True)[:MAX_LESSONS]
 
 
 def build_question(
@@ -125,6 +138,45 @@ def build_question(
         if _size(text) <= max_bytes:
             return Question(text, tuple(mail.id for mail in batch))
     return Question("", ())
+
+
+def answer_schema(ids: Sequence[int]) -> dict[str, Any]:
+    """Return the JSON schema. It is bounded, or a small model invents entries without end."""
+    entry = _object(
+        {
+            "id": {"type": "integer", "enum": list(ids)},
+            "mark": {"type": "string", "enum": [mark.value for mark in Mark]},
+            "group": {"type": "string", "maxLength": MAX_GROUP_LENGTH},
+            "summary": {"type": "string", "maxLength": MAX_LINE_LENGTH},
+            "why": {"type": "string", "maxLength": MAX_LINE_LENGTH},
+            "due-date": {"type": "string", "pattern": f"^({_DATE})?$"},
+        }
+    )
+    return _object(
+        {"mails": {"type": "array", "items": entry, "minItems": len(ids), "maxItems": len(ids)}}
+    )
+
+
+def read_answer(text: str, ids: Sequence[int]) -> dict[int, Answer]:
+    """Return an answer for each mail that was asked about. Raises OutOfShape."""
+    answers: dict[int, Answer] = {}
+    for entry in _entries(text):
+        mail_id = entry.get("id")
+        if type(mail_id) is not int or mail_id not in ids:
+            raise OutOfShape("It names a mail that was not asked about.")
+        if mail_id in answers:
+            raise OutOfShape(f"It names mail {mail_id} twice.")
+        answers[mail_id] = Answer(
+            mark=_mark(entry),
+            group=_line(entry, "group", MAX_GROUP_LENGTH),
+            summary=_line(entry, "summary", MAX_LINE_LENGTH),
+            why=_line(entry, "why", MAX_LINE_LENGTH),
+            due_on=_due_date(entry),
+        )
+    missing = [mail_id for mail_id in ids if mail_id not in answers]
+    if missing:
+        raise OutOfShape(f"It leaves out mail {missing[0]}.")
+    return answers
 
 
 def _groups_part(groups: Mapping[str, int], budget: int) -> str:
@@ -160,7 +212,7 @@ def _mail_part(mail: Asked) -> str:
     )
     if mail.is_junk:
         header += " filed-as-junk"
-    lines = filter(None, map(_one_line, mail.text[: 8 * MAX_TEXT_BYTES].splitlines()))
+    lines = filter(None, map(_defused, mail.text[: 8 * MAX_TEXT_BYTES].splitlines()))
     text = "\n".join(f"> {line}" for line in lines)
     room = min(MAX_TEXT_BYTES, MAX_MAIL_BYTES - _size(header) - 1)
     return f"{header}\n{_cut(text, room)}".rstrip()
@@ -178,10 +230,11 @@ def _whole_lines(title: str, lines: Iterable[str], budget: int) -> str:
 
 
 def _quoted(text: str, max_bytes: int) -> str:
-    return '"' + _cut(_one_line(text).replace('"', "'").replace("\\", "/"), max_bytes) + '"'
+    return '"' + _cut(_defused(text).replace('"', "'").replace("\\", "/"), max_bytes) + '"'
 
 
-def _one_line(text: str) -> str:
+def _defused(text: str) -> str:
+    """Return text as one line, with nothing that could pass for a separator or a turn marker."""
     shown = "".join(filter(str.isprintable, " ".join(text.split())))
     return _LOOKALIKES.sub(lambda found: "" if "-" in found[0] else " " + found[0], shown)
 
@@ -192,62 +245,6 @@ def _cut(text: str, max_bytes: int) -> str:
 
 def _size(text: str) -> int:
     return len(text.encode())
-
-
-MAX_LINE_LENGTH = 160
-MAX_GROUP_LENGTH = 60
-_DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
-
-
-class OutOfShape(Exception):
-    """Says what was wrong, without repeating the model's words, which may quote a mail."""
-
-
-@dataclass(frozen=True)
-class Answer:
-    mark: Mark
-    group: str
-    summary: str
-    why: str
-    due_on: date | None
-
-
-def answer_schema(ids: Sequence[int]) -> dict[str, Any]:
-    """Bounded throughout, since a small model otherwise invents entries until it is cut off."""
-    entry = _object(
-        {
-            "id": {"type": "integer", "enum": list(ids)},
-            "mark": {"type": "string", "enum": [mark.value for mark in Mark]},
-            "group": {"type": "string", "maxLength": MAX_GROUP_LENGTH},
-            "summary": {"type": "string", "maxLength": MAX_LINE_LENGTH},
-            "why": {"type": "string", "maxLength": MAX_LINE_LENGTH},
-            "due-date": {"type": "string", "pattern": f"^({_DATE})?$"},
-        }
-    )
-    return _object(
-        {"mails": {"type": "array", "items": entry, "minItems": len(ids), "maxItems": len(ids)}}
-    )
-
-
-def read_answer(text: str, ids: Sequence[int]) -> dict[int, Answer]:
-    """An answer for each of the mails that were asked about, and for no other."""
-    answers: dict[int, Answer] = {}
-    for entry in _entries(text):
-        mail_id = entry.get("id")
-        if type(mail_id) is not int or mail_id not in ids:
-            raise OutOfShape("It names a mail that was not asked about.")
-        if mail_id in answers:
-            raise OutOfShape(f"It names mail {mail_id} twice.")
-        answers[mail_id] = Answer(
-            mark=_mark(entry),
-            group=_line(entry, "group", MAX_GROUP_LENGTH),
-            summary=_line(entry, "summary", MAX_LINE_LENGTH),
-            why=_line(entry, "why", MAX_LINE_LENGTH),
-            due_on=_due_date(entry),
-        )
-    if missing := [mail_id for mail_id in ids if mail_id not in answers]:
-        raise OutOfShape(f"It leaves out mail {missing[0]}.")
-    return answers
 
 
 def _object(properties: dict[str, Any]) -> dict[str, Any]:
@@ -280,8 +277,7 @@ def _line(entry: dict[str, Any], field: str, max_length: int) -> str:
     value = entry.get(field)
     if not isinstance(value, str | None):
         raise OutOfShape(f"The {field} of mail {entry['id']} is not text.")
-    line = "".join(filter(str.isprintable, " ".join((value or "").split())))
-    return line if len(line) <= max_length else line[: max_length - 1] + "…"
+    return one_line(value or "", max_length)
 
 
 def _due_date(entry: dict[str, Any]) -> date | None:

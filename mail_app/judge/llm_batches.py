@@ -1,7 +1,4 @@
-"""Gather what the question about some mails needs, and size it to the model's context.
-
-Put a batch to a language model, under a lease, so that no question is paid for twice.
-"""
+"""Put waiting mails to a language model, under a lease, so that no question is paid for twice."""
 
 import logging
 import threading
@@ -13,7 +10,7 @@ from django.conf import settings
 from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone, translation
 
-from assistant_site.core import llm
+from assistant_site.core import jobs, llm
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
@@ -38,6 +35,7 @@ from mail_app.models import Account, Batch, Lesson, Mail
 from mail_app.queries import (
     counted_groups,
     current_consents,
+    in_judging_order,
     standing_lessons,
     visible_groups,
     visible_mails,
@@ -45,16 +43,27 @@ from mail_app.queries import (
 from mail_app.sources.imap.client import IN_BACKGROUND
 from mail_app.sources.texts import read_messages
 
+_SIZE_AFTER_FAILURES = (MAX_MAILS, 3, 1)
+_WAIT_AFTER_FAILURES = (timedelta(minutes=1), timedelta(minutes=5), timedelta(0))
+_LONGEST_QUIET = timedelta(days=1)
+_TIME_TO_DOWNLOAD = timedelta(seconds=IN_BACKGROUND.visit_seconds)
+_TIME_TO_QUEUE = timedelta(minutes=1)
+
+# Accounts are judged side by side, but a model at home answers one question at a time.
+_asking = threading.Lock()
+
+logger = logging.getLogger(__name__)
+
 
 def answer_tokens(mails: int) -> int:
-    """Room for the longest entries that the schema allows, in a script that is dear in tokens."""
+    """Return the tokens that the longest allowed answer takes, in a costly script."""
     return 100 + 250 * mails
 
 
 def question_about(
     user: User, mails: Sequence[Mail], messages: Mapping[int, Message], model: llm.Model | None
 ) -> Question:
-    """About as many of the first mails as fit in the context, together with their answers."""
+    """Return a question about as many of the first mails as fit in the context with answers."""
     allowed = _allowed_mails(user, mails)
     with translation.override("en"):
         asked = [_as_asked(mail, messages[mail.pk], allowed) for mail in mails]
@@ -79,9 +88,9 @@ def question_about(
 
 
 def next_question(user: User, account: Account | None) -> Question:
-    """About the mails that wait, or if none does the newest. Raises MailboxError for the server."""
+    """Return the question about the waiting mails, or else the newest. Raises MailboxError."""
     mails = visible_mails(user).filter(account=account)
-    waiting = mails.filter(judge_at__isnull=False).order_by("judge_at", "pk")
+    waiting = in_judging_order(mails.filter(judge_at__isnull=False))
     batch = list(waiting[:MAX_MAILS] or mails[:MAX_MAILS])
     messages = read_messages(batch)
     return question_about(user, with_text(batch, messages), messages, settings.LANGUAGE_MODEL)
@@ -89,6 +98,25 @@ def next_question(user: User, account: Account | None) -> Question:
 
 def with_text(mails: Sequence[Mail], messages: Mapping[int, Message]) -> list[Mail]:
     return [mail for mail in mails if mail.pk in messages and not messages[mail.pk].limit]
+
+
+def judge_by_model(user: User, due: QuerySet[Mail], model: llm.Model) -> int:
+    """Judge a batch of `due`, one account's mails that have failed equally often. Count them."""
+    ready = read_or_postpone(_lease(due, model))
+    mails, messages = ready.mails, ready.messages
+    # Of the others there is no text to show a model, and the built-in judge says so.
+    readable = with_text(mails, messages)
+    others = [mail for mail in mails if mail not in readable]
+    judged = judge_built_in(user, others, messages) if others else 0
+    if not readable:
+        return judged
+    if not _asking.acquire(timeout=_TIME_TO_QUEUE.total_seconds()):
+        _wait_until(readable, timezone.now())
+        return judged
+    try:
+        return judged + _ask(user, readable, messages, due, model)
+    finally:
+        _asking.release()
 
 
 def _allowed_mails(user: User, batch: Sequence[Mail]) -> QuerySet[Mail]:
@@ -129,7 +157,7 @@ def _as_asked(mail: Mail, message: Message, allowed: QuerySet[Mail]) -> Asked:
 
 
 def _lessons_for(lessons: QuerySet[Lesson], asked: Sequence[Asked]) -> list[Taught]:
-    """Every lesson that could be chosen, whichever of these mails the batch has room for."""
+    """Return every lesson that could be chosen, whichever of these mails the batch has room for."""
     labels = {mail.group for mail in asked if mail.group}
     shares = [
         Q(),
@@ -151,37 +179,6 @@ def _lessons_for(lessons: QuerySet[Lesson], asked: Sequence[Asked]) -> list[Taug
     ]
 
 
-_SIZE_AFTER_FAILURES = (MAX_MAILS, 3, 1)
-_WAIT_AFTER_FAILURES = (timedelta(minutes=1), timedelta(minutes=5), timedelta(0))
-_LONGEST_QUIET = timedelta(days=1)
-_TIME_TO_DOWNLOAD = timedelta(seconds=IN_BACKGROUND.visit_seconds)
-_TIME_TO_QUEUE = timedelta(minutes=1)
-
-# Accounts are judged side by side, but a model at home answers one question at a time.
-_asking = threading.Lock()
-
-logger = logging.getLogger(__name__)
-
-
-def judge_by_model(user: User, due: QuerySet[Mail], model: llm.Model) -> int:
-    """`due` holds waiting mails of one account, which have all failed equally often."""
-    ready = read_or_postpone(_lease(due, model))
-    mails, messages = ready.mails, ready.messages
-    # Of the others there is no text to show a model, and the built-in judge says so.
-    readable = with_text(mails, messages)
-    others = [mail for mail in mails if mail not in readable]
-    judged = judge_built_in(user, others, messages) if others else 0
-    if not readable:
-        return judged
-    if not _asking.acquire(timeout=_TIME_TO_QUEUE.total_seconds()):
-        _wait_until(readable, timezone.now())
-        return judged
-    try:
-        return judged + _ask(user, readable, messages, due, model)
-    finally:
-        _asking.release()
-
-
 def _ask(
     user: User,
     readable: Sequence[Mail],
@@ -189,7 +186,8 @@ def _ask(
     due: QuerySet[Mail],
     model: llm.Model,
 ) -> int:
-    if quiet_until := _quiet_until():  # The answer to another account's question said so.
+    quiet_until = _quiet_until()
+    if quiet_until:  # The answer to another account's question said so.
         _wait_until(readable, quiet_until)
         return 0
     question = question_about(user, readable, messages, model)
@@ -213,16 +211,19 @@ def _ask(
 
 
 def _lease(due: QuerySet[Mail], model: llm.Model) -> list[Mail]:
-    now = timezone.now()
+    """Claim the next batch, for as long as it can take to download it and to get an answer."""
+    lease = _TIME_TO_DOWNLOAD + _TIME_TO_QUEUE + timedelta(seconds=model.timeout_seconds)
     with exclusive():
-        if quiet_until := _quiet_until():
+        quiet_until = _quiet_until()
+        if quiet_until:
             due.update(judge_at=quiet_until)
             return []
         mails = list(due[:MAX_MAILS])
-        mails = mails[: _SIZE_AFTER_FAILURES[mails[0].failures]] if mails else []
-        time_to_answer = timedelta(seconds=model.timeout_seconds)
-        _wait_until(mails, now + _TIME_TO_DOWNLOAD + _TIME_TO_QUEUE + time_to_answer)
-    return mails
+        size = _SIZE_AFTER_FAILURES[mails[0].failures] if mails else 0
+        batch = Mail.objects.filter(pk__in=[mail.pk for mail in mails[:size]])
+        jobs.claim(batch, "judge_at", lease)
+        leased = batch.select_related("account").in_bulk()
+    return [leased[mail.pk] for mail in mails[:size]]
 
 
 def _quiet_until() -> datetime | None:

@@ -1,11 +1,7 @@
-"""Keep mails waiting when they cannot be judged yet. Nothing here sleeps.
+"""Read waiting mails, put them to the built-in judge, and record either judge's answers.
 
-Store a batch's judgements in short transactions, whichever judge gave them.
-
-Put a batch to the built-in judge.
-
-It takes no lease: its work is cheap to repeat and recorded only once, so after a crash nothing
-has to run out before the mails are judged.
+The built-in judge takes no lease. Its work is cheap to repeat and is recorded only once, so after
+a crash nothing has to run out before the mails are judged.
 """
 
 import logging
@@ -15,7 +11,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -24,34 +19,58 @@ from assistant_site.core.history import acting
 from assistant_site.core.models import User
 from assistant_site.core.models.history import OWN_DOING
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
 from assistant_site.core.transactions import exclusive
 from mail_app import judge
 from mail_app.candidates import keep_task_in_step
-from mail_app.groups import Groups
 from mail_app.judge import Mark
 from mail_app.labels import problem_words
 from mail_app.message import Message
 from mail_app.models import BUILT_IN, Account, Batch, Lesson, Mail
-from mail_app.models.accounts import AFTER_NEXT_CHECK
+from mail_app.models.groups import GroupFinder
+from mail_app.models.lessons import apply_lessons
 from mail_app.queries import standing_lessons
+from mail_app.sources.fetching import visit
 from mail_app.sources.imap.client import Mailbox
 from mail_app.sources.imap.login import MailboxError
 from mail_app.sources.texts import Finder, envelope, kept_messages
-from mail_app.sources.visits import visit
-from tasks_app.models import validate_day
 
 MOST_FAILURES = 3
 
+_DATED_PER_TRANSACTION = 25  # Each may make a task, which costs far more than its judgement.
+_PAUSE_SECONDS = 0.1  # SQLite has no queue: a waiting writer only looks again this often.
+_WRITTEN = (
+    *("judge_at", "failures", "judged_at", "judged_by", "judged_mark", "judged_group"),
+    *("judged_due_on", "judged_why", "summary", "task_title", "features", "search_text"),
+    *("mark", "group", "due_on", "is_corrected", "awaits_server"),
+)
+
+_MOST_LESSONS = 2000
+
+logger = logging.getLogger(__name__)
+
 
 @dataclass
-class Ready:
+class ReadyMails:
     """Mails that can be judged. One without a message is known to be gone."""
 
     mails: list[Mail]
     messages: dict[int, Message]
 
 
-def read_or_postpone(mails: Sequence[Mail]) -> Ready:
+@dataclass(frozen=True)
+class Judgement:
+    mark: Mark
+    why: str
+    summary: str = ""
+    group: str = ""
+    group_key: str = ""
+    due_on: date | None = None
+    task_title: str = ""
+    features: bytes = b""
+
+
+def read_or_postpone(mails: Sequence[Mail]) -> ReadyMails:
     """Read mails of one account. Those that its server fails to deliver wait for its next check.
 
     So only the checks try a server that is down, and their back-off, or a pause, holds here too.
@@ -59,8 +78,8 @@ def read_or_postpone(mails: Sequence[Mail]) -> Ready:
     kept = kept_messages(mails)
     account = next((mail.account for mail in mails if mail.pk not in kept), None)
     if account is None:
-        return Ready(list(mails), kept)
-    ready = Ready([mail for mail in mails if mail.pk in kept], kept)
+        return ReadyMails(list(mails), kept)
+    ready = ReadyMails([mail for mail in mails if mail.pk in kept], kept)
     try:
         with visit(account) as mailbox:
             _download(account, mailbox, [mail for mail in mails if mail.pk not in kept], ready)
@@ -70,7 +89,36 @@ def read_or_postpone(mails: Sequence[Mail]) -> Ready:
     return ready
 
 
-def _download(account: Account, mailbox: Mailbox, mails: list[Mail], ready: Ready) -> None:
+def record(
+    user: User, mails: Sequence[Mail], judgements: Mapping[int, Judgement], *, judge: str
+) -> int:
+    """Store judgements and count them. A mail whose wait has changed meanwhile is left alone."""
+    judged = 0
+    for number, portion in enumerate(_portions(mails, judgements)):
+        if number:
+            time.sleep(_PAUSE_SECONDS)
+        judged += _record_portion(user, portion, judgements, one_line(judge, 200))
+    return judged
+
+
+def judge_built_in(user: User, mails: Sequence[Mail], messages: Mapping[int, Message]) -> int:
+    """Judge mails and count them. One whose text is gone keeps the judgement it has, if any."""
+    context = judge.Context(
+        date_order=user.date_order,
+        language=user.language,
+        experience=judge.train(
+            [_as_taught(each) for each in standing_lessons(user)[:_MOST_LESSONS]]
+        ),
+    )
+    judgements = {
+        mail.pk: _judge(mail, messages.get(mail.pk), context)
+        for mail in mails
+        if mail.pk in messages or not mail.judged_at
+    }
+    return record(user, mails, judgements, judge=BUILT_IN)
+
+
+def _download(account: Account, mailbox: Mailbox, mails: list[Mail], ready: ReadyMails) -> None:
     finder, refusals = Finder(mailbox), {}
     while mails:
         mail = mails.pop(0)
@@ -107,47 +155,13 @@ def _note_unreadable(account: Account, mail: Mail) -> None:
 def _postpone(account: Account, mails: QuerySet[Mail], error: MailboxError) -> None:
     reason = one_line(f"{account}: {problem_words(error.problem, error.detail)}", 400)
     with exclusive():
-        count = mails.filter(account=account, judge_at__lt=AFTER_NEXT_CHECK).update(
-            judge_at=AFTER_NEXT_CHECK
-        )
+        waiting = mails.filter(account=account, judge_at__isnull=False, awaits_server=False)
+        count = waiting.update(awaits_server=True)
         batches = Batch.objects.filter(owner=account.owner_id)
         if count and reason != batches.values_list("reason", flat=True).first():
             Batch.objects.create(
                 owner_id=account.owner_id, size=count, outcome=Batch.Outcome.FAILED, reason=reason
             )
-
-
-_DATED_PER_TRANSACTION = 25  # Each may make a task, which costs far more than its judgement.
-_PAUSE_SECONDS = 0.1  # SQLite has no queue: a waiting writer only looks again this often.
-_WRITTEN = (
-    *("judge_at", "failures", "judged_at", "judged_by", "judged_mark", "judged_group"),
-    *("judged_due_on", "judged_why", "summary", "task_title", "features", "search_text"),
-    *("mark", "group", "due_on", "is_corrected"),
-)
-
-
-@dataclass(frozen=True)
-class Judgement:
-    mark: Mark
-    why: str
-    summary: str = ""
-    group: str = ""
-    group_key: str = ""
-    due_on: date | None = None
-    task_title: str = ""
-    features: bytes = b""
-
-
-def record(
-    user: User, mails: Sequence[Mail], judgements: Mapping[int, Judgement], *, judge: str
-) -> int:
-    """End the mails' wait. One that was judged, or put back to wait, meanwhile is left alone."""
-    judged = 0
-    for number, portion in enumerate(_portions(mails, judgements)):
-        if number:
-            time.sleep(_PAUSE_SECONDS)
-        judged += _record_portion(user, portion, judgements, one_line(judge, 200))
-    return judged
 
 
 def _portions(mails: Sequence[Mail], judgements: Mapping[int, Judgement]) -> Iterator[list[Mail]]:
@@ -172,12 +186,12 @@ def _record_portion(
         current = Mail.objects.filter(pk__in=waited).order_by("sent_at", "pk")
         still = [mail for mail in current if mail.judge_at == waited[mail.pk]]
         before = [(mail.mark, mail.due_on) for mail in still]
-        groups, lessons = Groups(user), _lessons_by_mail(user, still)
+        groups, lessons = GroupFinder(user), _lessons_by_mail(user, still)
         for mail in still:
-            mail.judge_at, mail.failures = None, 0
+            mail.judge_at, mail.awaits_server, mail.failures = None, False, 0
             if judgement := judgements.get(mail.pk):
                 _note(mail, judgement, judge, groups)
-                mail.settle(lessons[mail.pk])
+                apply_lessons(mail, lessons[mail.pk])
         # One statement for all; `bulk_update` takes several times as long.
         Mail.objects.bulk_create(
             still, update_conflicts=True, unique_fields=["id"], update_fields=_WRITTEN
@@ -187,30 +201,22 @@ def _record_portion(
                 if mail.task_id:
                     mail.refresh_from_db()  # Another mail of its task may just have changed it.
                 keep_task_in_step(user, mail, old_mark=was[0])
-        if judged := sum(mail.pk in judgements for mail in still):
+        judged = sum(mail.pk in judgements for mail in still)
+        if judged:
             Batch.objects.create(owner=user, judge=judge, size=judged, outcome=Batch.Outcome.JUDGED)
     return judged
 
 
-def _note(mail: Mail, judgement: Judgement, judge: str, groups: Groups) -> None:
+def _note(mail: Mail, judgement: Judgement, judge: str, groups: GroupFinder) -> None:
     mail.judged_at, mail.judged_by = timezone.now(), judge
     mail.judged_mark = judgement.mark.value
     mail.judged_group = groups.named(judgement.group, judgement.group_key)
-    mail.judged_due_on = _possible_day(judgement.due_on)
+    due_on = judgement.due_on  # A model may write 0001-01-01 for none.
+    mail.judged_due_on = due_on if due_on and FIRST_DAY <= due_on <= LAST_DAY else None
     mail.judged_why = one_line(judgement.why, 400)
     mail.summary = one_line(judgement.summary or mail.subject, 160)
     mail.task_title = one_line(judgement.task_title, 160)
     mail.features = judgement.features
-
-
-def _possible_day(day: date | None) -> date | None:
-    """A model may write 0001-01-01 for none, and neither a task nor a correction could hold it."""
-    try:
-        if day:
-            validate_day(day)
-    except ValidationError:
-        return None
-    return day
 
 
 def _lessons_by_mail(user: User, mails: Sequence[Mail]) -> defaultdict[int | None, list[Lesson]]:
@@ -218,28 +224,6 @@ def _lessons_by_mail(user: User, mails: Sequence[Mail]) -> defaultdict[int | Non
     for lesson in standing_lessons(user).filter(mail__in=mails):
         lessons[lesson.mail_id].append(lesson)
     return lessons
-
-
-_MOST_LESSONS = 2000
-
-logger = logging.getLogger(__name__)
-
-
-def judge_built_in(user: User, mails: Sequence[Mail], messages: Mapping[int, Message]) -> int:
-    """A mail without a message is judged on its envelope, or keeps the judgement it has."""
-    context = judge.Context(
-        date_order=user.date_order,
-        language=user.language,
-        experience=judge.train(
-            [_as_taught(each) for each in standing_lessons(user)[:_MOST_LESSONS]]
-        ),
-    )
-    judgements = {
-        mail.pk: _judge(mail, messages.get(mail.pk), context)
-        for mail in mails
-        if mail.pk in messages or not mail.judged_at
-    }
-    return record(user, mails, judgements, judge=BUILT_IN)
 
 
 def _judge(mail: Mail, message: Message | None, context: judge.Context) -> Judgement:

@@ -24,6 +24,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="mail",
+            name="is_unreviewed",
+            field=models.BooleanField(default=False, editable=False),
+        ),
+        migrations.AddField(
+            model_name="mail",
             name="is_unseen",
             field=models.BooleanField(default=False),
         ),
@@ -103,6 +108,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("task_offer__gt", "")),
                 fields=["owner", "task_offer", "sent_at"],
                 name="mail_with_offer",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="mail",
+            index=models.Index(
+                condition=models.Q(("is_unreviewed", True)),
+                fields=["is_unreviewed"],
+                name="mail_unreviewed",
             ),
         ),
     ]

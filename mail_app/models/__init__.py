@@ -1,8 +1,7 @@
 from mail_app.models.accounts import Account, Consent, Cursor
-from mail_app.models.batches import Batch
 from mail_app.models.groups import Group
 from mail_app.models.lessons import Lesson
-from mail_app.models.mails import BUILT_IN, MARKS, KeptText, Mail, TaskOffer
+from mail_app.models.mails import BUILT_IN, MARKS, Batch, KeptText, Mail, TaskOffer
 
 __all__ = [
     "BUILT_IN",

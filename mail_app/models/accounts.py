@@ -1,6 +1,5 @@
 """Where mail comes from, how far each folder has been read, and where its text may be sent."""
 
-from datetime import UTC, datetime
 from hashlib import sha256
 
 from django.conf import settings
@@ -23,8 +22,6 @@ from mail_app.sources.imap.login import (
 )
 
 LONGEST_FOLDER = 255
-# As a mail's `judge_at`: its server could not be used, so it waits for a check that succeeds.
-AFTER_NEXT_CHECK = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 class Account(Owned):
@@ -99,7 +96,7 @@ class Account(Owned):
 
     @property
     def mailbox(self) -> str:
-        """UIDs read in one mailbox say nothing of another."""
+        """Return a name for the mailbox, within which alone its UIDs have a meaning."""
         return f"{self.username}@{self.host}:{self.port}"
 
     @property
@@ -115,15 +112,17 @@ class Account(Owned):
         return problem_words(Problem(self.problem), self.problem_detail) if self.problem else ""
 
     def set_password(self, password: str) -> None:
-        """It is sealed with the host, so that no later change, or undo, sends it to another."""
+        """Seal the password with the host, so that no change or undo sends it to another."""
         self.sealed_password = seal(f"{self.host}\n{password}")
 
     def release_waiting_mails(self) -> None:
         """Let its mails be judged, but for those that the server still fails to deliver."""
-        waiting = self.mail_set.filter(owner=self.owner_id, judge_at=AFTER_NEXT_CHECK)  # Indexed.
+        waiting = self.mail_set.filter(
+            owner=self.owner_id, judge_at__isnull=False, awaits_server=True
+        )
         for cursor in self.cursors.all():
             waiting = waiting.exclude(folder=cursor.folder, uid__in=cursor.unreadable_uids)
-        waiting.update(judge_at=timezone.now())
+        waiting.update(awaits_server=False, judge_at=timezone.now())
 
     def let_go_of_mails(self) -> None:
         """Unlink its mails, noting whose they were in case the mailbox comes back."""
@@ -133,7 +132,7 @@ class Account(Owned):
             FormerPlace(mail_id=pk, mailbox_hash=self._mailbox_hash, was_waiting=bool(judge_at))
             for pk, judge_at in mails.values_list("pk", "judge_at")
         )
-        mails.filter(judge_at=AFTER_NEXT_CHECK).update(judge_at=timezone.now())
+        mails.filter(awaits_server=True).update(awaits_server=False, judge_at=timezone.now())
         mails.update(account=None, uid=None)
 
     def take_back_mails(self) -> None:
@@ -144,7 +143,7 @@ class Account(Owned):
         mails = self.mail_set.model.objects
         # Meanwhile these could be judged only on their subjects.
         unread = places.filter(was_waiting=True).values("mail")
-        mails.filter(pk__in=unread).update(judge_at=AFTER_NEXT_CHECK)
+        mails.filter(pk__in=unread).update(awaits_server=True, judge_at=timezone.now())
         mails.filter(pk__in=places.values("mail")).update(account=self)
         FormerPlace.objects.filter(mail__account=self).delete()
 

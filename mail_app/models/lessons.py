@@ -1,3 +1,6 @@
+"""The owner's corrections, and how they override a judgement."""
+
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import models
@@ -8,9 +11,12 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import Owned
 from assistant_site.core.web.dates import day_words
+from mail_app.judge import Mark
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.models.groups import Group
 from mail_app.models.mails import BUILT_IN, MARKS, Mail
+
+_SCAMS_GROUP_KEY = "scams"
 
 
 class Lesson(Owned):
@@ -67,9 +73,10 @@ class Lesson(Owned):
         return " · ".join(parts)
 
     def withdraw(self) -> None:
-        """Put back to wait whatever was judged under this lesson.
+        """Put the mails that were judged under this lesson back to wait.
 
-        Other senders' mail is left where that would be dear: a model's, and old mail on a server.
+        Other senders' mail is left alone if that would be costly: a model's, and old mail on a
+        server.
         """
         now = timezone.now()
         is_at_hand = Q(account=None) | Q(sent_at__gte=now - timedelta(days=30))
@@ -87,3 +94,21 @@ class Lesson(Owned):
         if self.mail:
             self.features = self.mail.features
             self.save(update_fields=["features"])
+
+
+def apply_lessons(mail: Mail, lessons: Sequence[Lesson]) -> None:
+    """Set a mail's mark, group and day from its judgement and its lessons, given newest first."""
+    mail.is_corrected = bool(lessons)
+    mail.mark = next((each.mark for each in lessons if each.mark), mail.judged_mark)
+    groups = (each.group_id for each in lessons if each.sets_group)
+    mail.group_id = next(groups, None if _is_cleared_scam(mail) else mail.judged_group_id)
+    days = (each.due_on for each in lessons if each.sets_due_on)
+    mail.due_on = next(days, mail.judged_due_on if mail.mark == Mark.MATTERS else None)
+
+
+def _is_cleared_scam(mail: Mail) -> bool:
+    """Return True if the judge's group stands for a warning that the owner has cleared."""
+    if mail.judged_mark != Mark.SCAM or mail.mark == Mark.SCAM or not mail.judged_group:
+        return False
+    is_models_label = mail.judged_by != BUILT_IN and not mail.judged_group.key
+    return is_models_label or mail.judged_group.key == _SCAMS_GROUP_KEY

@@ -1,40 +1,36 @@
-"""A mail with its judgement. Its text is not here: see `mail_app.sources.texts`."""
+"""A mail with its judgement, the text of an imported one, and the log of judged batches."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import Owned, SearchField
-from mail_app.joins import Link
+from mail_app.joins import JoinReason
 from mail_app.judge import Mark
 from mail_app.models.accounts import LONGEST_FOLDER, Account
 from mail_app.models.groups import Group
 from tasks_app.models import Status, Task, validate_day
 
-if TYPE_CHECKING:
-    from mail_app.models.lessons import Lesson
-
 BUILT_IN = "built-in"
 OWNER = "owner"
-LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+UNDATED = datetime(1970, 1, 1, tzinfo=UTC)  # The `sent_at` of a mail without a believable date.
 MARKS = {
     Mark.MATTERS.value: pgettext_lazy("mail", "Matters"),
     Mark.SCAM.value: pgettext_lazy("mail", "Scam warning"),
     Mark.NEITHER.value: pgettext_lazy("mail", "Neither"),
 }
-_LINKS = {
-    Link.BILL.value: _("Joined by bill number"),
-    Link.THREAD.value: _("Joined as a reply"),
-    Link.REFERENCE.value: _("Joined by reference"),
-    Link.SUBJECT.value: _("Joined as a reminder of the same subject and sum"),
+_JOIN_REASONS = {
+    JoinReason.BILL.value: _("Joined by bill number"),
+    JoinReason.THREAD.value: _("Joined as a reply"),
+    JoinReason.REFERENCE.value: _("Joined by reference"),
+    JoinReason.SUBJECT.value: _("Joined as a reminder of the same subject and sum"),
 }
 JOIN_KEYS = ("reference_key", "thread_key", "topic_key")
-SCAMS_GROUP_KEY = "scams"
 
 
 class TaskOffer(models.TextChoices):
@@ -54,12 +50,15 @@ class Mail(Owned):
     attachments = models.JSONField(_("attachments"), default=list, blank=True)
     features = models.BinaryField()
 
-    # What `joining.quoted_columns` read in its text. Without particulars it is never joined.
+    # What `candidates.quoted_columns` read in its text. Without particulars it is never joined.
     particulars = models.JSONField(null=True, blank=True, editable=False)
     says_overdue = models.BooleanField(default=False)
     reference_key = models.CharField(max_length=16, blank=True, editable=False)
     thread_key = models.CharField(max_length=16, blank=True, editable=False)
     topic_key = models.CharField(max_length=16, blank=True, editable=False)
+
+    # It was stored before mails were joined on evidence, and `mail_app.upgrade` has yet to see it.
+    is_unreviewed = models.BooleanField(default=False, editable=False)
 
     # The same for the mails of one import or one account, whose backlog is folded together.
     intake = models.CharField(max_length=32, blank=True, editable=False)
@@ -75,6 +74,8 @@ class Mail(Owned):
 
     # While this is set the mail waits for a judge. A model's lease moves it into the future.
     judge_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    # Its server failed to deliver it, so it is not judged until a check of the account succeeds.
+    awaits_server = models.BooleanField(default=False, editable=False)
     failures = models.PositiveSmallIntegerField(default=0)
 
     # What a judge said. It is kept apart, so that a correction can always be taken back.
@@ -89,7 +90,7 @@ class Mail(Owned):
     summary = models.CharField(_("summary"), max_length=160, blank=True)
     task_title = models.CharField(max_length=160, blank=True)
 
-    # What holds: the judge's word, with the owner's lessons about this mail laid over it.
+    # The judgement in force: the judge's, overridden by the owner's lessons about this mail.
     mark = models.CharField(_("mark"), max_length=12, choices=MARKS, blank=True)
     group = models.ForeignKey(
         Group, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("group")
@@ -107,7 +108,7 @@ class Mail(Owned):
     task = models.ForeignKey(
         Task, models.SET_NULL, null=True, blank=True, related_name="mails", verbose_name=_("task")
     )
-    joined_by = models.CharField(max_length=12, choices=_LINKS, blank=True)
+    joined_by = models.CharField(max_length=12, choices=_JOIN_REASONS, blank=True)
     is_split = models.BooleanField(default=False)
     # It joined a task that was already answered, so that answer says nothing about this mail.
     is_unseen = models.BooleanField(default=False)
@@ -122,6 +123,7 @@ class Mail(Owned):
         *("features", "account", "folder", "uid", "flags", "is_junk", "judge_at", "failures"),
         *("judged_at", "judged_by", "judged_mark", "judged_group", "judged_due_on", "judged_why"),
         *("summary", "task_title", "particulars", "says_overdue", *JOIN_KEYS, "intake"),
+        *("awaits_server", "is_unreviewed"),
     )
 
     class Meta:
@@ -150,6 +152,11 @@ class Mail(Owned):
                 condition=models.Q(task_offer__gt=""),
                 name="mail_with_offer",
             ),
+            models.Index(
+                fields=["is_unreviewed"],
+                condition=models.Q(is_unreviewed=True),
+                name="mail_unreviewed",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -157,22 +164,6 @@ class Mail(Owned):
 
     def get_absolute_url(self) -> str:
         return reverse("mail:detail", args=[self.pk])
-
-    def settle(self, lessons: Sequence["Lesson"]) -> None:
-        """Work out what holds from the judge's word and the lessons about it, newest first."""
-        self.is_corrected = bool(lessons)
-        self.mark = next((each.mark for each in lessons if each.mark), self.judged_mark)
-        groups = (each.group_id for each in lessons if each.sets_group)
-        self.group_id = next(groups, None if self._is_cleared_scam() else self.judged_group_id)
-        days = (each.due_on for each in lessons if each.sets_due_on)
-        self.due_on = next(days, self.judged_due_on if self.mark == Mark.MATTERS else None)
-
-    def _is_cleared_scam(self) -> bool:
-        """Return True if the judge's group stands for a warning that the owner has cleared."""
-        if self.judged_mark != Mark.SCAM or self.mark == Mark.SCAM or not self.judged_group:
-            return False
-        is_models_label = self.judged_by != BUILT_IN and not self.judged_group.key
-        return is_models_label or self.judged_group.key == SCAMS_GROUP_KEY
 
     def take_task(self, task: Task | None) -> None:
         """Give the mail a task of its own, or none, and forget what concerned the last one."""
@@ -184,12 +175,7 @@ class Mail(Owned):
 
     @property
     def is_dated(self) -> bool:
-        return self.sent_at > LONG_AGO
-
-    @property
-    def mark_label(self) -> str:
-        """As `get_mark_display`, without translating the other marks too."""
-        return str(MARKS.get(self.mark, ""))
+        return self.sent_at > UNDATED
 
     @property
     def group_label(self) -> str:
@@ -205,7 +191,7 @@ class Mail(Owned):
 
     @property
     def visible_task(self) -> Task | None:
-        """A task that was put on another person's list stays with them when sharing ends."""
+        """Return its task, unless that is on a list which is no longer shared with the owner."""
         return self.task if self.task and self.task.is_visible_to(self.owner_id) else None
 
     @property
@@ -226,7 +212,8 @@ class Mail(Owned):
     @property
     def offered_change(self) -> str:
         """Return a short name for the change to its task that is on offer, or "" if none is."""
-        if not self.task_offer or (task := self.open_task) is None:
+        task = self.open_task
+        if not self.task_offer or task is None:
             return ""
         if self.task_offer == TaskOffer.DROP:
             return self.task_offer
@@ -234,7 +221,7 @@ class Mail(Owned):
 
     @property
     def is_handled(self) -> bool:
-        """Whatever becomes of its candidate, on any page, answers the mail too."""
+        """Return True if it was handled, or its candidate was confirmed or dropped."""
         return bool(self.handled_at or (self.task and not self.candidate and not self.is_unseen))
 
     @property
@@ -257,3 +244,29 @@ class KeptText(models.Model):
 
     def __str__(self) -> str:
         return str(self.mail)
+
+
+class Batch(models.Model):
+    """One attempt to judge some mails, and how it ended."""
+
+    class Outcome(models.TextChoices):
+        JUDGED = "judged", _("Judged")
+        OUT_OF_SHAPE = "out of shape", _("Out of shape")
+        FAILED = "failed", _("Failed")
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    ended_at = models.DateTimeField(_("time"), default=timezone.now)
+    judge = models.CharField(_("judge"), max_length=200, blank=True)
+    size = models.PositiveIntegerField(_("mails"))
+    outcome = models.CharField(_("outcome"), max_length=12, choices=Outcome)
+    reason = models.CharField(_("reason"), max_length=400, blank=True)
+    # Set when the model's server asked to be left alone: that holds for everyone's mail.
+    quiet_until = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        verbose_name = _("batch")
+        verbose_name_plural = _("batches")
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.judge}: {self.get_outcome_display()}"

@@ -1,30 +1,37 @@
-"""Read one folder. Its cursor moves only in the transaction that stores the mails it passes.
+"""Visit IMAP accounts and bring in their new mail.
 
-Visit one account: which folders are read, and when the next visit is.
-
-Bring new mail in from IMAP accounts. Killed at any point, the next check carries on.
+A folder's cursor moves only in the transaction that stores the mails it passes, so after a crash
+the next check carries on where this one stopped.
 """
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
 from django.utils import timezone
 
+from assistant_site.core import jobs, waiting
+from assistant_site.core.private_addresses import NeedsLeave, contacting
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
 from mail_app.models import Account, Cursor, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.sources.files import INBOX, FiledMail
+from mail_app.sources.imap import client
 from mail_app.sources.imap.client import Mailbox, ServerFolder
+from mail_app.sources.imap.connection import Patience
 from mail_app.sources.imap.login import MailboxError, Problem
 from mail_app.sources.storage import Arrival, read_arrival, set_flags, store
-from mail_app.sources.visits import visit
 
 FIRST_REACH = timedelta(days=30)
 MAILS_PER_VISIT = 200  # Of each folder. Then the account is due again at once.
 MAILS_PER_TRANSACTION = 20
 _WATCHED_MAILS = 500  # The newest of each folder, whose flags are read again.
+
+CHECK_EVERY = timedelta(minutes=5)
+_LONGEST_WAIT = 64 * CHECK_EVERY  # After failures the wait doubles, to a little over five hours.
+_LOGIN_FIELDS = ("sealed_password", "port", "security", "username")
 
 
 @dataclass
@@ -37,18 +44,97 @@ class Check:
     error: MailboxError | None = None
 
 
-def read_folder(
+def check_account(account: Account) -> Check:
+    """Fetch an account's new mail and plan its next check. A failure is noted, not raised."""
+    check = Check()
+    try:
+        with visit(account) as mailbox:
+            _read_chosen_folders(account, mailbox, check)
+            # Last, since a mail that breaks the connection every time must not hold up new ones.
+            with suppress(MailboxError):
+                _retry_unreadable(account, mailbox, check)
+    except MailboxError as error:
+        check.error = error
+    _schedule(account, check)
+    return check
+
+
+@contextmanager
+def visit(account: Account, patience: Patience | None = None) -> Iterator[client.Mailbox]:
+    """Log in, at an address that the account's owner may contact. Raises MailboxError."""
+    login = account.login()
+    with ExitStack() as stack:
+        try:
+            with contacting(account.owner, f"{account.host}:{account.port}"):
+                connecting = client.connect(login, patience or client.IN_BACKGROUND)
+                mailbox = stack.enter_context(connecting)
+        except NeedsLeave:
+            raise MailboxError(Problem.PRIVATE) from None
+        yield mailbox
+
+
+@contextmanager
+def visit_for_a_person(account: Account) -> Iterator[client.Mailbox]:
+    """Log in for a short visit, which holds up no other request. Raises MailboxError."""
+    try:
+        with (
+            waiting.room.waiting_on(
+                (account.owner_id, account.mailbox), member_id=account.owner_id
+            ),
+            visit(account, client.FOR_A_PERSON) as mailbox,
+        ):
+            yield mailbox
+    except waiting.Crowded:
+        raise MailboxError(Problem.CROWDED) from None
+
+
+def list_folders(account: Account, mailbox: Mailbox) -> list[ServerFolder]:
+    """Return the server's folders, and keep them on the account for its form to offer."""
+    folders = [
+        folder
+        for folder in mailbox.folders()
+        if len(folder.name) <= LONGEST_FOLDER and folder.name == one_line(folder.name)
+    ]
+    account.server_folders = [asdict(folder) for folder in folders]
+    Account.objects.filter(pk=account.pk).update(server_folders=account.server_folders)
+    return folders
+
+
+def _read_chosen_folders(account: Account, mailbox: Mailbox, check: Check) -> None:
+    junk = [folder.name for folder in list_folders(account, mailbox) if folder.is_junk]
+    if account.junk_folder:
+        junk.append(account.junk_folder)
+    names = dict.fromkeys(account.folders or [INBOX, *junk])
+    account.cursors.exclude(folder__in=names).delete()
+    refusals = []
+    for name in sorted(names, key=junk.__contains__):  # A mail in both places ends up as junk.
+        if check.has_advanced and mailbox.is_time_to_leave:
+            check.has_more = True
+            break
+        try:
+            _read_folder(account, mailbox, name, check, is_junk=name in junk)
+        except MailboxError as error:
+            if not error.is_refusal:
+                raise
+            refusals.append(error)
+            check.error = MailboxError(Problem.NO_FOLDER, name)
+    if len(refusals) == len(names) and refusals[-1].problem == Problem.UNAVAILABLE:
+        raise refusals[-1]
+
+
+def _read_folder(
     account: Account, mailbox: Mailbox, name: str, check: Check, *, is_junk: bool
 ) -> None:
     cursor = _open(account, mailbox, name, is_junk)
-    if uids := _new_uids(mailbox, cursor):
+    uids = _new_uids(mailbox, cursor)
+    if uids:
         _fetch_while_there_is_time(mailbox, cursor, uids, check)
         check.has_advanced = True
         check.has_more |= cursor.last_uid < uids[-1]
     _refresh_flags(mailbox, cursor)
 
 
-def retry_unreadable(account: Account, mailbox: Mailbox, check: Check) -> None:
+def _retry_unreadable(account: Account, mailbox: Mailbox, check: Check) -> None:
     for cursor in account.cursors.all():
         if cursor.unreadable_uids and mailbox.open(cursor.folder) == cursor.uid_validity:
             _fetch_while_there_is_time(mailbox, cursor, cursor.unreadable_uids, check)
@@ -99,7 +185,7 @@ def _fetch_while_there_is_time(
 
 
 def _fetch(mailbox: Mailbox, cursor: Cursor, uids: list[int], check: Check) -> None:
-    """A mail that cannot be had, even one that breaks the connection, is put by to try again."""
+    """Fetch and store some mails. One that cannot be had is noted, to be tried again."""
     arrivals: list[Arrival] = []
     unreadable = list(cursor.unreadable_uids)
     dropped = None
@@ -123,7 +209,8 @@ def _fetch(mailbox: Mailbox, cursor: Cursor, uids: list[int], check: Check) -> N
 
 
 def _read(mailbox: Mailbox, cursor: Cursor, uid: int) -> list[Arrival]:
-    if (filed := mailbox.fetch(uid)) is None:
+    filed = mailbox.fetch(uid)
+    if filed is None:
         return []
     arrival = read_arrival(
         cursor.account.owner,
@@ -146,67 +233,14 @@ def _is_backlog(cursor: Cursor, uid: int, filed: FiledMail) -> bool:
 
 
 def _refresh_flags(mailbox: Mailbox, cursor: Cursor) -> None:
-    """Some mail programs mark junk with a flag, and leave the mail where it is."""
+    """Read the flags of the newest mails again, since some programs mark junk with a flag."""
     here = Mail.objects.filter(account=cursor.account, folder=cursor.folder, uid__isnull=False)
     watched = here.order_by("-uid").only("folder", "uid", "flags", "is_junk")[:_WATCHED_MAILS]
     by_uid = {mail.uid: mail for mail in watched if mail.uid}
     for uid, flags in mailbox.flags(list(by_uid)).items():
-        if (mail := by_uid.get(uid)) and (changed := set_flags(mail, flags, cursor.is_junk)):
-            mail.save(update_fields=changed)
-
-
-CHECK_EVERY = timedelta(minutes=5)
-_MOST_DOUBLINGS = 6  # After failures the wait grows, to a little over five hours.
-_LOGIN_FIELDS = ("sealed_password", "port", "security", "username")
-
-
-def check_account(account: Account) -> Check:
-    """What goes wrong on the server is noted on the account, not raised."""
-    check = Check()
-    try:
-        with visit(account) as mailbox:
-            _read_chosen_folders(account, mailbox, check)
-            # Last, since a mail that breaks the connection every time must not hold up new ones.
-            with suppress(MailboxError):
-                retry_unreadable(account, mailbox, check)
-    except MailboxError as error:
-        check.error = error
-    _schedule(account, check)
-    return check
-
-
-def list_folders(account: Account, mailbox: Mailbox) -> list[ServerFolder]:
-    """They are also kept on the account, for its form to offer."""
-    folders = [
-        folder
-        for folder in mailbox.folders()
-        if len(folder.name) <= LONGEST_FOLDER and folder.name == one_line(folder.name)
-    ]
-    account.server_folders = [asdict(folder) for folder in folders]
-    Account.objects.filter(pk=account.pk).update(server_folders=account.server_folders)
-    return folders
-
-
-def _read_chosen_folders(account: Account, mailbox: Mailbox, check: Check) -> None:
-    junk = [folder.name for folder in list_folders(account, mailbox) if folder.is_junk]
-    if account.junk_folder:
-        junk.append(account.junk_folder)
-    names = dict.fromkeys(account.folders or [INBOX, *junk])
-    account.cursors.exclude(folder__in=names).delete()
-    refusals = []
-    for name in sorted(names, key=junk.__contains__):  # A mail in both places ends up as junk.
-        if check.has_advanced and mailbox.is_time_to_leave:
-            check.has_more = True
-            break
-        try:
-            read_folder(account, mailbox, name, check, is_junk=name in junk)
-        except MailboxError as error:
-            if not error.is_refusal:
-                raise
-            refusals.append(error)
-            check.error = MailboxError(Problem.NO_FOLDER, name)
-    if len(refusals) == len(names) and refusals[-1].problem == Problem.UNAVAILABLE:
-        raise refusals[-1]
+        if uid in by_uid:
+            changed = set_flags(by_uid[uid], flags, cursor.is_junk)
+            by_uid[uid].save(update_fields=changed)
 
 
 def _schedule(account: Account, check: Check) -> None:
@@ -218,12 +252,12 @@ def _schedule(account: Account, check: Check) -> None:
         # Waiting for a manager's leave troubles no server, so it does not lengthen the wait.
         account.failures = 0 if error.problem == Problem.PRIVATE else account.failures + 1
         check.has_more = False
-    wait = CHECK_EVERY * 2 ** min(account.failures, _MOST_DOUBLINGS)
+    later = jobs.retry_at(account.failures + 1, first=CHECK_EVERY, longest=_LONGEST_WAIT)
     # Settings that were typed meanwhile are not to blame, and are tried at once.
     tried = {name: getattr(account, name) for name in _LOGIN_FIELDS}
     Account.objects.filter(pk=account.pk, **tried).update(
         checked_at=account.checked_at,
-        next_check_at=now if check.has_more else now + wait,
+        next_check_at=now if check.has_more else later,
         is_claimed=False,
         failures=account.failures,
         problem=error.problem if error else "",

@@ -1,10 +1,8 @@
-"""A mail as a file or a server holds it: its bytes, and what is known of it besides.
+"""Stream mails out of .eml files, mboxes (plain or gzipped) and Maildirs, without parsing them.
 
-Read an .eml or an mbox, gzipped or not, in memory that does not grow with the file.
-
-Read a Maildir and the folders inside it, leaving every file as it is.
-
-Stream mails out of files: .eml, mbox (plain or gzipped) and Maildir. Nothing here parses one.
+Memory does not grow with the file, and no file is changed. The standard `mailbox` cannot do this:
+its mbox needs a whole file on disk and splits at every line that begins "From ", and its Maildir
+needs both cur/ and new/ and sees only folders whose names begin with a dot.
 """
 
 import codecs
@@ -26,9 +24,29 @@ from mail_app.message import MAX_BYTES
 START_BYTES = 256 * 1024  # Of a mail that is too large only this is held, for its headers.
 INBOX = "INBOX"
 
+_GZIP_MAGIC = b"\x1f\x8b"
+_BLOCK_BYTES = 64 * 1024
+_LINE_END = re.compile(rb"\r\n?|\n")
+_FIELD = re.compile(rb"([A-Za-z][!-9;-~]{0,80})[ \t]*:")
+_MAIL_FIELDS = frozenset(
+    b"from to cc subject date received message-id return-path delivered-to mime-version "
+    b"content-type content-transfer-encoding reply-to sender".split()
+)
+# "From ", a sender, and the time of delivery, which some programs leave out.
+_SEPARATOR = re.compile(
+    rb"From (?:\S{0,320}\s*$|.{0,320}?\b(?P<when>[A-Z][a-z]{2} +\d\d? \d\d:\d\d.{0,20}\d{4}))"
+)
+_ESCAPED_FROM = re.compile(rb"\n>(?=>*From )")
+_GMAIL_SPAM = re.compile(rb"^X-Gmail-Labels: (?:.*,)?Spam(?:,|\r?$)", re.MULTILINE)
+
+_DELIVERED = ("cur", "new")  # tmp/ holds mails that are still being written.
+_FLAGS = {"D": r"\Draft", "F": r"\Flagged", "R": r"\Answered", "S": r"\Seen", "T": r"\Deleted"}
+
 
 @dataclass(frozen=True)
 class FiledMail:
+    """A mail as a file or a server holds it: its bytes, and where and when it was filed."""
+
     raw: bytes
     size: int
     where: str
@@ -51,28 +69,12 @@ class Unreadable:
     detail: str = ""
 
 
-_GZIP_MAGIC = b"\x1f\x8b"
-_BLOCK_BYTES = 64 * 1024
-_LINE_END = re.compile(rb"\r\n?|\n")
-_FIELD = re.compile(rb"([A-Za-z][!-9;-~]{0,80})[ \t]*:")
-_MAIL_FIELDS = frozenset(
-    b"from to cc subject date received message-id return-path delivered-to mime-version "
-    b"content-type content-transfer-encoding reply-to sender".split()
-)
-# "From ", a sender, and the time of delivery, which some programs leave out.
-_SEPARATOR = re.compile(
-    rb"From (?:\S{0,320}\s*$|.{0,320}?\b(?P<when>[A-Z][a-z]{2} +\d\d? \d\d:\d\d.{0,20}\d{4}))"
-)
-_ESCAPED_FROM = re.compile(rb"\n>(?=>*From )")
-_GMAIL_SPAM = re.compile(rb"^X-Gmail-Labels: (?:.*,)?Spam(?:,|\r?$)", re.MULTILINE)
-
-
 class _TooLarge(Exception):
     pass
 
 
 def is_mail(start: bytes) -> bool:
-    """Whether a file that begins with these bytes holds mail."""
+    """Return True if a file that begins with these bytes holds mail."""
     if start.startswith(_GZIP_MAGIC):
         try:
             start = zlib.decompressobj(wbits=31).decompress(start, START_BYTES)
@@ -85,7 +87,7 @@ def is_mail(start: bytes) -> bool:
 def read_mails(
     stream: IO[bytes], name: str, *, unpacked_limit: int | None = None
 ) -> Iterator[FiledMail | Unreadable]:
-    """Each mail of a file. If it breaks off, the whole ones come first, then what went wrong."""
+    """Yield each mail of a file. If the file breaks off, the last item says what went wrong."""
     try:
         pieces = _pieces(_tidied(_blocks(stream, unpacked_limit)))
         first = next(pieces)
@@ -98,6 +100,22 @@ def read_mails(
         yield Unreadable(name, Fault.TOO_LARGE)
     except (OSError, EOFError, zlib.error) as error:
         yield Unreadable(name, Fault.DAMAGED, str(error))
+
+
+def is_maildir(path: Path) -> bool:
+    return any((path / part).is_dir() for part in _DELIVERED)
+
+
+def count_maildir(path: Path) -> int:
+    return sum(1 for _ in _files(path))
+
+
+def read_maildir(path: Path) -> Iterator[FiledMail | Unreadable]:
+    for file, folder in _files(path):
+        try:
+            yield from _read_file(file, folder)
+        except OSError as error:
+            yield Unreadable(str(file), Fault.DAMAGED, error.strerror or "")
 
 
 def _blocks(stream: IO[bytes], limit: int | None) -> Iterator[bytes]:
@@ -117,7 +135,7 @@ def _blocks(stream: IO[bytes], limit: int | None) -> Iterator[bytes]:
 
 
 def _tidied(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """Without a byte-order mark or blank lines first, and with an old Mac's line ends mended."""
+    """Drop a byte-order mark and blank lines at the start, and mend an old Mac's line ends."""
     first = next(blocks, b"").removeprefix(codecs.BOM_UTF8).lstrip()
     is_mac = b"\r" in first and b"\n" not in first
     for block in chain([first], blocks):
@@ -125,7 +143,7 @@ def _tidied(blocks: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _pieces(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """The same bytes, cut before each line that begins "From ", and wherever a piece grows long."""
+    """Yield the bytes, cut before each line that begins "From " and wherever a piece is long."""
     held = b""
     for block in blocks:
         held, *others = (held + block).split(b"\nFrom ")
@@ -167,7 +185,7 @@ def _gather(pieces: Iterable[bytes], where: str) -> FiledMail:
 
 
 def _opens_a_mail(piece: bytes) -> bool:
-    """Text may begin with "From " too, but is not followed by a mail's headers."""
+    """Return True if the piece begins with an mbox separator and the headers of a mail."""
     if not piece.startswith(b"From "):
         return False
     separator, *rest = _LINE_END.split(piece, maxsplit=1)
@@ -177,7 +195,7 @@ def _opens_a_mail(piece: bytes) -> bool:
 
 
 def _count_mail_fields(lines: Iterable[bytes]) -> int:
-    """Among the header lines that these begin with."""
+    """Count the usual mail headers among the header lines at the start."""
     names = set()
     for line in lines:
         if field := _FIELD.match(line):
@@ -196,26 +214,6 @@ def _delivery_time(separator: bytes) -> datetime | None:
     except (ValueError, OverflowError):
         return None
     return when if when.tzinfo else when.replace(tzinfo=UTC)
-
-
-_DELIVERED = ("cur", "new")  # tmp/ holds mails that are still being written.
-_FLAGS = {"D": r"\Draft", "F": r"\Flagged", "R": r"\Answered", "S": r"\Seen", "T": r"\Deleted"}
-
-
-def is_maildir(path: Path) -> bool:
-    return any((path / part).is_dir() for part in _DELIVERED)
-
-
-def count_maildir(path: Path) -> int:
-    return sum(1 for _ in _files(path))
-
-
-def read_maildir(path: Path) -> Iterator[FiledMail | Unreadable]:
-    for file, folder in _files(path):
-        try:
-            yield from _read_file(file, folder)
-        except OSError as error:
-            yield Unreadable(str(file), Fault.DAMAGED, error.strerror or "")
 
 
 def _read_file(file: Path, folder: str) -> Iterator[FiledMail | Unreadable]:

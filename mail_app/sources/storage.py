@@ -1,6 +1,6 @@
-"""Keep what is known of arriving mails, each once, and leave them waiting for a judge.
+"""Store fetched and imported mails, each once, and leave them waiting for a judge.
 
-Store mails from files, in short transactions. Run again, an import adds only what is missing.
+An import writes in short transactions. Run again, it adds only what is missing.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,19 +19,32 @@ from mail_app.labels import cut_words, fault_words
 from mail_app.message import Limit, Message, is_junk, parse
 from mail_app.models import Account, KeptText, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
-from mail_app.models.mails import LONG_AGO
+from mail_app.models.mails import UNDATED
 from mail_app.queries import visible_mails
 from mail_app.sources.files import Fault, FiledMail, Unreadable
 
 _SHORTEST_CUT_TEXT = 16_000  # In characters. No release has kept less of a text.
 _CLOCK_ERROR = timedelta(days=2)
 
+_MAILS_PER_TRANSACTION = 200
+_CHARACTERS_PER_TRANSACTION = 10_000_000
+
 
 @dataclass(frozen=True)
 class Arrival:
+    """A mail that has been read and is not yet saved."""
+
     mail: Mail
     kept: KeptText | None
     is_cut: bool = False
+
+
+@dataclass
+class ImportedMails:
+    added: int = 0
+    unchanged: int = 0
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    remarks: list[tuple[str, str]] = field(default_factory=list)
 
 
 def understand(filed: FiledMail) -> Message | Unreadable:
@@ -51,8 +64,9 @@ def read_arrival(
     is_backlog: bool = True,
     intake: str = "",
 ) -> Arrival | Unreadable:
-    """Do the slow part, outside any transaction. Only a mail without an account keeps its text."""
-    if isinstance(message := understand(filed), Unreadable):
+    """Parse a mail, outside any transaction. Only a mail without an account keeps its text."""
+    message = understand(filed)
+    if isinstance(message, Unreadable):
         return message
     mail = Mail(
         owner=user,
@@ -67,7 +81,7 @@ def read_arrival(
         folder=one_line(filed.folder, LONGEST_FOLDER) if account is None else filed.folder,
         uid=uid,
         is_backlog=is_backlog,
-        judge_at=timezone.now() if is_backlog else LONG_AGO,  # News is judged ahead of backlog.
+        judge_at=timezone.now(),
         intake=f"account {account.pk}" if account else intake,
         **quoted_columns(message),
     )
@@ -77,7 +91,7 @@ def read_arrival(
 
 
 def set_flags(mail: Mail, flags: Iterable[str], in_junk_folder: bool) -> list[str]:
-    """Names the fields that changed. Going into junk, or out of it, calls for judging again."""
+    """Set the flags, and return the changed fields. A move to or from junk means judging again."""
     lasting = sorted(flag for flag in map(one_line, flags) if flag != r"\Recent")
     junk = is_junk(mail.folder, lasting, [r"\Junk"] if in_junk_folder else [])
     changed = []
@@ -120,48 +134,15 @@ def stored_identity(owner_id: int, message: Message) -> str:
     return same.values_list("identity", flat=True).first() or message.identity
 
 
-def _note_move(known: Mail, seen: Mail) -> None:
-    if seen.account:
-        known.account, known.folder, known.uid = seen.account, seen.folder, seen.uid
-        changed = set_flags(known, seen.flags.split(), seen.is_junk)
-        known.save(update_fields=["account", "folder", "uid", *changed])
-
-
-def _complete_text(known: Mail, kept: KeptText) -> None:
-    """Replace a text that was cut shorter than this copy of it. A wiped text stays wiped."""
-    if len(kept.text) >= _SHORTEST_CUT_TEXT:
-        cut = KeptText.objects.alias(length=Length("text")).filter(length__lt=len(kept.text))
-        cut.filter(mail=known).update(text=kept.text, record=kept.record)
-
-
-def _believable_date(message: Message, filed: FiledMail) -> datetime:
-    """Neither a missing date nor one far ahead may lift a mail to the top of the list."""
-    latest = timezone.now() + _CLOCK_ERROR
-    dates = filter(None, [message.sent_at, filed.filed_at])
-    return next((date for date in dates if LONG_AGO < date < latest), LONG_AGO)
-
-
-_MAILS_PER_TRANSACTION = 200
-_CHARACTERS_PER_TRANSACTION = 10_000_000
-
-
-@dataclass
-class Report:
-    added: int = 0
-    unchanged: int = 0
-    skipped: list[tuple[str, str]] = field(default_factory=list)
-    remarks: list[tuple[str, str]] = field(default_factory=list)
-
-
 def import_mails(
     *,
     user: User,
     mails: Iterable[FiledMail | Unreadable],
     folder: str | None = None,
     dry_run: bool = False,
-) -> Report:
-    """`folder` says where the provider had filed them all, such as "Junk"."""
-    report = Report()
+) -> ImportedMails:
+    """Store mails from files. `folder` says where the provider had filed them, such as "Junk"."""
+    report = ImportedMails()
     counted: set[str] = set()
     intake = uuid4().hex
 
@@ -184,6 +165,27 @@ def import_mails(
         report.added += added
         report.unchanged += len(some) - added
     return report
+
+
+def _note_move(known: Mail, seen: Mail) -> None:
+    if seen.account:
+        known.account, known.folder, known.uid = seen.account, seen.folder, seen.uid
+        changed = set_flags(known, seen.flags.split(), seen.is_junk)
+        known.save(update_fields=["account", "folder", "uid", *changed])
+
+
+def _complete_text(known: Mail, kept: KeptText) -> None:
+    """Replace a text that was cut shorter than this copy of it. A wiped text stays wiped."""
+    if len(kept.text) >= _SHORTEST_CUT_TEXT:
+        cut = KeptText.objects.alias(length=Length("text")).filter(length__lt=len(kept.text))
+        cut.filter(mail=known).update(text=kept.text, record=kept.record)
+
+
+def _believable_date(message: Message, filed: FiledMail) -> datetime:
+    """Return the mail's date or else its file's, unless that is missing or far ahead."""
+    latest = timezone.now() + _CLOCK_ERROR
+    dates = filter(None, [message.sent_at, filed.filed_at])
+    return next((date for date in dates if UNDATED < date < latest), UNDATED)
 
 
 def _portions(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:

@@ -1,7 +1,4 @@
-"""Find a stored mail again on its server, wherever it has been moved.
-
-Get a mail's text, from what an import kept or from its server. Nothing here stores any.
-"""
+"""Get a stored mail's text: from what an import kept, or from its server, wherever it is there."""
 
 import re
 from collections import defaultdict
@@ -15,10 +12,10 @@ from assistant_site.core.errors import Refused
 from mail_app.labels import problem_words
 from mail_app.message import Address, Message
 from mail_app.models import KeptText, Mail
+from mail_app.sources.fetching import visit_for_a_person
 from mail_app.sources.imap.client import Mailbox, ServerFolder
 from mail_app.sources.imap.login import MailboxError, Problem
 from mail_app.sources.storage import stored_identity, understand
-from mail_app.sources.visits import visit_for_a_person
 
 # A sender wrote the Message-ID, so only a plain part of it is sought.
 _PLAIN = re.compile(r"[A-Za-z0-9<>@._+=$-]+")
@@ -28,6 +25,14 @@ _MOST_SCANNED = 5000  # The newest of a folder, where a mail that is moved there
 _SCANNED_AT_ONCE = 500
 _ZONE_MARGIN = timedelta(days=2)
 _NOT_FOR_US = ("[NONEXISTENT]", "[NOPERM]")
+
+
+class NoText(Refused):
+    """Says why a mail's text cannot be had."""
+
+
+class TextGone(NoText):
+    """The text is known to be gone, so trying again later would not help."""
 
 
 class Finder:
@@ -70,7 +75,7 @@ class Finder:
 
     @cached_property
     def _folders(self) -> list[ServerFolder]:
-        """All Mail comes first."""
+        """Return the server's folders, with All Mail first."""
         return sorted(self._mailbox.folders(), key=lambda folder: not folder.holds_everything)
 
     def _among(self, uids: Iterable[int], mail: Mail) -> Message | None:
@@ -106,10 +111,12 @@ class Finder:
 
         Mail.ru refuses such a search, QQ answers with every mail, and others answer with none.
         """
-        if not (last := self._mailbox.last_uid()):
+        last = self._mailbox.last_uid()
+        if not last:
             return None
         header = self._mailbox.message_id_headers([last]).get(last, "")
-        if not (known := _plain_part(header.partition(":")[2])):
+        known = _plain_part(header.partition(":")[2])
+        if not known:
             return None
         try:
             finds_a_mail = last in self._mailbox.search("HEADER", "Message-ID", known)
@@ -137,18 +144,6 @@ class Finder:
         return {uid: known[uid] for uid in uids if uid in known}
 
 
-def _plain_part(message_id: str) -> str:
-    return max(_PLAIN.findall(message_id), key=len, default="")
-
-
-class NoText(Refused):
-    """Says why a mail's text cannot be had."""
-
-
-class TextGone(NoText):
-    """The text is known to be gone, so trying again later would not help."""
-
-
 def read_message(mail: Mail) -> Message:
     try:
         message = read_messages([mail]).get(mail.pk)
@@ -168,7 +163,8 @@ def read_messages(mails: Sequence[Mail]) -> dict[int, Message]:
     """
     found = kept_messages(mails)
     missing = [mail for mail in mails if mail.pk not in found]
-    if missing and (account := missing[0].account):
+    account = missing[0].account if missing else None
+    if account:
         with visit_for_a_person(account) as mailbox:
             finder = Finder(mailbox)
             found |= {mail.pk: message for mail in missing if (message := finder.find(mail))}
@@ -183,7 +179,7 @@ def kept_messages(mails: Sequence[Mail]) -> dict[int, Message]:
 
 
 def envelope(mail: Mail) -> Message:
-    """What is still known of a mail whose text is gone."""
+    """Return a message of what is still known of a mail whose text is gone."""
     return Message(
         mail.identity,
         mail.message_id,
@@ -192,3 +188,7 @@ def envelope(mail: Mail) -> Message:
         mail.sent_at if mail.is_dated else None,
         attachments=tuple(mail.attachments),
     )
+
+
+def _plain_part(message_id: str) -> str:
+    return max(_PLAIN.findall(message_id), key=len, default="")

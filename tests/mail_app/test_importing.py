@@ -15,10 +15,10 @@ from tests.support.pages import everything, run_json
 
 
 def test_importing_again_adds_nothing(nadia):
-    assert imported(nadia, bill(), offer(), offer()) == storage.Report(added=2, unchanged=1)
+    assert imported(nadia, bill(), offer(), offer()) == storage.ImportedMails(added=2, unchanged=1)
     before = everything()
     report = imported(nadia, bill().replace(b"\n", b"\r\n"), b"X-Seen-By: relay\n" + offer())
-    assert report == storage.Report(unchanged=2)
+    assert report == storage.ImportedMails(unchanged=2)
     assert everything() == before
 
 
@@ -30,7 +30,7 @@ def test_a_dry_run_counts_the_same_and_stores_nothing(nadia):
     imported(nadia, bill())
     before = everything()
     report = imported(nadia, bill(), offer(), offer(), dry_run=True)
-    assert report == storage.Report(added=1, unchanged=2)
+    assert report == storage.ImportedMails(added=1, unchanged=2)
     assert everything() == before
 
 
@@ -86,7 +86,7 @@ def test_an_interrupted_import_resumes(nadia, monkeypatch):
 
     with pytest.raises(KeyboardInterrupt):
         import_mails(user=nadia, mails=three_and_no_more())
-    assert imported(nadia, *raws) == storage.Report(added=3, unchanged=2)
+    assert imported(nadia, *raws) == storage.ImportedMails(added=3, unchanged=2)
     assert KeptText.objects.count() == 5
 
 
@@ -120,7 +120,7 @@ def test_importing_again_completes_a_text_that_was_cut_and_adds_nothing(nadia):
     imported(nadia, raw)
     whole = KeptText.objects.get().text
     KeptText.objects.update(text=whole[: 64 * 1024])
-    assert imported(nadia, raw) == storage.Report(unchanged=1)
+    assert imported(nadia, raw) == storage.ImportedMails(unchanged=1)
     assert KeptText.objects.get().text == whole
 
 

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mail_app.joins import (
-    Link,
+    JoinReason,
+    MailRequest,
     Particulars,
-    Request,
     checksum,
     choose_task,
     link_to_all,
@@ -23,7 +23,9 @@ def request(mail, *, number=0, days=0, thread=""):
     subject, _, text = mail.partition(" | ")
     sent_at = datetime(2027, 1, 1, tzinfo=UTC) + timedelta(hours=number)
     due_on = date(2027, 2, 1) + timedelta(days=days)
-    return Request(subject, f"<{number}>", sent_at, due_on, read_particulars(subject, text, thread))
+    return MailRequest(
+        subject, f"<{number}>", sent_at, due_on, read_particulars(subject, text, thread)
+    )
 
 
 @pytest.mark.parametrize(
@@ -69,22 +71,22 @@ def test_a_sum_is_read_however_it_is_written(text, expected):
 @pytest.mark.parametrize(
     ("earlier", "later", "days", "expected"),
     [
-        ("Invoice 88213 | £20", "Overdue | Invoice no. 88213: 20.00 GBP", 14, Link.BILL),
+        ("Invoice 88213 | £20", "Overdue | Invoice no. 88213: 20.00 GBP", 14, JoinReason.BILL),
         ("Invoice 88213 | £20", "Reminder: invoice 88213 | £20", 30, None),
         ("Invoice 88213 | £20", "Invoice 88214 | £20", 0, None),
         ("Invoice 88213 | £20", "Invoice 88213 | $20", 0, None),
-        ("Invoice 88213 | £20: £15 and £5", "Invoice 88213 | £20", 7, Link.BILL),
+        ("Invoice 88213 | £20: £15 and £5", "Invoice 88213 | £20", 7, JoinReason.BILL),
         ("Invoice 88213 | £20", "Invoice 88213 | £20 and a fee of £5", 7, None),
         ("Invoice 88213 | £20", "Invoice 88213 | £8 is left of £20", 7, None),
         ("Invoice 88213 | Instalment 1: £20", "Invoice 88213 | Instalment 2: £20", 7, None),
-        ("Rechnung 88213 | 20,00 €", "Mahnung 88213 | 20,00 €", 10, Link.REFERENCE),
+        ("Rechnung 88213 | 20,00 €", "Mahnung 88213 | 20,00 €", 10, JoinReason.REFERENCE),
         ("Rechnung 88213 | 20,00 €", "Mahnung | Rechnung 88213: 25,00 €", 10, None),
-        ("Счёт № 4417 | 1 250 руб.", "Напоминание | По счёту 4417: 1250 ₽", 5, Link.BILL),
+        ("Счёт № 4417 | 1 250 руб.", "Напоминание | По счёту 4417: 1250 ₽", 5, JoinReason.BILL),
         ("水费 | 账单号88213，62元", "提醒：水费 | 账单号88214，62元", 0, None),
         ("Lesson | £20, ref OKA123", "Lesson | £20, ref OKA123", 7, None),
         ("Broadband | £30, ref 448812", "Mobile | £30, ref 448812", 0, None),
         ("Broadband | £30, account 448812", "Reminder: mobile | £30, account 448812", 0, None),
-        ("Your bill | £20", "Reminder: your bill | £20", 7, Link.SUBJECT),
+        ("Your bill | £20", "Reminder: your bill | £20", 7, JoinReason.SUBJECT),
         ("Your bill | £20", "Your bill | £20", 0, None),
         ("Reminder: your bill | £20", "Your bill | £20", 20, None),
         ("Your bill | £20, lasku 5501", "Reminder: your bill | £20, lasku 5502", 0, None),
@@ -92,11 +94,21 @@ def test_a_sum_is_read_however_it_is_written(text, expected):
         ("Trip | Ref FAM-209, form for Mia", "Trip | Ref FAM-209, form for Leo", 0, None),
         ("Swimming | Mia’s fee is £30", "Reminder: swimming | Leo's fee is £30", 0, None),
         ("Кружок | 900 руб. за Мишу", "Напоминание: кружок | 900 руб. за Олю", 0, None),
-        ("Swimming | £30 for Mia", "Reminder: swimming | £30 for Mia", 7, Link.SUBJECT),
-        ("Water | Here's your bill: £30", "Reminder: water | It's £30", 7, Link.SUBJECT),
-        ("Invoice 8001 | £40 for Mia", "Reminder | Invoice 8001: £40 for Oakfield", 7, Link.BILL),
+        ("Swimming | £30 for Mia", "Reminder: swimming | £30 for Mia", 7, JoinReason.SUBJECT),
+        ("Water | Here's your bill: £30", "Reminder: water | It's £30", 7, JoinReason.SUBJECT),
+        (
+            "Invoice 8001 | £40 for Mia",
+            "Reminder | Invoice 8001: £40 for Oakfield",
+            7,
+            JoinReason.BILL,
+        ),
         ("Invoice 8001 | £40", "New term | Thanks for paying invoice 8001. Pay £40", 16, None),
-        ("Invoice 8001 | £40", "About invoice 8001 | You may pay the £40 later", 16, Link.BILL),
+        (
+            "Invoice 8001 | £40",
+            "About invoice 8001 | You may pay the £40 later",
+            16,
+            JoinReason.BILL,
+        ),
     ],
 )
 def test_what_counts_as_one_request(earlier, later, days, expected):
@@ -107,8 +119,8 @@ def test_what_counts_as_one_request(earlier, later, days, expected):
 @pytest.mark.parametrize(
     ("reply", "days", "expected"),
     [
-        ("Re: Year 4 trip", 0, Link.THREAD),
-        ("Reminder", 7, Link.THREAD),
+        ("Re: Year 4 trip", 0, JoinReason.THREAD),
+        ("Reminder", 7, JoinReason.THREAD),
         ("Re: Year 4 trip | Also send the medical form", 7, None),
         ("Reminder: Year 6 trip", 0, None),
     ],

@@ -38,6 +38,18 @@ def test_a_first_fetch_shows_what_is_due_soon_and_folds_the_rest(nadia, as_nadia
         assert words in page
 
 
+def test_the_rest_of_todays_mail_is_listed_in_its_order_and_without_the_backlog(nadia, as_nadia):
+    judged(nadia, *bills(4, due_in=60))
+    days = (2, 5, 1, 6, 3)
+    judged(nadia, *(bill(f"In {n}", amount=f"£{n}.10", due_in=n) for n in days))
+    assert 'href="/mail/?show=needs-you">2 more need you' in as_nadia.get("/").text
+    listed = as_nadia.get("/mail/?show=needs-you")
+    assert [mail.subject for mail in listed.context["page"]] == [f"In {n}" for n in sorted(days)]
+    assert "Earlier mail to review" in listed.text
+    as_nadia.post("/mail/handled/?show=needs-you", {"newest": listed.context["newest_id"]})
+    assert mails_needing(nadia).count() == 4
+
+
 def test_today_does_not_say_that_nothing_needs_you_above_a_backlog(nadia, as_nadia):
     judged(nadia, *bills(5, due_in=20))
     assert "Five earlier mails wait for review." in as_nadia.get("/").text

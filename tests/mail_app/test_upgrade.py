@@ -1,16 +1,17 @@
 """Mail that an earlier release joined or hid comes back when the database is upgraded."""
 
+from datetime import UTC, datetime
 from importlib import import_module
 
 from django.apps import apps
 
-from mail_app import actions
-from mail_app.models import KeptText, Mail
-from mail_app.queries import mails_needing, task_offers
+from mail_app import actions, jobs
+from mail_app.models import Account, KeptText, Mail
+from mail_app.queries import mails_needing, mails_to_judge, task_offers
 from mail_app.sources.texts import read_message
 from tasks_app.actions import confirm_task, drop_task, finish_task
 from tasks_app.models import Task
-from tests.support.mail import again, bill, in_days, judged, letter, scam
+from tests.support.mail import again, bill, imported, in_days, judged, letter, scam
 
 
 def upgrade():
@@ -18,6 +19,9 @@ def upgrade():
     migration = import_module("mail_app.migrations.0005_review_joined_mails").Migration
     for step in migration.operations:
         step.code(apps, None)
+    for source in jobs.sources_to_judge():
+        jobs.judge(source)
+    assert not jobs.judge_is_due()
 
 
 def joined_to(first, raw):
@@ -78,3 +82,15 @@ def test_a_cleared_scam_leaves_its_group_and_a_cut_text_is_marked(nadia):
     upgrade()
     assert again(cleared).group is None
     assert [read_message(mail).is_cut for mail in (cleared, long)] == [False, True]
+
+
+def test_mail_that_waited_in_the_year_9000_waits_for_its_server(nadia):
+    imported(nadia, letter("News"), letter("Postponed"))
+    account = Account.objects.create(owner=nadia, name="Home", host="imap.example")
+    for subject, year in [("News", 1970), ("Postponed", 9000)]:
+        judge_at = datetime(year, 1, 1, tzinfo=UTC)
+        Mail.objects.filter(subject=subject).update(account=account, judge_at=judge_at)
+    import_module("mail_app.migrations.0006_mail_awaits_server").replace_special_years(apps, None)
+    assert [mail.subject for mail in mails_to_judge()] == ["News"]
+    account.release_waiting_mails()
+    assert mails_to_judge().count() == 2

@@ -12,7 +12,7 @@ from typing import Any
 from assistant_site.core.network import trusted_context
 from mail_app.message import MAX_BYTES, is_junk_folder
 from mail_app.sources.files import START_BYTES, FiledMail
-from mail_app.sources.imap.connection import Deadline, Patience
+from mail_app.sources.imap.connection import Client, Deadline, Patience
 from mail_app.sources.imap.login import (
     Login,
     MailboxError,
@@ -63,7 +63,7 @@ class Mailbox:
         ]
 
     def open(self, folder: str) -> int:
-        """Turn to a folder, and give its UIDVALIDITY: UIDs hold only while that stays the same."""
+        """Open a folder and return its UIDVALIDITY. UIDs hold only while that stays the same."""
         if folder != self._folder:
             self._folder = ""  # A refusal leaves no folder open.
             with self._request():
@@ -96,7 +96,7 @@ class Mailbox:
         return {uid: _body(items).decode("latin-1").strip() for uid, items in found.items()}
 
     def fetch(self, uid: int) -> FiledMail | None:
-        """One mail, or nothing if it is gone. A server may leave out any item that is asked for."""
+        """Return a mail, or None if it is gone. A server may leave out any item asked for."""
         try:
             about = self._peek(uid, START_BYTES)
         except MailboxError as error:
@@ -152,8 +152,6 @@ def connect(login: Login, patience: Patience = IN_BACKGROUND) -> Iterator[Mailbo
 
 def _reach(login: Login, deadline: Deadline) -> Any:
     """Connect. No error quotes the other side, which may be any service."""
-    from mail_app.sources.imap.connection import Client  # IMAPClient is heavy.
-
     if login.security == Security.NONE and not (login.is_bridge or is_loopback(login.host)):
         raise MailboxError(Problem.NO_TLS)
     try:

@@ -1,7 +1,4 @@
-"""Time limits on a visit to a mail server, which hold whatever the server sends or withholds.
-
-IMAPClient, on a socket that is under a deadline from its first byte and cannot flood memory.
-"""
+"""Connect through IMAPClient, within limits of time and memory that hold whatever a server does."""
 
 import imaplib
 import logging
@@ -18,6 +15,14 @@ from imapclient import IMAPClient
 
 from assistant_site.core.network import trusted_context
 from mail_app.sources.imap.login import Login, Security
+
+# Of the answer to one request. The library holds all of it until the server says that it is done.
+MOST_LINES = 100_000
+MOST_BYTES = 64 * 1024 * 1024
+_UNQUOTED_FOLDER = re.compile(rb'(\* LIST \([^)]*\) (?:NIL|"\\?.") )([^"{ ].*)\r\n')
+
+# At debug level the library logs the whole conversation: the password and every mail.
+logging.getLogger("imapclient").setLevel(logging.WARNING)
 
 
 @dataclass(frozen=True)
@@ -88,15 +93,6 @@ class Deadline:
             if self._socket:
                 with suppress(OSError):
                     self._socket.shutdown(socket.SHUT_RDWR)
-
-
-# Of the answer to one request. The library holds all of it until the server says that it is done.
-MOST_LINES = 100_000
-MOST_BYTES = 64 * 1024 * 1024
-_UNQUOTED_FOLDER = re.compile(rb'(\* LIST \([^)]*\) (?:NIL|"\\?.") )([^"{ ].*)\r\n')
-
-# At debug level the library logs the whole conversation: the password and every mail.
-logging.getLogger("imapclient").setLevel(logging.WARNING)
 
 
 class Client(IMAPClient):  # type: ignore[misc]  # The library has no annotations.

@@ -1,7 +1,4 @@
-"""What it takes to reach a mailbox, and the ways in which that fails.
-
-The servers of common providers, so that an address and a password are enough.
-"""
+"""What it takes to log in to a mailbox, how that fails, and the servers of common providers."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -56,14 +53,6 @@ class MailboxError(Exception):
         return self.problem in (Problem.REFUSED, Problem.UNAVAILABLE)
 
 
-def is_loopback(host: str) -> bool:
-    """Only here may a password travel in plain text, for a bridge on the same machine."""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
-
-
 @dataclass(frozen=True)
 class Provider:
     name: str
@@ -71,28 +60,25 @@ class Provider:
     domains: tuple[str, ...]
     port: int = 993
     security: Security = Security.TLS
-    needs_app_password: bool = False
-    needs_oauth: bool = False
     needs_imap_switched_on: bool = False
     is_bridge: bool = False
 
 
-def _with_app_password(name: str, host: str, *domains: str, imap_off: bool = False) -> Provider:
-    return Provider(name, host, domains, needs_app_password=True, needs_imap_switched_on=imap_off)
-
-
 PROVIDERS = (
-    _with_app_password("Gmail", "imap.gmail.com", "gmail.com", "googlemail.com"),
-    _with_app_password("iCloud", "imap.mail.me.com", "icloud.com", "me.com", "mac.com"),
-    _with_app_password("Fastmail", "imap.fastmail.com", "fastmail.com", "fastmail.fm"),
-    _with_app_password("Yahoo", "imap.mail.yahoo.com", "yahoo.com", "yahoo.co.uk", "ymail.com"),
-    _with_app_password("AOL", "imap.aol.com", "aol.com"),
-    _with_app_password(
-        "Yandex", "imap.yandex.com", "yandex.com", "yandex.ru", "ya.ru", imap_off=True
+    Provider("Gmail", "imap.gmail.com", ("gmail.com", "googlemail.com")),
+    Provider("iCloud", "imap.mail.me.com", ("icloud.com", "me.com", "mac.com")),
+    Provider("Fastmail", "imap.fastmail.com", ("fastmail.com", "fastmail.fm")),
+    Provider("Yahoo", "imap.mail.yahoo.com", ("yahoo.com", "yahoo.co.uk", "ymail.com")),
+    Provider("AOL", "imap.aol.com", ("aol.com",)),
+    Provider(
+        "Yandex",
+        "imap.yandex.com",
+        ("yandex.com", "yandex.ru", "ya.ru"),
+        needs_imap_switched_on=True,
     ),
-    _with_app_password("Mail.ru", "imap.mail.ru", "mail.ru", "bk.ru", "inbox.ru", "list.ru"),
-    _with_app_password("QQ Mail", "imap.qq.com", "qq.com", imap_off=True),
-    _with_app_password("163 Mail", "imap.163.com", "163.com", imap_off=True),
+    Provider("Mail.ru", "imap.mail.ru", ("mail.ru", "bk.ru", "inbox.ru", "list.ru")),
+    Provider("QQ Mail", "imap.qq.com", ("qq.com",), needs_imap_switched_on=True),
+    Provider("163 Mail", "imap.163.com", ("163.com",), needs_imap_switched_on=True),
     Provider(
         "GMX",
         "imap.gmx.net",
@@ -114,9 +100,16 @@ PROVIDERS = (
         "Outlook, Hotmail, Microsoft 365",
         "outlook.office365.com",
         ("outlook.com", "hotmail.com", "hotmail.co.uk", "live.com", "msn.com"),
-        needs_oauth=True,
     ),
 )
+
+
+def is_loopback(host: str) -> bool:
+    """Return True for this machine, the only host to which a password may go in plain text."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
 def provider_of(address: str) -> Provider | None:
@@ -124,16 +117,16 @@ def provider_of(address: str) -> Provider | None:
     return next((provider for provider in PROVIDERS if domain in provider.domains), None)
 
 
-def provider_at(host: str, port: int) -> Provider | None:
-    return next((one for one in PROVIDERS if (one.host, one.port) == (host.lower(), port)), None)
-
-
 def needs_imap_switched_on(login: Login) -> bool:
     """Return True if the provider refuses every password until IMAP is switched on."""
-    provider = provider_at(login.host, login.port) or provider_of(login.username)
+    provider = _provider_at(login.host, login.port) or provider_of(login.username)
     return provider is not None and provider.needs_imap_switched_on
 
 
 def needs_oauth(host: str) -> bool:
-    """Microsoft's servers refuse every password."""
+    """Return True for Microsoft's servers, which refuse every password."""
     return host.lower().endswith((".office365.com", ".outlook.com", ".office.com"))
+
+
+def _provider_at(host: str, port: int) -> Provider | None:
+    return next((one for one in PROVIDERS if (one.host, one.port) == (host.lower(), port)), None)
