@@ -78,7 +78,7 @@ _NOT_CHARSETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
 
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
 _SPACE_BEFORE_COLON = re.compile(rb"^([\w-]+)[ \t]+:", re.MULTILINE)
-_UNQUOTED_NAME = re.compile(r'^([^"<\\]+)<')
+_UNQUOTED_NAME = re.compile(r'[^"<]+(?=<)')
 _BRACKETED = re.compile(r"<[^<>]*>?")
 _SOFT_LINE_BREAK = re.compile(r"(?<!--) \n(?=[^>\n])")
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"\u3000-\u303f\uff00-\uffef]+")
@@ -420,11 +420,14 @@ def _mailboxes(value: str) -> list[Address]:
 
 def _mailbox(value: str) -> Address:
     """Return the one mailbox of a header. A header without an address is all name."""
-    # Left unquoted, the name in "help@bank.example <thief@example.org>" passes for the address.
-    found = _mailboxes(_UNQUOTED_NAME.sub(r'"\1" <', value))
+    # `email` would take the name in "help@bank.example <thief@example.org>" for the address.
+    match = _UNQUOTED_NAME.match(value)
+    unquoted = match[0] if match else ""
+    found = _mailboxes(value.removeprefix(unquoted))
     if not found:
         return Address(_header_text(value).strip('"<> ')[:_MAX_NAME_LENGTH])
-    name = found[0].name or _header_text(parseaddr(value)[0])  # As in "ann@example.org (Ann)".
+    # `parseaddr` finds the name in "ann@example.org (Ann)".
+    name = found[0].name or _header_text(unquoted or parseaddr(value)[0]).strip("'")
     return Address(name[:_MAX_NAME_LENGTH], found[0].address)
 
 

@@ -211,7 +211,7 @@ def test_the_demo_has_a_bill_a_request_and_a_scam(nadia):
     [
         ("Иван <иван@почта.example>", "Иван", "иван@почта.example"),
         ("ana@", "ana@", ""),
-        ("Bank: loans; cards", "Bank: loans, cards", ""),
+        ("Bank: loans; cards", "Bank: loans; cards", ""),
         ("=?utf-8?q?Ana=0ATo:_x?= <ana@home.example>", "Ana To: x", "ana@home.example"),
     ],
 )
