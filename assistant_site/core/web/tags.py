@@ -2,14 +2,12 @@
 
 from django import template
 from django.template import Context, RequestContext
-from django.template.defaultfilters import truncatechars
 from django.urls import NoReverseMatch, get_script_prefix, reverse
 from django.utils.crypto import salted_hmac
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from assistant_site.core.web import dates
-from assistant_site.core.web.links import link
 from assistant_site.core.web.markdown import render_markdown
 
 register = template.Library()
@@ -18,14 +16,6 @@ register.filter("day", dates.day_words)
 register.filter("moment", dates.moment_words)
 register.filter("age", dates.age_words)
 register.filter("markdown", render_markdown)
-register.filter("link", link)
-
-
-@register.filter
-def clip(value: object, most: int) -> str:
-    """As `truncatechars`, which walks through every character even of a text that fits."""
-    text = str(value)
-    return text if len(text) <= most else truncatechars(text, most)
 
 
 @register.simple_tag(takes_context=True)
