@@ -28,6 +28,22 @@ POSITION = ("state", "cursor", "moved_from", "deferred_until", "paused_on", "owe
 
 
 @dataclass(frozen=True)
+class Sign:
+    """Columns in which two rows agree if they are the same row.
+
+    `key` reduces their values to what is compared, or to None where they tell nothing. A weak sign
+    counts only where a single row on each side has it.
+    """
+
+    columns: tuple[str, ...]
+    key: Callable[..., Hashable] = lambda *values: values
+    is_weak: bool = False
+
+    def of(self, row: object) -> Hashable:
+        return self.key(*[getattr(row, column) for column in self.columns])
+
+
+@dataclass(frozen=True)
 class Aspect:
     """Columns that are compared as one, and taken from a file together or not at all.
 
@@ -45,34 +61,6 @@ class Aspect:
 
     def of(self, row: object) -> list[Any]:
         return [getattr(row, column) for column in self.columns]
-
-
-def _each(*columns: str) -> tuple[Aspect, ...]:
-    return tuple(Aspect((column,)) for column in columns)
-
-
-_PLAN = _each("text", "notes", "weight", "tags", "task_list_id", "assignee_id")
-
-
-@dataclass(frozen=True)
-class Sign:
-    """Columns in which two rows agree if they are the same row.
-
-    `key` reduces their values to what is compared, or to None where they tell nothing. A weak sign
-    counts only where a single row on each side has it.
-    """
-
-    columns: tuple[str, ...]
-    key: Callable[..., Hashable] = lambda *values: values
-    is_weak: bool = False
-
-    def of(self, row: object) -> Hashable:
-        return self.key(*[getattr(row, column) for column in self.columns])
-
-
-def if_from_a_clock(made_at: datetime | None) -> datetime | None:
-    """Return the instant, unless it is in whole seconds, which unrelated rows may well share."""
-    return made_at if made_at and made_at.microsecond else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +117,11 @@ class ExportTable:
         return {field.attname: field for field in fields if field.name not in self.people}
 
 
+def if_from_a_clock(made_at: datetime | None) -> datetime | None:
+    """Return the instant, unless it is in whole seconds, which unrelated rows may well share."""
+    return made_at if made_at and made_at.microsecond else None
+
+
 def _origin(made_at: datetime, import_key: str, replaced_by: int | None = None) -> Hashable:
     """Return where a row came from, if that can identify it.
 
@@ -136,6 +129,30 @@ def _origin(made_at: datetime, import_key: str, replaced_by: int | None = None) 
     """
     is_telling = (import_key or if_from_a_clock(made_at)) and not replaced_by
     return (made_at, import_key) if is_telling else None
+
+
+def _each(*columns: str) -> tuple[Aspect, ...]:
+    return tuple(Aspect((column,)) for column in columns)
+
+
+def _has_moved_on(here: Task, there: Task) -> bool:
+    is_finished = there.status in CLOSED and here.status not in CLOSED
+    return is_finished or here.status == Status.CANDIDATE
+
+
+def _added_series(user: User) -> QuerySet[Series]:
+    return visible_series(user).filter(added_by=user)
+
+
+def _added_tasks(user: User) -> Q:
+    """Match the tasks that a person put on others' lists, themselves or through a series."""
+    generated = Occurrence.objects.filter(series__in=_added_series(user)).values("task")
+    return Q(added_by=user) | Q(pk__in=generated)
+
+
+def _lists_added_to(user: User) -> Q:
+    tasks = visible_tasks(user).filter(_added_tasks(user))
+    return Q(pk__in=tasks.values("task_list")) | Q(pk__in=_added_series(user).values("task_list"))
 
 
 _ORIGIN = Sign(("created_at", "import_key"), _origin, is_weak=True)
@@ -147,13 +164,7 @@ CORRECTION = Aspect(
     ("mark", "group_id", "due_on", "is_corrected"),
     is_progress=lambda here, there: there.is_corrected and not here.is_corrected,
 )
-
-
-def _lists_added_to(user: User) -> Q:
-    tasks = visible_tasks(user).filter(_added_tasks(user))
-    return Q(pk__in=tasks.values("task_list")) | Q(pk__in=_added_series(user).values("task_list"))
-
-
+_PLAN = _each("text", "notes", "weight", "tags", "task_list_id", "assignee_id")
 LISTS = ExportTable(
     "lists",
     TaskList,
@@ -170,19 +181,6 @@ LISTS = ExportTable(
 SHARES = ExportTable(
     "shares", Membership, (Sign(SHARE.columns),), (SHARE,), owner="task_list__owner"
 )
-
-
-def _added_tasks(user: User) -> Q:
-    """Match the tasks that a person put on others' lists, themselves or through a series."""
-    generated = Occurrence.objects.filter(series__in=_added_series(user)).values("task")
-    return Q(added_by=user) | Q(pk__in=generated)
-
-
-def _has_moved_on(here: Task, there: Task) -> bool:
-    is_finished = there.status in CLOSED and here.status not in CLOSED
-    return is_finished or here.status == Status.CANDIDATE
-
-
 TASKS = ExportTable(
     "tasks",
     Task,
@@ -303,7 +301,3 @@ OTHER_TABLES = (
     ),
 )
 TABLES = (*TASK_TABLES, *OTHER_TABLES)
-
-
-def _added_series(user: User) -> QuerySet[Series]:
-    return visible_series(user).filter(added_by=user)

@@ -96,7 +96,8 @@ def assign(names: list[str]) -> dict[int, str]:
     positions = {name: index for index, name in reversed(list(enumerate(names)))}
     for field, known in NAMES.items():
         free = (positions[name] for name in known if name in positions)
-        if (index := next((index for index in free if index not in fields), None)) is not None:
+        index = next((index for index in free if index not in fields), None)
+        if index is not None:
             fields[index] = field
     return fields
 

@@ -25,6 +25,7 @@ _CLOCK = re.compile(
 )
 # A zone in letters may be one of several, so its time stays as written; an offset needs no name.
 _ZONE_NAME = re.compile(r"(?<=[\dm]) (?:\([a-z ]+ time\)|(?!gmt)[a-z]{2,3}t|msk)$")
+_NEEDLESS_PM = re.compile(r"^((?:1[3-9]|2\d):[\d:.]+)\s*p.*")  # 14:00 pm.
 _DOTTED_CLOCK = re.compile(r"(?<=\d{4} )(\d\d?)\.(\d\d)$")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)[.日]?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
@@ -82,7 +83,8 @@ def day_and_time(written: datetime, habits: DateHabits) -> tuple[date, time | No
 
 def set_due(entry: TaskEntry, text: str, habits: DateHabits) -> None:
     """Give the entry this due date, or have it say that the date could not be read."""
-    if written := read_as_written(text, habits):
+    written = read_as_written(text, habits)
+    if written:
         entry.due_on, entry.due_time = day_and_time(written, habits)
     else:
         doubt_date(entry, text)
@@ -180,11 +182,14 @@ def _read_written_out(text: str, habits: DateHabits) -> datetime | None:
     day = text[: clock.start()] if clock else text
     fields = [field for field in _FIELD.findall(day) if field not in _FILLERS]
     year_last = _YEAR_LAST.fullmatch(day)
+    if year_last and int(year_last[1]) > 31:  # dateutil would take it for the year.
+        return None
     if not (year_last or _YEAR_FIRST.fullmatch(day) or _names_a_month_and_year(day, fields)):
         return None
     written = "/".join(fields)
     if clock:  # "GMT" is left out, since dateutil takes "GMT+3" to be three hours behind.
-        written += f" {clock['time']} {clock['offset'] or ('Z' if clock['utc'] else '')}"
+        hours = _NEEDLESS_PM.sub(r"\1", clock["time"])
+        written += f" {hours} {clock['offset'] or ('Z' if clock['utc'] else '')}"
     day_first = bool(year_last and (habits.day_first or year_last[2] == "."))
     found = parser.parse(written, _DateWords(), dayfirst=day_first)
     offset = found.utcoffset()

@@ -148,13 +148,15 @@ def _repeat(schedule: Record, period: str, start: date | None, habits: DateHabit
     repeat = every(f"{interval.number('interval_multiplier') or 1} {period}", start)
     details = interval.summary(period).upper()
     parts = [repeat.rule]
-    if weekdays := _WEEKDAY.findall(details):
+    weekdays = _WEEKDAY.findall(details)
+    if weekdays:
         nth = -1 if _LAST.search(details) else (start.day + 6) // 7 if start else 1
         week = nth if period == "monthly" else ""
         parts.append("BYDAY=" + ",".join(f"{week}{day[:2]}" for day in weekdays))
     elif period == "monthly" and _LAST.search(details):
         parts.append("BYMONTHDAY=-1")
     end = schedule.record("end_condition")
-    if until := read_day(end.text("date_boundary")[:10], habits):
+    until = read_day(end.text("date_boundary")[:10], habits)
+    if until:
         parts.append(f"UNTIL={until:%Y%m%d}")
     return replace(repeat, rule=repeat.rule and ";".join(parts), start_is_guessed=True)

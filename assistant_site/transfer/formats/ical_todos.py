@@ -76,7 +76,8 @@ def _entry(where: str, todo: Component, habits: DateHabits) -> TaskEntry:
         created_at=todo["CREATED"].instant(habits),
         closed_at=todo["COMPLETED"].instant(habits),
     )
-    if due := _due(todo, habits):
+    due = _due(todo, habits)
+    if due:
         entry.due_on, entry.due_time = day_and_time(due, habits)
     else:
         set_due(entry, todo["DUE"].text, habits)

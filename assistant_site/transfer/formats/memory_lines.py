@@ -30,14 +30,16 @@ def read(document: Document, habits: DateHabits) -> Iterator[Found]:
             yield row
             continue
         where, record = row
-        if text := record.text("text", "memory"):
+        text = record.text("text", "memory")
+        if text:
             # Ids start again in every file, so an id alone would let one file overwrite another.
             identity = f"{record.text('id')}\n{record.text('project')}\n{text}"
             yield as_note(record, where, identity, text, document.path.name, habits)
             unused.update(unused_keys(record, habits))
         else:
             yield Skipped(where, _("It has no text."))
-    if keys := sorted(unused - {"id", "text", "memory"}):
+    keys = sorted(unused - {"id", "text", "memory"})
+    if keys:
         sentence = _("A memory has no place for these fields, which were left out: %(names)s.")
         yield Remark("", sentence % {"names": one_line(", ".join(keys), 300)})
 

@@ -49,7 +49,8 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, habits: DateHabits) -> Iterator[Found]:
-    if not (table := _table(document)):
+    table = _table(document)
+    if not table:
         raise Unreadable(_("No column is named like a task’s title: Title, Task, Name or Subject."))
     table.check_quotes()
     fields = columns.assign(table.names)
@@ -221,7 +222,8 @@ def _with_parents(entries: list[tuple[Cells, TaskEntry]]) -> Iterator[TaskEntry]
     """Yield the entries with their parents, which are named by id or by title."""
     named = {row[field]: entry for field in ("text", "id") for row, entry in entries if row[field]}
     for row, entry in entries:
-        if parent := named.get(row["parent"]):
+        parent = named.get(row["parent"])
+        if parent:
             entry.parent = parent.identity
         else:
             entry.keep(_("Part of"), row["parent"])

@@ -50,12 +50,14 @@ def read(document: Document, habits: DateHabits) -> Iterator[Found]:
     by_uuid = {task.text("uuid"): task for _where, task in rows if task.text("uuid")}
     dates_used: defaultdict[str, int] = defaultdict(int)
     for _where, task in rows:
-        if parent := task.text("parent", "template"):
+        parent = task.text("parent", "template")
+        if parent:
             dates_used[parent] = max(dates_used[parent], task.number("imask") + 1)
     for where, task in rows:
         entry = _entry(where, task, habits)
         _keep_the_rest(entry, task, by_uuid, habits)
-        if parent := task.text("parent", "template"):
+        parent = task.text("parent", "template")
+        if parent:
             _join_series(entry, task, by_uuid.get(parent), habits)
         elif task.text("recur"):
             entry.repeat = _repeat(entry, task, dates_used[task.text("uuid")], habits)

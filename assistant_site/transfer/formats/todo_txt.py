@@ -47,7 +47,8 @@ def read(document: Document, habits: DateHabits) -> Iterator[Found]:
     habits, remarks = settle_date_order(_DATED.findall(document.text), habits)
     yield from remarks
     for number, line in enumerate(lines, 1):
-        if line := one_line(clean(line)):
+        line = one_line(clean(line))
+        if line:
             yield _entry(_("line %(number)d") % {"number": number}, line, habits)
 
 
@@ -114,10 +115,12 @@ def _title(text: str) -> str:
 
 def _apply(entry: TaskEntry, extensions: dict[str, str], habits: DateHabits) -> None:
     set_schedule(entry, extensions.pop("due", ""), habits)
-    if threshold := read_day(extensions.get("t", ""), habits):
+    threshold = read_day(extensions.get("t", ""), habits)
+    if threshold:
         entry.hidden_until = threshold
         del extensions["t"]
-    if period := extensions.pop("rec", ""):
+    period = extensions.pop("rec", "")
+    if period:
         # "+1w" keeps to the calendar; a bare "1w" counts from the day on which it was done.
         repeat = every(period.removeprefix("+"), entry.due_on or threshold)
         from_completion = not period.startswith("+") and "BYDAY" not in repeat.rule

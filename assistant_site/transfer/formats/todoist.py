@@ -48,7 +48,8 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document, habits: DateHabits) -> Iterator[Found]:
-    if not (table := _table(document)):
+    table = _table(document)
+    if not table:
         raise Unreadable(_("It has no header with TYPE and CONTENT."))
     table.check_quotes()
     refuse_too_many(table.count_rows(lambda cells: "task" in cells))

@@ -113,7 +113,8 @@ _SHORTHAND = {
 def in_english(phrase: str, language: str, *, day_first: bool) -> str:
     """Translate word for word. An unknown word stays, so the phrase is not misread."""
     phrase = " ".join(fold(phrase).split())
-    if glossary := _GLOSSARIES.get(language[:2].lower()):
+    glossary = _GLOSSARIES.get(language[:2].lower())
+    if glossary:
         phrase = _translate(phrase, glossary)
     phrase = _DAY_AND_MONTH.sub(lambda found: _with_month_name(found, day_first=day_first), phrase)
     for shorthand, meaning in _SHORTHAND.items():

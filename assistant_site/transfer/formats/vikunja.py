@@ -42,7 +42,8 @@ def read(document: Document, habits: DateHabits) -> Iterator[Found]:
             yield Remark(
                 project.text("title"), _("It is archived, so its open tasks come in as dropped.")
             )
-        if about := without_markup(project.text("description")):
+        about = without_markup(project.text("description"))
+        if about:
             sentence = _("A list has no description, so this was left out: %(text)s")
             yield Remark(project.text("title"), sentence % {"text": one_line(about, 300)})
         for number, task in enumerate(project.records("tasks"), 1):
@@ -129,7 +130,8 @@ def _entry(where: str, task: Record, habits: DateHabits) -> TaskEntry:
 def _ruled_repeat(task: Record, start: date | None, habits: DateHabits) -> WrittenRepeat | None:
     """Return the RRULE that newer releases write. One given in parts counts as unread."""
     rule = task.text("repeats_rrule")
-    if not (written := rule or task.record("repeat").summary()):
+    written = rule or task.record("repeat").summary()
+    if not written:
         return None
     due = read_as_written(task.text("due_date"), habits)
     return WrittenRepeat(

@@ -74,7 +74,8 @@ def _for_own_days(entry: TaskEntry, repeat: WrittenRepeat, start: date) -> tuple
             continue
         if origin == start:
             break
-        if moved := shifted(rule, (start - origin).days):
+        moved = shifted(rule, (start - origin).days)
+        if moved:
             return moved, start
         if rule.names_days:
             sentence = _("Its repeat, “%(repeat)s”, keeps the days that the file names.")

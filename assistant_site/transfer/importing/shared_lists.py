@@ -66,7 +66,8 @@ class ExportTransaction(TaskTransaction):
         for share in sharing.visible_memberships(self.job.user):
             audiences[share.task_list_id].add(share.member_id)
         for draft in self.shares.new:
-            if task_list := self.batch.target(draft, "task_list_id"):
+            task_list = self.batch.target(draft, "task_list_id")
+            if task_list:
                 audiences[task_list.id or task_list].add(draft.row.member_id)
         arrivals: Counter[RowDraft] = Counter()
         for draft in self._plans():

@@ -124,5 +124,6 @@ def _contents(batch: Batch, sheet: Sheet) -> Iterator[tuple[RowDraft, RowDraft, 
         for column, link in other.table.links.items():
             if link.related_model is sheet.table.model and link.null:
                 for member in other.drafts.values():
-                    if holder := batch.target(member, column):
+                    holder = batch.target(member, column)
+                    if holder:
                         yield holder, member, column

@@ -51,7 +51,8 @@ class TaskTransaction:
                 merges = self._decide()
                 self._write(merges, log, record)
                 log.say(gettext_lazy("Imported tasks from “%(name)s”"), name=job.name)
-            if entry := log.outcome(record).entry:
+            entry = log.outcome(record).entry
+            if entry:
                 job.report.history_entry = entry.pk
         for merge in merges:
             merge.report(self.file)
