@@ -11,6 +11,7 @@ from email.message import Message
 # Servers add other headers on the way. A Message-ID alone can be missing or reused.
 _HEADERS = ("message-id", "from", "to", "subject", "date")
 _HEADER_LENGTH = 4000
+_PIECE_LENGTH = 64 * 1024
 # Files and servers change line ends, and an mbox puts ">" before "From ".
 _IGNORED_BYTES = b"> \t\r\n"
 
@@ -39,7 +40,9 @@ def _contents(mail: Message) -> Iterator[bytes]:
         is_text = has_charset or part.get_content_maintype() == "text"
         is_base64 = part.get("content-transfer-encoding", "").lower() == "base64"
         if is_base64 and not is_text:  # Decoding an attachment takes five times its size in memory.
-            yield _as_sent(str(part.get_payload()))
+            encoded = str(part.get_payload())
+            for start in range(0, len(encoded), _PIECE_LENGTH):
+                yield _as_sent(encoded[start : start + _PIECE_LENGTH])
         elif isinstance(content := part.get_payload(decode=True), bytes):
             yield content
 

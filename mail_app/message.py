@@ -211,14 +211,15 @@ def parse(raw: bytes, *, received_at: datetime | None = None, size: int | None =
     try:
         if max(size or 0, len(raw)) > MAX_BYTES:
             raise _PastLimit(Limit.TOO_LARGE)
-        root = _with_body(root, head, body)
+        lines = raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n")
+        root = _with_body(root, head, body, lines)
         digest = content_digest(root)
         return _read_body(root, _read_headers(root, digest, received_at))
     except _PastLimit as past:
         limit = past.limit
     except Exception:  # noqa: BLE001 - The libraries raise many kinds, and the mail must be kept.
         limit = Limit.UNREADABLE
-        digest = digest or hashlib.sha256(b"".join(body.split())).digest()
+        digest = digest or hashlib.sha256(b"".join(bytes(body).split())).digest()
     return replace(_read_headers(root, digest, received_at), limit=limit)
 
 
@@ -320,31 +321,28 @@ class _Part(EmailMessage):
             return failobj
 
 
-def _split_head(raw: bytes) -> tuple[bytes, bytes]:
+def _split_head(raw: bytes) -> tuple[bytes, memoryview]:
     # `email` takes a byte-order mark, a blank line or "From :" for the start of the body.
     raw = raw.removeprefix(codecs.BOM_UTF8).lstrip()
     end = _END_OF_HEAD.search(raw, 0, _MAX_HEAD_BYTES)
     length = end.end() if end else _MAX_HEAD_BYTES
-    return _SPACE_BEFORE_COLON.sub(rb"\1:", raw[:length]), raw[length:]
+    return _SPACE_BEFORE_COLON.sub(rb"\1:", raw[:length]), memoryview(raw)[length:]
 
 
-def _with_body(root: _Part, head: bytes, body: bytes) -> _Part:
+def _with_body(root: _Part, head: bytes, body: memoryview, lines: int) -> _Part:
     """Return the whole mail, given its parsed head. Raises _PastLimit."""
     has_parts = root.get_content_maintype() in ("multipart", "message")
     is_whole_head = head.endswith((b"\n\n", b"\n\r\n")) and not root.get_payload()
     if is_whole_head and not has_parts:  # No line of the body needs looking at.
-        root.set_payload(body)
+        root.set_payload(bytes(body))
         return root
-    lines = sum(
-        each.count(b"\n") + each.count(b"\r") - each.count(b"\r\n") for each in (head, body)
-    )
     if lines > MAX_LINES:
         raise _PastLimit(Limit.TOO_COMPLEX)
     allowance = _Allowance(depth=_MAX_LINES_TIMES_DEPTH // (lines + 1))
     parser = BytesFeedParser(partial(_Part, allowance=allowance), policy=_POLICY)
     parser.feed(head)
     for start in range(0, len(body), _FEED_BYTES):  # All at once takes six times the memory.
-        parser.feed(body[start : start + _FEED_BYTES])
+        parser.feed(bytes(body[start : start + _FEED_BYTES]))
     return cast(_Part, parser.close())
 
 
