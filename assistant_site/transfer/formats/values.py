@@ -5,10 +5,6 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 
-import inscriptis
-from inscriptis.css_profiles import CSS_PROFILES
-from inscriptis.model.config import ParserConfig
-
 from assistant_site.core.text.clipping import printable
 from assistant_site.core.text.folding import fold
 
@@ -73,6 +69,10 @@ def without_markup(text: str) -> str:
     """Turn HTML into text, keeping links and ticks. Any other text stays as it is."""
     if not _MARKUP.search(text):
         return text
+    import inscriptis
+    from inscriptis.css_profiles import CSS_PROFILES
+    from inscriptis.model.config import ParserConfig
+
     ticked = _CHECKLIST_ITEM.sub(lambda i: i[0] + ("[x] " if i[1] == "true" else "[ ] "), text)
     plain = inscriptis.get_text(
         ticked, ParserConfig(css=CSS_PROFILES["strict"], display_links=True)
