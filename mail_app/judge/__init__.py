@@ -2,8 +2,9 @@
 
 from mail_app.judge.decision import Context, features_of, judge, needs_no_task, task_title
 from mail_app.judge.groups import Group
+from mail_app.judge.history import SenderHistory
 from mail_app.judge.lessons import Experience, train
-from mail_app.judge.verdict import Lesson, Mark, Verdict
+from mail_app.judge.verdict import Lesson, Mark, Request, Verdict
 
 __all__ = [
     "Context",
@@ -11,6 +12,8 @@ __all__ = [
     "Group",
     "Lesson",
     "Mark",
+    "Request",
+    "SenderHistory",
     "Verdict",
     "features_of",
     "judge",

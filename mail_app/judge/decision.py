@@ -6,6 +6,7 @@ from datetime import date
 from mail_app.judge.evidence import Evidence
 from mail_app.judge.features import Features, extract
 from mail_app.judge.groups import Group, choose_group
+from mail_app.judge.history import SenderHistory
 from mail_app.judge.lessons import Experience, Precedent, train
 from mail_app.judge.needs import MATTERS_POINTS, need_findings
 from mail_app.judge.origin import Authentication
@@ -36,6 +37,7 @@ class Context:
     date_order: str = "dmy"
     language: str = "en"
     experience: Experience = field(default_factory=lambda: train([]))
+    history: SenderHistory = field(default_factory=SenderHistory)
 
 
 @dataclass(frozen=True)

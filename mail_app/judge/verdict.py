@@ -1,7 +1,7 @@
 """What the built-in judge is told, and what it answers."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 from enum import StrEnum
 
 
@@ -25,12 +25,25 @@ class Lesson:
 
 
 @dataclass(frozen=True, slots=True)
+class Request:
+    """One thing that a mail asks. `quote` and `amount` are as the sender wrote them."""
+
+    title: str
+    quote: str
+    due_on: date | None = None
+    due_time: time | None = None
+    amount: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Verdict:
     """A judgement. Its words are in the owner's language, but for those quoted from the mail.
 
     `group` is a label, or empty; `group_key` names a built-in group whatever the language.
     `task_title` is empty where the mail should make no candidate task, whatever its date.
     `due_if_it_matters` is the day that a correction to "matters" should bring.
+    `requests` is everything that a mail which matters asks, the first that binds first.
+    `is_unsure` says that the mail is shown because the judge could not rule it out.
     """
 
     mark: Mark
@@ -43,3 +56,5 @@ class Verdict:
     task_title: str
     features: bytes
     lesson_id: int | None = None
+    requests: tuple[Request, ...] = ()
+    is_unsure: bool = False
