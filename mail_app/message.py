@@ -1,7 +1,7 @@
 """Turn the bytes of one mail into a `Message`, whatever state they are in. Imports no Django.
 
-`email` reads the parts and headers, UnicodeDammit the charsets and inscriptis the HTML. This module
-chooses what to show, and keeps a huge or malformed mail from taking much time or memory.
+`email` reads the parts and headers, UnicodeDammit the charsets and `html_text` the HTML. This
+module chooses what to show, and keeps a huge or malformed mail from taking much time or memory.
 """
 
 import codecs
@@ -20,15 +20,13 @@ from email.utils import collapse_rfc2231_value, parseaddr, parsedate_to_datetime
 from enum import StrEnum
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self, cast
 
-from assistant_site.core.text.clipping import one_line, printable
+from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.date_words import LAST_DAY
 from mail_app.authentication import receivers_results
+from mail_app.html_text import WEB_ADDRESS, Link, clean_text, read_html
 from mail_app.identity import content_digest, identify
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
 
 # Past one of these limits, only the headers of a mail are read.
 MAX_BYTES = 25 * 1024 * 1024
@@ -45,9 +43,6 @@ _MAX_HEADER_LENGTH, _MAX_PARAMETERS = 4000, 60  # `email` takes quadratic time o
 _MAX_SUBJECT_LENGTH, _MAX_NAME_LENGTH, _MAX_ADDRESS_LENGTH, _MAX_URL_LENGTH = 500, 200, 254, 2000
 _MAX_RECIPIENTS, _MAX_HEADER_NAMES, _MAX_ATTACHMENTS, _MAX_LINKS = 20, 50, 50, 100
 _MAX_INVITATION_BYTES = 100_000  # Anything larger is somebody's whole calendar.
-_MAX_ANCHORS = 500
-_MAX_OPEN_TAGS = 2000  # lxml searches them all at each closing tag.
-_MAX_LAYOUT_DEPTH = 200  # inscriptis calls itself for each level.
 
 _FEED_BYTES = 16 * 1024
 _FIRST_YEAR = 1971  # No mail is older; a clock that says so was never set.
@@ -81,24 +76,7 @@ _SPACE_BEFORE_COLON = re.compile(rb"^([\w-]+)[ \t]+:", re.MULTILINE)
 _UNQUOTED_NAME = re.compile(r'[^"<]+(?=<)')
 _BRACKETED = re.compile(r"<[^<>]*>?")
 _SOFT_LINE_BREAK = re.compile(r"(?<!--) \n(?=[^>\n])")
-_WEB_ADDRESS = re.compile(r"https?://[^\s<>\"\u3000-\u303f\uff00-\uffef]+")
-_INVISIBLE = re.compile(r"[\xad\u034f\u200b\u2060\ufeff\ufffe\uffff]")
-
 _HTML_START = re.compile(r"\s*<(?:!doctype html|html|body)\b", re.IGNORECASE)
-_HIDDEN_TAGS = frozenset({"script", "style", "title", "template", "select", "svg", "xml"})
-_HIDING_STYLE = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])opacity\s*:\s*0(?![.\d])", re.IGNORECASE
-)
-# Mail uses tables for layout, and drawing their columns would cut sentences apart.
-_LAYOUT_TAGS = {
-    **dict.fromkeys(["p", "table", "ul", "ol", "dl", "hr"], "p"),
-    **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6"], "p"),
-    **dict.fromkeys(["div", "tr", "li", "dt", "caption"], "div"),
-    **dict.fromkeys(["center", "section", "article", "header", "footer"], "div"),
-    **dict.fromkeys(["td", "th", "dd"], "cell"),
-    **{tag: tag for tag in ("br", "pre", "blockquote")},
-}
-_MAX_LABEL_LENGTH = 80
 
 _JUNK_NAME = re.compile(
     r"spam|junk|junk[ -]?(?:e-?)?mail|bulk|bulk mail|spamverdacht|unerwünscht|спам"
@@ -126,13 +104,6 @@ class Address(NamedTuple):
     @property
     def domain(self) -> str:
         return self.address.partition("@")[2].lower()
-
-
-class Link(NamedTuple):
-    """What a link shows, and where it leads. The target is always an http or https address."""
-
-    text: str
-    target: str
 
 
 class Invitation(NamedTuple):
@@ -221,29 +192,6 @@ def parse(raw: bytes, *, received_at: datetime | None = None, size: int | None =
         limit = Limit.UNREADABLE
         digest = digest or hashlib.sha256(b"".join(bytes(body).split())).digest()
     return replace(_read_headers(root, digest, received_at), limit=limit)
-
-
-def read_html(html: str) -> tuple[str, list[Link]]:
-    """Return the visible text of HTML, with a line for each table row, and its web links."""
-    from lxml import etree
-
-    builder = _LayoutFreeBuilder()
-    parser = etree.HTMLParser(target=builder, encoding="utf-8", huge_tree=True)
-    markup = _clean(html).encode() or b" "
-    for start in range(0, len(markup), _FEED_BYTES):
-        if len(builder.open_tags) <= _MAX_OPEN_TAGS:
-            parser.feed(markup[start : start + _FEED_BYTES])
-    tree = parser.close()
-    for cell in filter(_is_label_or_value, list(tree.iter("cell"))):
-        for block in list(cell.iter("p", "div")):
-            block.tag, block.tail = "span", " " + (block.tail or "")
-    anchors = islice(tree.iter("a"), _MAX_ANCHORS)
-    links = [Link(_words(anchor), anchor.get("href")) for anchor in anchors]
-    for quote in tree.xpath("//blockquote[not(ancestor::blockquote)]"):
-        quoted = re.sub(r"(?m)^(?=.)", "> ", _render(quote))
-        quote.clear(keep_tail=True)
-        etree.SubElement(etree.SubElement(quote, "p"), "pre").text = quoted.replace("&", "&amp;")
-    return _render(tree), links
 
 
 def is_junk_folder(name: str, attributes: Iterable[str] = ()) -> bool:
@@ -398,7 +346,7 @@ def _header_text(value: str) -> str:
         _decode(data, charset) if charset else data.decode("raw-unicode-escape", "replace")
         for data, charset in encoded
     )
-    return one_line(_clean(text if encoded else value))[:_MAX_SUBJECT_LENGTH]
+    return one_line(clean_text(text if encoded else value))[:_MAX_SUBJECT_LENGTH]
 
 
 def _mailboxes(value: str) -> list[Address]:
@@ -408,7 +356,7 @@ def _mailboxes(value: str) -> list[Address]:
         return []
     return [
         Address(
-            one_line(_clean(_unfold(each.display_name, None))).strip("'")[:_MAX_NAME_LENGTH],
+            one_line(clean_text(_unfold(each.display_name, None))).strip("'")[:_MAX_NAME_LENGTH],
             one_line(each.addr_spec)[:_MAX_ADDRESS_LENGTH],
         )
         for each in found
@@ -493,7 +441,7 @@ def _read_text(parts: Iterable[_Part], message: Message) -> Message:
             break
     text = "\n\n".join(texts)
     shown = {link.text for link in links}
-    written = (address.rstrip(".,;:!?)]'") for address in _WEB_ADDRESS.findall(text))
+    written = (address.rstrip(".,;:!?)]'") for address in WEB_ADDRESS.findall(text))
     links += [Link("", address) for address in written if address not in shown]
     cut = (Link(link.text[:_MAX_NAME_LENGTH], link.target[:_MAX_URL_LENGTH]) for link in links)
     distinct = tuple(dict.fromkeys(cut))[:_MAX_LINKS]
@@ -507,7 +455,7 @@ def _part_text(part: _Part) -> str:
     if not isinstance(data, bytes):
         return ""
     declared = EncodingDetector.find_declared_encoding(data[:2000], is_html=True)
-    text = _clean(_decode(data, part.get_content_charset() or declared))
+    text = clean_text(_decode(data, part.get_content_charset() or declared))
     if part.get_param("format", "").lower() == "flowed":
         joint = "" if part.get_param("delsp", "").lower() == "yes" else " "
         return _SOFT_LINE_BREAK.sub(joint, text)
@@ -540,77 +488,6 @@ def _is_calendar(part: _Part) -> bool:
     return is_named_so or part.get_content_type() in ("text/calendar", "application/ics")
 
 
-# HTML
-
-
-class _LayoutFreeBuilder:
-    """Builds the tree that inscriptis gets: no hidden text, no styles, and no tables to draw."""
-
-    def __init__(self) -> None:
-        from lxml import etree
-
-        self.open_tags: list[str | None] = []  # What each became in the tree, if anything.
-        self._hidden_depth = 0
-        self._builder = etree.TreeBuilder()
-        self._builder.start("div", {})
-
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        is_hidden = "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", ""))
-        if self._hidden_depth or is_hidden or tag in _HIDDEN_TAGS:
-            self._hidden_depth += 1
-        target = one_line(_clean(attributes.get("href", ""))) if tag == "a" else ""
-        kept = "a" if _WEB_ADDRESS.match(target.lower()) else _LAYOUT_TAGS.get(tag)
-        if self._hidden_depth or len(self.open_tags) > _MAX_LAYOUT_DEPTH:
-            self.data(" " if kept else "")
-            kept = None
-        if kept:
-            self._builder.start(kept, {"href": target} if target else {})
-        self.open_tags.append(kept)
-
-    def end(self, tag: str) -> None:
-        kept = self.open_tags.pop()
-        if kept == "cell":
-            self.data(" ")
-        if kept:
-            self._builder.end(kept)
-        self._hidden_depth = max(0, self._hidden_depth - 1)
-
-    def data(self, text: str) -> None:
-        if not self._hidden_depth and len(self.open_tags) <= _MAX_OPEN_TAGS:
-            # U+200C pads previews, and inscriptis unescapes text a second time.
-            self._builder.data(_clean(text).replace("\u200c", " ").replace("&", "&amp;"))
-
-    def close(self) -> "Element":
-        while self.open_tags:
-            self.end("")
-        self._builder.end("div")
-        return self._builder.close()
-
-
-def _is_label_or_value(cell: "Element") -> bool:
-    """Return True for a short cell beside another, whose paragraphs belong on the row's line."""
-    is_alone = cell.getnext() is None and cell.getprevious() is None
-    if is_alone or next(cell.iterdescendants("cell"), None) is not None:
-        return False
-    return len(_words(cell)) <= _MAX_LABEL_LENGTH
-
-
-def _words(element: "Element") -> str:
-    return one_line("".join(element.itertext()).replace("&amp;", "&"))
-
-
-def _render(element: "Element") -> str:
-    from inscriptis.css_profiles import CSS_PROFILES
-    from inscriptis.html_engine import Inscriptis
-    from inscriptis.model.config import ParserConfig
-
-    tail, element.tail = element.tail, None
-    text = Inscriptis(element, ParserConfig(css=CSS_PROFILES["strict"])).get_text()
-    element.tail = tail
-    lines = (" ".join(line.split()) for line in text.split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
-
-
 # Text
 
 
@@ -630,11 +507,6 @@ def _real_charset(stated: str | None) -> str | None:
     except (LookupError, ValueError):
         return None
     return _REAL_CHARSETS.get(name, name)
-
-
-def _clean(text: str) -> str:
-    """Return text with plain line ends, and without characters that act or that cannot be seen."""
-    return _INVISIBLE.sub("", printable(text.replace("\r\n", "\n").replace("\r", "\n")))
 
 
 def _as_sent(value: str) -> bytes:
