@@ -18,7 +18,17 @@ from assistant_site.core.web.forms import OwnedForm
 from mail_app import actions, queries
 from mail_app.actions.handling import read_entry
 from mail_app.forms import AccountForm, CorrectionForm
-from mail_app.models import Account, Batch, Consent, Cursor, Group, KeptText, Lesson, Mail
+from mail_app.models import (
+    Account,
+    Batch,
+    Consent,
+    Correspondent,
+    Cursor,
+    Group,
+    KeptText,
+    Lesson,
+    Mail,
+)
 
 
 @admin.register(Account)
@@ -186,6 +196,17 @@ class CursorAdmin(ReadOnlyAdmin[Cursor]):
 
     def visible(self, user: User) -> QuerySet[Cursor]:
         return queries.visible_cursors(user)
+
+
+@admin.register(Correspondent)
+class CorrespondentAdmin(ReadOnlyAdmin[Correspondent]):
+    list_display = ("address", "account")
+    list_filter = ("account",)
+    search_fields = ("address",)
+    fields = list_display
+
+    def visible(self, user: User) -> QuerySet[Correspondent]:
+        return queries.visible_correspondents(user)
 
 
 @admin.register(Consent)

@@ -5,9 +5,9 @@ After that the task is the owner's, and a change to the mail only makes an offer
 """
 
 from collections import defaultdict
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
@@ -39,10 +39,23 @@ _FURTHEST_AHEAD = timedelta(days=3660)
 _LONGEST_TITLE = 160
 
 
-def keep_task_in_step(user: User, mail: Mail, *, old_mark: str) -> None:
+class Basis(NamedTuple):
+    """The parts of a judgement on which a mail's task rests."""
+
+    mark: str
+    due_on: date | None
+    due_time: time | None
+    is_unsure: bool
+
+
+def basis_of(mail: Mail) -> Basis:
+    return Basis(mail.mark, mail.due_on, mail.due_time, mail.is_unsure)
+
+
+def keep_task_in_step(user: User, mail: Mail, *, before: Basis) -> None:
     """Make, move or withdraw a mail's candidate, or offer a change to its confirmed task.
 
-    Call this when a stored mail's mark or day has changed.
+    Call this when a stored mail's basis has changed.
     """
     due_on = _day_to_suggest(mail, user.today())
     if mail.task is None and (mail.handled_at or due_on is None):
@@ -57,8 +70,8 @@ def keep_task_in_step(user: User, mail: Mail, *, old_mark: str) -> None:
         elif mail.candidate:
             _follow(mail.task, mail if mail.is_corrected else mail.task.mails.first(), log)
             log.say(_("Suggested “%(text)s”"), text=mail.task.text)
-        elif mail.open_task:
-            mail.task_offer = _offer_after_change(mail, mail.task, old_mark)
+        elif mail.open_task and (mail.mark, mail.due_on) != (before.mark, before.due_on):
+            mail.task_offer = _offer_after_change(mail, mail.task, before.mark)
             log.save(mail)
             log.say(_("Noted a change in “%(name)s”"), name=str(mail))
 
@@ -75,7 +88,12 @@ def suggest_task(user: User, mail: Mail, log: Log) -> None:
         log.say(_("Joined “%(name)s” to “%(text)s”"), name=str(mail), text=task.text)
     else:
         added = add_task(
-            user=user, text=task_text(mail), due_on=due_on, candidate=True, source=Source.MAIL
+            user=user,
+            text=task_text(mail),
+            due_on=due_on,
+            due_time=mail.due_time,
+            candidate=True,
+            source=Source.MAIL,
         )
         mail.take_task(added.subject)
         mail.save(update_fields=["task", "joined_by", "is_unseen", "task_offer"])
@@ -174,10 +192,12 @@ def _mails_of_likely_tasks(mail: Mail, due_on: date) -> list[Mail]:
 def _day_to_suggest(mail: Mail, today: date) -> date | None:
     if mail.mark != Mark.MATTERS or mail.due_on is None:
         return None
-    # A judge gives a receipt no title. The owner's word outranks that.
-    is_owners_word = (mail.mark, mail.due_on) != (mail.judged_mark, mail.judged_due_on)
+    # A judge gives a receipt no title, and may be unsure. The owner's word outranks both.
+    judged = (mail.judged_mark, mail.judged_due_on, mail.judged_unsure)
+    is_owners_word = (mail.mark, mail.due_on, mail.is_unsure) != judged
+    is_judges_word = bool(mail.task_title) and not mail.is_unsure
     is_current = today - _LONGEST_PAST <= mail.due_on <= today + _FURTHEST_AHEAD
-    return mail.due_on if is_current and (mail.task_title or is_owners_word) else None
+    return mail.due_on if is_current and (is_judges_word or is_owners_word) else None
 
 
 def _join(mail: Mail, task: Task, link: JoinReason, log: Log) -> None:
@@ -202,6 +222,8 @@ def _join(mail: Mail, task: Task, link: JoinReason, log: Log) -> None:
 
 def _follow(candidate: Task, mail: Mail | None, log: Log) -> None:
     if mail:
+        if mail.due_time is not None or candidate.due_on != mail.due_on:
+            candidate.due_time = mail.due_time
         candidate.due_on = mail.due_on
         log.save(candidate)
 

@@ -13,7 +13,17 @@ from assistant_site.core import jobs, llm
 from assistant_site.core.models import User
 from assistant_site.core.queries import matching
 from mail_app.judge import Mark
-from mail_app.models import Account, Batch, Consent, Cursor, Group, KeptText, Lesson, Mail
+from mail_app.models import (
+    Account,
+    Batch,
+    Consent,
+    Correspondent,
+    Cursor,
+    Group,
+    KeptText,
+    Lesson,
+    Mail,
+)
 from mail_app.urgency import DUE_SOON, FIRST_ROWS, Need, in_order
 from tasks_app.models import Status
 from tasks_app.sharing import visible_to
@@ -60,6 +70,10 @@ def visible_accounts(user: User) -> QuerySet[Account]:
 
 def visible_cursors(user: User) -> QuerySet[Cursor]:
     return Cursor.objects.filter(account__owner=user)
+
+
+def visible_correspondents(user: User) -> QuerySet[Correspondent]:
+    return Correspondent.objects.filter(owner=user)
 
 
 def visible_consents(user: User) -> QuerySet[Consent]:
@@ -225,9 +239,9 @@ def _has_candidate(user: User) -> Q:
 
 def _needs(user: User, mails: QuerySet[Mail]) -> list[Need]:
     day_shown = Case(When(_has_candidate(user), then="task__due_on"), default="due_on")
-    columns = ("pk", "sent_at", "day", "mark", "says_overdue", "particulars__sums")
+    columns = ("pk", "sent_at", "day", "mark", "says_overdue", "particulars__sums", "is_unsure")
     rows = mails.order_by().annotate(day=day_shown).values_list(*columns)
     return [
-        Need(pk, sent_at, day, mark == Mark.SCAM, says_overdue, bool(sums))
-        for pk, sent_at, day, mark, says_overdue, sums in rows
+        Need(pk, sent_at, day, mark == Mark.SCAM, says_overdue, bool(sums), is_unsure)
+        for pk, sent_at, day, mark, says_overdue, sums, is_unsure in rows
     ]

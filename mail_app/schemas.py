@@ -1,10 +1,19 @@
 """Mail as programs get it: the same from `--json`, the API and MCP."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, time
 from typing import Self
 
 from mail_app.models import Lesson, Mail
+
+
+@dataclass(frozen=True)
+class RequestOut:
+    title: str
+    quote: str
+    due: date | None
+    due_time: time | None
+    amount: str | None
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,8 @@ class MailOut:
     attachments: tuple[str, ...]
     handled: bool
     task: int | None
+    requests: tuple[RequestOut, ...]
+    is_unsure: bool
 
     @classmethod
     def of(cls, mail: Mail) -> Self:
@@ -47,6 +58,11 @@ class MailOut:
             attachments=tuple(mail.attachments),
             handled=mail.is_handled,
             task=mail.task_id,
+            requests=tuple(
+                RequestOut(each.title, each.quote, each.due_on, each.due_time, each.amount or None)
+                for each in mail.asked
+            ),
+            is_unsure=mail.is_unsure,
         )
 
 

@@ -19,6 +19,7 @@ class Tier(IntEnum):
     LATE_SUM = auto()  # Still to be paid, but it must not crowd out what has never had a day.
     LATER = auto()
     MISSED = auto()  # An appointment or a deadline that has passed.
+    UNSURE = auto()  # The judge could not rule it out.
     WARNING = auto()  # A scam asks for nothing that should be done.
 
 
@@ -32,6 +33,7 @@ class Need:
     is_scam: bool
     says_overdue: bool
     names_a_sum: bool
+    is_unsure: bool = False
 
 
 def in_order(needs: Iterable[Need], today: date) -> list[Need]:
@@ -45,10 +47,10 @@ def in_order(needs: Iterable[Need], today: date) -> list[Need]:
 
 
 def for_today(needs: Iterable[Need], today: date) -> list[Need]:
-    """Return the first few, and beyond them what is imminent or demanded, each within a limit."""
+    """Return the first few, and up to a limit each of what is imminent, demanded or unsure."""
     ordered = in_order(needs, today)
     chosen = set(ordered[:FIRST_ROWS])
-    for tier in (Tier.IMMINENT, Tier.DEMAND):
+    for tier in (Tier.IMMINENT, Tier.DEMAND, Tier.UNSURE):
         pressing = [need for need in ordered if tier_of(need, today) is tier]
         chosen.update(pressing[:_PLACES_WHEN_PRESSING])
     return [need for need in ordered if need in chosen]
@@ -57,6 +59,8 @@ def for_today(needs: Iterable[Need], today: date) -> list[Need]:
 def tier_of(need: Need, today: date) -> Tier:
     if need.is_scam:
         return Tier.WARNING
+    if need.is_unsure:
+        return Tier.UNSURE
     if need.due_on and need.due_on >= today:
         if need.due_on <= today + timedelta(days=1):
             return Tier.IMMINENT

@@ -13,7 +13,7 @@ from django.db.models import Field, Model, Q, QuerySet
 
 from assistant_site.core.models import SearchField, User
 from assistant_site.core.text.folding import fold
-from mail_app.models import Account, Group, KeptText, Lesson, Mail
+from mail_app.models import Account, Correspondent, Group, KeptText, Lesson, Mail
 from memory_app.models import Memory, Proposal, ProposalSource
 from series_app.models import Occurrence, Series
 from series_app.queries import visible_occurrences, visible_series
@@ -162,6 +162,7 @@ SHARE = Aspect(("task_list_id", "member_id"))
 SCHEDULE = Aspect(("rule", "start_on", "from_completion", *POSITION))
 CORRECTION = Aspect(
     ("mark", "group_id", "due_on", "is_corrected"),
+    along=("is_unsure",),
     is_progress=lambda here, there: there.is_corrected and not here.is_corrected,
 )
 _PLAN = _each("text", "notes", "weight", "tags", "task_list_id", "assignee_id")
@@ -274,6 +275,7 @@ OTHER_TABLES = (
         title="name",
         left_out=("owner", *Account.unrecorded),  # The password, and how the last check went.
     ),
+    ExportTable("mail_correspondents", Correspondent, (Sign(("account_id", "address")),)),
     GROUPS,
     ExportTable(
         "mails",
@@ -289,7 +291,7 @@ OTHER_TABLES = (
             CORRECTION,
         ),
         title="subject",
-        left_out=("owner", "awaits_server", "is_unreviewed"),
+        left_out=("owner", "awaits_server", "is_unreviewed", "sender_site", "sender_name_key"),
     ),
     ExportTable("mail_texts", KeptText, (Sign(("mail_id",)),), owner="mail__owner"),
     ExportTable(

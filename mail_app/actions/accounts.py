@@ -13,7 +13,13 @@ from assistant_site.core.queries import find
 from assistant_site.core.transactions import exclusive
 from mail_app.labels import problem_words
 from mail_app.models import Account, Consent
-from mail_app.queries import model_for, visible_accounts, visible_consents, visible_texts
+from mail_app.queries import (
+    model_for,
+    visible_accounts,
+    visible_consents,
+    visible_correspondents,
+    visible_texts,
+)
 from mail_app.sources.fetching import list_folders, visit_for_a_person
 from mail_app.sources.imap.login import MailboxError
 
@@ -69,10 +75,10 @@ def try_account(*, account: Account, password: str = "") -> Outcome[Account]:
 
 
 def remove_account(*, user: User, account_id: int) -> Outcome[None]:
-    """Remove an account and keep its mails. Its password is forgotten, even after an undo."""
+    """Remove an account and keep its mails. No undo brings back its password."""
     with recording(user) as log:
         account = find(visible_accounts(user), account_id)
-        account.let_go_of_mails()
+        account.before_unmade()
         log.say(gettext_lazy("Removed “%(name)s”"), name=account.name)
         log.delete([account])
     return log.outcome(None)
@@ -108,9 +114,10 @@ def set_consent(*, user: User, account_id: int | None, allowed: bool) -> Outcome
 
 
 def wipe_texts(*, user: User) -> Outcome[int]:
-    """Forget the text of every imported mail, for good. The judgements stay."""
+    """Forget the text of imported mail, and whom it was sent to, for good. The judgements stay."""
     with exclusive():
         count, _per_model = visible_texts(user).delete()
+        visible_correspondents(user).filter(account=None).delete()
     if not count:
         raise Stale
     words = ngettext("Wiped the text of %(count)d mail", "Wiped the text of %(count)d mails", count)

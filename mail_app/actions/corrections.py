@@ -14,7 +14,7 @@ from assistant_site.core.history import Log, Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from assistant_site.core.text.clipping import one_line
-from mail_app.candidates import keep_task_in_step
+from mail_app.candidates import basis_of, keep_task_in_step
 from mail_app.judge import Mark, features_of
 from mail_app.models import MARKS, Group, Lesson, Mail
 from mail_app.models.groups import GroupFinder
@@ -168,8 +168,8 @@ def _was_taught(lesson: Lesson, mail: Mail, earlier: QuerySet[Lesson]) -> bool:
 
 
 def _settle(user: User, mail: Mail, log: Log) -> None:
-    before = (mail.mark, mail.due_on)
+    before = basis_of(mail)
     apply_lessons(mail, list(standing_lessons(user).filter(mail=mail)))
     log.save(mail)
-    if (mail.mark, mail.due_on) != before:
-        keep_task_in_step(user, mail, old_mark=before[0])
+    if basis_of(mail) != before:
+        keep_task_in_step(user, mail, before=before)

@@ -63,7 +63,13 @@ def make_task(*, user: User, mail_id: int) -> Outcome[Task]:
         elif mail.visible_task and not mail.visible_task.is_closed:
             raise Stale
         else:
-            made = add_task(user=user, text=task_text(mail), due_on=mail.due_on, source=Source.MAIL)
+            made = add_task(
+                user=user,
+                text=task_text(mail),
+                due_on=mail.due_on,
+                due_time=mail.due_time,
+                source=Source.MAIL,
+            )
             task = made.subject
             mail.take_task(task)
             log.save(mail)

@@ -22,11 +22,13 @@ from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
 from assistant_site.core.transactions import exclusive
 from mail_app import judge
-from mail_app.candidates import keep_task_in_step
-from mail_app.judge import Mark
+from mail_app.candidates import basis_of, keep_task_in_step
+from mail_app.judge import Mark, Request
+from mail_app.judge.sender_histories import sender_histories
 from mail_app.labels import problem_words
 from mail_app.message import Message
 from mail_app.models import BUILT_IN, Account, Batch, Lesson, Mail
+from mail_app.models.fields import request_record
 from mail_app.models.groups import GroupFinder
 from mail_app.models.lessons import apply_lessons
 from mail_app.queries import standing_lessons
@@ -43,6 +45,7 @@ _WRITTEN = (
     *("judge_at", "failures", "judged_at", "judged_by", "judged_mark", "judged_group"),
     *("judged_due_on", "judged_why", "summary", "task_title", "features", "search_text"),
     *("mark", "group", "due_on", "is_corrected", "awaits_server"),
+    *("requests", "judged_unsure", "is_unsure"),
 )
 
 _MOST_LESSONS = 2000
@@ -68,6 +71,8 @@ class Judgement:
     due_on: date | None = None
     task_title: str = ""
     features: bytes = b""
+    requests: tuple[Request, ...] = ()
+    is_unsure: bool = False
 
 
 def read_or_postpone(mails: Sequence[Mail]) -> ReadyMails:
@@ -110,8 +115,9 @@ def judge_built_in(user: User, mails: Sequence[Mail], messages: Mapping[int, Mes
             [_as_taught(each) for each in standing_lessons(user)[:_MOST_LESSONS]]
         ),
     )
+    histories = sender_histories(user, mails)
     judgements = {
-        mail.pk: _judge(mail, messages.get(mail.pk), context)
+        mail.pk: _judge(mail, messages.get(mail.pk), replace(context, history=histories[mail.pk]))
         for mail in mails
         if mail.pk in messages or not mail.judged_at
     }
@@ -185,7 +191,7 @@ def _record_portion(
     with exclusive(), acting(via=OWN_DOING):
         current = Mail.objects.filter(pk__in=waited).order_by("sent_at", "pk")
         still = [mail for mail in current if mail.judge_at == waited[mail.pk]]
-        before = [(mail.mark, mail.due_on) for mail in still]
+        before = [basis_of(mail) for mail in still]
         groups, lessons = GroupFinder(user), _lessons_by_mail(user, still)
         for mail in still:
             mail.judge_at, mail.awaits_server, mail.failures = None, False, 0
@@ -197,10 +203,10 @@ def _record_portion(
             still, update_conflicts=True, unique_fields=["id"], update_fields=_WRITTEN
         )
         for mail, was in zip(still, before, strict=True):
-            if (mail.mark, mail.due_on) != was:
+            if basis_of(mail) != was:
                 if mail.task_id:
                     mail.refresh_from_db()  # Another mail of its task may just have changed it.
-                keep_task_in_step(user, mail, old_mark=was[0])
+                keep_task_in_step(user, mail, before=was)
         judged = sum(mail.pk in judgements for mail in still)
         if judged:
             Batch.objects.create(owner=user, judge=judge, size=judged, outcome=Batch.Outcome.JUDGED)
@@ -217,6 +223,8 @@ def _note(mail: Mail, judgement: Judgement, judge: str, groups: GroupFinder) -> 
     mail.summary = one_line(judgement.summary or mail.subject, 160)
     mail.task_title = one_line(judgement.task_title, 160)
     mail.features = judgement.features
+    mail.requests = [request_record(request) for request in judgement.requests]
+    mail.judged_unsure = judgement.is_unsure
 
 
 def _lessons_by_mail(user: User, mails: Sequence[Mail]) -> defaultdict[int | None, list[Lesson]]:
@@ -247,6 +255,8 @@ def _judge(mail: Mail, message: Message | None, context: judge.Context) -> Judge
         due_on=verdict.due_if_it_matters,
         task_title=verdict.task_title,
         features=verdict.features,
+        requests=verdict.requests,
+        is_unsure=verdict.is_unsure,
     )
 
 

@@ -1,4 +1,4 @@
-from mail_app.models.accounts import Account, Consent, Cursor
+from mail_app.models.accounts import Account, Consent, Correspondent, Cursor
 from mail_app.models.groups import Group
 from mail_app.models.lessons import Lesson
 from mail_app.models.mails import BUILT_IN, MARKS, Batch, KeptText, Mail, TaskOffer
@@ -9,6 +9,7 @@ __all__ = [
     "Account",
     "Batch",
     "Consent",
+    "Correspondent",
     "Cursor",
     "Group",
     "KeptText",

@@ -60,6 +60,8 @@ class Account(Owned):
     )
 
     server_folders = models.JSONField(default=list, blank=True, editable=False)
+    # For the Sent folder, the lowest and the highest UID between which all has been read.
+    sent_uids_read = models.JSONField(default=dict, blank=True, editable=False)
     checked_at = models.DateTimeField(_("last checked"), null=True, editable=False)
     next_check_at = models.DateTimeField(default=timezone.now, editable=False)
     is_claimed = models.BooleanField(default=False, editable=False)
@@ -69,7 +71,7 @@ class Account(Owned):
 
     unrecorded = (
         *("sealed_password", "server_folders", "checked_at", "next_check_at"),
-        *("is_claimed", "failures", "problem", "problem_detail"),
+        *("is_claimed", "failures", "problem", "problem_detail", "sent_uids_read"),
     )
 
     class Meta:
@@ -148,7 +150,9 @@ class Account(Owned):
         FormerPlace.objects.filter(mail__account=self).delete()
 
     def before_unmade(self) -> None:
+        """Keep its mails and forget its correspondents, of whom the history must hold no copy."""
         self.let_go_of_mails()
+        self.correspondents.all().delete()
 
     def after_remade(self) -> None:
         self.take_back_mails()
@@ -195,6 +199,38 @@ class Cursor(models.Model):
 
     def __str__(self) -> str:
         return self.folder
+
+
+class Correspondent(Owned):
+    """An address that the owner has written to, from an account or in imported mail."""
+
+    account = models.ForeignKey(
+        Account,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="correspondents",
+        verbose_name=_("mail account"),
+    )
+    address = models.CharField(_("address written to"), max_length=254)
+
+    class Meta:
+        verbose_name = _("address written to")
+        verbose_name_plural = _("addresses written to")
+        ordering = ["address", "pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["owner", "address", "account"], name="mail_correspondent_once"
+            ),
+            models.UniqueConstraint(
+                fields=["owner", "address"],
+                condition=models.Q(account=None),
+                name="mail_imported_correspondent_once",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.address
 
 
 class FormerPlace(models.Model):

@@ -100,6 +100,7 @@ def apply_lessons(mail: Mail, lessons: Sequence[Lesson]) -> None:
     """Set a mail's mark, group and day from its judgement and its lessons, given newest first."""
     mail.is_corrected = bool(lessons)
     mail.mark = next((each.mark for each in lessons if each.mark), mail.judged_mark)
+    mail.is_unsure = mail.judged_unsure and not any(each.mark for each in lessons)
     groups = (each.group_id for each in lessons if each.sets_group)
     mail.group_id = next(groups, None if _is_cleared_scam(mail) else mail.judged_group_id)
     days = (each.due_on for each in lessons if each.sets_due_on)

@@ -1,6 +1,7 @@
 """A mail with its judgement, the text of an imported one, and the log of judged batches."""
 
-from datetime import UTC, datetime
+from dataclasses import replace
+from datetime import UTC, datetime, time
 
 from django.conf import settings
 from django.db import models
@@ -11,9 +12,11 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import Owned, SearchField
 from mail_app.joins import JoinReason
-from mail_app.judge import Mark
+from mail_app.judge import Mark, Request
 from mail_app.models.accounts import LONGEST_FOLDER, Account
+from mail_app.models.fields import KeyField, read_request, validate_requests
 from mail_app.models.groups import Group
+from mail_app.senders import LONGEST_KEY, name_key, site_key
 from tasks_app.models import Status, Task, validate_day
 
 BUILT_IN = "built-in"
@@ -31,6 +34,7 @@ _JOIN_REASONS = {
     JoinReason.SUBJECT.value: _("Joined as a reminder of the same subject and sum"),
 }
 JOIN_KEYS = ("reference_key", "thread_key", "topic_key")
+COUNTS_AS_HISTORY = models.Q(is_junk=False) & ~models.Q(mark=Mark.SCAM.value)
 
 
 class TaskOffer(models.TextChoices):
@@ -49,6 +53,11 @@ class Mail(Owned):
     sent_at = models.DateTimeField(_("date"))
     attachments = models.JSONField(_("attachments"), default=list, blank=True)
     features = models.BinaryField()
+
+    # What its sender's history is made of. A sender chooses `sent_at`, but not `arrived_at`.
+    arrived_at = models.DateTimeField(default=timezone.now, editable=False)
+    sender_site = KeyField(source="sender", key=site_key, max_length=LONGEST_KEY)
+    sender_name_key = KeyField(source="sender_name", key=name_key, max_length=LONGEST_KEY)
 
     # What `candidates.quoted_columns` read in its text. Without particulars it is never joined.
     particulars = models.JSONField(null=True, blank=True, editable=False)
@@ -89,6 +98,8 @@ class Mail(Owned):
     judged_why = models.CharField(_("why"), max_length=400, blank=True)
     summary = models.CharField(_("summary"), max_length=160, blank=True)
     task_title = models.CharField(max_length=160, blank=True)
+    requests = models.JSONField(default=list, blank=True, validators=[validate_requests])
+    judged_unsure = models.BooleanField(default=False)
 
     # The judgement in force: the judge's, overridden by the owner's lessons about this mail.
     mark = models.CharField(_("mark"), max_length=12, choices=MARKS, blank=True)
@@ -102,6 +113,7 @@ class Mail(Owned):
         validators=[validate_day],
         help_text=_("The day by which you must act or attend."),
     )
+    is_unsure = models.BooleanField(default=False)
     is_corrected = models.BooleanField(_("corrected"), default=False)
     is_backlog = models.BooleanField(_("backlog"), default=False)
     handled_at = models.DateTimeField(_("handled"), null=True, blank=True)
@@ -123,7 +135,8 @@ class Mail(Owned):
         *("features", "account", "folder", "uid", "flags", "is_junk", "judge_at", "failures"),
         *("judged_at", "judged_by", "judged_mark", "judged_group", "judged_due_on", "judged_why"),
         *("summary", "task_title", "particulars", "says_overdue", *JOIN_KEYS, "intake"),
-        *("awaits_server", "is_unreviewed"),
+        *("awaits_server", "is_unreviewed", "requests", "judged_unsure"),
+        *("arrived_at", "sender_site", "sender_name_key"),
     )
 
     class Meta:
@@ -146,6 +159,14 @@ class Mail(Owned):
                     name=f"mail_by_{key}",
                 )
                 for key in JOIN_KEYS
+            ),
+            *(
+                models.Index(
+                    fields=["owner", *keys, "arrived_at"],
+                    condition=COUNTS_AS_HISTORY,
+                    name="_".join(["mail_past", *keys]),
+                )
+                for keys in ([], ["sender_site"], ["sender_name_key"])
             ),
             models.Index(
                 fields=["owner", "task_offer", "sent_at"],
@@ -188,6 +209,19 @@ class Mail(Owned):
     @property
     def why(self) -> str:
         return self.judged_why if self.mark == self.judged_mark else gettext("You marked it so.")
+
+    @property
+    def asked(self) -> list[Request]:
+        """Return what it asks, while it matters. A corrected due date is the first request's."""
+        requests = list(map(read_request, self.requests)) if self.mark == Mark.MATTERS else []
+        if requests and requests[0].due_on != self.due_on:
+            # The time was read together with the day that turned out wrong.
+            requests[0] = replace(requests[0], due_on=self.due_on, due_time=None)
+        return requests
+
+    @property
+    def due_time(self) -> time | None:
+        return next((request.due_time for request in self.asked if self.due_on), None)
 
     @property
     def visible_task(self) -> Task | None:

@@ -22,6 +22,7 @@ from mail_app.sources.imap import client
 from mail_app.sources.imap.client import Mailbox, ServerFolder
 from mail_app.sources.imap.connection import Patience
 from mail_app.sources.imap.login import MailboxError, Problem
+from mail_app.sources.sent import read_sent_folder
 from mail_app.sources.storage import Arrival, read_arrival, set_flags, store
 
 FIRST_REACH = timedelta(days=30)
@@ -49,10 +50,7 @@ def check_account(account: Account) -> Check:
     check = Check()
     try:
         with visit(account) as mailbox:
-            _read_chosen_folders(account, mailbox, check)
-            # Last, since a mail that breaks the connection every time must not hold up new ones.
-            with suppress(MailboxError):
-                _retry_unreadable(account, mailbox, check)
+            _read_account(account, mailbox, check)
     except MailboxError as error:
         check.error = error
     _schedule(account, check)
@@ -100,8 +98,29 @@ def list_folders(account: Account, mailbox: Mailbox) -> list[ServerFolder]:
     return folders
 
 
-def _read_chosen_folders(account: Account, mailbox: Mailbox, check: Check) -> None:
-    junk = [folder.name for folder in list_folders(account, mailbox) if folder.is_junk]
+def _read_account(account: Account, mailbox: Mailbox, check: Check) -> None:
+    folders = list_folders(account, mailbox)
+    is_first = account.checked_at is None
+    if is_first:  # The judge should know the owner's correspondents before their mail.
+        try:
+            check.has_more = read_sent_folder(account, mailbox, folders)
+        except MailboxError as error:
+            if not error.is_refusal:  # The connection is lost, so the inbox needs another visit.
+                check.has_more = True
+                return
+    _read_chosen_folders(account, mailbox, folders, check)
+    # Last, since whatever breaks the connection every time must not hold up new mail.
+    with suppress(MailboxError):
+        _retry_unreadable(account, mailbox, check)
+    if not is_first:
+        with suppress(MailboxError):
+            check.has_more |= read_sent_folder(account, mailbox, folders)
+
+
+def _read_chosen_folders(
+    account: Account, mailbox: Mailbox, folders: list[ServerFolder], check: Check
+) -> None:
+    junk = [folder.name for folder in folders if folder.is_junk]
     if account.junk_folder:
         junk.append(account.junk_folder)
     names = dict.fromkeys(account.folders or [INBOX, *junk])

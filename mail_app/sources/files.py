@@ -38,6 +38,8 @@ _SEPARATOR = re.compile(
 )
 _ESCAPED_FROM = re.compile(rb"\n>(?=>*From )")
 _GMAIL_SPAM = re.compile(rb"^X-Gmail-Labels: (?:.*,)?Spam(?:,|\r?$)", re.MULTILINE)
+# Only at the very top, where Takeout writes it and no sender can.
+_GMAIL_SENT = re.compile(rb"X-GM-THRID: \d+\r?\nX-Gmail-Labels: (?:.*,)?Sent[,\r\n]")
 
 _DELIVERED = ("cur", "new")  # tmp/ holds mails that are still being written.
 _FLAGS = {"D": r"\Draft", "F": r"\Flagged", "R": r"\Answered", "S": r"\Seen", "T": r"\Deleted"}
@@ -181,7 +183,13 @@ def _gather(pieces: Iterable[bytes], where: str) -> FiledMail:
             kept += piece
         size += len(piece)
     raw = bytes(kept if size <= MAX_BYTES else kept[:START_BYTES])
-    return FiledMail(raw, size, where, "Spam" if _GMAIL_SPAM.search(raw, 0, 1024) else INBOX)
+    return FiledMail(raw, size, where, _takeout_folder(raw))
+
+
+def _takeout_folder(raw: bytes) -> str:
+    if _GMAIL_SPAM.search(raw, 0, 1024):
+        return "Spam"
+    return "Sent" if _GMAIL_SENT.match(raw, 0, 1024) else INBOX
 
 
 def _opens_a_mail(piece: bytes) -> bool:

@@ -16,12 +16,13 @@ from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
 from mail_app.candidates import quoted_columns
 from mail_app.labels import cut_words, fault_words
-from mail_app.message import Limit, Message, is_junk, parse
+from mail_app.message import Limit, Message, is_junk, is_sent_folder, parse
 from mail_app.models import Account, KeptText, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.models.mails import UNDATED
 from mail_app.queries import visible_mails
 from mail_app.sources.files import Fault, FiledMail, Unreadable
+from mail_app.sources.sent import note_correspondents, recipients
 
 _SHORTEST_CUT_TEXT = 16_000  # In characters. No release has kept less of a text.
 _CLOCK_ERROR = timedelta(days=2)
@@ -37,6 +38,7 @@ class Arrival:
     mail: Mail
     kept: KeptText | None
     is_cut: bool = False
+    written_to: frozenset[str] = frozenset()  # Of an imported mail that the owner sent.
 
 
 @dataclass
@@ -76,6 +78,7 @@ def read_arrival(
         sender_name=message.sender.name,
         subject=message.subject,
         sent_at=_believable_date(message, filed).astimezone(UTC),  # PostgreSQL refuses odd zones.
+        arrived_at=_arrival_time(filed),
         attachments=list(message.attachments),
         account=account,
         folder=one_line(filed.folder, LONGEST_FOLDER) if account is None else filed.folder,
@@ -87,7 +90,8 @@ def read_arrival(
     )
     set_flags(mail, filed.flags, in_junk_folder)
     kept = None if account else KeptText(mail=mail, text=message.text, record=message.as_record())
-    return Arrival(mail, kept, message.is_cut)
+    is_sent = account is None and is_sent_folder(filed.folder)
+    return Arrival(mail, kept, message.is_cut, frozenset(recipients(filed.raw) if is_sent else ()))
 
 
 def set_flags(mail: Mail, flags: Iterable[str], in_junk_folder: bool) -> list[str]:
@@ -115,6 +119,7 @@ def store(user: User, arrivals: Sequence[Arrival]) -> int:
                 _complete_text(known, arrival.kept)
         Mail.objects.bulk_create(arrival.mail for arrival in by_identity.values())
         KeptText.objects.bulk_create(each.kept for each in by_identity.values() if each.kept)
+        note_correspondents(user.pk, None, {to for each in arrivals for to in each.written_to})
     return len(by_identity)
 
 
@@ -186,6 +191,12 @@ def _believable_date(message: Message, filed: FiledMail) -> datetime:
     latest = timezone.now() + _CLOCK_ERROR
     dates = filter(None, [message.sent_at, filed.filed_at])
     return next((date for date in dates if UNDATED < date < latest), UNDATED)
+
+
+def _arrival_time(filed: FiledMail) -> datetime:
+    """Return when the server or the mail program filed it, or else the present."""
+    now, filed_at = timezone.now(), filed.filed_at
+    return filed_at.astimezone(UTC) if filed_at and UNDATED < filed_at < now else now
 
 
 def _portions(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:

@@ -54,9 +54,10 @@ APPS_LEFT_OUT = {
 }
 FIELDS_LEFT_OUT = {
     "*": {"id", "owner", "search_text"},
+    "mails": {"awaits_server", "is_unreviewed", "sender_site", "sender_name_key"},
     "mail_accounts": {
         *("sealed_password", "server_folders", "checked_at", "next_check_at"),
-        *("is_claimed", "failures", "problem", "problem_detail"),
+        *("is_claimed", "failures", "problem", "problem_detail", "sent_uids_read"),
     },
 }
 USER_FIELDS_LEFT_OUT = {
@@ -112,6 +113,7 @@ def exported(nadia, tmp_path):
     account = Account(owner=nadia, name="Home", host="imap.home.example", username="nadia")
     account.set_password("the mailbox password")
     account.save()
+    account.correspondents.create(owner=nadia, address="ben@one.example")
     mail, episode = Mail.objects.first(), Memory.objects.filter(kind="episode").last()
     Lesson.objects.create(owner=nadia, mail=mail, mark="matters", features=mail.features)
     proposal = Proposal.objects.create(owner=nadia, text="A note", category="fact")

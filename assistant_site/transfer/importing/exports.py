@@ -270,8 +270,9 @@ def _require_particulars(record: dict[str, Any]) -> None:
 
 def _require_storable(field: "models.Field[Any, Any]", given: Any) -> None:
     if isinstance(field, models.JSONField):
-        is_names = isinstance(given, list) and all(isinstance(item, str) for item in given)
-        if not (is_names if field.default is list else isinstance(given, dict)):
+        kind = dict if field.name == "requests" else str
+        is_list = isinstance(given, list) and all(isinstance(item, kind) for item in given)
+        if not (is_list if field.default is list else isinstance(given, dict)):
             raise ValueError
         text = json.dumps(given, ensure_ascii=False, allow_nan=False).replace("\\\\", "")
         given = text.replace("\\u0000", "\0")

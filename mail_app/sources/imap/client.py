@@ -10,7 +10,7 @@ from datetime import date
 from typing import Any
 
 from assistant_site.core.network import trusted_context
-from mail_app.message import MAX_BYTES, is_junk_folder
+from mail_app.message import MAX_BYTES, is_junk_folder, is_sent_folder
 from mail_app.sources.files import START_BYTES, FiledMail
 from mail_app.sources.imap.connection import Client, Deadline, Patience
 from mail_app.sources.imap.login import (
@@ -37,6 +37,11 @@ class ServerFolder:
     name: str
     is_junk: bool
     holds_everything: bool
+    is_marked_sent: bool
+
+    @property
+    def is_sent(self) -> bool:
+        return self.is_marked_sent or is_sent_folder(self.name)
 
 
 class Mailbox:
@@ -57,7 +62,12 @@ class Mailbox:
             listed = self._client.list_folders()
         named = [(str(name), {flag.lower() for flag in _words(flags)}) for flags, _, name in listed]
         return [
-            ServerFolder(name, is_junk_folder(name, attributes), r"\all" in attributes)
+            ServerFolder(
+                name,
+                is_junk_folder(name, attributes),
+                r"\all" in attributes,
+                r"\sent" in attributes,
+            )
             for name, attributes in named
             if not attributes & {r"\noselect", r"\nonexistent"}
         ]
@@ -92,8 +102,12 @@ class Mailbox:
 
     def message_id_headers(self, uids: Sequence[int]) -> dict[int, str]:
         """Return each mail's Message-ID header as it was written, or "" if it has none."""
-        found = self._items(uids, ["BODY.PEEK[HEADER.FIELDS (MESSAGE-ID)]"])
-        return {uid: _body(items).decode("latin-1").strip() for uid, items in found.items()}
+        found = self.headers(uids, ["MESSAGE-ID"])
+        return {uid: header.decode("latin-1").strip() for uid, header in found.items()}
+
+    def headers(self, uids: Sequence[int], names: Sequence[str]) -> dict[int, bytes]:
+        found = self._items(uids, [f"BODY.PEEK[HEADER.FIELDS ({' '.join(names)})]"])
+        return {uid: _body(items) for uid, items in found.items()}
 
     def fetch(self, uid: int) -> FiledMail | None:
         """Return a mail, or None if it is gone. A server may leave out any item asked for."""
