@@ -54,3 +54,4 @@ def _take_back(user: User, entry: HistoryEntry) -> None:
         undo(user=user, entries=visible_history(user), entry_id=entry.pk)
         # Its content may be sent once more, and must not count as a repeat then.
         HistoryEntry.objects.filter(pk=entry.pk).update(request_key="")
+        user.refresh_from_db()  # The form may have been their settings.

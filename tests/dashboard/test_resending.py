@@ -1,5 +1,7 @@
 """A form that is sent with `again` takes the place of its earlier sending."""
 
+from urllib.parse import urlencode
+
 from tasks_app import actions
 from tasks_app.models import Task
 
@@ -44,3 +46,12 @@ def test_nobody_replaces_what_another_member_sent(as_nadia, client_of, tom):
     add(as_nadia, "milk")
     add(client_of(tom), "eggs", again=True)
     assert texts() == ["milk", "eggs"]
+
+
+def test_settings_that_are_sent_again_are_not_called_stale(as_nadia, nadia):
+    form = as_nadia.get("/settings/").context["form"]
+    shown = {field.name: field.value() for field in form} | {"once": "abc"}
+    for edits in ({"time_zone": "Europe/Paris"}, {"time_zone": "Europe/Rome", "again": "yes"}):
+        as_nadia.post("/settings/", urlencode(shown | edits), content_type=FORM)
+    nadia.refresh_from_db()
+    assert nadia.time_zone == "Europe/Rome"
