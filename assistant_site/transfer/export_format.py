@@ -102,6 +102,7 @@ class ExportTable:
         """The columns that an import reads of the stored rows."""
         columns = [column for sign in self.signs for column in sign.columns]
         columns += [column for aspect in self.aspects for column in aspect.columns]
+        columns += [self.fields[name].attname for name in self.people]
         columns += [*self.links, self.title, "owner_id" if self.owner == "owner" else ""]
         return list(dict.fromkeys(filter(None, columns)))
 

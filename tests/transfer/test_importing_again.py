@@ -457,3 +457,20 @@ def test_projects_of_one_name_stay_apart_but_are_known_without_their_ids(nadia, 
 
     assert project("Packing [1].csv", "Ski") + project("Packing [2].csv", "Lisbon") == 2
     assert project("Packing.csv", "Lisbon") + project("Packing [2].csv", "Lisbon") == 0
+
+
+@pytest.mark.parametrize("line", ["Book the dentist", "Water the plants rec:+1w"])
+def test_a_line_that_another_member_imported_too_is_still_ones_own(nadia, tom, tmp_path, line):
+    (path := tmp_path / "todo.txt").write_text("Book the dentist +Home\nWater the plants +Home")
+    run("import", path, "--user", "nadia")
+    actions.share_list(user=nadia, list_id=TaskList.objects.get().pk, members=[tom])
+    path.write_text(f"{line} +Home")
+    assert run_json("import", path, "--user", "tom")["added"] == 1
+
+
+def test_tasks_that_were_moved_to_another_members_list_are_not_added_again(nadia, tom, tmp_path):
+    (path := tmp_path / "a.csv").write_text("Id,Title,Parent\n1,Paint the hall,\n2,Buy paint,1")
+    run("import", path, "--user", "tom")
+    home = actions.add_list(user=nadia, name="Home", members=[tom]).subject
+    actions.move_tasks(user=tom, task_ids=[Task.objects.get(parent=None).pk], task_list=home)
+    assert run_json("import", path, "--user", "tom")["unchanged"] == 2

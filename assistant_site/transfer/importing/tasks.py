@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
+from functools import partial
 from typing import Any
 
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -117,9 +119,7 @@ class _PlanTransaction(TaskTransaction):
 
     def pair_plans(self) -> None:
         for sheet in (self.tasks, self.series):
-            matching.pair(self.job, self.batch, sheet, _SAME_KEY)
-            matching.pair_the_rest(sheet, _SAME_STEM, arriving=_is_scoped, stored=_is_unscoped)
-            matching.pair_the_rest(sheet, _SAME_STEM, arriving=_is_unscoped, stored=_is_scoped)
+            self._pair_by_key(sheet)
         own = self.own_keys
         matching.pair_the_rest(self.tasks, _SAME_ORIGIN, arriving=lambda row: row.import_key in own)
         sentence = _("“%(name)s” is here as a series, and stays one. The file has it as a task.")
@@ -133,9 +133,23 @@ class _PlanTransaction(TaskTransaction):
             if not all(self.batch.target(answer, column) for column in answer.links)
         )
 
+    def _pair_by_key(self, sheet: Sheet) -> None:
+        """Pair among the importer's rows. Another member's file may well have had the same line."""
+
+        def is_theirs(row: Any) -> bool:
+            return self.job.user.pk in (row.owner_id, row.added_by_id)
+
+        matching.read_stored(self.job, self.batch, sheet)
+        pair = partial(matching.pair_the_rest, sheet)
+        pair(_SAME_KEY, stored=is_theirs)
+        pair(_SAME_STEM, arriving=_is_scoped, stored=lambda r: is_theirs(r) and _is_unscoped(r))
+        pair(_SAME_STEM, arriving=_is_unscoped, stored=lambda r: is_theirs(r) and _is_scoped(r))
+
     def _omit_those_among(self, other: Sheet, sheet: Sheet, sentence: str) -> None:
         """Leave out the sheet's new rows that an earlier import stored in the other table."""
-        rows = other.table.visible_to(self.job.user).exclude(import_key="")
+        user = self.job.user
+        rows = other.table.visible_to(user).filter(Q(owner=user) | Q(added_by=user))
+        rows = rows.exclude(import_key="")
         keys = {key[:STEM_LENGTH]: key for key in rows.values_list("import_key", flat=True)}
         for draft in sheet.new:
             key = draft.row.import_key

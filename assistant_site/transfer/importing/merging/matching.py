@@ -11,8 +11,14 @@ from assistant_site.transfer.importing.merging.drafts import Batch, RowDraft, Sh
 Key = TypeVar("Key", bound=Hashable)
 
 
-def pair(job: ImportJob, batch: Batch, sheet: Sheet, signs: Sequence[Sign] = ()) -> None:
-    """Read the sheet's stored rows, and give each draft its twin by these signs or the table's."""
+def pair(job: ImportJob, batch: Batch, sheet: Sheet) -> None:
+    """Read the sheet's stored rows, and give each draft its twin by the table's signs."""
+    read_stored(job, batch, sheet)
+    pair_the_rest(sheet, sheet.table.signs)
+
+
+def read_stored(job: ImportJob, batch: Batch, sheet: Sheet) -> None:
+    """Give the sheet the stored rows that its drafts may be."""
     if not sheet.drafts:
         return
     table = sheet.table
@@ -21,7 +27,6 @@ def pair(job: ImportJob, batch: Batch, sheet: Sheet, signs: Sequence[Sign] = ())
     stored.sort(key=lambda row: getattr(row, "owner_id", None) != job.user.pk)  # One's own first.
     sheet.stored = {row.pk: row for row in stored}
     batch.resolve(sheet.drafts.values())
-    pair_the_rest(sheet, signs or table.signs)
 
 
 def pair_the_rest(
