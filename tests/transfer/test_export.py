@@ -279,6 +279,29 @@ def test_a_damaged_export_is_stored_or_refused_but_never_crashes(nadia, exported
         transaction.set_rollback(True)
 
 
+def written_by_hand(tmp_path, **tables):
+    (tmp_path / "a.json").write_text(json.dumps({"format": "forenoon", "version": 2, **tables}))
+    return tmp_path / "a.json"
+
+
+def test_a_status_that_was_changed_by_hand_needs_no_closing_time_to_match(nadia, tmp_path):
+    done = {"id": 1, "text": "Mow", "status": "done"}
+    reopened = {"id": 2, "text": "Rake", "status": "open", "closed_at": "2026-01-01T09:00:00Z"}
+    run("import", written_by_hand(tmp_path, tasks=[done, reopened]))
+    assert dict(Task.objects.values_list("text", "status")) == {"Mow": "done", "Rake": "open"}
+
+
+def test_a_task_without_words_is_refused(nadia, tmp_path):
+    with pytest.raises(CommandError, match=r"a\.json, tasks, 1: text"):
+        run("import", written_by_hand(tmp_path, tasks=[{"id": 1, "title": "Mow"}]))
+
+
+def test_a_row_that_belongs_to_one_which_the_file_lacks_is_listed_as_skipped(nadia, tmp_path):
+    answer = {"id": 1, "series": 9, "due_on": "2026-01-01", "status": "skipped"}
+    report = run_json("import", written_by_hand(tmp_path, occurrences=[answer]))
+    assert [one["where"] for one in report["skipped"]] == ["a.json, occurrences, 1"]
+
+
 def test_a_bad_row_refuses_the_whole_export_and_is_named(nadia, tmp_path):
     rows = {
         "lists": [{"id": 1, "name": "Home"}],

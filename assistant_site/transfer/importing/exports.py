@@ -28,7 +28,7 @@ from assistant_site.transfer.export_format import (
     ExportTable,
 )
 from assistant_site.transfer.formats.dates import YEARS
-from assistant_site.transfer.formats.entries import OwnExport
+from assistant_site.transfer.formats.entries import OwnExport, Skipped
 from assistant_site.transfer.importing.job import ImportJob
 from assistant_site.transfer.importing.merging import matching
 from assistant_site.transfer.importing.merging.differences import Merge
@@ -41,6 +41,7 @@ from mail_app.models import Account, Group, Mail
 from memory_app.actions.importing import save_keeping_text
 from memory_app.models import Memory
 from memory_app.search import index
+from tasks_app.models import Task
 
 _LONGEST_NAME = 150
 
@@ -79,6 +80,9 @@ def check_export(job: ImportJob, name: str, export: OwnExport) -> CheckedExport:
                 raise _damaged(where, explain(error)) from error
             if all(found.links[column] in other.drafts for column, other in needed.items()):
                 _add(sheet, found, where, members)
+            else:
+                why = _("It belongs to a row that is not in the file.")
+                job.report.skipped.append(Skipped(where, why))
     return CheckedExport(name, batch, members, _exported_at(export), _preferences(job.user, export))
 
 
@@ -211,10 +215,15 @@ def _read_row(table: ExportTable, values: object, user: User) -> _ExportedRow:
             raise ValidationError({name: error.messages}) from error
         except (ValueError, TypeError, OverflowError, AttributeError) as error:
             raise ValidationError({name: _("This value cannot be stored.")}) from error
+    if table.title and table.title not in values and not table.fields[table.title].blank:
+        raise ValidationError({table.title: models.Field.default_error_messages["blank"]})
     if issubclass(table.model, Owned):
         fields["owner_id"] = user.pk
     unsaid = frozenset(field.attname for name, field in table.fields.items() if name not in values)
-    return _ExportedRow(values["id"], table.model(**fields), links, people, unsaid)
+    row = table.model(**fields)
+    if isinstance(row, Task):
+        row.set_status(row.status)  # An edit by hand may have left `closed_at` at odds with it.
+    return _ExportedRow(values["id"], row, links, people, unsaid)
 
 
 def _read_name(value: object) -> str:
