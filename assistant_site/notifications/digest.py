@@ -17,6 +17,7 @@ from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.notifications import channels
 from assistant_site.notifications.models import Digest
+from mail_app.models import Mail
 from mail_app.queries import needs_today, visible_mails
 from mail_app.urgency import in_order
 from series_app.queries import detect_due
@@ -126,10 +127,15 @@ def digest_text(user: User) -> str:
     needs, _folded = needs_today(user)
     ids = [need.id for need in in_order(needs, user.today()) if not need.is_scam]
     mails = visible_mails(user).in_bulk(ids[:_MOST_NAMED])
-    named = [f"{mails[pk].who}: {mails[pk].subject}" for pk in ids if pk in mails]
+    named = [_mail_line(mails[pk]) for pk in ids if pk in mails]
     if named:
         parts.append(_listed(_("Mail that matters:"), named, len(ids)))
     return "\n\n".join(parts)
+
+
+def _mail_line(mail: Mail) -> str:
+    doubt = _("The judge is unsure")
+    return f"{mail.who}: {mail.subject}" + (f" ({doubt})" if mail.is_unsure else "")
 
 
 def _listed(heading: str, names: Sequence[str], count: int) -> str:

@@ -40,7 +40,7 @@ def form(subject, child="your child"):
 def test_two_bills_of_one_account_are_two_tasks(nadia):
     subject = "Invoice for account 448812"
     judged(nadia, bill(subject, amount="£62.00", due_in=8), bill(subject, amount="£410", due_in=24))
-    assert sorted((task.due_on, task.text.split()[-1]) for task in Task.objects.all()) == [
+    assert sorted((task.due_on, task.text.split()[2]) for task in Task.objects.all()) == [
         (in_days(8), "£62.00"),
         (in_days(24), "£410"),
     ]

@@ -6,6 +6,7 @@ from datetime import time
 import pytest
 from django.core.exceptions import ValidationError
 
+from assistant_site.notifications.digest import digest_text
 from mail_app import actions, judge
 from mail_app.judge import Mark, Request
 from mail_app.judge.batches import judge_all
@@ -66,6 +67,11 @@ def test_unsure_mail_follows_the_sure_on_today_and_is_not_crowded_out(nadia, as_
     assert (len(shown), shown[-1], unsure.task) == (4, unsure, None)
     assert as_nadia.get("/").text.count("The judge is unsure") == 1
     assert MailOut.of(unsure).is_unsure
+
+
+def test_the_digest_says_when_the_judge_is_unsure(nadia):
+    judged(nadia, letter("Maybe"))
+    assert "Maybe (The judge is unsure)" in digest_text(nadia)
 
 
 def test_only_a_mark_from_the_owner_ends_the_doubt_and_brings_the_task(nadia, as_nadia):
