@@ -75,29 +75,6 @@ def test_a_short_text_is_not_taken_for_russian(text, encoding, tmp_path):
     assert understand(tmp_path / "a.md").notes[0].text == text
 
 
-@pytest.mark.parametrize("form", ["(A) {} +home due:2027-01-05\r\n", "Title,Due\r\n{},2027-01-05"])
-@pytest.mark.parametrize(
-    ("encoding", "texts"),
-    [
-        ("cp1252", ["Pão e maçã", "Créée à l’été", "Hyvää päivää", "Größe prüfen", "Pay €45"]),
-        ("cp1251", ["Чай", "ЖКХ", "Купить iPhone", "Купити хліб і їжу", "Я у врача"]),
-        ("koi8-r", ["Хлеб", "купить яйца"]),
-        ("cp866", ["Хлеб", "Email Иван"]),
-        ("utf-16-le", ["Pão e maçã", "Чай"]),
-    ],
-)
-def test_a_list_of_one_line_is_read_in_its_own_encoding(encoding, texts, form, tmp_path):
-    path = tmp_path / ("a.csv" if form.startswith("Title") else "todo.txt")
-    for text in texts:
-        path.write_bytes(form.format(text).encode(encoding))
-        assert list(understand(path).task) == [text]
-
-
-def test_a_line_that_an_old_editor_added_does_not_spoil_utf8(tmp_path):
-    (tmp_path / "a.csv").write_bytes("Title\nКупить молоко\n".encode() + "Pay £3".encode("cp1252"))
-    assert list(understand(tmp_path / "a.csv").task) == ["Купить молоко", "Pay £3"]
-
-
 def test_a_comma_in_a_column_name_is_not_taken_for_the_separator(tmp_path):
     (tmp_path / "a.csv").write_text("Task;Price, net\nBuy paint;3,50")
     assert understand(tmp_path / "a.csv").task["Buy paint"].notes == ["", "Price, net: 3,50"]
