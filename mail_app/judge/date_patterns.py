@@ -1,235 +1,197 @@
-"""The shapes in which days are written, built from the word tables. They match folded text."""
+"""The shapes in which days are written in one language. They match folded text.
+
+Babel gives the names of months and weekdays; `data/dates.toml` adds the rest.
+A mail in another language is also searched for English, which forms and footers often keep.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache, cached_property, lru_cache
-from itertools import groupby
-from operator import itemgetter
+from functools import cache
 
-from assistant_site.core.text import date_words
-from mail_app.judge.tokens import tokens
-from mail_app.judge.vocabulary import date_phrases
+from babel import Locale
 
-# These stand among a sentence's words for digits that may be a date: 3/4, 3rd and 17MAR.
-_PARTED, _ORDINAL, _JOINED = "#parted", "#ordinal", "#joined"
-_DATE_DIGITS = re.compile(
-    r"[0-9](?:(?P<parted>[./-][0-9])|(?P<ordinal>st|nd|rd|th|-го|\.(?!\w))"
-    r"|(?P<joined>[/-]?(?:ja|fe|ma|ap|ju|au|se|o[ck]|no|de)[a-z]))"
+from mail_app.judge.words import entries, fold_in_place, table
+
+UNITS = ("hours", "days", "working_days", "weeks", "months_long")
+NEAR_DAYS = (
+    *("today", "tomorrow", "day_after_tomorrow", "next_working_day", "weekend", "fortnight"),
+    *("end_of_week", "end_of_next_week", "in_a_week", "in_a_month", "end_of_month"),
+    *("start_of_next_month", "end_of_next_month", "end_of_year", "no_day"),
 )
 # Chinese has no spaces, so its characters do not count as the inside of a word.
-_BEFORE, _AFTER = r"(?<![a-zа-я\d])", r"(?![a-zа-я\d])"
-_UNITS = ("hours", "days", "working_days", "weeks", "fortnights", "months")
-_FIXED = (
-    *("end_of_month", "end_of_next_month", "start_of_next_month"),
-    *("end_of_week", "end_of_next_week", "week_from_now", "weekend", "end_of_year"),
-    *("today", "next_working_day"),
-)
-
-
-def _merged(*fields: str) -> dict[str, int]:
-    languages = date_words.LANGUAGES.values()
-    return {k: v for words in languages for f in fields for k, v in getattr(words, f).items()}
-
-
-MONTHS = _merged("months", "inflected_months", "short_months")
-_WEEKDAYS = _merged("weekdays", "inflected_weekdays")
-ANY_WEEKDAYS = _WEEKDAYS | _merged("short_weekdays")
-RELATIVE_DAYS = _merged("relative_days")
-_SIMPLE_ORDINALS = date_words.numbered(
-    "first|первого, second|второго, third|третьего, fourth|четвертого, fifth|пятого,"
-    "sixth|шестого, seventh|седьмого, eighth|восьмого, ninth|девятого, tenth|десятого,"
-    "eleventh, twelfth, thirteenth, fourteenth, fifteenth|пятнадцатого, sixteenth, seventeenth,"
-    "eighteenth, nineteenth, twentieth|двадцатого",
-    1,
-) | {"thirtieth": 30, "тридцатого": 30}
-
-
-def _with_compounds(simple: dict[str, int]) -> dict[str, int]:
-    """Adds "twenty-five" or "twenty fifth" to "five" or "fifth"."""
-    tens = {"twenty": 20, "thirty": 30, "forty": 40, "двадцать": 20, "тридцать": 30}
-    return simple | {
-        f"{ten}{joiner}{unit}": base + number
-        for ten, base in tens.items()
-        for unit, number in simple.items()
-        for joiner in "- "
-        if number < 10 and ten.isascii() == unit.isascii()
-    }
-
-
-ORDINALS = _with_compounds(_SIMPLE_ORDINALS)
-NUMBERS = _merged("numbers") | _with_compounds(dict(date_words.ENGLISH.numbers))
+_START, _END = r"(?<![a-zа-я\d])", r"(?![a-zа-я\d])"
+_WORD_START = rf"(?:{_START}|(?![a-zа-я\d]))"
+_HAN_NUMBER = r"\d\d?|[一二三四五六七八九十]{1,3}"
+_PARTS_OF_DAY = "(?:vormittag|nachmittag|mittag|abend|morgen|fruh|ochtend|middag|avond)?"
+_TELLING_WORDS = 400
 
 
 class Shape(Enum):
     NAMED = auto()  # 3 March, March 3, 2026-03-03, 3月3日
     NUMERIC = auto()  # 03/04
-    PERIOD = auto()  # within 14 days
-    NOTICE = auto()  # 7 days before
+    PERIOD = auto()  # 14 days
     DAY_OF_MONTH = auto()  # the 3rd
     PART_OF_MONTH = auto()  # the end of March, mid-March
-    NOT_A_DAY = auto()  # Guten Morgen, Flat 2/1
     WEEKDAY = auto()  # next Friday
     NEAR = auto()  # tomorrow, the end of the week
 
 
-@dataclass
-class Pattern:
-    shape: Shape
-    source: str
-    keys: frozenset[str]  # It can match only a sentence that has one of these words.
-
-    @cached_property
-    def regex(self) -> re.Pattern[str]:
-        return re.compile(self.source)
-
-
-def patterns_for(folded: str, words: list[str]) -> list[Pattern]:
-    """The patterns worth running on a sentence, the most exact first. Most sentences need none."""
-    if "'s" in folded:  # As in "Thursday's match".
-        words = words + [word.removesuffix("'s") for word in words]
-    present = _all_keys().intersection(words)
-    for digits in _DATE_DIGITS.finditer(folded):
-        present |= {f"#{digits.lastgroup}"}
-    return _patterns_with(present) if present else []
-
-
-@lru_cache(maxsize=1024)
-def _patterns_with(present: frozenset[str]) -> list[Pattern]:
-    return [pattern for pattern in _patterns() if not pattern.keys.isdisjoint(present)]
+def language_of(words: list[str]) -> str:
+    """Return the code of the language in which most of these folded words are written."""
+    votes = Counter({"en": 0})
+    for word in words[:_TELLING_WORDS]:
+        if word >= "\u3400":
+            votes["zh"] += 1
+        elif "а" <= word[0] <= "я":
+            votes["ru"] += 1
+        else:
+            votes.update(_common_words().get(word, ()))
+    return votes.most_common(1)[0][0]
 
 
 @cache
-def _all_keys() -> frozenset[str]:
-    return frozenset(key for pattern in _patterns() for key in pattern.keys)
+def _common_words() -> dict[str, list[str]]:
+    languages: dict[str, list[str]] = {}
+    for language, words in table("dates").items():
+        for word in entries(fold_in_place(words["common"])):
+            languages.setdefault(word, []).append(language)
+    return languages
+
+
+class DateWords:
+    """The words for dates in one language and in English, and the patterns made of them."""
+
+    def __init__(self, language: str) -> None:
+        self._tables = [table("dates")[code] for code in dict.fromkeys(["en", language])]
+        self.months = self._numbered("months", 1)
+        self.weekdays = self._numbered("weekdays", 0)
+        self.numbers = self._numbered("numbers", 1)
+        self.ordinals = self._numbered("ordinals", 1)
+        self.near = {phrase: role for role in NEAR_DAYS for phrase in self.phrases(role)}
+        self.units = {phrase: role for role in UNITS for phrase in self.phrases(role)}
+        self._short_weekdays: dict[str, int] = {}
+        for code in dict.fromkeys(["en", language]):
+            self._add_calendar(Locale(code))
+        self.any_weekdays = self._short_weekdays | self.weekdays
+        rows = [*self._dates(), *self._periods(), *self._days()]
+        self.patterns = [(shape, re.compile(source)) for shape, source in rows]
+        names = [*self.months, *self.weekdays, *self.near, *self.units, *self.ordinals]
+        # Most sentences have no date, and this finds that out in one pass.
+        self.hint = re.compile(rf"\d|月|{_WORD_START}{_any(names)}")
+
+    def phrases(self, *roles: str) -> list[str]:
+        listings = (each.get(role, "") for each in self._tables for role in roles)
+        return [entry for listing in listings for entry in entries(fold_in_place(listing))]
+
+    def _numbered(self, role: str, first: int) -> dict[str, int]:
+        return {
+            spelling.strip(): number
+            for each in self._tables
+            for number, entry in enumerate(fold_in_place(each.get(role, "")).split(","), first)
+            for spelling in entry.split("|")
+            if spelling.strip()
+        }
+
+    def _add_calendar(self, locale: Locale) -> None:
+        def keyed(names: Iterable[tuple[int, str]]) -> dict[str, int]:
+            return {fold_in_place(name).rstrip("."): number for number, name in names}
+
+        short_weekdays = keyed(locale.days["format"]["abbreviated"].items())
+        self.weekdays |= keyed(locale.days["format"]["wide"].items())
+        if locale.language == "zh":  # Its months are numbers, and its short weekdays no other word.
+            self.weekdays |= short_weekdays
+        else:
+            self._short_weekdays |= short_weekdays
+            for context in ("format", "stand-alone"):
+                for width in ("wide", "abbreviated"):
+                    self.months |= keyed(locale.months[context][width].items())
+
+    def _dates(self) -> list[tuple[Shape, str]]:
+        month, weekday = rf"(?P<month>{_any(self.months)})", self._leading_weekday()
+        after = rf"(?: ?[(,]? ?(?P<weekday_after>{_any(self.weekdays)}){_END}\)?)?"
+        suffix = r"(?:st|nd|rd|th|er|o|°|-?го|-?е|\.)?"
+        day = rf"(?<![\d:.,/£$€])(?P<day>\d\d?|{_START}{_any(self.ordinals)}(?= of| [а-я])){suffix}"
+        spelled = rf"(?P<day>\d\d?(?![\d:])|{_any(self.ordinals)}{_END}(?! [a-z]{{4}}))"
+        last = rf"(?: ?(?:-|–|to|and|bis|al|au|a|по|t/m) ?(?P<last>\d\d?){suffix})?"
+        year = r"(?:\.?,?(?: de)?[ /-]?(?P<year>(?:19|20)\d\d)(?![\d:]))?"
+        iso = r"(?<![a-z\d-])(?P<year>20\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)"
+        chinese = rf"(?:(?P<year>20\d\d) ?年 ?)?(?P<month>{_HAN_NUMBER}) ?月 ?"
+        chinese += rf"(?P<day>{_HAN_NUMBER}) ?[日号號]?"
+        day_first = rf"{day}{last}(?: {self._any('of')} |[ /-])?{month}(?![a-zа-я]){year}"
+        month_first = rf"{_START}{month}\.?[ -](?:the )?{spelled}{suffix}"
+        month_first += rf"(?:[-–](?P<last>\d\d?)(?![\d:]|[ap]m){suffix})?{year}"
+        numeric = (
+            rf"(?<![\d.,/£$€#-]){_START}(?P<first>\d\d?)(?P<mark>[./-])(?P<second>\d\d?)"
+            r"(?:(?P=mark)(?P<year>20\d\d|\d\d))?(?![.,/-]?\d| ?(?:[%€₽]|[ap]m\b|uhr|uur|руб|eur))"
+        )
+        return [
+            (Shape.NAMED, weekday + iso + after),
+            (Shape.NAMED, chinese + after),
+            (Shape.NAMED, weekday + day_first + after),
+            (Shape.NAMED, weekday + month_first),
+            (Shape.NUMERIC, weekday + numeric + after),
+        ]
+
+    def _periods(self) -> list[tuple[Shape, str]]:
+        count = rf"(?<![\d.,:]){_WORD_START}(?P<count>\d{{1,3}}|{_any(self.numbers)})"
+        # "A week on Thursday" and "a week today" name their own days.
+        ending = rf"(?![a-zа-я]|(?<=a week) (?:on |from )?(?:today|{_any(self.weekdays)}))"
+        return [
+            (Shape.PERIOD, rf"{count}(?: \(\w+\))?[ -]?(?P<unit>{_any(self.units)}){ending}"),
+            (Shape.PERIOD, rf"{_START}net (?P<count>\d\d?)(?![.,]?\d)"),
+        ]
+
+    def _days(self) -> list[tuple[Shape, str]]:
+        next_month = rf"(?P<next_after> {self._any('of_next_month')})?"
+        numbered = [
+            each["day_of_month"].replace("#", r"(?<![\d.,/])(?P<day>\d\d?)")
+            for each in self._tables
+        ]
+        # With a noun after it, as in "on the first floor", an ordinal is no day.
+        numbered.append(rf"(?<=the )(?P<day>{_any(self.ordinals)})(?=[.,?!]|$)")
+        part = rf"(?:(?P<middle>{self._any('middle_of')})|{self._any('end_of')})"
+        next_week, later = self._any("next_week"), self._any("week_later")
+        which = self._any("next", "this", "last")
+        weekday = (
+            rf"{_WORD_START}(?:(?P<week>{next_week}),? (?:on |am |op |во? )?|(?P<later>{later}) )?"
+            rf"(?:(?P<which>{which}) ?)?(?P<weekday>{_any(self.weekdays)})"
+            rf"{_PARTS_OF_DAY}(?:(?<![a-zа-я])|{_END})(?: morgen)?"
+            rf"(?:(?P<week_after>,? {next_week})| (?P<later_after>{later}){_END}"
+            r"| (?P<last_after>pasado|dernier|passad[ao]|scors[ao]))?"
+        )
+        numbered_weekday = rf"{_START}(?P<weekday>{_any(self.weekdays)}),? (?:the )?(?P<day>\d\d?)"
+        numbered_weekday += r"(?![\d:a-z]|[.-]\d| ?(?:[ap]m|uhr|uur|h)\b)"
+        return [
+            (Shape.PART_OF_MONTH, rf"{_START}{part}[ -](?P<month>{_any(self.months)}){_END}"),
+            (Shape.PART_OF_MONTH, rf"(?P<month>{_HAN_NUMBER})月(?:(?P<middle>中旬)|[底末])"),
+            *(
+                (Shape.DAY_OF_MONTH, self._leading_weekday() + _WORD_START + each + next_month)
+                for each in numbered
+            ),
+            (Shape.DAY_OF_MONTH, numbered_weekday),
+            (Shape.WEEKDAY, weekday),
+            (Shape.NEAR, rf"{_WORD_START}(?P<name>{_any(self.near)})(?![a-zа-я])"),
+        ]
+
+    def _leading_weekday(self) -> str:
+        """Match the "Fri," of "Fri, 13/03", which belongs to the date and can settle its order."""
+        return rf"(?:{_START}(?P<weekday>{_any(self.any_weekdays)})\.?,? (?:the |den |der |dia )?)?"
+
+    def _any(self, *roles: str) -> str:
+        return _any(self.phrases(*roles))
 
 
 @cache
-def _patterns() -> list[Pattern]:
-    return [
-        Pattern(shape, source, frozenset(map(_last_word, keys)))
-        for shape, keys, source in [*_dates(), *_periods(), *_days()]
-    ]
-
-
-def _last_word(phrase: str) -> str:
-    return phrase if phrase.startswith("#") else tokens(phrase)[-1]
-
-
-_Row = tuple[Shape, Iterable[str], str]
-
-
-def _dates() -> list[_Row]:
-    month, weekday = rf"(?P<month>{_any(MONTHS)})", _leading_weekday()
-    weekday_after = rf"(?: ?[(,]? ?(?P<weekday_after>{_any(_WEEKDAYS)})\)?)?"
-    suffix = r"(?:st|nd|rd|th|-?го|-?е|\.)?"
-    day = rf"(?<![\d:.,/£$€])(?P<day>\d\d?|{_BEFORE}{_any(ORDINALS)}(?= of| [а-я])){suffix}"
-    spelled = rf"(?P<day>\d\d?(?![\d:])|{_any(ORDINALS)}{_AFTER}(?! [a-z]{{4}}))"
-    last_day = rf"(?: ?(?:-|–|to|and|bis) ?(?P<last>\d\d?){suffix})?"
-    year = r"(?:\.?,?[ /-]?(?P<year>(?:19|20)\d\d)(?![\d:]))?"
-    han = r"\d\d?|[一二三四五六七八九十]{1,3}"
-    iso = r"(?<![a-z\d-])(?P<year>20\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)"
-    chinese = rf"(?:(?P<year>20\d\d) ?年 ?)?(?P<month>{han}) ?月 ?(?P<day>{han}) ?[日号號]?"
-    day_first = rf"{day}{last_day}(?: of |[ /-])?{month}(?![a-zа-я]){year}"
-    month_first = rf"{_BEFORE}{month}\.?[ -](?:the )?{spelled}{suffix}"
-    month_first += rf"(?:[-–](?P<last>\d\d?)(?![\d:]|[ap]m){suffix})?{year}"
-    numbered = rf"{_BEFORE}{_any(_words('numbered'))}[.:]? ?#?\d\d?[/.]\d\d?(?![\d/.]\d)"
-    measured = rf"(?<![\d/.])\d\d?[/.]\d\d? ?{_any(_words('measured'))}{_AFTER}"
-    numeric = (
-        rf"(?<![\d.,/£$€#-]){_BEFORE}(?P<first>\d\d?)(?P<mark>[./-])(?P<second>\d\d?)"
-        r"(?:(?P=mark)(?P<year>20\d\d|\d\d))?(?![.,/-]?\d| ?(?:[%€₽]|[ap]m\b|uhr|руб|eur))"
-    )
-    return [
-        (Shape.NAMED, [_PARTED], weekday + iso + weekday_after),
-        (Shape.NAMED, ["月"], chinese + weekday_after),
-        (Shape.NAMED, [*MONTHS, _JOINED], weekday + day_first + weekday_after),
-        (Shape.NAMED, MONTHS, weekday + month_first),
-        (Shape.NOT_A_DAY, [_PARTED], f"{numbered}|{measured}"),
-        (Shape.NUMERIC, [_PARTED], weekday + numeric + weekday_after),
-    ]
-
-
-def _periods() -> list[_Row]:
-    count = rf"(?P<count>\d{{1,3}}|{_any(NUMBERS)}|{_any(_words('one'))})"
-    kind = rf"(?:\(\w+\) )?(?:(?P<working>{_any(_words('working'))}) |{_any(_words('calendar'))} )?"
-    unit = rf"(?P<unit>{_any(_words(*_UNITS))})"
-    within = rf"{_BEFORE}{_any(_words('within'))}:? (?:[—–-] )?(?:{count}[ -])?{kind}{unit}{_AFTER}"
-    within += rf"(?: {_any(_words('from_now'))})?"
-    from_now = rf"{_BEFORE}{count} {kind}{unit} {_any(_words('from_now'))}"
-    long_unit = _any(_words("days", "weeks"))
-    notice = rf"{_BEFORE}{count} (?P<unit>{long_unit}) {_any(_words('earlier'))}{_AFTER}"
-    net = rf"{_BEFORE}{_any(_words('net'))} (?P<count>\d\d?)(?![.,]?\d)"
-    return [
-        (Shape.PERIOD, _words(*_UNITS), within),
-        (Shape.PERIOD, _words("inside"), rf"{count} ?{unit}{_any(_words('inside'))}"),
-        (Shape.PERIOD, _words("kept"), rf"{_any(_words('kept'))}[:为]? ?{count} ?{unit}"),
-        (Shape.PERIOD, _words(*_UNITS), from_now),
-        (Shape.PERIOD, _words("net"), net),
-        (Shape.NOTICE, _words("days", "weeks"), notice),
-        (Shape.PERIOD, _words("to_pay"), rf"{_BEFORE}(?:{count} )?{unit} {_any(_words('to_pay'))}"),
-    ]
-
-
-def _days() -> list[_Row]:
-    day_of_month = (
-        rf"{_leading_weekday()}(?:(?P<next>下[个個]?月)|[本这]个?月)?{_BEFORE}(?P<day>\d\d?)"
-        rf"(?:(?:st|nd|rd|th)\b(?! {_any(_words('ranked'))})|(?:-?го)? числа|-го"
-        r"|\. (?:des|dieses|eines) monats"
-        r"|(?:(?<=(?:den|zum|dem) \d\d)|(?<=(?:den|zum|dem) \d))\.(?!\d)"
-        r"|[号號日](?![楼线院门室柜窗床厅馆诊栋桌位]))"
-        rf"(?P<next_after> {_any(_words('of_next_month'))})?"
-    )
-    # With a noun after it, as in "on the first floor", an ordinal is no day.
-    spelled_day = rf"(?:(?<=by )|(?<=on )|(?<=before ))the (?P<day>{_any(ORDINALS)})(?=[.,?!]|$)"
-    part = rf"(?:(?P<middle>{_any(_words('middle_of'))})|{_any(_words('end_of'))})"
-    part_of_month = rf"{_BEFORE}{part}[ -](?P<month>{_any(MONTHS)}){_AFTER}"
-    chinese_part = r"(?P<month>\d\d?|[一二三四五六七八九十]{1,2})月(?:(?P<middle>中旬)|[底末])"
-    short, next_week = date_words.ENGLISH.short_weekdays, _any(_words("next_week"))
-    week_on, week_later = _any(_words("week_on")), _any(_words("week_later"))
-    unmistakable = set(short).difference(_words("also_words"))
-    # "Sat" and "sun" are days only in the company of a preposition or an hour.
-    leads = "|".join(f"(?<={word} )" for word in sorted(_words("before_weekday")))
-    hour = r"(?:at )?\d\d?(?:[:.]\d\d|[ap]m)|morning|afternoon|evening|night"
-    weekday = (
-        rf"{_BEFORE}(?:(?P<week>{next_week}),? (?:on |am |во? )?|(?P<later>{week_on}) )?"
-        rf"(?:(?P<which>{_any(_words('next', 'this', 'last'))}) ?)?"
-        rf"(?P<weekday>{_any([*_WEEKDAYS, *unmistakable])}"
-        rf"|(?:{leads}){_any(short)}|{_any(short)}(?= {hour}))"
-        rf"(?:{_any(_words('part_of_day'))})?(?:(?<![a-zа-я])|{_AFTER})(?: morgen)?"
-        rf"(?:(?P<week_after>,? (?:of )?{next_week})| (?P<later_after>{week_later}){_AFTER})?"
-    )
-    joined = [day + part for day in date_words.GERMAN.weekdays for part in _words("part_of_day")]
-    near = [*RELATIVE_DAYS, *_words(*_FIXED)]
-    near_day = (
-        rf"(?:{_BEFORE}|(?![a-zа-я]))(?:(?P<later>{week_on}) )?(?P<name>{_any(near)})"
-        r"(?![a-zа-я])(?! (?:on )?#)"
-    )
-    return [
-        (Shape.DAY_OF_MONTH, [_ORDINAL, "monats", "числа", "号", "號", "日"], day_of_month),
-        (Shape.DAY_OF_MONTH, _SIMPLE_ORDINALS, spelled_day),
-        (Shape.PART_OF_MONTH, MONTHS, part_of_month),
-        (Shape.PART_OF_MONTH, ["月"], chinese_part),
-        (Shape.NOT_A_DAY, _words("not_a_day"), _any(_words("not_a_day"))),
-        (Shape.WEEKDAY, [*_WEEKDAYS, *short, *joined], weekday),
-        (Shape.NEAR, near, near_day),
-    ]
-
-
-def _leading_weekday() -> str:
-    """The "Fri," of "Fri, 13/03", which belongs to the date and can settle its order."""
-    return rf"(?:{_BEFORE}(?P<weekday>{_any(ANY_WEEKDAYS)})\.?,? (?:the |den |der )?)?"
+def date_words(language: str) -> DateWords:
+    return DateWords(language)
 
 
 def _any(words: Iterable[str]) -> str:
-    """A pattern for the longest of these that fits, which looks at each first letter only once."""
-    ordered = sorted(words, key=lambda word: (word[0], -len(word), word))
-    branches = (
-        re.escape(first) + "(?:" + "|".join(re.escape(word[1:]) for word in group) + ")"
-        for first, group in groupby(ordered, itemgetter(0))
-    )
-    return "(?:" + "|".join(branches) + ")"
-
-
-def _words(*roles: str) -> list[str]:
-    return [phrase for role in roles for phrase in date_phrases(role)]
+    """Return a pattern for the longest of these that fits. It tries each first letter once."""
+    endings: dict[str, list[str]] = {}
+    for word in sorted(words, key=lambda word: (-len(word), word)):
+        endings.setdefault(word[0], []).append(re.escape(word[1:]))
+    branches = (f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in endings.items())
+    return f"(?:{'|'.join(branches) or '(?!)'})"

@@ -1,63 +1,70 @@
-"""Find the days that a sentence names. Which of them is a due date is for `due.py` to say."""
+"""Find every day that a sentence names. A trained model says which of them bind the reader."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
-from enum import Enum, auto
-from functools import cached_property
+from datetime import date, datetime, time, timedelta
+from enum import StrEnum, auto
 from typing import NamedTuple
 
-from assistant_site.core.text import date_words
-from assistant_site.core.text.date_words import end_of_month, real_date, weekday_of_week
-from mail_app.judge.date_patterns import (
-    ANY_WEEKDAYS,
-    MONTHS,
-    NUMBERS,
-    ORDINALS,
-    RELATIVE_DAYS,
-    Shape,
-    patterns_for,
+from dateutil.relativedelta import relativedelta
+
+from assistant_site.core.text.date_words import (
+    after_working_days,
+    end_of_month,
+    next_date,
+    next_day_of_month,
+    next_weekday,
+    real_date,
+    weekday_of_week,
 )
-from mail_app.judge.vocabulary import date_phrases
+from mail_app.judge.date_patterns import DateWords, Shape
 
 # A date with no year that fell this recently is that day, not next year's.
 _RECENT_PAST = timedelta(days=100)
-_FRIDAY, _SATURDAY = 4, 5
-_MID_MONTH = 15
-_LONGEST_LINK_WORDS = 4
 # "For 24 months" is how long something lasts. Nobody is given that long to act.
 _LONGEST_PERIOD = timedelta(days=100)
+_FRIDAY, _SATURDAY, _MID_MONTH = 4, 5, 15
+_LONGEST_LINK_WORDS = 5
+_TIME_REACH = 25
+_HAN_DIGITS = "零一二三四五六七八九"
+
+_SLASHED = re.compile(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-](?:20)?\d\d(?![\d/-])")
+_SLASHED_WITHOUT_YEAR = re.compile(r"(?<![\d/-])(?!24/7)(\d\d?)/(\d\d?)(?![\d/-])")
+_CLOCK = re.compile(
+    r"(?P<lead>\b(?:at|um|om|в|a las|as|alle|ore) |[下晚][午上])?"
+    r"(?<![\d.,:£$€/])(?P<hour>[012]?\d)(?:(?P<mark>[:.h点])(?P<minute>[0-5]\d|半))?(?![\d/]|\.\d)"
+    r"(?: ?(?:-|–|to|and) ?(?P<until>\d\d?)(?:[:.]\d\d)?(?= ?[ap]\.?m\b))?"
+    r" ?(?P<unit>[ap]\.?m\b|uhr|uur|h\b|o'clock|[点點时])?|\b(?P<noon>noon|midday)\b"
+)
 
 
-class Form(Enum):
+class Form(StrEnum):
     FULL = auto()  # With its year, so true even where the mail has no date.
     DATE = auto()
     BARE = auto()  # "3/4" or "the 3rd", which may be no date at all.
-    NEAR = auto()  # "Friday", "tomorrow".
-    PERIOD = auto()  # "Within 14 days".
-    NOTICE = auto()  # "7 days before", which names no day until it is joined to one.
+    WEEKDAY = auto()
+    NEAR = auto()  # "Tomorrow", "the end of the month".
+    PERIOD = auto()  # "14 days".
+    SPAN_END = auto()  # The 20th of "16-20 March".
 
 
 class Mention(NamedTuple):
+    """A day, and the characters of its sentence that name it."""
+
     day: date
     form: Form
     start: int
     end: int
-    last_day: date | None = None  # Of a span such as "16-20 March".
 
 
 @dataclass(frozen=True)
 class Calendar:
-    """What a mail's dates are counted from, and how it orders 03/04."""
+    """What a mail's dates are counted from, how it orders 03/04, and its words for dates."""
 
     sent_at: datetime
-    owners_order: str
-    text: str  # The whole mail, folded.
-
-    @cached_property
-    def date_order(self) -> str:
-        return _order_shown(self.text) or self.owners_order
+    date_order: str
+    words: DateWords
 
     @property
     def today(self) -> date:
@@ -65,54 +72,44 @@ class Calendar:
 
 
 _Found = tuple[date | None, Form]
-_Reader = Callable[[re.Match[str], Calendar], _Found]
 
 
-_SLASHED = re.compile(r"(?<![\d/-])(\d\d?)[/-](\d\d?)[/-](?:20)?\d\d(?![\d/-])")
-_SLASHED_WITHOUT_YEAR = re.compile(r"(?<![\d/-])(?!24/7)(\d\d?)/(\d\d?)(?![\d/-])")
-
-
-def mentions(folded: str, words: list[str], calendar: Calendar) -> list[Mention]:
-    """The days named in a folded sentence, from left to right."""
-    patterns = patterns_for(folded, words)
-    if not patterns:
+def mentions(folded: str, calendar: Calendar) -> list[Mention]:
+    """Return the days named in a folded sentence, from left to right."""
+    if not calendar.words.hint.search(folded):
         return []
-    found = []
-    for pattern in patterns:
-        for match in pattern.regex.finditer(folded):
-            day, form = _READERS[pattern.shape](match, calendar)
-            if day and (form is not Form.PERIOD or day - calendar.today <= _LONGEST_PERIOD):
-                found.append(Mention(day, form, *match.span(), _last_day(match, day)))
-            elif pattern.shape is Shape.NUMERIC:
+    found, rest = [], folded
+    has_digits = any(map(str.isdigit, folded))
+    for shape, pattern in calendar.words.patterns:
+        if shape is Shape.NUMERIC and not has_digits:
+            continue
+        for match in pattern.finditer(rest):
+            day, form = _READERS[shape](match, calendar)
+            if day:
+                found.append(Mention(day, form, *match.span()))
+                last = int(match.groupdict().get("last") or 0)
+                if last > day.day and (end := real_date(day.year, day.month, last)):
+                    found.append(Mention(end, Form.SPAN_END, *match.span()))
+            elif shape in (Shape.NUMERIC, Shape.DAY_OF_MONTH):
                 continue  # The hours of "Friday 8-12" leave the Friday standing.
             # What one pattern took, a vaguer one may not: the "Friday" of "Friday 13 March".
-            folded = folded[: match.start()] + "#" * len(match[0]) + folded[match.end() :]
-    return _anchored(sorted(found, key=lambda mention: mention.start), folded, calendar.today)
+            rest = rest[: match.start()] + "#" * len(match[0]) + rest[match.end() :]
+    return _anchored(sorted(found, key=lambda mention: mention.start), folded, calendar)
 
 
-def _last_day(match: re.Match[str], first: date) -> date | None:
-    last = int(match.groupdict().get("last") or 0)
-    return real_date(first.year, first.month, last) if last > first.day else None
+def time_near(folded: str, start: int, end: int) -> time | None:
+    """Return the time of day written just after these characters, or else just before them."""
+    after = [each for each in _CLOCK.finditer(folded, end) if each.start() - end <= _TIME_REACH]
+    before = [each for each in _CLOCK.finditer(folded, 0, start) if start - each.end() <= 8]
+    return next(filter(None, map(_time, after + before)), None)
 
 
-def _anchored(found: list[Mention], folded: str, today: date) -> list[Mention]:
-    """Join a period to its date: "within 14 days of 26 February", "a week before 20 March"."""
-    joined = found[:1]
-    for mention in found[1:]:
-        period = joined[-1]
-        link = folded[period.end : mention.start].strip()
-        runs_from = period.form is Form.PERIOD and link in date_phrases("counted_from")
-        leads_to = period.form is Form.NOTICE and len(link.split()) <= _LONGEST_LINK_WORDS
-        if mention.form in (Form.FULL, Form.DATE) and (runs_from or leads_to):
-            day = mention.day + (period.day - today)
-            joined[-1] = Mention(day, Form.PERIOD, period.start, mention.end)
-        else:
-            joined.append(mention)
-    return [mention for mention in joined if mention.form is not Form.NOTICE]
+def has_time(folded: str) -> bool:
+    return any(map(_time, _CLOCK.finditer(folded)))
 
 
-def _order_shown(text: str) -> str | None:
-    """The order that a date such as 25/03/2026 gives away, if the text has one."""
+def order_shown(text: str) -> str | None:
+    """Return the order that a date such as 25/03/2026 gives away, if the text has one."""
     pairs = _SLASHED.findall(text)
     # With no year, 05/26 may be a card's expiry, which is written with both its digits.
     pairs += [pair for pair in _SLASHED_WITHOUT_YEAR.findall(text) if len(min(pair, key=len)) == 1]
@@ -122,29 +119,66 @@ def _order_shown(text: str) -> str | None:
     return None
 
 
-def _number(word: str) -> int:
+def _time(match: re.Match[str]) -> time | None:
+    if match["noon"]:
+        return time(12)
+    lead, unit = match["lead"] or "", match["unit"] or ""
+    if not (unit or match["mark"] in (":", "h", "点") or (lead and match["minute"])):
+        return None
+    hour = int(match["hour"])
+    minute = 30 if match["minute"] == "半" else int(match["minute"] or 0)
+    ends_after_noon = match["until"] and hour % 12 > int(match["until"]) % 12  # "9-1pm"
+    if (unit.startswith("p") and not ends_after_noon) or lead.startswith(("下", "晚")):
+        hour = hour % 12 + 12
+    elif unit.startswith("a"):
+        hour %= 12
+    elif lead == "at " and 0 < hour < 7 and match["hour"][0] != "0":  # Nobody meets at 3.30 am.
+        hour += 12
+    return time(hour, minute) if hour < 24 else None
+
+
+def _anchored(found: list[Mention], folded: str, calendar: Calendar) -> list[Mention]:
+    """Join a period to its date: "within 14 days of 26 February", "a week before 20 March"."""
+    joined = found[:1]
+    for mention in found[1:]:
+        period = joined[-1]
+        if period.form is Form.PERIOD and mention.form in (Form.FULL, Form.DATE):
+            link, length = folded[period.end : mention.start].strip(), period.day - calendar.today
+            leads_to = link.startswith(tuple(calendar.words.phrases("earlier")))
+            if link in calendar.words.phrases("counted_from"):
+                joined[-1] = period._replace(day=mention.day + length, end=mention.end)
+                continue
+            if leads_to and len(link.split()) <= _LONGEST_LINK_WORDS:
+                joined[-1] = period._replace(day=mention.day - length)
+        joined.append(mention)
+    return joined
+
+
+def _number(word: str, names: dict[str, int]) -> int:
     if word.isdecimal():
         return int(word)
-    tens, ten, units = word.partition("十")
-    if ten:
-        return 10 * NUMBERS.get(tens, 1) + NUMBERS.get(units, 0)
-    return MONTHS.get(word) or ORDINALS.get(word) or NUMBERS.get(word, 1)
+    if word in names:
+        return names[word]
+    tens, ten, units = word.rpartition("十")
+    return (10 * max(_HAN_DIGITS.find(tens), 1) if ten else 0) + _HAN_DIGITS.find(units)
 
 
 def _dated(year: str | None, month: int, day: int, today: date) -> date | None:
     if year:
         return real_date(int(year) + (2000 if len(year) == 2 else 0), month, day)
-    return date_words.next_date(month, day, today - _RECENT_PAST)
+    return next_date(month, day, today - _RECENT_PAST)
 
 
 def _named(match: re.Match[str], calendar: Calendar) -> _Found:
-    day = _dated(match["year"], _number(match["month"]), _number(match["day"]), calendar.today)
-    return day, Form.FULL if match["year"] else Form.DATE
+    month = _number(match["month"], calendar.words.months)
+    day = _number(match["day"], calendar.words.ordinals)
+    form = Form.FULL if match["year"] else Form.DATE
+    return _dated(match["year"], month, day, calendar.today), form
 
 
 def _numeric(match: re.Match[str], calendar: Calendar) -> _Found:
     first, second, year = int(match["first"]), int(match["second"]), match["year"]
-    weekday = ANY_WEEKDAYS.get(match["weekday"] or match["weekday_after"])
+    weekday = calendar.words.any_weekdays.get(match["weekday"] or match["weekday_after"])
     form = Form.FULL if year else Form.BARE if weekday is None else Form.DATE
     if not year and (match["mark"] == "-" or match[0] == "24/7"):
         return None, form
@@ -161,85 +195,77 @@ def _numeric(match: re.Match[str], calendar: Calendar) -> _Found:
 
 
 def _period(match: re.Match[str], calendar: Calendar) -> _Found:
-    parts = match.groupdict()
-    unit, today = parts.get("unit", "days"), calendar.today
-    # Only a fortnight, and Russian, do without a number: "в течение недели".
-    is_whole = unit in date_phrases("fortnights") or not unit.isascii()
-    if not parts["count"] and (not is_whole or unit in date_phrases("days")):
-        return None, Form.PERIOD
-    count = _number(parts["count"] or "1")
-    if parts.get("working") or unit in date_phrases("working_days"):
-        return date_words.after_working_days(count, today), Form.PERIOD
-    if unit in date_phrases("hours"):
-        return (calendar.sent_at + timedelta(hours=count)).date(), Form.PERIOD
-    if unit in date_phrases("months"):
-        years, month = divmod(today.month - 1 + count, 12)
-        last = end_of_month(date(today.year + years, month + 1, 1))
-        return last.replace(day=min(today.day, last.day)), Form.PERIOD
-    length = 7 if unit in date_phrases("weeks") else 14 if unit in date_phrases("fortnights") else 1
-    return today + timedelta(days=count * length), Form.PERIOD
-
-
-def _notice(match: re.Match[str], calendar: Calendar) -> _Found:
-    ahead, _ = _period(match, calendar)
-    return ahead and calendar.today - (ahead - calendar.today), Form.NOTICE
+    count, today = _number(match["count"], calendar.words.numbers), calendar.today
+    unit = calendar.words.units.get(match.groupdict().get("unit", ""), "days")
+    if unit == "working_days":
+        day = after_working_days(count, today)
+    elif unit == "hours":
+        day = (calendar.sent_at + timedelta(hours=count)).date()
+    elif unit == "months_long":
+        day = today + relativedelta(months=count)
+    else:
+        day = today + timedelta(days=count * (7 if unit == "weeks" else 1))
+    return day if day - today <= _LONGEST_PERIOD else None, Form.PERIOD
 
 
 def _day_of_month(match: re.Match[str], calendar: Calendar) -> _Found:
     parts = match.groupdict()
     is_next = parts.get("next") or parts.get("next_after")
     start = end_of_month(calendar.today) + timedelta(days=1) if is_next else calendar.today
-    day = date_words.next_day_of_month(_number(match["day"]), start)
-    if parts.get("weekday") and day and day.weekday() == ANY_WEEKDAYS[match["weekday"]]:
-        return day, Form.DATE
-    return day, Form.BARE
+    day = next_day_of_month(_number(match["day"], calendar.words.ordinals), start)
+    if not (day and match["weekday"]):
+        return day, Form.BARE
+    is_right = day.weekday() == calendar.words.any_weekdays[match["weekday"]]
+    return day if is_right else None, Form.DATE
 
 
 def _part_of_month(match: re.Match[str], calendar: Calendar) -> _Found:
-    middle = _dated(None, _number(match["month"]), _MID_MONTH, calendar.today)
+    month = _number(match["month"], calendar.words.months)
+    middle = _dated(None, month, _MID_MONTH, calendar.today)
     return middle if match["middle"] or not middle else end_of_month(middle), Form.DATE
 
 
 def _weekday(match: re.Match[str], calendar: Calendar) -> _Found:
-    weekday, which, today = ANY_WEEKDAYS[match["weekday"]], match["which"], calendar.today
-    if which in date_phrases("last"):
-        return None, Form.NEAR
-    if match["week"] or match["week_after"] or which in date_phrases("next"):
-        return weekday_of_week(weekday, today, weeks_ahead=1), Form.NEAR
-    if which and weekday == today.weekday():
-        return today, Form.NEAR
+    words, today = calendar.words, calendar.today
+    weekday, which = words.weekdays[match["weekday"]], match["which"]
+    if match["last_after"] or which in words.phrases("last"):
+        return None, Form.WEEKDAY
+    if match["week"] or match["week_after"] or which in words.phrases("next"):
+        return weekday_of_week(weekday, today, weeks_ahead=1), Form.WEEKDAY
+    if which in ("this", "本", "这") and weekday == today.weekday():
+        return today, Form.WEEKDAY
     is_later = match["later"] or match["later_after"]  # "A week on Thursday", "Thursday week".
-    weeks = timedelta(weeks=1 if is_later else 0)
-    return date_words.next_weekday(weekday, today) + weeks, Form.NEAR
+    return next_weekday(weekday, today) + timedelta(weeks=1 if is_later else 0), Form.WEEKDAY
 
 
 def _near(match: re.Match[str], calendar: Calendar) -> _Found:
-    today, name = calendar.today, match["name"]
+    today = calendar.today
     next_month = end_of_month(today) + timedelta(days=1)
     days = {
+        "today": today,
+        "tomorrow": today + timedelta(days=1),
+        "day_after_tomorrow": today + timedelta(days=2),
+        "next_working_day": after_working_days(1, today),
+        "weekend": max(today, weekday_of_week(_SATURDAY, today)),
+        "end_of_week": max(today, weekday_of_week(_FRIDAY, today)),
+        "end_of_next_week": weekday_of_week(_FRIDAY, today, weeks_ahead=1),
+        "in_a_week": today + timedelta(weeks=1),
+        "fortnight": today + timedelta(weeks=2),
+        "in_a_month": today + relativedelta(months=1),
         "end_of_month": end_of_month(today),
         "start_of_next_month": next_month,
         "end_of_next_month": end_of_month(next_month),
         "end_of_year": date(today.year, 12, 31),
-        "end_of_week": max(today, weekday_of_week(_FRIDAY, today)),
-        "end_of_next_week": weekday_of_week(_FRIDAY, today, weeks_ahead=1),
-        "next_working_day": date_words.after_working_days(1, today),
-        "week_from_now": today + timedelta(weeks=1),
-        "weekend": max(today, weekday_of_week(_SATURDAY, today)),
     }
-    named = (day for role, day in days.items() if name in date_phrases(role))
-    ahead = timedelta(days=RELATIVE_DAYS.get(name, 0), weeks=1 if match["later"] else 0)
-    return next(named, today + ahead), Form.NEAR
+    return days.get(calendar.words.near[match["name"]]), Form.NEAR
 
 
-_READERS: dict[Shape, _Reader] = {
+_READERS: dict[Shape, Callable[[re.Match[str], Calendar], _Found]] = {
     Shape.NAMED: _named,
     Shape.NUMERIC: _numeric,
     Shape.PERIOD: _period,
-    Shape.NOTICE: _notice,
     Shape.DAY_OF_MONTH: _day_of_month,
     Shape.PART_OF_MONTH: _part_of_month,
-    Shape.NOT_A_DAY: lambda _match, _calendar: (None, Form.NEAR),
     Shape.WEEKDAY: _weekday,
     Shape.NEAR: _near,
 }

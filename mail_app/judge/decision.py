@@ -1,34 +1,25 @@
-"""Judge one mail: by its signals, then by the owner's lessons, then by the learner."""
+"""Judge one mail: by the owner's lessons, then by the learner, then by the trained models."""
 
 from dataclasses import dataclass, field
-from datetime import date
 
-from mail_app.judge.evidence import Evidence
+from mail_app.judge import quotes
+from mail_app.judge.assessment import Assessment
+from mail_app.judge.classifier import Models, shipped_models
+from mail_app.judge.facts import SUSPICIOUS, Fact
 from mail_app.judge.features import Features, extract
-from mail_app.judge.groups import Group, choose_group
-from mail_app.judge.history import SenderHistory
+from mail_app.judge.groups import AUTOMATIC_PAYMENT, Group, group_of, kind_of
+from mail_app.judge.history import SenderHistory, Standing, standing_of
 from mail_app.judge.lessons import Experience, Precedent, train
-from mail_app.judge.needs import MATTERS_POINTS, need_findings
-from mail_app.judge.origin import Authentication
-from mail_app.judge.payments import is_receipt
-from mail_app.judge.scams import DOUBTFUL_POINTS, WARNING_POINTS, scam_findings
-from mail_app.judge.signals import Finding, total
-from mail_app.judge.summary import name_task, shorten, summarise
-from mail_app.judge.verdict import Lesson, Mark, Verdict
-from mail_app.judge.wording import phrase, sentence_of
+from mail_app.judge.opinion import Doubt, Opinion, may_matter, opinion_of
+from mail_app.judge.origin import Authentication, authentication
+from mail_app.judge.reading import Reading, read
+from mail_app.judge.requests import Ask, asks_of
+from mail_app.judge.verdict import Mark, Request, Verdict
+from mail_app.judge.wording import Wording, wording
 from mail_app.message import Message
 
-_MOST_REASONS = 3
-_REASON_RANGE = 3.5
-_QUOTED_SUBJECT_LENGTH = 60
-# Signals this far from the line outrank a lesson on a different kind of mail from the sender.
-_CLEAR_MARGIN = 1.5
-# Findings that add nothing to a reason which names one of these others.
-_ECHOES = {
-    "names_a_day": {"deadline", "names_an_hour"},
-    "rushes_a_stranger": {"failed_authentication"},
-    "lures_to_a_link": {"failed_authentication", "has_disguised_link"},
-}
+_MOST_FACTS = 2
+_QUIET_FACTS = (Fact.DISCUSSION, Fact.AUTO_REPLY, Fact.BULK)
 
 
 @dataclass(frozen=True)
@@ -40,108 +31,136 @@ class Context:
     history: SenderHistory = field(default_factory=SenderHistory)
 
 
-@dataclass(frozen=True)
-class _Opinion:
-    """What the signals alone say, and which of them say it."""
+def judge(message: Message, context: Context, models: Models | None = None) -> Verdict:
+    """Return the verdict on a mail. `models` stands in for the shipped ones, to measure others."""
+    reading = read(message, junk=context.junk, date_order=context.date_order)
+    assessment, words = Assessment(reading, models or shipped_models()), wording(context.language)
+    asks, features, proof = asks_of(assessment), extract(reading), authentication(message)
+    standing = standing_of(context.history, proof)
+    opinion = opinion_of(assessment, standing, asks)
 
-    mark: Mark
-    findings: list[Finding]
-    is_clear: bool
-
-    @property
-    def reasons(self) -> list[str]:
-        """The findings worth naming: not those far weaker than the first, nor echoes of it."""
-        least = abs(self.findings[0].points) / _REASON_RANGE if self.findings else 0
-        names = [finding.name for finding in self.findings if abs(finding.points) >= least]
-        return [name for name in names if _ECHOES.get(name, set()).isdisjoint(names)]
-
-
-def judge(message: Message, context: Context) -> Verdict:
-    evidence, language = Evidence(message, context.junk, context.date_order), context.language
-    opinion, features = _weigh(evidence), extract(evidence)
     precedents = context.experience.precedents(message.sender, features)
-    lesson = next((p.lesson for p in precedents if _sets_mark(p, opinion, evidence)), None)
+    lesson = next((each.lesson for each in precedents if _sets_mark(each, opinion, proof)), None)
     if lesson and lesson.mark:
-        subject = shorten(lesson.subject or lesson.sender, _QUOTED_SUBJECT_LENGTH)
-        mark, why = Mark(lesson.mark), phrase(language, "notes", "lesson").format(subject=subject)
-    elif learned := _learned(context.experience, features, opinion, evidence):
-        mark, why = learned, phrase(language, "notes", "learner")
+        mark, doubt = Mark(lesson.mark), None
+        reasons = [words.lesson(lesson.subject or lesson.sender)]
+    elif learned := _learned(context.experience, features, opinion, proof):
+        mark, doubt, reasons = learned, None, [words.learner()]
     else:
-        mark = opinion.mark
-        why = sentence_of(language, opinion.reasons[:_MOST_REASONS] or ["nothing_asked"])
+        mark, doubt = opinion.mark, opinion.doubt
+        reasons = _reasons(assessment, opinion, asks[0], standing, context)
     if message.limit:
-        why += " " + phrase(language, "notes", message.limit)
+        reasons.append(words.limit(message.limit))
 
-    due_on = _due_on(evidence, [each.lesson for each in precedents if each.is_similar])
-    group, group_key = _group(evidence, mark, opinion, precedents, language)
-    makes_no_task = mark is Mark.SCAM or is_receipt(evidence)
+    requests = _requests(asks, reading, words, are_dated=_keeps_due_dates(precedents))
+    is_suspect = mark is Mark.SCAM or doubt is Doubt.WHETHER_IT_IS_HONEST
+    group, group_key = _group(assessment, mark, precedents, words)
     return Verdict(
         mark=mark,
         group=group,
         group_key=group_key,
-        summary=summarise(evidence, opinion.reasons, mark),
-        why=why,
-        due_on=due_on if mark is Mark.MATTERS else None,
-        due_if_it_matters=due_on,
-        task_title="" if makes_no_task else name_task(evidence, language),
+        summary=_summary(assessment, mark, asks[0]),
+        why=" ".join(filter(None, reasons)),
+        due_on=requests[0].due_on if mark is Mark.MATTERS else None,
+        due_if_it_matters=requests[0].due_on,
+        task_title="" if is_suspect or _is_settled(assessment) else requests[0].title,
         features=features.pack(),
         lesson_id=lesson.id if lesson else None,
+        requests=requests if mark is Mark.MATTERS and not is_suspect else (),
+        is_unsure=doubt is not None,
     )
 
 
 def features_of(message: Message) -> bytes:
-    """The features to store for a mail that another judge has judged."""
-    return extract(Evidence(message)).pack()
+    """Return the features to store for a mail that another judge has judged."""
+    return extract(read(message)).pack()
 
 
 def task_title(message: Message, language: str) -> str:
-    """A name for the mail's task, whoever decided that it needs one. Never empty."""
-    return name_task(Evidence(message), language)
+    """Return a name for the mail's task, whoever decided that it needs one. It is never empty."""
+    assessment = Assessment(read(message), shipped_models())
+    return wording(language).title(asks_of(assessment)[0], assessment.reading)
 
 
 def needs_no_task(message: Message) -> bool:
-    """True for a receipt or the notice of an automatic payment."""
-    return is_receipt(Evidence(message))
+    """Return True for a receipt or the notice of an automatic payment."""
+    return _is_settled(Assessment(read(message), shipped_models()))
 
 
-def _weigh(evidence: Evidence) -> _Opinion:
-    suspicions = scam_findings(evidence)
-    findings = need_findings(evidence)
-    margin = total(findings) - MATTERS_POINTS
-    if total(suspicions) >= (WARNING_POINTS if margin < 0 else DOUBTFUL_POINTS):
-        against = sorted((f for f in suspicions if f.points > 0), key=lambda f: -f.points)
-        return _Opinion(Mark.SCAM, against, is_clear=True)
-    if margin < 0:
-        quiet = [finding for finding in findings if finding.points < 0]
-        return _Opinion(Mark.NEITHER, quiet, total(quiet) <= -2 * _CLEAR_MARGIN)
-    return _Opinion(Mark.MATTERS, [f for f in findings if f.points > 0], margin >= _CLEAR_MARGIN)
+def _is_settled(assessment: Assessment) -> bool:
+    is_of_the_kind = kind_of(assessment) in (Group.RECEIPTS, AUTOMATIC_PAYMENT)
+    return is_of_the_kind and not may_matter(assessment)
 
 
-def _sets_mark(precedent: Precedent, opinion: _Opinion, evidence: Evidence) -> bool:
+def _reasons(
+    assessment: Assessment, opinion: Opinion, first: Ask, standing: Standing, context: Context
+) -> list[str]:
+    """Return the sentences that explain the models' own mark."""
+    reading, words = assessment.reading, wording(context.language)
+    past = words.standing(standing, reading.message.sender, context.history)
+    if opinion.mark is Mark.NEITHER:
+        facts = [fact for fact in _QUIET_FACTS if fact in reading.facts]
+        return [words.asks_nothing(quotes.reassurance(reading)), *words.facts(facts[:1])]
+    if opinion.mark is Mark.SCAM:
+        finding = words.lures(quotes.lure(assessment))
+    elif opinion.doubt:
+        finding = words.doubt(opinion.doubt, first.sentence)
+    else:
+        finding = words.asks(first)
+    if opinion.mark is Mark.MATTERS and opinion.doubt is not Doubt.WHETHER_IT_IS_HONEST:
+        return [finding, past if opinion.is_vouched_for else ""]
+    against = [past] if standing in (Standing.NAMESAKE, Standing.STRANGER) else []
+    against += words.facts(fact for fact in SUSPICIOUS if fact in reading.facts)
+    return [finding, *against[:_MOST_FACTS]]
+
+
+def _summary(assessment: Assessment, mark: Mark, first: Ask) -> str:
+    reading = assessment.reading
+    if mark is Mark.NEITHER:
+        return quotes.summary_of(reading, quotes.first_statement(reading))
+    sentence = quotes.lure(assessment) if mark is Mark.SCAM else first.sentence
+    return quotes.summary_of(reading, sentence)
+
+
+def _requests(
+    asks: list[Ask], reading: Reading, words: Wording, *, are_dated: bool
+) -> tuple[Request, ...]:
+    return tuple(
+        Request(
+            title=words.title(ask, reading),
+            quote=ask.sentence.text,
+            due_on=ask.due_on if are_dated else None,
+            due_time=ask.due_time if are_dated else None,
+            amount=ask.amount,
+        )
+        for ask in asks
+    )
+
+
+def _sets_mark(precedent: Precedent, opinion: Opinion, proof: Authentication) -> bool:
     if not precedent.lesson.mark:
         return False
     mark = Mark(precedent.lesson.mark)
     if mark is Mark.SCAM:
         # A forgery says nothing against the sender whose address it borrowed.
-        is_proven = evidence.authentication is Authentication.PASSED
-        return precedent.was_authenticated or not is_proven
-    if _trusts_a_forgery(mark, opinion, evidence):
+        return precedent.was_authenticated or proof is not Authentication.PASSED
+    if _trusts_a_forgery(mark, opinion, proof):
         return False
     return precedent.is_similar or not opinion.is_clear
 
 
-def _trusts_a_forgery(mark: Mark, opinion: _Opinion, evidence: Evidence) -> bool:
+def _trusts_a_forgery(mark: Mark, opinion: Opinion, proof: Authentication) -> bool:
     trusts = mark is Mark.MATTERS or opinion.mark is Mark.SCAM
-    return trusts and evidence.authentication in (Authentication.FAILED, Authentication.FORWARDED)
+    return trusts and proof in (Authentication.FAILED, Authentication.FORWARDED)
 
 
 def _learned(
-    experience: Experience, features: Features, opinion: _Opinion, evidence: Evidence
+    experience: Experience, features: Features, opinion: Opinion, proof: Authentication
 ) -> Mark | None:
     mark = experience.learner.predict(features)
     if mark is None or mark is opinion.mark:
         return None
-    if mark is not Mark.SCAM and _trusts_a_forgery(mark, opinion, evidence):
+    if mark is not Mark.SCAM and _trusts_a_forgery(mark, opinion, proof):
         return None
     # Hiding a mail, or doubting a plain need, takes more than a general resemblance.
     is_grave = mark is Mark.NEITHER or (opinion.mark is not Mark.NEITHER and opinion.is_clear)
@@ -149,16 +168,17 @@ def _learned(
 
 
 def _group(
-    evidence: Evidence, mark: Mark, opinion: _Opinion, precedents: list[Precedent], language: str
+    assessment: Assessment, mark: Mark, precedents: list[Precedent], words: Wording
 ) -> tuple[str, str]:
-    """The label and, for a built-in group, its key."""
+    """Return the label and, for a built-in group, its key."""
     for lesson, is_similar, _ in precedents:
         if lesson.group is not None and (is_similar or mark is not Mark.SCAM):
             return lesson.group, ""
-    group = Group.SCAMS if mark is Mark.SCAM else choose_group(evidence, opinion.findings)
-    return (phrase(language, "groups", group), group.value) if group else ("", "")
+    group = Group.SCAMS if mark is Mark.SCAM else group_of(kind_of(assessment))
+    return (words.group(group), group.value) if group else ("", "")
 
 
-def _due_on(evidence: Evidence, similar: list[Lesson]) -> date | None:
-    taught = (lesson.has_due_date for lesson in similar if lesson.has_due_date is not None)
-    return evidence.due.day if next(taught, True) and evidence.due else None
+def _keeps_due_dates(precedents: list[Precedent]) -> bool:
+    """Return False if the owner last cleared the due date of a similar mail."""
+    taught = (each.lesson.has_due_date for each in precedents if each.is_similar)
+    return next((has_due_date for has_due_date in taught if has_due_date is not None), True)

@@ -5,10 +5,9 @@ from functools import cache, lru_cache
 
 from assistant_site.core.text.folding import fold
 from mail_app.authentication import registered_name, site
-from mail_app.judge.cues import Cue
-from mail_app.judge.origin import has_role_address, is_discussion, is_free_mail
-from mail_app.judge.reading import read_sentence
-from mail_app.judge.vocabulary import entries, known, table
+from mail_app.judge.origin import has_role_address, is_discussion, is_free_mail, is_reply
+from mail_app.judge.sentences import visible
+from mail_app.judge.words import concept_names, entries, known, table
 from mail_app.message import Message
 
 _AUTHORITY = re.compile(r"https?://([^/?#\\]*)", re.IGNORECASE)
@@ -18,7 +17,10 @@ _DIGITS_AS_LETTERS = str.maketrans("0135", "oles")
 # A digit or a capital I standing in for a letter, a name in another alphabet, or a serial number.
 _ODD_SPELLING = re.compile(r"[a-z]{2}[01I][a-z]{2}|[a-z]{3}[01][a-z]?-|xn--|-\d{3}")
 _SERIAL_NUMBER = re.compile(r"[a-z][._-]?(?!19\d\d|20[0-2]\d)\d{3,}$")
-_MIXED_ALPHABETS = re.compile(r"[a-z][аеорсухі][a-z]")
+_DISGUISED_LETTERS = re.compile(
+    r"[a-z][аеорсухіѕαορν\u200b-\u200d\u2060\ufeff]+[a-z]|\b[аеорсухіѕαορνмнтвк][a-z]{3}"
+    r"|[\U0001d400-\U0001d7ff]|\b(?:[a-z][ ._]){4}[a-z]\b"
+)
 _LINKS_CHECKED = 3
 
 
@@ -33,8 +35,11 @@ def replies_go_elsewhere(message: Message) -> bool:
 
 def borrows_a_name(message: Message) -> bool:
     """The name or domain claims a well-known company, or an address, that the domain is not."""
-    name, own = fold(message.sender.name), site(message.sender.domain)
-    if (named := _NAMED_ADDRESS.search(name)) and site(named[1]) != own:
+    name, own = (
+        fold(visible(message.sender.name)).translate(_DIGITS_AS_LETTERS),
+        site(message.sender.domain),
+    )
+    if (named := _NAMED_ADDRESS.search(message.sender.name.lower())) and site(named[1]) != own:
         return " via " not in name
     label = own.partition(".")[0]
     brands = table("senders")["brands"]
@@ -49,35 +54,25 @@ def borrows_a_name(message: Message) -> bool:
     return any(registered_name(own) not in entries(brands[brand]) for brand in claimed)
 
 
-def name_is_unlike_domain(message: Message) -> bool:
-    """An organisation's name shares no word, and not its initials, with the domain it uses."""
+def name_is_unlike_address(message: Message) -> bool:
+    """Return True if the name shares no word, and not its initials, with the address."""
     name, owner = fold(message.sender.name), site(message.sender.domain).partition(".")[0]
     words = re.findall(r"[a-z]+", name)
-    if not words or not name.isascii() or not (has_role_address(message) or _is_company(message)):
+    if not words or not name.isascii() or is_free_mail(message.sender.domain):
         return False
+    if not (has_role_address(message) or _is_company(message)):
+        mailbox = message.sender.address.lower().partition("@")[0]
+        owner += f" {mailbox}"  # A person's name is in the mailbox, and not in the domain.
     initials = "".join(word[0] for word in words)
     return not (initials[:2] in owner[:3] or any(w[:5] in owner for w in words if len(w) > 2))
 
 
-def has_padded_domain(message: Message) -> bool:
-    """The domain joins a word of the sender's name to one that is not, as in oakbank-app.example.
-
-    Honest firms do so too, but it is how a name is borrowed when its own domain is taken.
-    """
-    name = re.sub(r"\W", "", fold(message.sender.name))
-    parts = site(message.sender.domain).partition(".")[0].split("-")
-    is_comparable = len(parts) > 1 and bool(re.search("[a-z]", name))
-    return is_comparable and not all(part[:5] in name for part in parts)
-
-
 def has_throw_away_mailbox(message: Message) -> bool:
-    """A serial number that is no year of birth, or a rank beside the name, as in ann.lee.ceo@."""
+    """Return True if the mailbox ends in a serial number that is no year of birth."""
     mailbox = message.sender.address.lower().partition("@")[0]
     if has_role_address(message) and not is_free_mail(message.sender.domain):
         return False
-    parts = re.findall(r"[a-z]+", mailbox)
-    has_rank = len(parts) > 1 and any(part in known("ranks") for part in parts)
-    return has_rank or bool(_SERIAL_NUMBER.search(mailbox))
+    return bool(_SERIAL_NUMBER.search(mailbox))
 
 
 def speaks_for_a_company(message: Message) -> bool:
@@ -90,15 +85,6 @@ def speaks_for_a_company(message: Message) -> bool:
     return any(word in owner for word in words) and not any(word in mailbox for word in words)
 
 
-def writes_from_work(message: Message) -> bool:
-    """For a company, or from a domain that bears the sender's name or names a trade."""
-    owner = site(message.sender.domain).partition(".")[0]
-    words = re.findall(r"[a-z]{4,}", fold(message.sender.name))
-    return speaks_for_a_company(message) or any(
-        word in owner for word in (*words, *known("trades"))
-    )
-
-
 def is_company_on_free_mail(message: Message) -> bool:
     """An organisation's name stands before the @, on a domain that is plainly not its own."""
     if not _is_company(message):
@@ -106,7 +92,7 @@ def is_company_on_free_mail(message: Message) -> bool:
     mailbox = message.sender.address.lower().partition("@")[0]
     words = re.findall(r"[a-z]{4,}", fold(message.sender.name))
     is_lodger = len(mailbox) > 9 and any(word in mailbox for word in words)
-    return is_free_mail(message.sender.domain) or (is_lodger and name_is_unlike_domain(message))
+    return is_free_mail(message.sender.domain) or (is_lodger and name_is_unlike_address(message))
 
 
 def has_bait_domain(message: Message) -> bool:
@@ -117,8 +103,24 @@ def has_bait_domain(message: Message) -> bool:
     )
 
 
-def mixes_alphabets(message: Message) -> bool:
-    return bool(_MIXED_ALPHABETS.search(f"{message.sender.name} {message.subject}".lower()))
+def disguises_letters(message: Message) -> bool:
+    """Return True if the name or subject has look-alike, spaced or invisible letters."""
+    return bool(_DISGUISED_LETTERS.search(f"{message.sender.name}\n{message.subject}".lower()))
+
+
+def poses_as_the_reader(message: Message) -> bool:
+    """Return True if an outsider's name, or its subject, is made from the reader's address."""
+    shown = f"{message.sender.name} {message.subject}".lower()
+    return any(
+        reader.address.lower() in shown
+        or (site(reader.domain) in message.sender.name.lower() and not is_free_mail(reader.domain))
+        for reader in message.recipients[:1]
+        if reader.domain and site(reader.domain) != site(message.sender.domain)
+    )
+
+
+def fakes_a_reply(message: Message) -> bool:
+    return message.subject.lower().startswith("re:") and not is_reply(message)
 
 
 def has_disguised_link(message: Message) -> bool:
@@ -166,7 +168,7 @@ def _is_company(message: Message) -> bool:
 
 @lru_cache(maxsize=256)
 def _names_an_organisation(name: str) -> bool:
-    return Cue.ORGANISATION in read_sentence(name).cues
+    return "organisation" in concept_names(name)
 
 
 def _is_bait(domain: str) -> bool:

@@ -5,7 +5,7 @@ They are sorted sets, so order and repeats are lost and no sentence can be rebui
 """
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from math import sqrt
@@ -15,8 +15,8 @@ from zlib import crc32
 from assistant_site.core.text.folding import fold
 from mail_app.authentication import site
 from mail_app.judge import disguises, origin
-from mail_app.judge.evidence import Evidence
-from mail_app.judge.tokens import tokens
+from mail_app.judge.reading import Reading, Sentence
+from mail_app.judge.words import words_of
 from mail_app.message import Message
 
 VERSION = 1
@@ -26,6 +26,7 @@ _HEAD_BYTES = 7
 # Together these keep a mail's features within a kilobyte.
 _MOST_SUBJECT_WORDS, _MOST_WORDS, _MOST_MANNER, _MOST_TRAITS = 15, 170, 80, 70
 _ENDING_CHARACTERS = 400
+_PROVEN_CHARACTERS, _UNPROVEN_CHARACTERS, _DISCUSSION_CHARACTERS = 6000, 1700, 300
 # Cutting words short joins most of their inflections, at a fraction of a stemmer's cost.
 _STEM_LETTERS = 6
 
@@ -34,7 +35,7 @@ _STEM_LETTERS = 6
 class Features:
     subject: frozenset[int] = frozenset()
     words: frozenset[int] = frozenset()
-    manner: frozenset[int] = frozenset()  # Its cues, and the words that it signs off with.
+    manner: frozenset[int] = frozenset()  # Its concepts, and the words that it signs off with.
     traits: frozenset[int] = frozenset()  # Of its headers and links.
     is_authenticated: bool = False
     standing: int = 0  # In how many ways the sender stands behind the mail, from 0 to 4.
@@ -69,21 +70,34 @@ class Features:
         return cls(subject, words, manner, traits, bool(packed[1]), packed[2])
 
 
-def extract(evidence: Evidence) -> Features:
-    message, reading = evidence.message, evidence.reading
-    subject, *sentences = reading.sentences
-    cues = [f"cue:{cue}" for cue in sorted(reading.cues)]
-    ending = _stems(tokens(fold(message.text[-_ENDING_CHARACTERS:])))
-    body = [word for sentence in sentences for word in sentence.words]
+def extract(reading: Reading) -> Features:
+    message, sentences = reading.message, list(_opening(reading))
+    concepts = {name for each in [reading.subject, *sentences] for name in each.concept_names}
+    cues = [f"cue:{name}" for name in sorted(concepts)]
+    ending = _stems(words_of(fold(message.text[-_ENDING_CHARACTERS:])))
+    body = words_of(fold(" ".join(each.text for each in sentences if not each.is_small_print)))
     ties = _ties(message)
     return Features(
-        subject=_hashed(_stems(subject.words), _MOST_SUBJECT_WORDS),
+        subject=_hashed(_stems(words_of(fold(message.subject))), _MOST_SUBJECT_WORDS),
         words=_hashed(_stems(body[: 3 * _MOST_WORDS]), _MOST_WORDS),
         manner=_hashed(cues + ending, _MOST_MANNER),
-        traits=_hashed(_traits(evidence, ties), _MOST_TRAITS),
-        is_authenticated=evidence.authentication is origin.Authentication.PASSED,
+        traits=_hashed(_traits(message, ties), _MOST_TRAITS),
+        is_authenticated=origin.authentication(message) is origin.Authentication.PASSED,
         standing=0 if origin.is_free_mail(message.sender.domain) else sum(ties),
     )
+
+
+def _opening(reading: Reading) -> Iterator[Sentence]:
+    """Yield the sentences from which words are taken."""
+    is_proven = origin.authentication(reading.message) is origin.Authentication.PASSED
+    room = _PROVEN_CHARACTERS if is_proven else _UNPROVEN_CHARACTERS
+    if origin.is_discussion(reading.message):
+        room = _DISCUSSION_CHARACTERS
+    for sentence in reading.sentences[1:]:
+        if room <= 0:
+            return
+        room -= len(sentence.text)
+        yield sentence
 
 
 def _stems(words: list[str]) -> list[str]:
@@ -106,8 +120,8 @@ def _ties(message: Message) -> tuple[bool, ...]:
     )
 
 
-def _traits(evidence: Evidence, ties: tuple[bool, ...]) -> list[str]:
-    message, headers, sender = evidence.message, evidence.message.headers, evidence.message.sender
+def _traits(message: Message, ties: tuple[bool, ...]) -> list[str]:
+    headers, sender = message.headers, message.sender
     mailer = headers.get("x-mailer") or headers.get("user-agent", "")
     return [
         f"from:{sender.address.lower()}",
@@ -117,7 +131,7 @@ def _traits(evidence: Evidence, ties: tuple[bool, ...]) -> list[str]:
         f"numbered:{any(map(str.isdigit, sender.address))}",
         f"role:{origin.has_role_address(message)}",
         f"free mail:{origin.is_free_mail(sender.domain)}",
-        f"proof:{evidence.authentication.name}",
+        f"proof:{origin.authentication(message).name}",
         f"list:{headers.get('list-id', '')}",
         f"mailer:{mailer[:12].lower()}",
         f"type:{headers.get('content-type', '').partition(';')[0].lower()}",

@@ -1,6 +1,12 @@
 """What the mailbox already knows about a sender, and how far that lets it be trusted."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
+
+from mail_app.judge.origin import Authentication
+
+# A domain that has written this often, for this long, was not made for the occasion.
+_LONG_KNOWN_DAYS, _LONG_KNOWN_MAILS = 60, 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,3 +23,25 @@ class SenderHistory:
     mails_before: int = 0
     usual_domain: str = ""
     is_established: bool = False
+
+
+class Standing(Enum):
+    WRITTEN_TO = auto()
+    LONG_KNOWN = auto()
+    UNKNOWN = auto()
+    STRANGER = auto()  # A first mail, in a mailbox whose senders are mostly known.
+    NAMESAKE = auto()  # It bears a name that has so far come from another domain.
+
+
+def standing_of(history: SenderHistory, authentication: Authentication) -> Standing:
+    """Return the sender's standing. Anyone can forge an address, so trust needs more than that."""
+    if history.was_written_to and authentication is not Authentication.FAILED:
+        return Standing.WRITTEN_TO
+    if history.days_known >= _LONG_KNOWN_DAYS and history.mails_before >= _LONG_KNOWN_MAILS:
+        is_proven = authentication is Authentication.PASSED
+        return Standing.LONG_KNOWN if is_proven else Standing.UNKNOWN
+    if history.usual_domain:
+        return Standing.NAMESAKE
+    if history.is_established and not history.mails_before:
+        return Standing.STRANGER
+    return Standing.UNKNOWN

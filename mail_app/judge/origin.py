@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from mail_app.authentication import read_results, registered_name, site
-from mail_app.judge.vocabulary import known
+from mail_app.judge.words import known
 from mail_app.message import Message
 
 
@@ -80,11 +80,6 @@ def is_reply(message: Message) -> bool:
 
 def has_role_address(message: Message) -> bool:
     return _is_a_role(message.sender.address)
-
-
-def is_feed(message: Message) -> bool:
-    """Articles turned into mail by a program, which adds no header to say so."""
-    return message.sender.address.lower().startswith(known("feeds"))
 
 
 def has_promotional_address(message: Message) -> bool:

@@ -1,18 +1,25 @@
 """Cut a mail into the sentences that its sender wrote, leaving out quoted history."""
 
 import re
+import unicodedata
 
+# Some forty printed pages. It bounds what one mail can cost.
+MOST_CHARACTERS = 100_000
 _LONGEST_SENTENCE = 500
 # A line this long that stops mid-sentence was broken by a mail program, not by its writer.
 _WRAPPED_LENGTH = 58
 _LONGEST_LABEL = 40
 
+_INVISIBLE = re.compile("[\u00ad\u034f\u200b-\u200f\u2060-\u2064\ufeff]")
 _HISTORY = re.compile(
     r"\n(?:-{2,} ?(?:original message|ursprüngliche nachricht|исходное сообщение|原始邮件)"
     r"|(?:from|von|от|发件人) ?[:：].*\n(?:sent|gesendet|отправлено|发送时间) ?[:：])",
     re.IGNORECASE,
 )
-_ATTRIBUTION = re.compile(r"(?:wrote|writes|schrieb.{0,80}|пишет|писал\S{0,3}|写道|>) ?[:：]$")
+_ATTRIBUTION = re.compile(
+    r"(?:wrote|writes|schrieb.{0,80}|escribió|a écrit"
+    r"|escreveu|schreef.{0,80}|ha scritto|пишет|писал\S{0,3}|写道|>) ?[:：]$"
+)
 _FORWARDED_HEADER = re.compile(
     r"(?:from|to|cc|sent|von|an|от|кому): .*@|date: .*\d:\d\d", re.IGNORECASE
 )
@@ -21,8 +28,9 @@ _WEB_ADDRESS = re.compile(r"[<(\[]?https?://[!-~]*[\w/=>)\]]", re.ASCII)
 _SENTENCE = re.compile(r"(?:[^.!?…。！？；]+|[.!?…](?![\"”»)]? ))*+[.!?…。！？；]?[\"”»)]?")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:mrs?|ms|dr|prof|st|no|nr|ref|approx|ca|bzw|rs|inkl|zzgl|incl|str|apt|med|vs"
-    r"|ул|кв|каб|тел|им"
+    r"|ул|кв|каб|тел|им|sra?|dra|sig|mme|dhr|mevr|art"
     r"|mon|tues?|wed|thu|thurs?|fri|mo|di|mi|fr|sa|jan|feb|mar|apr|jun|jul|aug|sept?|oct|okt|nov|dec|dez"
+    r"|janv|févr|avr|juil|déc"
     r"|(?<!['’])[^\W\d])|\b(?:am|zum|den|dem|bis|vom|ab|der|tag,|woch,) \d\d?)\.$",
     re.IGNORECASE,
 )
@@ -31,9 +39,9 @@ _SHORT_DATE = re.compile(r"(?:zum|am|bis) \d\d?\.\d\d?\.$")
 _MONTH_START = re.compile(r"(?:Jan|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez)")
 
 
-def split_sentences(text: str, subject: str, room: int) -> list[str]:
-    """The sentences, list items and table rows in the first `room` characters, less addresses."""
-    lines = _own_lines(text, room, is_forward=bool(_FORWARD.match(subject)))
+def split_sentences(text: str, subject: str) -> list[str]:
+    """Return the sentences, list items and table rows of a text, less its web addresses."""
+    lines = _own_lines(visible(text), is_forward=bool(_FORWARD.match(subject)))
     return [
         sentence[start : start + _LONGEST_SENTENCE]
         for passage in _unwrap(lines)
@@ -42,11 +50,16 @@ def split_sentences(text: str, subject: str, room: int) -> list[str]:
     ]
 
 
-def _own_lines(text: str, room: int, *, is_forward: bool) -> list[str]:
-    text = text[: 8 * room]  # Quoted lines and addresses take up no room.
-    if not is_forward and (history := _HISTORY.search("\n" + text[:room])):
+def visible(text: str) -> str:
+    """Return the text without the characters that take no space, which can break up a word."""
+    return text if text.isascii() else _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
+
+
+def _own_lines(text: str, *, is_forward: bool) -> list[str]:
+    history = None if is_forward else _HISTORY.search("\n" + text)
+    if history:
         text = text[: history.start()]
-    lines = []
+    lines, room = [], MOST_CHARACTERS
     for line in text.split("\n"):
         if line.startswith(">") and not is_forward:
             continue
@@ -79,7 +92,7 @@ def _continues(previous: str, line: str) -> bool:
     if line[0] in "-*•" or ": " in line[:24]:
         return line[0].islower()
     is_label = previous[-1] in ":：" and len(previous) <= _LONGEST_LABEL
-    is_wrapped = _WRAPPED_LENGTH <= len(previous) <= 100
+    is_wrapped = _WRAPPED_LENGTH <= len(previous) <= 100 and previous[-1] not in ".!?"
     return is_label or is_wrapped or (line[0].islower() and previous[-1] != ",")
 
 

@@ -7,25 +7,31 @@ import sys
 import tempfile
 import time
 from statistics import median
+from zipfile import ZipFile
 
 from mail_app.judge import Context, Mark, judge
+from mail_app.judge.training.examples import read_file
+from mail_app.judge.training.scoring import score
 from mail_app.message import parse
-from tests.support.judge import LABELLED, TUNED_ON, corpus_mails, score, share, teach
+from tests.support.judge import corpus_mails, share, teach
 from tests.support.outside import REFERENCE_DATA, read_jsonl
 
-CORPUS = REFERENCE_DATA / "mail" / "corpus"
+MAIL = REFERENCE_DATA / "mail"
+CORPUS = MAIL / "corpus"
 
 
 def report_labelled_sets():
-    for name in TUNED_ON:
-        result = score(read_jsonl(LABELLED / f"{name}.jsonl"))
-        print(
-            f"{name}: marks {result.right_marks}/{result.mails},"
-            f" due dates {result.right_dates}/{result.dated},"
-            f" scams caught {result.scams_caught}/{result.scams},"
-            f" scams that matter {len(result.scams_that_matter)},"
-            f" false warnings {result.false_warnings}"
-        )
+    for name in ("long", "wild"):
+        print(f"{name}.jsonl:\n{score(list(read_file(MAIL / f'{name}.jsonl')))}")
+
+
+def report_honest_mail():
+    rows = read_jsonl(MAIL / "honest.jsonl")
+    with ZipFile(MAIL / "honest.zip") as archive:
+        marks = [judge(parse(archive.read(row["file"])), Context()).mark for row in rows]
+    firm = [mark == row["mark"] for mark, row in zip(marks, rows, strict=True) if row["firm"]]
+    print(f"honest.zip: accused {marks.count(Mark.SCAM)}/{len(marks)},", end=" ")
+    print(f"firm marks right {sum(firm)}/{len(firm)}")
 
 
 def bogofilter_seconds(raw_spam, raw_ham):
@@ -52,7 +58,7 @@ def report_corpus(draws):
     seconds = time.process_time() - started
     print(f"untaught: ham warned of {ham_marks.count(Mark.SCAM)}/{len(ham_marks)},", end=" ")
     print(f"spam that matters {spam_marks.count(Mark.MATTERS)}/{len(spam_marks)}")
-    print(f"parsing and judging: {seconds:.1f} s of CPU")
+    print(f"parsing and judging: {len(spam_marks + ham_marks) / seconds:.0f} mails a CPU second")
     if shutil.which("bogofilter"):
         print(f"  {seconds / bogofilter_seconds(raw_spam, raw_ham):.1f} times bogofilter's time")
     report_learner([parse(raw) for raw in raw_spam], [parse(raw) for raw in raw_ham], draws)
@@ -71,8 +77,8 @@ def report_learner(spam, ham, draws):
 
 
 if __name__ == "__main__":
+    if not MAIL.exists():
+        sys.exit("The mail is not in the folder that FORENOON_REFERENCE_DATA names.")
     report_labelled_sets()
-    if CORPUS.exists():
-        report_corpus(draws=int(sys.argv[1]) if sys.argv[1:] else 5)
-    else:
-        print("The corpus is not in the folder that FORENOON_REFERENCE_DATA names.")
+    report_honest_mail()
+    report_corpus(draws=int(sys.argv[1]) if sys.argv[1:] else 5)

@@ -1,9 +1,8 @@
-"""Make mails for the judge's tests and benchmark, and score it on labelled ones."""
+"""Make mails for the judge's tests and benchmark."""
 
 import gzip
 import random
 import re
-from dataclasses import dataclass, field
 from email.message import EmailMessage
 from email.policy import SMTPUTF8
 
@@ -12,10 +11,6 @@ from mail_app.message import is_junk, parse
 from tests.support.outside import ROOT
 
 LABELLED = ROOT / "tests" / "data" / "mail"
-TUNED_ON = (
-    *("household", "everyday", "mailbox", "varied", "held-out"),
-    *("oblique-1", "oblique-2", "oblique-held-out"),
-)
 PASSED = {"Authentication-Results": "mx.home.example; spf=pass; dkim=pass; dmarc=pass"}
 FAILED = {"Authentication-Results": "mx.home.example; spf=fail; dkim=none; dmarc=fail"}
 MAILING = {"List-Unsubscribe": "<https://lists.example/leave>", "Precedence": "bulk"}
@@ -63,37 +58,6 @@ def lesson_on(message, number=1, **changes):
 def judge_row(row):
     context = Context(junk=is_junk(row["folder"]), date_order=row.get("date_order", "dmy"))
     return judge(parse(raw_mail(row)), context)
-
-
-@dataclass
-class Score:
-    mails: int = 0
-    right_marks: int = 0
-    dated: int = 0
-    right_dates: int = 0
-    scams: int = 0
-    scams_caught: int = 0
-    false_warnings: int = 0
-    scams_that_matter: list = field(default_factory=list)
-
-
-def score(rows):
-    """A due date counts as right only if the mail was also found to matter."""
-    result = Score(mails=len(rows))
-    for row in rows:
-        verdict = judge_row(row)
-        result.right_marks += verdict.mark == row["mark"]
-        if row["due"]:
-            result.dated += 1
-            result.right_dates += str(verdict.due_on) == row["due"]
-        if row["mark"] == Mark.SCAM:
-            result.scams += 1
-            result.scams_caught += verdict.mark is Mark.SCAM
-            if verdict.mark is Mark.MATTERS:
-                result.scams_that_matter.append(row["subject"])
-        else:
-            result.false_warnings += verdict.mark is Mark.SCAM
-    return result
 
 
 def corpus_mails(path):

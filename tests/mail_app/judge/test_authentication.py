@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from mail_app.judge import Context, Mark, judge
 from mail_app.judge.disguises import borrows_a_name
+from mail_app.judge.facts import facts_of
 from mail_app.judge.origin import Authentication, authentication
 from mail_app.message import parse
-from tests.support.judge import FAILED, LABELLED, judge_row, mail
+from tests.support.judge import LABELLED, judge_row, mail
 from tests.support.outside import read_jsonl
 
 RECEIVED = "Received: from out.example by mx.home.example"
@@ -102,8 +103,12 @@ def test_forwarding_turns_no_honest_mail_into_a_scam():
         return judge_row(row | {"headers": headers}).mark
 
     rows = [row for row in read_jsonl(LABELLED / "mailbox.jsonl") if row["mark"] != Mark.SCAM]
-    assert Mark.SCAM in [mark(row, *FAILED.values()) for row in rows]
     assert Mark.SCAM not in [mark(row, FORWARDED) for row in rows]
+
+
+def test_a_failure_beside_a_seal_counts_neither_for_nor_against_the_sender():
+    sealed = mail("Hello.", headers={"Authentication-Results": FORWARDED})
+    assert facts_of(sealed, junk=False) == facts_of(mail("Hello.", headers={}), junk=False)
 
 
 def test_a_seal_does_not_hide_a_scam():

@@ -1,0 +1,71 @@
+"""Linear models over hashed features, and the file in which their weights ship.
+
+The file is gzip: one line of JSON that lists the models, then a signed byte for each weight.
+"""
+
+import gzip
+import json
+from array import array
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from math import exp
+from pathlib import Path
+from zlib import crc32
+
+BUCKETS = 2**18
+WEIGHTS_FILE = Path(__file__).parent / "data" / "weights.gz"
+
+# Sets of hashed features, each with the value that all its members have.
+Inputs = list[tuple[Collection[int], float]]
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """A logistic regression. A feature's weight is its entry in `steps` times `step`."""
+
+    bias: float
+    step: float
+    steps: "array[int]"
+
+    def score(self, inputs: Inputs) -> float:
+        """Return the log of the odds that the answer is yes."""
+        weight = self.steps.__getitem__
+        return self.bias + self.step * sum(value * sum(map(weight, keys)) for keys, value in inputs)
+
+
+Models = Mapping[str, Model]
+
+
+def hashed(names: Iterable[str]) -> set[int]:
+    return {crc32(name.encode()) % BUCKETS for name in names}
+
+
+def chance(score: float) -> float:
+    return 1 / (1 + exp(-max(score, -50)))
+
+
+def best_label(models: Models, family: str, inputs: Inputs) -> tuple[str, float]:
+    """Return the likeliest label of a family, such as "pay" of "action", and its chance."""
+    score, name = max(
+        (model.score(inputs), name)
+        for name, model in models.items()
+        if name.startswith(f"{family}:")
+    )
+    return name.partition(":")[2], chance(score)
+
+
+def pack(models: Models) -> bytes:
+    listing = {name: [model.bias, model.step] for name, model in models.items()}
+    weights = b"".join(model.steps.tobytes() for model in models.values())
+    return gzip.compress(json.dumps(listing).encode() + b"\n" + weights, mtime=0)
+
+
+@cache
+def shipped_models() -> Models:
+    with gzip.open(WEIGHTS_FILE) as file:
+        listing = json.loads(file.readline())
+        return {
+            name: Model(bias, step, array("b", file.read(BUCKETS)))
+            for name, (bias, step) in listing.items()
+        }

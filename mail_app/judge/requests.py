@@ -1,0 +1,166 @@
+"""Gather what a mail asks: each request with its action, its day, its time and its sum."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from enum import StrEnum, auto
+
+from mail_app.judge.assessment import Assessment, WeighedDay, WeighedSum
+from mail_app.judge.classifier import chance
+from mail_app.judge.dates import time_near
+from mail_app.judge.reading import Reading, Sentence
+
+# The chance at which a sentence is a further request, and a day or a sum the reader's.
+_ASKS, _BINDS, _OWED = 0.5, 0.5, 0.25
+# Where no day clearly binds, the likeliest is taken if it reaches this.
+_MAY_BIND = 0.2
+_MOST_REQUESTS = 8
+# Sentences this near to each other that ask the same action are one request.
+_NEAR = 2
+
+
+class Action(StrEnum):
+    PAY = auto()
+    REPLY = auto()
+    SEND = auto()
+    ATTEND = auto()
+    COLLECT = auto()
+    BOOK = auto()
+    RENEW = auto()
+    CONFIRM = auto()
+    CALL = auto()
+    DO = auto()
+
+
+@dataclass(slots=True)
+class Ask:
+    """A request before it is put into words."""
+
+    action: Action
+    sentence: Sentence
+    due_on: date | None = None
+    due_time: time | None = None
+    amount: str = ""
+    is_minimum: bool = False
+
+
+def asks_of(assessment: Assessment) -> list[Ask]:
+    """Return what a mail asks, supposing that it matters: at least one thing, the soonest first."""
+    days = _binding_days(assessment)
+    asks = [Ask(Action(assessment.action(each)), each) for each in _asking(assessment)]
+    for weighed in sorted(days, key=lambda each: each.day.mention.day):
+        _give_day(asks, weighed, assessment)
+    asks = _merged(asks)
+    _add_invitation(asks, assessment.reading)
+    for ask in asks:
+        _give_sum(ask, assessment)
+    return sorted(asks, key=lambda ask: ask.due_on or date.max)[:_MOST_REQUESTS]
+
+
+def _asking(assessment: Assessment) -> list[Sentence]:
+    """Return the sentences that ask, the surest first. Failing any, the likeliest."""
+    subject, *body = assessment.reading.sentences
+    scores = assessment.asks
+    ranked = sorted(body, key=lambda each: -scores[each.position])[: 2 * _MOST_REQUESTS]
+    sure = [each for each in ranked if chance(scores[each.position]) >= _ASKS]
+    return sure or [max([*ranked[:1], subject], key=lambda each: scores[each.position])]
+
+
+def _binding_days(assessment: Assessment) -> list[WeighedDay]:
+    binding = [each for each in assessment.days if each.chance >= _BINDS]
+    likeliest = max(assessment.days, key=lambda each: each.chance, default=None)
+    return binding or ([likeliest] if likeliest and likeliest.chance >= _MAY_BIND else [])
+
+
+def _give_day(asks: list[Ask], weighed: WeighedDay, assessment: Assessment) -> None:
+    """Give a day to the request in its sentence, or else to the nearest request that has none."""
+    sentence, mention = weighed.sentence, weighed.day.mention
+    at = time_near(sentence.folded, mention.start, mention.end)
+    own = [ask for ask in asks if ask.sentence is sentence]
+    same_day = [ask for ask in asks if ask.due_on == mention.day]
+    undated = [ask for ask in asks if not ask.due_on and not _has_its_own_day(ask, assessment)]
+    undated.sort(key=lambda ask: abs(ask.sentence.position - sentence.position))
+    ask = next(iter(own + same_day + undated), None)
+    if ask is None:
+        asks.append(Ask(Action(assessment.action(sentence)), sentence, mention.day, at))
+    elif ask.due_on in (None, mention.day):
+        ask.due_on, ask.due_time = (
+            mention.day,
+            ask.due_time or at or _time_below(sentence, assessment),
+        )
+
+
+def _has_its_own_day(ask: Ask, assessment: Assessment) -> bool:
+    return any(each.sentence is ask.sentence for each in _binding_days(assessment))
+
+
+def _time_below(sentence: Sentence, assessment: Assessment) -> time | None:
+    """Return the time in a table whose "Date:" row is followed by a "Time:" row."""
+    below = assessment.reading.sentences[sentence.position + 1 : sentence.position + 2]
+    rows = [row for row in below if ":" in row.words[:3] and len(row.words) < 10 and not row.days]
+    return time_near(rows[0].folded, 0, 0) if rows else None
+
+
+def _merged(asks: list[Ask]) -> list[Ask]:
+    """Return the requests less those that only repeat a surer one, or say how to carry it out."""
+    kept: list[Ask] = []
+    for ask in asks:
+        twin = next((each for each in kept if _are_one(each, ask)), None)
+        if twin is None:
+            kept.append(ask)
+        elif not twin.due_on:
+            twin.due_on, twin.due_time = ask.due_on, ask.due_time
+        else:
+            twin.due_time = twin.due_time or ask.due_time
+    return kept
+
+
+def _are_one(one: Ask, other: Ask) -> bool:
+    if one.action is not other.action or (one.due_on and other.due_on not in (None, one.due_on)):
+        return False
+    is_near = abs(one.sentence.position - other.sentence.position) <= _NEAR
+    if one.action in (Action.SEND, Action.DO):
+        return is_near and not (one.due_on and other.due_on)
+    sums = [{each.text for each in ask.sentence.sums} for ask in (one, other)]
+    is_minimum = "minimum" in one.sentence.concept_names | other.sentence.concept_names
+    return is_minimum or not (all(sums) and sums[0].isdisjoint(sums[1]))
+
+
+def _add_invitation(asks: list[Ask], reading: Reading) -> None:
+    """Make the event of a calendar part a request, or take the days away if it is called off."""
+    message = reading.message
+    if message.invitation is None:
+        return
+    day = message.invitation.day_for(message.sent_at)
+    if message.invitation.method in ("CANCEL", "REPLY"):
+        for ask in asks:
+            ask.due_on = ask.due_time = None
+    elif day >= reading.today:
+        starts = datetime.fromisoformat(message.invitation.starts)
+        if message.sent_at and message.invitation.starts.endswith("+00:00"):
+            starts = starts.astimezone(message.sent_at.tzinfo)
+        at = starts.time() if "T" in message.invitation.starts else None
+        others = [ask for ask in asks if ask.due_on and ask.action is not Action.ATTEND]
+        asks[:] = [Ask(Action.ATTEND, reading.subject, day, at), *others]
+
+
+def _give_sum(ask: Ask, assessment: Assessment) -> None:
+    """Give a request the sum in its sentence. A payment may also take the mail's likeliest."""
+    own = [each for each in assessment.sums if each.sentence is ask.sentence]
+    if ask.action is Action.PAY:
+        whole = [each for each in assessment.sums if not _is_minimum(each)]
+        own_whole = [each for each in own if each in whole]
+        choices = [(own_whole, _OWED), (whole, _OWED), (own, 0), (assessment.sums, _OWED / 2)]
+    else:
+        choices = [(own, 2 * _OWED)]
+    for sums, least in choices:
+        best = max(sums, key=lambda each: each.chance, default=None)
+        if best and best.chance >= least:
+            ask.amount, ask.is_minimum = best.amount.text, _is_minimum(best)
+            return
+
+
+def _is_minimum(weighed: WeighedSum) -> bool:
+    """Return True if the word "minimum" leads to this sum, with no other sum between them."""
+    sentence, word = weighed.sentence, weighed.amount.word
+    since = max((each.word for each in sentence.sums if each.word < word), default=-1)
+    return any(each.name == "minimum" and since < each.start < word for each in sentence.concepts)

@@ -1,0 +1,1 @@
+"""Rebuild the judge's weights from labelled mail. Only this package needs scikit-learn."""

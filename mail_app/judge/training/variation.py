@@ -1,0 +1,142 @@
+"""Copy a labelled mail as it might have arrived, so that no header or footer gives its mark away.
+
+Writers give scams bad headers and honest mail clean ones. In life a bill lands in junk and links
+through a click counter, and a scam comes from a hijacked mailbox with a real company's footer.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from email.utils import parseaddr
+from random import Random
+
+from mail_app.judge.disguises import speaks_for_a_company
+from mail_app.judge.groups import Group
+from mail_app.judge.origin import is_free_mail
+from mail_app.judge.training.examples import Example, as_html, as_plain_text, authentication_results
+from mail_app.judge.training.kinds import kind_described
+from mail_app.judge.verdict import Mark
+from mail_app.judge.words import concept_names
+
+# How often each change is made: to honest mail, and to a scam.
+_RATES = {
+    "no authentication header": (0.25, 0.25),
+    "no proof": (0.06, 0.15),
+    "failed authentication": (0.04, 0.15),
+    "junk": (0.06, 0.25),
+    "bulk header": (0.2, 0.2),
+    "no bulk header": (0.3, 0.3),
+    "reader unnamed": (0.4, 0.4),
+    "another's address": (0.08, 0.4),
+    "another's name and address": (0, 0.25),
+    "a nickname for an address": (0.35, 0.35),
+    "a link to anywhere": (0.25, 0.25),
+    "no reply-to": (0.5, 0.5),
+    "another reply-to": (0.08, 0.08),
+    "fake reply": (0.01, 0.06),
+    "reader's address in subject": (0.005, 0.06),
+    "links through another site": (0.25, 0.4),
+    "another link": (0.4, 0.4),
+    "footer": (0.6, 0.5),
+    "filler": (0.15, 0.2),
+}
+_HOST = re.compile(r"(?<=://)[\w.-]+")
+
+
+def as_written(example: Example, random: Random) -> Example:
+    """Return the mail as plain text or as HTML, with nothing else changed."""
+    if example.is_html:
+        return example
+    if random.random() < 0.5 and "\n>" not in example.text:
+        return replace(example, text=as_html(example.text), is_html=True)
+    return replace(example, text=as_plain_text(example.text))
+
+
+def with_any_proof(example: Example, random: Random) -> Example:
+    """Return the mail with an authentication result drawn at random, or with none."""
+    outcome = random.choice(["pass", "pass", "pass", "none", ""])
+    results = outcome and authentication_results(outcome, example.headers["From"])
+    return replace(example, headers=example.headers | {"Authentication-Results": results})
+
+
+class Variation:
+    """Makes copies of the mails of one batch, borrowing only from that batch."""
+
+    def __init__(self, batch: Sequence[Example], random: Random) -> None:
+        self._random = random
+        honest = [each for each in batch if each.mark is not Mark.SCAM]
+        self._addresses = [parseaddr(each.headers["From"])[1] for each in honest]
+        self._senders = [each.headers["From"] for each in honest]
+        self._people = [
+            each for each in self._senders if is_free_mail(each.rpartition("@")[2].strip(">"))
+        ]
+        quiet = [each for each in honest if each.mark is Mark.NEITHER and not each.is_html]
+        passages = [part for each in quiet for part in each.text.split("\n\n")[1:]]
+        self._footers = [part for part in passages if "small_print" in concept_names(part)]
+        self._fillers = [part for part in passages if len(part) > 120]
+
+    def copy(self, example: Example) -> Example:
+        changes = {
+            name
+            for name, rates in _RATES.items()
+            if self._random.random() < rates[example.mark is Mark.SCAM]
+        }
+        if not speaks_for_a_company(example.message()):
+            changes -= {"bulk header", "another's address", "footer", "another link"}
+        else:
+            changes -= {"a nickname for an address"}
+        given, kind = example.headers, kind_described(example.kind)
+        if kind == Group.OFFERS and example.mark is Mark.NEITHER and self._random.random() < 0.5:
+            # Crude advertising comes from what looks like a person, and offers no way out.
+            given = given | {"From": self._random.choice(self._people or [given["From"]])}
+            changes = (changes | {"no bulk header", "reader unnamed"}) - {"bulk header"}
+        if "another's name and address" in changes:
+            given = given | {"From": self._random.choice(self._senders)}
+        headers = self._headers(given, changes)
+        if kind == Group.LISTS and example.mark is Mark.NEITHER:
+            headers["List-Post"] = "<mailto:talk@lists.example>"
+        text = example.text if example.is_html else self._text(example.text, headers, changes)
+        varied = replace(example, headers=headers, text=text, junk="junk" in changes)
+        return as_written(varied, self._random)
+
+    def _headers(self, given: dict[str, str], changes: set[str]) -> dict[str, str]:
+        headers, reader = dict(given), parseaddr(given.get("To", ""))[1]
+        if changes & {"another's address", "a nickname for an address"}:
+            headers["From"] = f"{given['From'].partition('<')[0]} <{self._address()}>"
+        outcome = "fail" if "failed authentication" in changes else "pass"
+        outcome = "none" if "no proof" in changes else outcome
+        headers["Authentication-Results"] = authentication_results(outcome, headers["From"])
+        added = {
+            "bulk header": ("List-Unsubscribe", "<mailto:leave@lists.example>"),
+            "reader unnamed": ("To", reader),
+            "another reply-to": ("Reply-To", self._address()),
+            "fake reply": ("Subject", f"Re: {given.get('Subject', '')}"),
+            "reader's address in subject": ("Subject", f"{given.get('Subject', '')} {reader}"),
+        }
+        removed = {
+            "no authentication header": ["Authentication-Results"],
+            "no bulk header": ["List-Unsubscribe", "Precedence"],
+            "no reply-to": ["Reply-To"],
+        }
+        gone = {name for change in changes for name in removed.get(change, ())}
+        kept = {name: value for name, value in headers.items() if name not in gone}
+        return kept | dict(header for change, header in added.items() if change in changes)
+
+    def _text(self, text: str, headers: dict[str, str], changes: set[str]) -> str:
+        if "filler" in changes:
+            text = "\n\n".join([text, *self._some(self._fillers, 6)])
+        if "another link" in changes:
+            text += f"\n\nhttps://www.{headers['From'].rpartition('@')[2].strip('> ')}/"
+        if "a link to anywhere" in changes:
+            text += f"\n\nhttps://{self._address().partition('@')[2]}/page"
+        if "links through another site" in changes:
+            text = _HOST.sub(f"click.{self._address().partition('@')[2]}", text)
+        if "footer" in changes:
+            text = "\n\n".join([text, *self._some(self._footers, 6)])
+        return text
+
+    def _address(self) -> str:
+        return self._random.choice(self._addresses)
+
+    def _some(self, passages: list[str], most: int) -> list[str]:
+        return self._random.sample(passages, min(self._random.randint(1, most), len(passages)))

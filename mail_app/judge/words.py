@@ -1,0 +1,95 @@
+"""Cut text into words, and find the concepts that they express in any of the nine languages."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from assistant_site.core.text.folding import fold
+
+_HAN = r"\u3400-\u9fff"
+WORD = re.compile(rf"\d+(?:[.,]\d+)+|[{_HAN}]|[^\W_{_HAN}]+(?:'[a-z]+)?|[,;:?%]")
+
+
+class Concept(NamedTuple):
+    """A concept of `data/concepts.toml`, and the run of words that expresses it."""
+
+    name: str
+    start: int
+    end: int
+
+
+class _Entry(NamedTuple):
+    concept: str
+    rest: tuple[str, ...]
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return tomllib.loads((files("mail_app.judge") / "data" / f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def known(name: str) -> tuple[str, ...]:
+    """Return one of the lists about senders and hosts."""
+    return tuple(entries(table("senders")[name]))
+
+
+def entries(listing: str) -> list[str]:
+    return [entry.strip() for entry in re.split(r"[,\n]", listing) if entry.strip()]
+
+
+def fold_in_place(text: str) -> str:
+    """Fold each character to one character, so that a position means the same in both texts."""
+    return text.lower() if text.isascii() else "".join(map(_fold_character, text))
+
+
+def words_of(folded: str) -> list[str]:
+    """Return the words and clause marks. A Chinese character is a word, and so is 1,250.50."""
+    return WORD.findall(folded)
+
+
+def concepts_in(words: list[str]) -> list[Concept]:
+    return list(_concepts_in(words))
+
+
+def concept_names(text: str) -> set[str]:
+    return {concept.name for concept in _concepts_in(words_of(fold_in_place(text)))}
+
+
+@lru_cache(maxsize=8192)
+def _fold_character(character: str) -> str:
+    folded = fold(character)
+    return folded[0] if folded else character
+
+
+def _concepts_in(words: list[str]) -> Iterator[Concept]:
+    for start, word in enumerate(words):
+        for name, rest in _entries_from(word):
+            end = start + 1 + len(rest)
+            if not rest or (end <= len(words) and all(map(_fits, words[start + 1 : end], rest))):
+                yield Concept(name, start, end)
+
+
+def _fits(word: str, pattern: str) -> bool:
+    return word == pattern or (pattern[-1] == "*" and word.startswith(pattern[:-1]))
+
+
+@lru_cache(maxsize=20_000)
+def _entries_from(word: str) -> tuple[_Entry, ...]:
+    index = _index()
+    keys = [word, *(f"{word[:length]}*" for length in range(3, min(len(word), 20) + 1))]
+    return tuple(dict.fromkeys(entry for key in keys for entry in index.get(key, ())))
+
+
+@cache
+def _index() -> dict[str, list[_Entry]]:
+    """Return the entries of all the concepts, by their first word."""
+    index: dict[str, list[_Entry]] = {}
+    for concept, listing in table("concepts").items():
+        for entry in fold_in_place(listing).split():
+            first, *rest = re.findall(rf"[{_HAN}]|[^_{_HAN}]+", entry)
+            index.setdefault(first, []).append(_Entry(concept, tuple(rest)))
+    return index
