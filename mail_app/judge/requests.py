@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 
 from mail_app.judge.assessment import Assessment, WeighedDay, WeighedSum
 from mail_app.judge.classifier import chance
-from mail_app.judge.dates import time_near
+from mail_app.judge.dates import Form, time_near
 from mail_app.judge.reading import Reading, Sentence
 
 # The chance at which a sentence is a further request, and a day or a sum the reader's.
@@ -67,8 +67,14 @@ def _asking(assessment: Assessment) -> list[Sentence]:
 
 def _binding_days(assessment: Assessment) -> list[WeighedDay]:
     binding = [each for each in assessment.days if each.chance >= _BINDS]
-    likeliest = max(assessment.days, key=lambda each: each.chance, default=None)
+    ahead = (each for each in assessment.days if not _may_be_past(each))
+    likeliest = max(ahead, key=lambda each: each.chance, default=None)
     return binding or ([likeliest] if likeliest and likeliest.chance >= _MAY_BIND else [])
+
+
+def _may_be_past(weighed: WeighedDay) -> bool:
+    """Return True for a bare weekday in a sentence about the past: "She was here on Friday"."""
+    return weighed.day.mention.form is Form.WEEKDAY and "past" in weighed.sentence.concept_names
 
 
 def _give_day(asks: list[Ask], weighed: WeighedDay, assessment: Assessment) -> None:
