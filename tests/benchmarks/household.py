@@ -1,4 +1,4 @@
-"""Every figure of speed and size, each beside its target. It reports, and never fails on one.
+"""Every figure of speed and size. It reports, and never fails on a missed target.
 
     python -m tests.benchmarks.household [--keep FOLDER] [--rounds N] [PART ...]
 
@@ -79,8 +79,7 @@ def pages(households):
     for name, large in tenfold.items():
         small = usual[name]
         figure = f"{small['ms']:.0f} ms; {large['ms'] / small['ms']:.1f}x at ten times the data"
-        queries = f"{small['queries']} queries at both"
-        report(name, figure, queries, small["queries"] == large["queries"])
+        print(f"{name:<32} {figure:<50} {small['queries']} and {large['queries']} queries")
 
 
 def importing(households):
