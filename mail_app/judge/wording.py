@@ -5,6 +5,7 @@ judge can be used where no site is set up.
 """
 
 import gettext
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -21,6 +22,12 @@ from mail_app.message import Address, Limit
 
 _CATALOGUES = Path(assistant_site.__file__).parent / "locale"
 _LONGEST_NAME, _LONGEST_TOPIC, _LONGEST_QUOTE = 50, 70, 110
+# What a subject says of the mail itself, and not of the event: "Appointment confirmation".
+_NOTICE = re.compile(
+    r"^(?:confirmation|reminder) (?:of|for|about) "
+    r"|\W+(?:confirmation|reminder|(?:is |has been )?confirmed)\W*$",
+    re.IGNORECASE,
+)
 
 
 class Wording:
@@ -61,6 +68,8 @@ class Wording:
             return self._payment(ask, sender, shorten(what_is_billed(reading), _LONGEST_TOPIC))
         order = "" if ask.action in (Action.REPLY, Action.ATTEND) else order_in(ask, reading)
         topic = shorten(topic_of(ask, reading), _LONGEST_TOPIC)
+        if ask.action is Action.ATTEND:
+            topic = _NOTICE.sub("", topic)
         if order or not (sender and topic):
             return shorten(order or topic or _("Answer a mail"))
         template = {

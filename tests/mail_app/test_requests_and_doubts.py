@@ -14,6 +14,7 @@ from mail_app.models import Mail
 from mail_app.models.fields import validate_requests
 from mail_app.panel import contents
 from mail_app.schemas import MailOut
+from tasks_app.actions import edit_task
 from tests.support.mail import again, in_days, judged, letter
 from tests.support.pages import undo_last
 
@@ -48,6 +49,28 @@ def test_requests_are_listed_as_text_and_the_first_makes_the_task(nadia, as_nadi
     assert (task.text, task.due_on, task.due_time) == ("Return the form", in_days(3), time(9, 30))
     assert all(words in page for words in ("&lt;b&gt;form", "09:30", "Pay the school £12"))
     assert [each.amount for each in MailOut.of(mail).requests] == [None, "£12"]
+
+
+@pytest.mark.parametrize("url", ["/", "/mail/"])
+def test_a_row_names_the_requests_that_its_task_leaves_out(nadia, as_nadia, url):
+    judged(nadia, letter("Trip"))
+    page = as_nadia.get(url).text
+    assert page.count("It also asks:") == 1
+    assert "Pay the school £12" in page
+
+
+def test_a_row_shows_the_whole_title_that_is_to_be_confirmed(nadia, as_nadia):
+    (mail,) = judged(nadia, letter("Trip"))
+    title = "Pay Riverside Water £86.40 (Invoice 44107)"
+    edit_task(user=nadia, task_id=mail.task_id, text=title)
+    assert f">{title}<" in as_nadia.get("/").text
+
+
+@pytest.mark.parametrize("url", ["/mail/", "/mail/{}/"])
+def test_a_summary_that_the_reason_quotes_is_not_said_twice(nadia, as_nadia, verdict, url):
+    verdict.update(summary="Pay by Friday.", why="Asks you to pay: “Pay by Friday.”")
+    (mail,) = judged(nadia, letter("Trip"))
+    assert as_nadia.get(url.format(mail.pk)).text.count("Pay by Friday.") == 1
 
 
 def test_a_corrected_date_moves_the_first_request_and_drops_its_time(nadia, as_nadia):

@@ -87,6 +87,20 @@ def test_the_time_beside_a_day_is_kept(written, at):
     assert requests(f"Your appointment is {written}.", subject="Appointment")[0].due_time == at
 
 
+@pytest.mark.parametrize(
+    ("subject", "event"),
+    [
+        ("Appointment confirmation", "Appointment"),
+        ("Your eye test is confirmed!", "Your eye test"),
+        ("Reminder of your eye test", "your eye test"),
+        ("Confirmation class", "Confirmation class"),
+    ],
+)
+def test_one_attends_the_event_and_not_its_confirmation(subject, event):
+    first = requests("Your appointment is on Friday at 9:00.", subject=subject)[0]
+    assert first.title == f"Attend: {event} (Larch Services)"
+
+
 def test_a_calendar_event_is_a_request_with_its_time():
     text, event = (
         "You are invited to a meeting. Please attend.",
