@@ -67,7 +67,7 @@ def judge(message: Message, context: Context, models: Models | None = None) -> V
         features=features.pack(),
         lesson_id=lesson.id if lesson else None,
         requests=requests if mark is Mark.MATTERS and not is_suspect else (),
-        is_unsure=doubt is not None,
+        is_unsure=mark is Mark.MATTERS and doubt is not None,
     )
 
 
@@ -102,7 +102,8 @@ def _reasons(
         facts = [fact for fact in _QUIET_FACTS if fact in reading.facts]
         return [words.asks_nothing(quotes.reassurance(reading)), *words.facts(facts[:1])]
     if opinion.mark is Mark.SCAM:
-        finding = words.lures(quotes.lure(assessment))
+        lure = quotes.lure(assessment)
+        finding = words.doubt(opinion.doubt, lure) if opinion.doubt else words.lures(lure)
     elif opinion.doubt:
         finding = words.doubt(opinion.doubt, first.sentence)
     else:

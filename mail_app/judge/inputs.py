@@ -16,7 +16,7 @@ from mail_app.judge.classifier import Inputs, chance, hashed
 from mail_app.judge.dates import has_time
 from mail_app.judge.facts import SUSPICIOUS, Fact
 from mail_app.judge.reading import Day, Reading, Sentence, Sum
-from mail_app.judge.words import concept_names, fold_in_place, words_of
+from mail_app.judge.words import concept_names, fold_in_place, table, words_of
 
 # A mail says what it is for within this many words.
 _OPENING_WORDS = 70
@@ -39,14 +39,14 @@ def setting_inputs(reading: Reading) -> Inputs:
     own = (each for each in reading.sentences if not each.is_small_print)
     return [
         _unit(hashed(f"in {name}" for each in own for name in each.concept_names), 0.5),
-        _unit(hashed(f"on {word[:5]}" for word in reading.subject.words), 0.4),
+        _unit(hashed(f"on {word[:5]}" for word in _unbranded(reading.subject.words)), 0.4),
     ]
 
 
 def sentence_inputs(reading: Reading, sentence: Sentence) -> Inputs:
     """Return the inputs from which to tell whether a sentence asks or lures, and to do what."""
-    names, words = sorted(_marks(sentence)), sentence.words
-    outline = {place: word for place, word in enumerate(words) if word[0] in "#?"}
+    names, words = sorted(_marks(sentence)), _unbranded(sentence.words)
+    outline = {place: word for place, word in enumerate(sentence.words) if word[0] in "#?"}
     outline |= {concept.start: concept.name for concept in sentence.concepts}
     in_order = ["^", *(name for _, name in sorted(outline.items())), "$"]
     voice = _voice(reading)
@@ -139,14 +139,15 @@ def mail_inputs(reading: Reading) -> Inputs:
         *(f"doubted {bool(doubts)} {name}" for name in early),
     ]
     domain = site(message.sender.domain).partition(".")[0]
+    named = _unbranded(_letters(f"{sender} {domain}"))
     return [
         _unit(_spellings(chain.from_iterable(each.words for each in opening))),
-        _unit(hashed(f"{a} {b}" for each in first for a, b in pairwise(each.words))),
+        _unit(hashed(f"{a} {b}" for each in first for a, b in pairwise(_unbranded(each.words)))),
         _unit(
             hashed(f"{a}&{b}" for each in first for a, b in combinations(sorted(_marks(each)), 2))
         ),
         _unit(_spellings(chain.from_iterable(each.words for each in own))),
-        _unit(hashed(f"from {word[:6]}" for word in _letters(f"{sender} {domain}")), 0.3),
+        _unit(hashed(f"from {word[:6]}" for word in named), 0.3),
         _unit(_spellings(subject.words), 0.6),
         _unit(hashed(f"{a} with {b}" for a, b in together)),
         _unit(hashed(f"*{name}" for name in anywhere)),
@@ -241,8 +242,14 @@ def _letters(text: str) -> list[str]:
     return [word for word in words_of(fold_in_place(text)) if word.isalpha()]
 
 
+def _unbranded(words: Iterable[str]) -> list[str]:
+    """Leave out well-known names. In invented mail only scams use them; in life their owners do."""
+    brands = table("senders")["brands"]
+    return [word for word in words if word not in brands]
+
+
 def _spellings(words: Iterable[str]) -> set[int]:
-    return set(chain.from_iterable(map(_spelling, words)))
+    return set(chain.from_iterable(map(_spelling, _unbranded(words))))
 
 
 @lru_cache(maxsize=20_000)

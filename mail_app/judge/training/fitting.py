@@ -220,28 +220,34 @@ def _one_sidedness(with_yes: np.ndarray, with_no: np.ndarray, _rows: int) -> np.
     return np.asarray(0.5 + np.abs(np.log(ratio)) / 1.5)
 
 
+def _evenness(with_yes: np.ndarray, _with_no: np.ndarray, _rows: int) -> np.ndarray:
+    """Return the same for every feature."""
+    return np.ones(len(with_yes))
+
+
+# An emphasis says which features may take a large weight more easily.
 _Emphasis = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
-_EMPHASIS: dict[str, _Emphasis] = {
-    "ask": _rarity,
-    "lure": _rarity,
-    "matters": _one_sidedness,
-    "scam": _one_sidedness,
+_EMPHASES: dict[str, list[_Emphasis]] = {
+    "ask": [_rarity],
+    "lure": [_rarity],
+    "matters": [_one_sidedness],
+    "scam": [_one_sidedness, _rarity],
 }
 
 
 def _regression(name: str, matrix: csr_matrix, answers: np.ndarray, shares: np.ndarray) -> Model:
-    """Fit one model. Its emphasis says which features may take a large weight more easily."""
-    freedom, emphasis = _FREEDOM[name], _EMPHASIS.get(name)
+    """Fit one model: the mean of a regression for each of its emphases, which err differently."""
     used = np.flatnonzero(matrix.getnnz(axis=0))
-    matrix, scales = matrix[:, used], np.ones(len(used))
-    if emphasis:
-        counts = (matrix[rows].getnnz(axis=0) + 1 for rows in (answers, ~answers))
-        scales = emphasis(next(counts), next(counts), len(answers))
-        matrix.data *= scales[matrix.indices]
-    regression = LogisticRegression(C=freedom, solver="liblinear", dual=True, random_state=0)
-    regression.set_params(tol=0.05, max_iter=300).fit(matrix, answers, sample_weight=shares)
-    weights = np.zeros(BUCKETS)
-    weights[used] = regression.coef_[0] * scales
+    matrix, emphases = matrix[:, used], _EMPHASES.get(name, [_evenness])
+    with_yes, with_no = (matrix[rows].getnnz(axis=0) + 1 for rows in (answers, ~answers))
+    weights, bias = np.zeros(BUCKETS), 0.0
+    for emphasis in emphases:
+        scales, scaled = emphasis(with_yes, with_no, len(answers)), matrix.copy()
+        scaled.data *= scales[scaled.indices]
+        fit = LogisticRegression(C=_FREEDOM[name], solver="liblinear", dual=True, random_state=0)
+        fit.set_params(tol=0.05, max_iter=300).fit(scaled, answers, sample_weight=shares)
+        weights[used] += fit.coef_[0] * scales / len(emphases)
+        bias += float(fit.intercept_[0]) / len(emphases)
     step = float(f"{np.abs(weights).max() / _LARGEST_STEP:.3g}") * 1.01
     steps = array("b", np.rint(weights / step).astype(np.int8).tobytes())
-    return Model(round(float(regression.intercept_[0]), 3), step, steps)
+    return Model(round(bias, 3), step, steps)

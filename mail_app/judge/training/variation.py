@@ -20,13 +20,13 @@ from mail_app.judge.words import concept_names
 
 # How often each change is made: to honest mail, and to a scam.
 _RATES = {
-    "no authentication header": (0.25, 0.25),
+    "no authentication header": (0.5, 0.4),
     "no proof": (0.06, 0.15),
     "failed authentication": (0.04, 0.15),
     "junk": (0.06, 0.25),
     "bulk header": (0.2, 0.2),
-    "no bulk header": (0.3, 0.3),
-    "reader unnamed": (0.4, 0.4),
+    "no bulk header": (0.5, 0.3),
+    "reader unnamed": (0.6, 0.4),
     "another's address": (0.08, 0.4),
     "another's name and address": (0, 0.25),
     "a nickname for an address": (0.35, 0.35),
@@ -35,9 +35,9 @@ _RATES = {
     "another reply-to": (0.08, 0.08),
     "fake reply": (0.01, 0.06),
     "reader's address in subject": (0.005, 0.06),
-    "links through another site": (0.25, 0.4),
-    "another link": (0.4, 0.4),
-    "footer": (0.6, 0.5),
+    "links through another site": (0.4, 0.4),
+    "another link": (0.7, 0.4),
+    "footer": (0.5, 0.5),
     "filler": (0.15, 0.2),
 }
 _HOST = re.compile(r"(?<=://)[\w.-]+")

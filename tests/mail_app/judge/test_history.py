@@ -6,7 +6,7 @@ import pytest
 
 from mail_app.judge import Context, Mark, SenderHistory, judge
 from mail_app.judge.assessment import Assessment
-from tests.support.judge import FAILED, mail
+from tests.support.judge import FAILED, MAILING, mail
 
 BILL = "Dear Nadia,\n\nYour card bill comes to £118.42. Please pay by 20 March."
 WRITTEN_TO = SenderHistory(was_written_to=True, is_established=True)
@@ -62,10 +62,30 @@ def test_a_first_mail_stands_out_only_in_an_established_mailbox(judged):
 
 
 def test_a_doubtful_stranger_is_shown_with_no_task(judged):
-    verdict = judged(scam=0.22)
+    verdict = judged(scam=0.17)
     assert (verdict.mark, verdict.is_unsure) == (Mark.MATTERS, True)
     assert (verdict.task_title, verdict.requests) == ("", ())
     assert verdict.why.startswith("Not sure that this is honest")
+
+
+def test_a_slight_doubt_withholds_a_task_to_pay_unless_a_company_proves_who_it_is(judged):
+    assert judged(scam=0.1).task_title
+    assert not judged(scam=0.1, headers={}).task_title
+    assert not judged(scam=0.1, sender="Ray Holt <ray@example.org>").task_title
+    assert judge(mail("Please return the form by Friday.", headers={}), Context()).task_title
+
+
+def test_a_doubtful_mail_that_fails_authentication_gets_a_warning_that_owns_its_doubt(judged):
+    verdict = judged(scam=0.17, headers=FAILED)
+    assert (verdict.mark, verdict.is_unsure, verdict.task_title) == (Mark.SCAM, False, "")
+    assert verdict.why.startswith("Not sure that this is honest")
+    assert "failed authentication" in verdict.why
+
+
+def test_a_mailing_that_may_matter_is_shown_only_if_a_sentence_asks(judged):
+    assert judged(matters=0.6, headers=MAILING).mark is Mark.MATTERS
+    news = mail("The garden looked lovely this spring.", headers=MAILING)
+    assert judge(news, Context()).mark is Mark.NEITHER
 
 
 def test_a_mail_that_may_or_may_not_matter_is_shown_and_says_so(judged):
