@@ -7,6 +7,9 @@ import polib
 import pytest
 from django.core.management import call_command
 
+from mail_app.actions import judge_again
+from mail_app.judge.batches import judge_all
+from mail_app.models import Mail
 from tests.support.crawl import crawl, demo_household
 from tests.support.outside import ROOT, program
 
@@ -79,8 +82,12 @@ def test_every_page_opens_in_russian_with_none_of_our_messages_in_english(db, cl
     nadia = demo_household()
     nadia.language = "ru"
     nadia.save()
+    judge_again(mails=Mail.objects.all())  # A reason is stored in the language of its judging.
+    judge_all(nadia)
     pages = crawl(client_of(nadia))
-    english = {text for entry in catalogue for text in (entry.msgid, entry.msgid_plural) if text}
+    # A group's label is stored when its first mail is judged, and is the owner's from then on.
+    messages = [entry for entry in catalogue if entry.msgctxt != "mail group"]
+    english = {text for entry in messages for text in (entry.msgid, entry.msgid_plural) if text}
     assert {page.get("lang") for page in pages.values()} == {"ru"}
     assert "Сегодня" in texts_of(pages["/"])
     assert {url: left for url, page in pages.items() if (left := texts_of(page) & english)} == {}
