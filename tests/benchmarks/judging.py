@@ -1,10 +1,6 @@
 """How well and how fast the built-in judge works: `python -m tests.benchmarks.judging [DRAWS]`."""
 
-import resource
-import shutil
-import subprocess
 import sys
-import tempfile
 import time
 from statistics import median
 from zipfile import ZipFile
@@ -34,22 +30,6 @@ def report_honest_mail():
     print(f"firm marks right {sum(firm)}/{len(firm)}")
 
 
-def bogofilter_seconds(raw_spam, raw_ham):
-    """CPU time to classify all the mails, after training on them."""
-
-    def mbox(mails):
-        return b"".join(b"From -\n" + raw.replace(b"\nFrom ", b"\n>From ") for raw in mails)
-
-    def spent():
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    with tempfile.TemporaryDirectory() as folder:
-        for option, mails in (("-s", raw_spam), ("-n", raw_ham), ("-T", raw_spam + raw_ham)):
-            before, command = spent(), ["bogofilter", "-d", folder, "-M", option]
-            subprocess.run(command, input=mbox(mails), capture_output=True, check=False)
-    return spent() - before
-
-
 def report_corpus(draws):
     raw_spam, raw_ham = (corpus_mails(CORPUS / f"{kind}.mbox.gz") for kind in ("spam", "ham"))
     started, context = time.process_time(), Context()
@@ -59,8 +39,6 @@ def report_corpus(draws):
     print(f"untaught: ham warned of {ham_marks.count(Mark.SCAM)}/{len(ham_marks)},", end=" ")
     print(f"spam that matters {spam_marks.count(Mark.MATTERS)}/{len(spam_marks)}")
     print(f"parsing and judging: {len(spam_marks + ham_marks) / seconds:.0f} mails a CPU second")
-    if shutil.which("bogofilter"):
-        print(f"  {seconds / bogofilter_seconds(raw_spam, raw_ham):.1f} times bogofilter's time")
     report_learner([parse(raw) for raw in raw_spam], [parse(raw) for raw in raw_ham], draws)
 
 
