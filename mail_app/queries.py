@@ -210,9 +210,10 @@ def current_groups(user: User) -> QuerySet[Group]:
     return visible_groups(user).filter(merged_into=None)
 
 
-def counted_groups(user: User) -> list[tuple[Group, int]]:
+def counted_groups(user: User, *, among: QuerySet[Mail] | None = None) -> list[tuple[Group, int]]:
     """Return each group and its size, largest first. A merged group counts for its new one."""
-    per_group = Mail.objects.filter(owner=user).order_by().values_list("group")
+    mails = Mail.objects.filter(owner=user) if among is None else among
+    per_group = mails.order_by().values_list("group")
     own = dict(per_group.annotate(count=Count("pk")))
     counts: Counter[Group] = Counter()
     for group in visible_groups(user).select_related("merged_into"):

@@ -2,12 +2,11 @@
 
 import logging
 import threading
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone, translation
 
 from assistant_site.core import jobs, llm
@@ -37,7 +36,6 @@ from mail_app.queries import (
     current_consents,
     in_judging_order,
     standing_lessons,
-    visible_groups,
     visible_mails,
 )
 from mail_app.sources.imap.client import IN_BACKGROUND
@@ -129,14 +127,11 @@ def _allowed_mails(user: User, batch: Sequence[Mail]) -> QuerySet[Mail]:
 
 def _groups_for(user: User, allowed: QuerySet[Mail]) -> dict[str, int]:
     """Return the size of each group, less those that only the other accounts' mail is in."""
-    counts: Counter[str] = Counter()
-    own = dict(allowed.order_by().values_list("group").annotate(count=Count("pk")))
-    for group in visible_groups(user).select_related("merged_into"):
-        counts[group.current.label] += own.get(group.pk, 0)
+    counts = dict(counted_groups(user, among=allowed))
     return {
-        group.label: counts[group.label]
+        group.label: counts[group]
         for group, count in counted_groups(user)
-        if counts[group.label] or not count
+        if counts[group] or not count
     }
 
 
