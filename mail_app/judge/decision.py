@@ -8,7 +8,7 @@ from mail_app.judge.classifier import Models, shipped_models
 from mail_app.judge.facts import SUSPICIOUS, Fact
 from mail_app.judge.features import Features, extract
 from mail_app.judge.groups import AUTOMATIC_PAYMENT, Group, group_of, kind_of
-from mail_app.judge.history import SenderHistory, Standing, standing_of
+from mail_app.judge.history import SenderHistory, SenderStanding, standing_of
 from mail_app.judge.lessons import Experience, Precedent, train
 from mail_app.judge.opinion import Doubt, Opinion, may_matter, opinion_of
 from mail_app.judge.origin import Authentication, authentication
@@ -93,7 +93,7 @@ def _is_settled(assessment: Assessment) -> bool:
 
 
 def _reasons(
-    assessment: Assessment, opinion: Opinion, first: Ask, standing: Standing, context: Context
+    assessment: Assessment, opinion: Opinion, first: Ask, standing: SenderStanding, context: Context
 ) -> list[str]:
     """Return the sentences that explain the models' own mark."""
     reading, words = assessment.reading, wording(context.language)
@@ -110,7 +110,7 @@ def _reasons(
         finding = words.asks(first)
     if opinion.mark is Mark.MATTERS and opinion.doubt is not Doubt.WHETHER_IT_IS_HONEST:
         return [finding, past if opinion.is_vouched_for else ""]
-    against = [past] if standing in (Standing.NAMESAKE, Standing.STRANGER) else []
+    against = [past] if standing in (SenderStanding.NAMESAKE, SenderStanding.STRANGER) else []
     against += words.facts(fact for fact in SUSPICIOUS if fact in reading.facts)
     return [finding, *against[:_MOST_FACTS]]
 

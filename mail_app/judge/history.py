@@ -25,7 +25,7 @@ class SenderHistory:
     is_established: bool = False
 
 
-class Standing(Enum):
+class SenderStanding(Enum):
     WRITTEN_TO = auto()
     LONG_KNOWN = auto()
     UNKNOWN = auto()
@@ -33,15 +33,15 @@ class Standing(Enum):
     NAMESAKE = auto()  # It bears a name that has so far come from another domain.
 
 
-def standing_of(history: SenderHistory, authentication: Authentication) -> Standing:
+def standing_of(history: SenderHistory, authentication: Authentication) -> SenderStanding:
     """Return the sender's standing. Anyone can forge an address, so trust needs more than that."""
     if history.was_written_to and authentication is not Authentication.FAILED:
-        return Standing.WRITTEN_TO
+        return SenderStanding.WRITTEN_TO
     if history.days_known >= _LONG_KNOWN_DAYS and history.mails_before >= _LONG_KNOWN_MAILS:
         is_proven = authentication is Authentication.PASSED
-        return Standing.LONG_KNOWN if is_proven else Standing.UNKNOWN
+        return SenderStanding.LONG_KNOWN if is_proven else SenderStanding.UNKNOWN
     if history.usual_domain:
-        return Standing.NAMESAKE
+        return SenderStanding.NAMESAKE
     if history.is_established and not history.mails_before:
-        return Standing.STRANGER
-    return Standing.UNKNOWN
+        return SenderStanding.STRANGER
+    return SenderStanding.UNKNOWN

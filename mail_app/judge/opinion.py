@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mail_app.judge.assessment import Assessment
 from mail_app.judge.facts import Fact
 from mail_app.judge.groups import Group
-from mail_app.judge.history import Standing
+from mail_app.judge.history import SenderStanding
 from mail_app.judge.requests import Action, Ask
 from mail_app.judge.verdict import Mark
 
@@ -28,11 +28,11 @@ class _Bars(NamedTuple):
 
 
 _BARS = {
-    Standing.WRITTEN_TO: _Bars(0.7, 0.7, 0.9, 0.95),
-    Standing.LONG_KNOWN: _Bars(0.6, 0.6, 0.85, 0.9),
-    Standing.UNKNOWN: _Bars(0.04, 0.15, 0.2, 0.5),
-    Standing.STRANGER: _Bars(0.03, 0.08, 0.2, 0.45),
-    Standing.NAMESAKE: _Bars(0, 0.02, 0.1, 0.3),
+    SenderStanding.WRITTEN_TO: _Bars(0.7, 0.7, 0.9, 0.95),
+    SenderStanding.LONG_KNOWN: _Bars(0.6, 0.6, 0.85, 0.9),
+    SenderStanding.UNKNOWN: _Bars(0.04, 0.15, 0.2, 0.5),
+    SenderStanding.STRANGER: _Bars(0.03, 0.08, 0.2, 0.45),
+    SenderStanding.NAMESAKE: _Bars(0, 0.02, 0.1, 0.3),
 }
 # Below this chance, a warning says that the judge is not sure.
 _PLAIN_SCAM = 0.5
@@ -71,7 +71,7 @@ def may_matter(assessment: Assessment) -> bool:
     return assessment.matters >= _MAY_MATTER
 
 
-def opinion_of(assessment: Assessment, standing: Standing, asks: list[Ask]) -> Opinion:
+def opinion_of(assessment: Assessment, standing: SenderStanding, asks: list[Ask]) -> Opinion:
     bars, scam, matters = _BARS[standing], assessment.scam, assessment.matters
     is_shown = may_matter(assessment)
     if scam >= _warning_bar(bars, assessment.reading.facts, is_shown=is_shown):
@@ -84,14 +84,14 @@ def opinion_of(assessment: Assessment, standing: Standing, asks: list[Ask]) -> O
         return Opinion(Mark.NEITHER, is_clear=matters < _CLEARLY_NOT and (is_routine or is_bulk))
     wants_money = any(ask.action is Action.PAY for ask in asks)
     is_proven_company = {Fact.COMPANY, Fact.AUTHENTICATED} <= assessment.reading.facts
-    is_wary = wants_money and (standing is Standing.NAMESAKE or not is_proven_company)
+    is_wary = wants_money and (standing is SenderStanding.NAMESAKE or not is_proven_company)
     if scam >= (bars.doubt_of_payment if is_wary else bars.doubt):
         return Opinion(Mark.MATTERS, is_clear=False, doubt=Doubt.WHETHER_IT_IS_HONEST)
     return Opinion(
         Mark.MATTERS,
         is_clear=matters >= _CLEARLY_MATTERS,
         doubt=Doubt.WHETHER_IT_MATTERS if matters < _MATTERS else None,
-        is_vouched_for=scam >= _BARS[Standing.UNKNOWN].doubt,
+        is_vouched_for=scam >= _BARS[SenderStanding.UNKNOWN].doubt,
     )
 
 

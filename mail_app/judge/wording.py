@@ -13,7 +13,7 @@ from pathlib import Path
 import assistant_site
 from mail_app.judge.facts import Fact
 from mail_app.judge.groups import Group
-from mail_app.judge.history import SenderHistory, Standing
+from mail_app.judge.history import SenderHistory, SenderStanding
 from mail_app.judge.opinion import Doubt
 from mail_app.judge.quotes import MAX_LENGTH, order_in, shorten, topic_of, what_is_billed
 from mail_app.judge.reading import Reading, Sentence
@@ -144,14 +144,14 @@ class Wording:
         }
         return [sentences[fact] for fact in facts]
 
-    def standing(self, standing: Standing, sender: Address, history: SenderHistory) -> str:
+    def standing(self, standing: SenderStanding, sender: Address, history: SenderHistory) -> str:
         _ = self.gettext
         template = {
-            Standing.WRITTEN_TO: _("You have written to this address."),
-            Standing.LONG_KNOWN: _("This sender has been writing to you for months."),
-            Standing.UNKNOWN: "",
-            Standing.STRANGER: _("You have no history with this sender."),
-            Standing.NAMESAKE: _("Not the %(name)s that usually writes to you (%(domain)s)."),
+            SenderStanding.WRITTEN_TO: _("You have written to this address."),
+            SenderStanding.LONG_KNOWN: _("This sender has been writing to you for months."),
+            SenderStanding.UNKNOWN: "",
+            SenderStanding.STRANGER: _("You have no history with this sender."),
+            SenderStanding.NAMESAKE: _("Not the %(name)s that usually writes to you (%(domain)s)."),
         }[standing]
         return template % {"name": _name(sender), "domain": history.usual_domain}
 
