@@ -18,7 +18,8 @@ from mail_app.judge.opinion import Doubt
 from mail_app.judge.quotes import MAX_LENGTH, order_in, shorten, topic_of, what_is_billed
 from mail_app.judge.reading import Reading, Sentence
 from mail_app.judge.requests import Action, Ask
-from mail_app.message import Address, Limit
+from mail_app.message import Address
+from mail_app.mime import Limit
 
 _CATALOGUES = Path(assistant_site.__file__).parent / "locale"
 _LONGEST_NAME, _LONGEST_TOPIC, _LONGEST_QUOTE = 50, 70, 110

@@ -19,7 +19,7 @@ from itertools import chain, groupby
 from pathlib import Path
 from typing import IO
 
-from mail_app.message import MAX_BYTES
+from mail_app.mime import MAX_BYTES
 
 START_BYTES = 256 * 1024  # Of a mail that is too large only this is held, for its headers.
 INBOX = "INBOX"

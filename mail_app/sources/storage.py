@@ -15,8 +15,10 @@ from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
 from mail_app.candidates import quoted_columns
+from mail_app.folders import is_junk, is_sent_folder
 from mail_app.labels import cut_words, fault_words
-from mail_app.message import Limit, Message, is_junk, is_sent_folder, parse
+from mail_app.message import Message, parse
+from mail_app.mime import Limit
 from mail_app.models import Account, KeptText, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.models.mails import UNDATED

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mail_app.message import MAX_BYTES
+from mail_app.mime import MAX_BYTES
 from mail_app.sources import files as streams
 from mail_app.sources.files import (
     START_BYTES,

@@ -1,6 +1,6 @@
 import pytest
 
-from mail_app.message import is_junk
+from mail_app.folders import is_junk
 
 
 @pytest.mark.parametrize(

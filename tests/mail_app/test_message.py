@@ -6,18 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mail_app.message import (
-    MAX_BYTES,
-    MAX_DEPTH,
-    MAX_LINES,
-    MAX_PARTS,
-    MAX_TEXT_BYTES,
-    Address,
-    Limit,
-    Link,
-    Message,
-    parse,
-)
+from mail_app.message import MAX_TEXT_BYTES, Address, Link, Message, parse
+from mail_app.mime import MAX_BYTES, MAX_DEPTH, MAX_LINES, MAX_PARTS, Limit
 from tests.support.judge import calendar_event, mail
 from tests.support.outside import reference
 

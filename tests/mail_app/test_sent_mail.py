@@ -6,7 +6,7 @@ import pytest
 
 from assistant_site.core.models.history import HistoryEntry
 from mail_app import actions
-from mail_app.message import is_sent_folder
+from mail_app.folders import is_sent_folder
 from mail_app.models import Correspondent, Mail
 from mail_app.sources import sent
 from mail_app.sources.fetching import check_account

@@ -8,8 +8,9 @@ from email.policy import SMTPUTF8
 
 import pytest
 
+from mail_app.folders import is_junk
 from mail_app.judge import Context, Lesson, Mark, features_of, judge, train
-from mail_app.message import is_junk, parse
+from mail_app.message import parse
 from tests.support.outside import ROOT
 
 LABELLED = ROOT / "tests" / "data" / "mail"

@@ -10,8 +10,9 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
+from mail_app.folders import is_junk
 from mail_app.judge.verdict import Mark
-from mail_app.message import Message, is_junk, parse
+from mail_app.message import Message, parse
 
 LURE = "lure"
 _MARKS = {"matters": Mark.MATTERS, "neither": Mark.NEITHER, "scam": Mark.SCAM}

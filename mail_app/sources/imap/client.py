@@ -10,7 +10,8 @@ from datetime import date
 from typing import Any
 
 from assistant_site.core.network import trusted_context
-from mail_app.message import MAX_BYTES, is_junk_folder, is_sent_folder
+from mail_app.folders import is_junk_folder, is_sent_folder
+from mail_app.mime import MAX_BYTES
 from mail_app.sources.files import START_BYTES, FiledMail
 from mail_app.sources.imap.connection import Client, Deadline, Patience
 from mail_app.sources.imap.login import (

@@ -8,7 +8,8 @@ from mail_app.judge import Context, Mark, judge, needs_no_task, task_title
 from mail_app.judge.assessment import Assessment
 from mail_app.judge.classifier import shipped_models
 from mail_app.judge.reading import read
-from mail_app.message import MAX_BYTES, parse
+from mail_app.message import parse
+from mail_app.mime import MAX_BYTES
 from tests.support.judge import FAILED, MAILING, PASSED, known_miss, mail
 
 BILL = "Dear Nadia,\n\nYour bill comes to £118.42. We read the meter. Please pay by 20 March."
