@@ -8,7 +8,7 @@ from assistant_site.transfer.formats.document import Document
 from assistant_site.transfer.formats.entries import DateHabits, Found, OwnExport, Unreadable
 
 FORMAT = "forenoon"
-VERSION = 2
+VERSION = 3
 # What an exported zip holds. The table and the vault only repeat what is in the JSON.
 JSON_NAME, TABLE_NAME, VAULT_NAME = "forenoon-everything.json", "tasks.csv", "Forenoon"
 
