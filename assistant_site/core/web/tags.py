@@ -7,8 +7,12 @@ from django.utils.crypto import salted_hmac
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from assistant_site.core.models import User
 from assistant_site.core.web import dates
+from assistant_site.core.web.icons import icon
 from assistant_site.core.web.markdown import render_markdown
+
+_HUES = ("teal", "green", "blue", "violet", "amber", "pink", "red")
 
 register = template.Library()
 
@@ -16,6 +20,18 @@ register.filter("day", dates.day_words)
 register.filter("moment", dates.moment_words)
 register.filter("age", dates.age_words)
 register.filter("markdown", render_markdown)
+register.simple_tag(icon, name="icon")
+
+
+@register.simple_tag
+def initial(member: User) -> SafeString:
+    """Render a member's first letter in a circle, whose colour is the same on every page."""
+    return format_html(
+        '<span class="initial {hue}" role="img" title="{name}" aria-label="{name}">{letter}</span>',
+        hue=_HUES[member.pk % len(_HUES)],
+        name=member,
+        letter=str(member)[0].upper(),
+    )
 
 
 @register.simple_tag(takes_context=True)
