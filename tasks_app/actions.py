@@ -31,6 +31,7 @@ from tasks_app.models import (
     TaskList,
     validate_day,
 )
+from tasks_app.models.lists import least_used_colour
 from tasks_app.queries import MOST_AT_ONCE, check_count, chosen_tasks, live_tasks, visible_tasks
 
 
@@ -45,6 +46,12 @@ class TaskFields(TypedDict, total=False):
     tags: list[str]
     parent: Task | None
     assignee: User | None
+
+
+class ListFields(TypedDict, total=False):
+    name: str
+    colour: str
+    is_checklist: bool
 
 
 def add_task(
@@ -89,6 +96,8 @@ def store_task(*, user: User, task: Task) -> Outcome[Task]:
     with recording(user) as log:
         if task.parent_id is not None:
             find(visible_tasks(user), task.parent_id)
+        if task.is_closed and not Task.objects.filter(pk=task.pk, status=task.status).exists():
+            task.closed_by = user
         check_plan(user=user, plan=task)
         log.save(task)
         left_behind = _left_behind(task)
@@ -216,19 +225,26 @@ def list_named(*, user: User, name: str) -> TaskList:
     return task_list
 
 
-def add_list(*, user: User, name: str, members: Iterable[User] = ()) -> Outcome[TaskList]:
+def add_list(
+    *, user: User, members: Iterable[User] = (), **fields: Unpack[ListFields]
+) -> Outcome[TaskList]:
+    """Add a list. Unless a colour is given, it takes one that this person's other lists lack."""
     with recording(user) as log:
-        task_list = TaskList(owner=user, name=name)
+        fields.setdefault("colour", least_used_colour(sharing.colours_in_use(user)))
+        task_list = TaskList(owner=user, **fields)
         task_list.full_clean()
         share_list(user=user, list_id=log.save(task_list).pk, members=members)
         log.say(_("Added the list “%(name)s”"), name=task_list.name)
     return log.outcome(task_list)
 
 
-def edit_list(*, user: User, list_id: int, name: str, members: Iterable[User]) -> Outcome[TaskList]:
+def edit_list(
+    *, user: User, list_id: int, members: Iterable[User], **changes: Unpack[ListFields]
+) -> Outcome[TaskList]:
     with recording(user) as log:
         task_list = find(sharing.own_lists(user), list_id)
-        task_list.name = name
+        for name, value in changes.items():
+            setattr(task_list, name, value)
         task_list.full_clean()
         share_list(user=user, list_id=log.save(task_list).pk, members=members)
         log.say(_("Saved the list “%(name)s”"), name=task_list.name)
@@ -264,7 +280,7 @@ def _change_status(
         task = find(visible_tasks(user), task_id)
         if task.status not in expected:
             raise Stale
-        task.set_status(status)
+        task.set_status(status, by=user)
         log.save(task)
         log.say(words, text=task.text)
     return log.outcome(task)
@@ -278,7 +294,7 @@ def _close_several(
         if not tasks:
             raise Stale
         for task in tasks:
-            task.set_status(status)
+            task.set_status(status, by=user)
             log.save(task)
         log.say(words, count=len(tasks))
     return log.outcome(tasks)

@@ -54,7 +54,7 @@ class TaskAdmin(PlanAdmin[Task]):
     list_filter = ("status", "due_on", "weight", "source")
     search_fields = ("search_text",)
     ordering = ("-pk",)
-    readonly_fields = ("source", "created_at", "closed_at")
+    readonly_fields = ("source", "created_at", "closed_at", "closed_by")
     actions = ("finish", "drop")
     fieldsets = (
         (None, {"fields": ("text", "status", "weight", "notes")}),

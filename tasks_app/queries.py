@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from django.db.models import Expression, F, Func, IntegerField, Q, QuerySet
+from django.db.models import Count, Expression, F, Func, IntegerField, Q, QuerySet
 from django.db.models.lookups import Exact
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -15,7 +15,7 @@ from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.core.queries import find_all, matching
 from tasks_app import ranking, reasons, sharing
-from tasks_app.models import UNCLOSED, Status, Task
+from tasks_app.models import UNCLOSED, Status, Task, TaskList
 from tasks_app.ranking import Kind, Reason, Score, ScorePart, TaskFacts
 
 MOST_AT_ONCE = 2_000
@@ -93,8 +93,13 @@ def visible_tasks(user: User) -> QuerySet[Task]:
 
 
 def live_tasks(user: User) -> QuerySet[Task]:
-    """Return the open tasks and candidates that are neither hidden nor assigned to another."""
+    """Return the open tasks and candidates that belong on this person's Today.
+
+    That leaves out what is hidden, what is assigned to another, and a checklist's undated items.
+    """
+    checklists = TaskList.objects.filter(is_checklist=True)
     return visible_tasks(user).filter(
+        ~Q(status=Status.OPEN, due_on=None, task_list__in=checklists),
         _showing(user.today()),
         sharing.not_left_to_others(user),
         status__in=UNCLOSED,
@@ -156,6 +161,14 @@ def due_between(user: User, first: date, last: date) -> QuerySet[Task]:
     )
 
 
+def lists_with_counts(user: User) -> list[tuple[TaskList, int]]:
+    """Return the lists that this person sees, each with the number of open tasks that it shows."""
+    lists = list(sharing.visible_lists(user))
+    showing = Task.objects.filter(_showing(user.today()), status=Status.OPEN, task_list__in=lists)
+    counts = dict(showing.values_list("task_list").annotate(Count("pk")))
+    return [(task_list, counts.get(task_list.pk, 0)) for task_list in lists]
+
+
 def tags_in_use(user: User) -> list[str]:
     tagged = visible_tasks(user).filter(status=Status.OPEN).exclude(tags="")
     return sorted(
@@ -179,7 +192,7 @@ def check_count(count: int) -> None:
 def as_rows(user: User, tasks: Iterable[Task]) -> list[TaskRow]:
     """Return the tasks with their scores, in the order given and ready to be shown."""
     tasks, now = list(tasks), timezone.now()
-    sharing.prepare_to_show(tasks, "parent")
+    sharing.prepare_to_show(tasks, "parent", "closed_by")
     return [TaskRow(task, _score(task, user, now)) for task in tasks]
 
 

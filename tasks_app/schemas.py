@@ -29,6 +29,7 @@ class TaskOut:
     created_at: datetime
     closed_at: datetime | None
     list_owner: str | None
+    closed_by: str | None
 
     @classmethod
     def of(cls, row: TaskRow) -> Self:
@@ -53,4 +54,5 @@ class TaskOut:
             created_at=task.created_at,
             closed_at=task.closed_at,
             list_owner=task.owner.username if task.task_list else None,
+            closed_by=task.closed_by.username if task.closed_by else None,
         )

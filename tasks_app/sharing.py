@@ -38,6 +38,10 @@ def own_lists(user: User) -> QuerySet[TaskList]:
     return TaskList.objects.filter(owner=user)
 
 
+def colours_in_use(user: User) -> list[str]:
+    return list(visible_lists(user).values_list("colour", flat=True))
+
+
 def shared_list_ids(user: User) -> list[int]:
     """Return the ids of the lists that other people share with this person."""
     return list(_shared_with(user))

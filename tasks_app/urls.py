@@ -19,6 +19,7 @@ urlpatterns = [
     path("<int:task_id>/detach/", views.detach, name="detach"),
     path("<int:task_id>/delete/", views.delete, name="delete"),
     path("<int:task_id>/reschedule/", views.reschedule, name="reschedule"),
+    path("list/<int:list_id>/", views.one_list, name="list"),
     path("lists/", views.lists, name="lists"),
     path("lists/new/", views.add_list, name="add_list"),
     path("lists/<int:list_id>/", views.edit_list, name="edit_list"),

@@ -1,6 +1,7 @@
 """The Tasks page, the page of one task, the buttons for one task or several, and the lists."""
 
 from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -159,6 +160,12 @@ def reschedule_selected(request: Request) -> HttpResponse:
 def reschedule_late(request: Request) -> HttpResponse:
     due_on = DayForm(request.POST).chosen(request.user.today())
     return respond(request, actions.reschedule_late_tasks(user=request.user, due_on=due_on))
+
+
+@require_safe
+def one_list(request: Request, list_id: int) -> HttpResponse:
+    task_list = find(sharing.visible_lists(request.user), list_id)
+    return redirect(reverse("tasks:index", query={"list": task_list.pk}))
 
 
 @require_safe

@@ -174,7 +174,7 @@ LISTS = ExportTable(
         Sign(("owner_id", "name")),
         Sign(("owner_id", "name"), lambda owner, name: (owner, name_key(name))),
     ),
-    _each("name"),
+    _each("name", "colour", "is_checklist"),
     title="name",
     left_out=(),
     visible=sharing.visible_lists,
@@ -189,7 +189,7 @@ TASKS = ExportTable(
     (Sign(("created_at", "text")), _ORIGIN, SAME_SECOND),
     (
         *_PLAN,
-        Aspect(("status",), along=("closed_at",), is_progress=_has_moved_on),
+        Aspect(("status",), along=("closed_at", "closed_by_id"), is_progress=_has_moved_on),
         Aspect(("due_on", "due_time"), along=("moved_from",)),
         *_each("hidden_until", "parent_id"),
     ),

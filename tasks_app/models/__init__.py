@@ -1,4 +1,4 @@
-from tasks_app.models.lists import Membership, TaskList
+from tasks_app.models.lists import Colour, Membership, TaskList
 from tasks_app.models.plan import LONGEST_NOTES, LONGEST_TEXT, Plan, Weight, validate_day
 from tasks_app.models.task import CLOSED, UNCLOSED, Source, Status, Task
 
@@ -7,6 +7,7 @@ __all__ = [
     "LONGEST_NOTES",
     "LONGEST_TEXT",
     "UNCLOSED",
+    "Colour",
     "Membership",
     "Plan",
     "Source",

@@ -1,8 +1,11 @@
 """Lists, and the memberships that share them. A list is private until its owner shares it."""
 
+from collections.abc import Sequence
+
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import Audience, Owned, Recorded, User, Values
@@ -20,8 +23,29 @@ def list_label(name: str, *, owner: User, viewer_id: int) -> str:
     return name if owner.pk == viewer_id else f"{name} ({owner.username})"
 
 
+class Colour(models.TextChoices):
+    GREEN = "green", _("Green")
+    AMBER = "amber", _("Amber")
+    VIOLET = "violet", _("Violet")
+    BLUE = "blue", _("Blue")
+    RED = "red", _("Red")
+    TEAL = "teal", _("Teal")
+    PINK = "pink", _("Pink")
+    GREY = "grey", _("Grey")
+
+
+def least_used_colour(in_use: Sequence[str]) -> str:
+    return min(Colour.values, key=in_use.count)
+
+
 class TaskList(Owned):
     name = models.CharField(_("name"), max_length=100)
+    colour = models.CharField(_("colour"), max_length=6, choices=Colour, default=Colour.GREY)
+    is_checklist = models.BooleanField(
+        _("checklist"),
+        default=False,
+        help_text=_("For shopping or packing. Items without a date stay off Today."),
+    )
 
     class Meta:
         verbose_name = _("list")
@@ -31,6 +55,9 @@ class TaskList(Owned):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("tasks:list", args=[self.pk])
 
     def label_for(self, viewer: User) -> str:
         return self.name_for(viewer.pk)

@@ -1,5 +1,6 @@
 """The Task model, with the rules for its status and its subtasks."""
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
@@ -8,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from assistant_site.core.models import SearchField
+from assistant_site.core.models import SearchField, User
 from assistant_site.core.text.clipping import one_line
 from tasks_app.models.plan import LONGEST_TEXT, Plan, validate_day
 
@@ -62,6 +63,16 @@ class Task(Plan):
     import_key = models.CharField(max_length=64, blank=True, editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     closed_at = models.DateTimeField(_("closed"), null=True, blank=True, editable=False)
+    closed_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        editable=False,
+        related_name="+",
+        db_index=False,
+        verbose_name=_("closed by"),
+    )
     search_text = SearchField(sources=("text", "notes", "tags"))
 
     class Meta:
@@ -103,9 +114,12 @@ class Task(Plan):
     def is_closed(self) -> bool:
         return self.status in CLOSED
 
-    def set_status(self, status: str) -> None:
+    def set_status(self, status: str, *, by: User | None = None) -> None:
+        """Set the status, and with it when and by whom the task was closed."""
         self.status = status
         self.closed_at = (self.closed_at or timezone.now()) if self.is_closed else None
+        if by or not self.is_closed:
+            self.closed_by = by if self.is_closed else None
 
     def clean(self) -> None:
         self.set_status(self.status)

@@ -210,7 +210,8 @@ def _add(user: User, batch: Batch, entry: TaskEntry, row: Task | Series, **links
     name = one_line(entry.list_name, _LONGEST_LIST_NAME)
     list_key, lists = name_key(name), batch[TaskList]
     if list_key and list_key not in lists.drafts:
-        lists.add(list_key, TaskList(owner=user, name=name), entry.where)
+        added = lists.add(list_key, TaskList(owner=user, name=name), entry.where)
+        added.unsaid = frozenset({"colour", "is_checklist"})
     draft = batch[type(row)].add(entry.identity, row, entry.where, task_list_id=list_key, **links)
     draft.unsaid = _UNSAID
     return draft

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from assistant_site.core.history import Log, recording
 from assistant_site.core.text.clipping import one_line
-from assistant_site.transfer.export_format import TASK_TABLES
+from assistant_site.transfer.export_format import LISTS, TASK_TABLES
 from assistant_site.transfer.importing.job import ImportJob
 from assistant_site.transfer.importing.merging import matching
 from assistant_site.transfer.importing.merging.differences import Merge
@@ -18,7 +18,9 @@ from assistant_site.transfer.importing.merging.occurrences import carry_on, pair
 from assistant_site.transfer.models import TaskImport
 from series_app.models import Series
 from tasks_app.models import Membership, Task, TaskList
+from tasks_app.models.lists import least_used_colour
 from tasks_app.models.task import DEEPEST_NESTING
+from tasks_app.sharing import colours_in_use
 
 
 class TaskTransaction:
@@ -72,8 +74,17 @@ class TaskTransaction:
         self._keep_families_together()
         carry_on(job, batch)
         matching.omit_the_emptied(batch, self.lists)
+        self._colour_new_lists()
         self.before_writing()
         return merges
+
+    def _colour_new_lists(self) -> None:
+        """Give a colour of its own to each new list for which the file names none."""
+        in_use = colours_in_use(self.job.user)
+        for draft in self.lists.new:
+            if "colour" in draft.unsaid:
+                draft.set(colour=least_used_colour(in_use))
+            in_use.append(draft.row.colour)
 
     def _shows_to_nobody_else(self, draft: RowDraft, list_id: int) -> bool:
         """Return True if the file shares its list with everyone who shares the stored one."""
@@ -100,7 +111,8 @@ class TaskTransaction:
         user_id = self.job.user.pk
         for draft in self.lists.updated:
             if draft.twin.owner_id != user_id:
-                draft.leave("name")
+                for aspect in LISTS.aspects:
+                    draft.leave(aspect.name)
         for draft in self.tasks.updated + self.series.updated:
             task_list = self.batch.target(draft, "task_list_id")
             if draft.twin.owner_id != user_id or (task_list and task_list.row.owner_id != user_id):
