@@ -17,6 +17,8 @@ from typing import Any, NamedTuple, Self
 
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.date_words import LAST_DAY
+from mail_app.attachments import schema_org
+from mail_app.attachments.documents import Document, Invoice, distinct_invoices
 from mail_app.authentication import receivers_results
 from mail_app.html_text import WEB_ADDRESS, Link, clean_text, read_html
 from mail_app.identity import content_digest, identify
@@ -63,6 +65,11 @@ class Address(NamedTuple):
         return self.address.partition("@")[2].lower()
 
 
+class AttachedFile(NamedTuple):
+    name: str
+    content: bytes
+
+
 class Invitation(NamedTuple):
     """A calendar event. `starts` is ISO 8601: a day, or a time with its offset where it has one."""
 
@@ -98,10 +105,23 @@ class Message:
     is_html: bool = False
     is_cut: bool = False  # Its text went on past `MAX_TEXT_BYTES`.
     limit: Limit | None = None
+    documents: tuple[Document, ...] = ()  # `attachments.reading` adds those of its files.
+
+    @property
+    def invoices(self) -> list[Invoice]:
+        return list(distinct_invoices(self.documents))
+
+    @property
+    def text_with_attachments(self) -> str:
+        """Return a sentence for each invoice, then the text, then that of attached letters."""
+        statements = [invoice.statement for invoice in self.invoices]
+        letters = [each.text for each in self.documents if not each.invoice]
+        return "\n\n".join(filter(None, [*statements, self.text, *letters]))
 
     def as_record(self) -> dict[str, Any]:
         """Return everything but the text as JSON values, for a mail that will be judged later."""
         record = asdict(self) | {"sent_at": self.sent_at and self.sent_at.isoformat()}
+        record["documents"] = [document.as_record() for document in self.documents]
         del record["text"]
         return record
 
@@ -124,6 +144,7 @@ class Message:
             is_html=record["is_html"],
             is_cut=record.get("is_cut", False),
             limit=record["limit"] and Limit(record["limit"]),
+            documents=tuple(map(Document.from_record, record.get("documents", ()))),
         )
 
 
@@ -148,6 +169,16 @@ def parse(raw: bytes, *, received_at: datetime | None = None, size: int | None =
         _head, body = split_head(raw)
         digest = digest or hashlib.sha256(b"".join(bytes(body).split())).digest()
     return replace(_read_headers(root, digest, received_at), limit=limit)
+
+
+def files_of(raw: bytes) -> Iterator[AttachedFile]:
+    """Yield the files of a mail that `parse` read whole, in the order of its `attachments`."""
+    for name, part in _named_parts(with_body(read_head(raw), raw)):
+        if part.is_multipart():  # A forwarded mail.
+            content = b"".join(each.as_bytes(policy=policy.compat32) for each in part.get_payload())
+        else:
+            content = part.get_payload(decode=True)
+        yield AttachedFile(name, content)
 
 
 # Headers
@@ -254,12 +285,22 @@ def _read_body(root: Any, headers: Message) -> Message:
             del part["content-type"]  # Its boundary never came, so it is read as plain text.
     message = _read_text(_shown_parts(root, "html", "plain"), headers)
     if not message.text:
-        plain = _read_text(_shown_parts(root, "plain", "html"), headers)
+        plain = _read_text(_shown_parts(root, "plain", "html"), message)
         message = plain if plain.text else message
+    attachments = tuple(name for name, _part in _named_parts(root))
+    invitation = _invitation(root) or message.invitation
+    return replace(message, attachments=attachments, invitation=invitation)
+
+
+def _named_parts(root: Any) -> Iterator[tuple[str, Any]]:
     charset = next(filter(None, root.get_charsets()), None)
-    names = islice(filter(None, (part.get_filename() for part in root.walk())), _MAX_ATTACHMENTS)
-    attachments = (_header_text(_unfold(name, charset))[:_MAX_NAME_LENGTH] for name in names)
-    return replace(message, attachments=tuple(attachments), invitation=_invitation(root))
+    named = ((name, part) for part in root.walk() if (name := _file_name(part)))
+    for name, part in islice(named, _MAX_ATTACHMENTS):
+        yield _header_text(_unfold(name, charset))[:_MAX_NAME_LENGTH], part
+
+
+def _file_name(part: Part) -> str:
+    return part.get_filename("document.pdf" if part.get_content_subtype() == "pdf" else "")
 
 
 def _shown_parts(part: Any, *preferences: str) -> Iterator[Part]:
@@ -279,6 +320,7 @@ def _shown_parts(part: Any, *preferences: str) -> Iterator[Part]:
 def _read_text(parts: Iterable[Part], message: Message) -> Message:
     texts: list[str] = []
     links: list[Link] = []
+    things: list[schema_org.Thing] = []
     room = MAX_TEXT_BYTES
     is_html = False
     for part in parts:
@@ -288,6 +330,7 @@ def _read_text(parts: Iterable[Part], message: Message) -> Message:
         text = content[:room].decode(errors="ignore")
         room -= len(content)
         if part.get_content_subtype() == "html" or _HTML_START.match(text):
+            things += schema_org.things_in(text)
             text, anchors = read_html(text)
             links += anchors
             is_html = True
@@ -301,7 +344,18 @@ def _read_text(parts: Iterable[Part], message: Message) -> Message:
     links += [Link("", address) for address in written if address not in shown]
     cut = (Link(link.text[:_MAX_NAME_LENGTH], link.target[:_MAX_URL_LENGTH]) for link in links)
     distinct = tuple(dict.fromkeys(cut))[:_MAX_LINKS]
-    return replace(message, text=text, links=distinct, is_html=is_html, is_cut=room < 0)
+    message = replace(message, text=text, links=distinct, is_html=is_html, is_cut=room < 0)
+    return _with_data(message, things) if things else message
+
+
+def _with_data(message: Message, things: list[schema_org.Thing]) -> Message:
+    """Add what schema.org data tells. A reservation counts as an event of a calendar."""
+    events = (
+        Invitation(title, starts, "CANCEL" if is_cancelled else "PUBLISH")
+        for title, starts, is_cancelled in schema_org.reservations(things)
+    )
+    documents = tuple(Document(invoice=invoice) for invoice in schema_org.invoices(things))
+    return replace(message, invitation=next(events, None), documents=documents)
 
 
 def _part_text(part: Part) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from mail_app.judge.attached import chance_with_invoices
 from mail_app.judge.classifier import Inputs, Models, best_label, chance
 from mail_app.judge.inputs import (
     day_inputs,
@@ -55,7 +56,7 @@ class Assessment:
     @cached_property
     def matters(self) -> float:
         """Return the chance that the mail needs its reader, supposing that it is honest."""
-        return chance(self.models["matters"].score(self.inputs))
+        return chance_with_invoices(self, chance(self.models["matters"].score(self.inputs)))
 
     @cached_property
     def scam(self) -> float:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from mail_app.judge import quotes
 from mail_app.judge.assessment import Assessment
+from mail_app.judge.attached import is_only_settled_bills
 from mail_app.judge.classifier import Models, shipped_models
 from mail_app.judge.facts import SUSPICIOUS, Fact
 from mail_app.judge.features import Features, extract
@@ -89,7 +90,7 @@ def needs_no_task(message: Message) -> bool:
 
 def _is_settled(assessment: Assessment) -> bool:
     is_of_the_kind = kind_of(assessment) in (Group.RECEIPTS, AUTOMATIC_PAYMENT)
-    return is_of_the_kind and not may_matter(assessment)
+    return (is_of_the_kind and not may_matter(assessment)) or is_only_settled_bills(assessment)
 
 
 def _reasons(
@@ -133,6 +134,7 @@ def _requests(
             due_on=ask.due_on if are_dated else None,
             due_time=ask.due_time if are_dated else None,
             amount=ask.amount,
+            attachment=ask.sentence.attachment,
         )
         for ask in asks
     )

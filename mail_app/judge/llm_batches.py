@@ -145,7 +145,7 @@ def _as_asked(mail: Mail, message: Message, allowed: QuerySet[Mail]) -> Asked:
         sender=mail.sender,
         sender_name=mail.sender_name,
         subject=mail.subject,
-        text=message.text,
+        text=message.text_with_attachments,
         group=(latest and latest.group_label) or None,
         is_junk=mail.is_junk,
     )

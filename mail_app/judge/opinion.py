@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from mail_app.judge.assessment import Assessment
-from mail_app.judge.facts import Fact
+from mail_app.judge.facts import SUSPICIOUS, Fact
 from mail_app.judge.groups import Group
 from mail_app.judge.history import SenderStanding
 from mail_app.judge.requests import Action, Ask
@@ -39,6 +39,9 @@ _PLAIN_SCAM = 0.5
 # With one of these against a mail, a doubt of its honesty is enough for a warning.
 _GRAVE = frozenset(
     [Fact.JUNK, Fact.FAILED_AUTHENTICATION, Fact.BORROWED_NAME, Fact.DISGUISED_LETTERS]
+)
+_UNLIKE_A_BILLER = frozenset(
+    [Fact.COMPANY_ON_FREE_MAIL, Fact.BAIT_DOMAIN, Fact.RISKY_FILE, Fact.POSES_AS_THE_READER]
 )
 # The members of a list discuss passwords, viruses and scams without meaning any harm.
 _WARNING_ON_A_LIST = 0.97
@@ -85,7 +88,8 @@ def opinion_of(assessment: Assessment, standing: SenderStanding, asks: list[Ask]
     wants_money = any(ask.action is Action.PAY for ask in asks)
     is_proven_company = {Fact.COMPANY, Fact.AUTHENTICATED} <= assessment.reading.facts
     is_wary = wants_money and (standing is SenderStanding.NAMESAKE or not is_proven_company)
-    if scam >= (bars.doubt_of_payment if is_wary else bars.doubt):
+    is_doubted = scam >= (bars.doubt_of_payment if is_wary else bars.doubt)
+    if is_doubted or _is_an_unproven_invoice(asks, standing, assessment.reading.facts):
         return Opinion(Mark.MATTERS, is_clear=False, doubt=Doubt.WHETHER_IT_IS_HONEST)
     return Opinion(
         Mark.MATTERS,
@@ -93,6 +97,17 @@ def opinion_of(assessment: Assessment, standing: SenderStanding, asks: list[Ask]
         doubt=Doubt.WHETHER_IT_MATTERS if matters < _MATTERS else None,
         is_vouched_for=scam >= _BARS[SenderStanding.UNKNOWN].doubt,
     )
+
+
+def _is_an_unproven_invoice(
+    asks: list[Ask], standing: SenderStanding, facts: frozenset[Fact]
+) -> bool:
+    """Return True for an attached bill from a doubtful sender. A forgery reads like any other."""
+    if not any(ask.sentence.invoice for ask in asks):
+        return False
+    if standing is SenderStanding.STRANGER:
+        return Fact.AUTHENTICATED not in facts or not facts.isdisjoint(SUSPICIOUS)
+    return standing is SenderStanding.UNKNOWN and not facts.isdisjoint(_GRAVE | _UNLIKE_A_BILLER)
 
 
 def _warning_bar(bars: _Bars, facts: frozenset[Fact], *, is_shown: bool) -> float:

@@ -147,6 +147,8 @@ def what_is_billed(reading: Reading) -> str:
     number = next(filter(None, numbers), None)
     if number and not (parts and number[0].split()[-1].lstrip("#№") in subject):
         parts.append(number[0])
+    elif not number and len(invoices := reading.message.invoices) == 1:
+        parts += [invoices[0].number] if invoices[0].number not in subject else []
     return ", ".join(parts)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
+from mail_app.attachments.documents import Invoice, distinct_invoices
 from mail_app.judge.amounts import digits_before_the_point, find_amounts
 from mail_app.judge.date_patterns import date_words, language_of
 from mail_app.judge.dates import Calendar, Form, Mention, mentions, order_shown
@@ -47,6 +48,10 @@ class Sentence:
     days: list[Day]
     sums: list[Sum]
     is_small_print: bool = False
+    is_attached: bool = False  # It is not in the mail's own text.
+    attachment: str = ""  # The name of the file that it is from.
+    is_of_an_invoice: bool = False
+    invoice: Invoice | None = None  # Set on the one sentence that states it.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -75,7 +80,32 @@ def read(message: Message, *, junk: bool = False, date_order: str = "dmy") -> Re
         for position, text in enumerate(texts)
     ]
     _mark_small_print(sentences[1:])
+    _add_attached(sentences, message, calendar)
     return Reading(message, facts_of(message, junk=junk), sentences, calendar.today)
+
+
+def _add_attached(sentences: list[Sentence], message: Message, calendar: Calendar) -> None:
+    """Append a sentence for each invoice, and then the sentences of the attached documents."""
+
+    def add(text: str, name: str, calendar: Calendar, *, is_of_an_invoice: bool) -> Sentence:
+        sentence = _read_sentence(len(sentences), text, _unmasked(fold_in_place(text)), calendar)
+        sentence.is_attached, sentence.attachment = True, name
+        if is_of_an_invoice:  # Its day and sum are known, and others would only mislead.
+            sentence.is_of_an_invoice, sentence.days, sentence.sums = True, [], []
+        sentences.append(sentence)
+        return sentence
+
+    for invoice, name in distinct_invoices(message.documents).items():
+        sentence = add(invoice.statement, name, calendar, is_of_an_invoice=True)
+        figures = filter(None, [invoice.number, invoice.price, invoice.due_on])
+        sentence.invoice, sentence.text = invoice, invoice.quote or " · ".join(map(str, figures))
+    for document in message.documents:
+        folded, first = fold_in_place(document.text), len(sentences)
+        words = date_words(language_of(words_of(folded)))
+        own = Calendar(calendar.sent_at, order_shown(folded) or calendar.date_order, words)
+        for text in split_sentences(document.text, ""):
+            add(text, document.name, own, is_of_an_invoice=document.invoice is not None)
+        _mark_small_print(sentences[first:])
 
 
 def _unmasked(folded: str) -> str:

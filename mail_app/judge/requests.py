@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from enum import StrEnum, auto
 
+from mail_app.attachments.documents import Payment
 from mail_app.judge.assessment import Assessment, WeighedDay, WeighedSum
+from mail_app.judge.attached import bills_in
 from mail_app.judge.classifier import chance
 from mail_app.judge.dates import Form, time_near
 from mail_app.judge.reading import Reading, Sentence
@@ -53,6 +55,7 @@ def asks_of(assessment: Assessment) -> list[Ask]:
     _add_invitation(asks, assessment.reading)
     for ask in asks:
         _give_sum(ask, assessment)
+    asks = _with_invoices(asks, assessment.reading)
     return sorted(asks, key=lambda ask: ask.due_on or date.max)[:_MOST_REQUESTS]
 
 
@@ -147,6 +150,33 @@ def _add_invitation(asks: list[Ask], reading: Reading) -> None:
         at = starts.time() if "T" in message.invitation.starts else None
         others = [ask for ask in asks if ask.due_on and ask.action is not Action.ATTEND]
         asks[:] = [Ask(Action.ATTEND, reading.subject, day, at), *others]
+
+
+def _with_invoices(asks: list[Ask], reading: Reading) -> list[Ask]:
+    """Make each open invoice a request, in place of a vague one such as "see attached".
+
+    What the mail itself says of its one invoice is newer: a reminder gives a later day.
+    """
+    bills = bills_in(reading)
+    if not bills:
+        return asks
+    stated = [ask for ask in asks if ask.action is Action.PAY]
+    definite = [ask for ask in asks if ask.due_on or ask.amount or "?" in ask.sentence.words]
+    definite = [ask for ask in definite if not ask.sentence.is_of_an_invoice]
+    payments = [
+        Ask(Action.PAY, sentence, bill.due_on, amount=bill.price)
+        for sentence, bill in bills.items()
+        if bill.payment is Payment.DUE or (bill.payment is Payment.UNSTATED and stated)
+    ]
+    dated = next((ask for ask in stated if ask.due_on), None)
+    if dated and len(payments) == 1:
+        dated.amount = dated.amount or payments[0].amount
+        return definite or asks
+    if payments:
+        definite = [ask for ask in definite if ask.action is not Action.PAY]
+    for payment in payments:
+        payment.due_on = payment.due_on or (dated.due_on if dated else None)
+    return payments + definite or asks
 
 
 def _give_sum(ask: Ask, assessment: Assessment) -> None:

@@ -33,6 +33,7 @@ class Request:
     due_on: date | None = None
     due_time: time | None = None
     amount: str = ""
+    attachment: str = ""  # The name of the file that asks it, unless the mail's own text does.
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,6 +40,11 @@ def request_record(request: Request) -> dict[str, str | None]:
         "due_on": day.isoformat() if day and FIRST_DAY <= day <= LAST_DAY else None,
         "due_time": None if at is None else at.isoformat(),
         "amount": one_line(request.amount, _LONGEST_AMOUNT),
+        **(
+            {"attachment": one_line(request.attachment, _LONGEST_QUOTE)}
+            if request.attachment
+            else {}
+        ),
     }
 
 
@@ -51,6 +56,7 @@ def read_request(record: Mapping[str, Any]) -> Request:
         due_on=date.fromisoformat(day) if day else None,
         due_time=time.fromisoformat(at).replace(tzinfo=None) if at else None,
         amount=record["amount"],
+        attachment=record.get("attachment", ""),
     )
 
 

@@ -3,6 +3,7 @@
 An import writes in short transactions. Run again, it adds only what is missing.
 """
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
@@ -14,6 +15,7 @@ from django.utils import timezone
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
+from mail_app.attachments.reading import with_documents
 from mail_app.candidates import quoted_columns
 from mail_app.folders import is_junk, is_sent_folder
 from mail_app.labels import cut_words, fault_words
@@ -31,6 +33,8 @@ _CLOCK_ERROR = timedelta(days=2)
 
 _MAILS_PER_TRANSACTION = 200
 _CHARACTERS_PER_TRANSACTION = 10_000_000
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,15 @@ def understand(filed: FiledMail) -> Message | Unreadable:
         return Unreadable(filed.where, Fault.NOT_UNDERSTOOD, type(error).__name__)
 
 
+def with_attachments_read(message: Message, filed: FiledMail) -> Message:
+    """Return the message with what its PDFs and e-invoices say. Call this outside a transaction."""
+    try:
+        return with_documents(message, filed.raw, (filed.filed_at or timezone.now()).date())
+    except Exception as error:  # noqa: BLE001  One odd file must never cost its mail.
+        logger.error("The attachments of a mail could not be read: %s", type(error).__name__)
+        return message
+
+
 def read_arrival(
     user: User,
     filed: FiledMail,
@@ -72,9 +85,12 @@ def read_arrival(
     message = understand(filed)
     if isinstance(message, Unreadable):
         return message
+    identity = stored_identity(user.pk, message)
+    if message.attachments and not Mail.objects.filter(owner=user, identity=identity).exists():
+        message = with_attachments_read(message, filed)
     mail = Mail(
         owner=user,
-        identity=stored_identity(user.pk, message),
+        identity=identity,
         message_id=message.message_id,
         sender=message.sender.address,
         sender_name=message.sender.name,

@@ -13,9 +13,10 @@ from mail_app.labels import problem_words
 from mail_app.message import Address, Message
 from mail_app.models import KeptText, Mail
 from mail_app.sources.fetching import visit_for_a_person
+from mail_app.sources.files import FiledMail
 from mail_app.sources.imap.client import Mailbox, ServerFolder
 from mail_app.sources.imap.login import MailboxError, Problem
-from mail_app.sources.storage import stored_identity, understand
+from mail_app.sources.storage import stored_identity, understand, with_attachments_read
 
 # A sender wrote the Message-ID, so only a plain part of it is sought.
 _PLAIN = re.compile(r"[A-Za-z0-9<>@._+=$-]+")
@@ -44,6 +45,11 @@ class Finder:
         self._headers: defaultdict[str, dict[int, str]] = defaultdict(dict)
 
     def find(self, mail: Mail) -> Message | None:
+        """Return what `fetch` finds, with its attachments read."""
+        found = self.fetch(mail)
+        return with_attachments_read(*found) if found else None
+
+    def fetch(self, mail: Mail) -> tuple[Message, FiledMail] | None:
         """Return the mail, or None if every folder has answered without it.
 
         Raises MailboxError if the server refused to look somewhere that the mail may be.
@@ -52,8 +58,8 @@ class Finder:
         if mail.uid:
             try:
                 self._mailbox.open(mail.folder)
-                if message := self._among([mail.uid], mail):
-                    return message
+                if found := self._among([mail.uid], mail):
+                    return found
             except MailboxError as error:
                 if error.problem != Problem.REFUSED:
                     raise
@@ -62,8 +68,8 @@ class Finder:
         for folder in self._folders:
             try:
                 self._mailbox.open(folder.name)
-                if message := self._among(self._candidates(folder.name, mail), mail):
-                    return message
+                if found := self._among(self._candidates(folder.name, mail), mail):
+                    return found
             except MailboxError as error:
                 if not error.is_refusal:
                     raise
@@ -78,16 +84,17 @@ class Finder:
         """Return the server's folders, with All Mail first."""
         return sorted(self._mailbox.folders(), key=lambda folder: not folder.holds_everything)
 
-    def _among(self, uids: Iterable[int], mail: Mail) -> Message | None:
+    def _among(self, uids: Iterable[int], mail: Mail) -> tuple[Message, FiledMail] | None:
         for uid in uids:
             filed = self._mailbox.fetch(uid)
             message = filed and understand(filed)
             # A UID or a Message-ID may be reused.
             if (
-                isinstance(message, Message)
+                filed
+                and isinstance(message, Message)
                 and stored_identity(mail.owner_id, message) == mail.identity
             ):
-                return message
+                return message, filed
         return None
 
     def _candidates(self, folder: str, mail: Mail) -> list[int]:

@@ -1,0 +1,1 @@
+"""Read what a mail carries: PDFs, e-invoices and schema.org data. Imports no Django."""
