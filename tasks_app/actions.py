@@ -5,7 +5,9 @@ when a button is pressed twice, raises Stale and changes nothing.
 """
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from datetime import date, time
+from itertools import chain, count
 from typing import TypedDict, Unpack
 
 from django.db.models import Q
@@ -19,7 +21,7 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.web.dates import lazy_day_words
-from tasks_app import sharing
+from tasks_app import checklists, sharing
 from tasks_app.models import (
     CLOSED,
     UNCLOSED,
@@ -31,7 +33,7 @@ from tasks_app.models import (
     TaskList,
     validate_day,
 )
-from tasks_app.models.lists import least_used_colour
+from tasks_app.models.lists import least_used_colour, name_key
 from tasks_app.queries import MOST_AT_ONCE, check_count, chosen_tasks, live_tasks, visible_tasks
 
 
@@ -54,6 +56,11 @@ class ListFields(TypedDict, total=False):
     is_checklist: bool
 
 
+@dataclass(frozen=True)
+class AlreadyThere(Outcome[Task]):
+    """The outcome of adding an item that its checklist is already showing."""
+
+
 def add_task(
     *,
     user: User,
@@ -62,18 +69,33 @@ def add_task(
     moved_from: date | None = None,
     **fields: Unpack[TaskFields],
 ) -> Outcome[Task]:
-    """Add an open task, or a candidate that waits to be confirmed."""
+    """Add an open task, or a candidate that waits to be confirmed.
+
+    On a checklist that has the item already, that one is returned, and opened if it was ticked.
+    """
     status = Status.CANDIDATE if candidate else Status.OPEN
     task = Task(owner=user, status=status, source=source, moved_from=moved_from, **fields)
     with recording(user) as log:
-        store_task(user=user, task=task)
-        if candidate:
-            log.say(_("Suggested “%(text)s”"), text=task.text)
-        elif task.added_by_id:
-            log.say(_("Added “%(text)s” to %(list)s"), text=task.text, list=task.list_label(user))
+        if task.task_list_id is not None:
+            find(sharing.visible_lists(user), task.task_list_id)
+        item = checklists.same_item(task)
+        was_showing = item is not None and not item.is_closed
+        if item is None:
+            store_task(user=user, task=task)
+            words = _added_words(task)
         else:
-            log.say(_("Added “%(text)s”"), text=task.text)
-    return log.outcome(task)
+            words = (
+                _("“%(text)s” is already on %(list)s")
+                if was_showing
+                else _("“%(text)s” is back on %(list)s")
+            )
+            if not candidate:
+                checklists.take_over(item, task)
+                store_task(user=user, task=item)
+            task = item
+        log.say(words, text=task.text, list=task.list_label(user), name=str(task.assignee))
+    outcome = log.outcome(task)
+    return AlreadyThere(task, outcome.message, outcome.entry) if was_showing else outcome
 
 
 def edit_task(*, user: User, task_id: int, **changes: Unpack[TaskFields]) -> Outcome[Task]:
@@ -225,6 +247,19 @@ def list_named(*, user: User, name: str) -> TaskList:
     return task_list
 
 
+def list_with(*, user: User, member: User) -> TaskList:
+    """Return a list that only these two see, and add one such as "Nadia & Tom" if there is none."""
+    with recording(user):
+        found = sharing.list_for_two(user, member)
+        if found:
+            return found
+        both = f"{str(user)[:45]} & {str(member)[:45]}"
+        taken = {name_key(each.name) for each in sharing.visible_lists(user)}
+        names = chain([both], (f"{both} {number}" for number in count(2)))
+        name = next(name for name in names if name_key(name) not in taken)
+        return add_list(user=user, name=name, members=[member]).subject
+
+
 def add_list(
     *, user: User, members: Iterable[User] = (), **fields: Unpack[ListFields]
 ) -> Outcome[TaskList]:
@@ -271,6 +306,14 @@ def delete_list(*, user: User, list_id: int) -> Outcome[TaskList]:
         log.delete([task_list])
         log.say(_("Deleted the list “%(name)s”. Its tasks are kept."), name=task_list.name)
     return log.outcome(task_list)
+
+
+def _added_words(task: Task) -> StrOrPromise:
+    if task.status == Status.CANDIDATE:
+        return _("Suggested “%(text)s”")
+    if task.assignee_id and task.task_list_id:
+        return _("Added “%(text)s” to %(list)s, for %(name)s")
+    return _("Added “%(text)s” to %(list)s") if task.added_by_id else _("Added “%(text)s”")
 
 
 def _change_status(

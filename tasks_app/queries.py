@@ -1,7 +1,8 @@
 """Reads of one person's tasks: which they may see, in what order, and with what score."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from typing import Any
@@ -13,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
-from assistant_site.core.queries import find_all, matching
+from assistant_site.core.queries import find_all, in_batches, matching
 from tasks_app import ranking, reasons, sharing
 from tasks_app.models import UNCLOSED, Status, Task, TaskList
 from tasks_app.ranking import Kind, Reason, Score, ScorePart, TaskFacts
@@ -58,6 +59,9 @@ class TaskRow:
 
     task: Task
     score: Score
+    subtask_count: int = 0  # Open and done.
+    subtasks_done: int = 0
+    subtasks: list["TaskRow"] = field(default_factory=list)  # Those shown under it.
 
     @property
     def reason(self) -> Reason | None:
@@ -123,6 +127,14 @@ def in_view(user: User, view: View) -> QuerySet[Task]:
             return closed.order_by("-closed_at", "-pk")
         case View.ALL:
             return tasks.order_by(F("closed_at").desc(nulls_first=True), "-pk")
+
+
+def on_list(user: User, task_list: TaskList) -> QuerySet[Task]:
+    """Return a list's unclosed tasks that are not hidden: ranked, or a checklist's as added."""
+    tasks = visible_tasks(user).filter(
+        _showing(user.today()), task_list=task_list, status__in=UNCLOSED
+    )
+    return tasks.order_by("created_at", "pk") if task_list.is_checklist else ranked(user, tasks)
 
 
 def narrowed(tasks: QuerySet[Task], by: Narrowing) -> QuerySet[Task]:
@@ -193,7 +205,12 @@ def as_rows(user: User, tasks: Iterable[Task]) -> list[TaskRow]:
     """Return the tasks with their scores, in the order given and ready to be shown."""
     tasks, now = list(tasks), timezone.now()
     sharing.prepare_to_show(tasks, "parent", "closed_by")
-    return [TaskRow(task, _score(task, user, now)) for task in tasks]
+    counts = _subtask_counts(tasks)
+    rows = []
+    for task in tasks:
+        done, left = counts[task.pk, Status.DONE], counts[task.pk, Status.OPEN]
+        rows.append(TaskRow(task, _score(task, user, now), done + left, done))
+    return rows
 
 
 def row_of(user: User, task: Task) -> TaskRow:
@@ -211,6 +228,16 @@ def spoken_list(user: User) -> str:
         task_count=tasks.count(),
         candidate_count=candidates.count(),
     )
+
+
+def _subtask_counts(tasks: list[Task]) -> Counter[tuple[int, str]]:
+    """Count the direct subtasks of the tasks, by parent and status."""
+    counts: Counter[tuple[int, str]] = Counter()
+    for ids in in_batches(task.pk for task in tasks):
+        subtasks = Task.objects.filter(parent__in=ids).values_list("parent", "status")
+        for parent_id, status, count in subtasks.annotate(Count("pk")):
+            counts[parent_id, status] = count
+    return counts
 
 
 def _showing(today: date) -> Q:
@@ -264,6 +291,6 @@ class _Steps(Func):
         [column] = self.get_source_expressions()
         name, _params = compiler.compile(column)
         cases = "".join(f" WHEN {name} <= %s THEN {points}" for _bound, points in self.steps)
-        field = column.output_field
-        bounds = [field.get_db_prep_value(bound, connection) for bound, _points in self.steps]
+        to_db = column.output_field.get_db_prep_value
+        bounds = [to_db(bound, connection) for bound, _points in self.steps]
         return f"CASE WHEN {name} IS NULL THEN 0{cases} ELSE {self.beyond} END", bounds

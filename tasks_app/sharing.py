@@ -59,6 +59,29 @@ def possible_assignees(user: User) -> QuerySet[User]:
     )
 
 
+def people_on(task_list: TaskList) -> list[User]:
+    """Return the list's owner, then those of its members who can log in."""
+    members = [share.member for share in task_list.memberships.all()]
+    return [task_list.owner, *(member for member in members if member.is_active)]
+
+
+def lists_in_common(user: User, other: User) -> QuerySet[TaskList]:
+    return visible_lists(user) & visible_lists(other)
+
+
+def list_for_two(user: User, other: User) -> TaskList | None:
+    """Return the oldest list, checklists aside, that is shared by these two and nobody else."""
+    pair = (user, other)
+    wider = Membership.objects.exclude(member__in=pair).values("task_list")
+    lists = lists_in_common(user, other).filter(owner__in=pair, is_checklist=False)
+    return lists.exclude(pk__in=wider).order_by("pk").first()
+
+
+def name_with_owner(task_list: TaskList) -> str:
+    """Return the name by which any member can type the list, such as "tom/Home"."""
+    return f"{task_list.owner.username}/{task_list.name}"
+
+
 def list_called(user: User, name: str) -> TaskList | None:
     """Return the list that a typed name means: a person's own, before one shared with them.
 
@@ -71,7 +94,7 @@ def list_called(user: User, name: str) -> TaskList | None:
     if len(alike) > 1:
         raise ValidationError(
             _("Several lists are called “%(name)s”. Say whose: %(names)s."),
-            params={"name": name, "names": ", ".join(map(_name_with_owner, alike))},
+            params={"name": name, "names": ", ".join(map(name_with_owner, alike))},
         )
     if alike:
         return alike[0]
@@ -102,10 +125,6 @@ def _shared_with(user: User) -> QuerySet[Membership, int]:
     return Membership.objects.filter(member=user).values_list("task_list", flat=True)
 
 
-def _name_with_owner(task_list: TaskList) -> str:
-    return f"{task_list.owner.username}/{task_list.name}"
-
-
 def _spellings(task_list: TaskList) -> list[str]:
     name = task_list.name
-    return [name, _name_with_owner(task_list), f"{name} ({task_list.owner.username})"]
+    return [name, name_with_owner(task_list), f"{name} ({task_list.owner.username})"]

@@ -20,7 +20,7 @@ from assistant_site.capture.understanding import read_with_options
 from assistant_site.core.history import Outcome
 from memory_app import models as memory
 from memory_app.actions import add_memory
-from tasks_app.actions import list_named
+from tasks_app.actions import AlreadyThere, list_named
 from tasks_app.models import Source, TaskList
 from tasks_app.sharing import list_called
 
@@ -35,7 +35,14 @@ def capture(
     literal: bool = False,
     dry_run: bool = False,
 ) -> Done[CapturedOut]:
-    read = read_with_options(caller.user, line, literal=literal, due_on=due_on, weight=weight)
+    read = read_with_options(
+        caller.user,
+        line,
+        literal=literal,
+        due_on=due_on,
+        weight=weight,
+        may_choose_list=caller.may(Scope.FULL),
+    )
     with transaction.atomic():  # A dry run meets the same checks, and is then taken back.
         if not caller.may(Scope.FULL):
             read = _as_suggestion(caller, read)
@@ -49,7 +56,8 @@ def capture(
         )
         transaction.set_rollback(dry_run)
     if dry_run:
-        said = _("Would add “%(text)s”") % {"text": read.text}
+        would_add = _("Would add “%(text)s”") % {"text": read.text}
+        said = outcome.message if isinstance(outcome, AlreadyThere) else would_add
         return Done(CapturedOut.of(read, None), said, undo=None)
     return done(outcome, CapturedOut.of(read, outcome.subject.pk))
 

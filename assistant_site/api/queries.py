@@ -78,13 +78,17 @@ def task_out(user: User, task: Task) -> TaskOut:
 def listed_tasks(
     user: User, shown: TasksShown, *, list_name: str = "", tag: str = "", words: str = ""
 ) -> QuerySet[Task]:
-    if shown == "needs-you":
+    """Return the tasks in their order. A checklist that is asked for by name shows every item."""
+    task_list = _existing_list(user, list_name) if list_name else None
+    if shown == "needs-you" and task_list and task_list.is_checklist:
+        tasks = tasks_app.queries.on_list(user, task_list)
+    elif shown == "needs-you":
         tasks = tasks_app.queries.ranked(user, tasks_app.queries.live_tasks(user))
     elif shown == "all":
         tasks = tasks_app.queries.visible_tasks(user).order_by("pk")
     else:
         tasks = tasks_app.queries.in_view(user, View(shown))
-    list_id = _existing_list(user, list_name).pk if list_name else None
+    list_id = task_list.pk if task_list else None
     return tasks_app.queries.narrowed(tasks, Narrowing(list_id, tag, words))
 
 

@@ -1,11 +1,13 @@
 """Store a captured line in the app that it belongs to."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext, ngettext_lazy
 
 from assistant_site.capture.grammar import Capture, Kind
+from assistant_site.capture.names import member_called
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
@@ -13,10 +15,11 @@ from memory_app.actions import add_memory
 from memory_app.models import Memory
 from series_app.actions import add_series
 from series_app.models import Series
-from tasks_app.actions import add_task, list_named
+from tasks_app.actions import AlreadyThere, add_task, list_named, list_with
 from tasks_app.models import Source, Task, TaskList
 
 Captured = Task | Series | Memory
+_LONGEST_REPEATS = 200
 
 
 def store_capture(
@@ -29,6 +32,7 @@ def store_capture(
     suggested: bool = False,
     source: Source = Source.TYPED,
 ) -> Outcome[Captured]:
+    """Store one line. One that names another member and no list goes on a list of those two."""
     if candidate and capture.kind is not Kind.TASK:
         raise ValidationError(gettext("Only a task can be a candidate, and this line is not one."))
     if capture.kind in (Kind.NOTE, Kind.EPISODE):
@@ -39,6 +43,9 @@ def store_capture(
     with recording(user) as log:
         name = capture.list_name
         task_list = list_named(user=user, name=name) if name else default_list
+        assignee = member_called(capture.person) if capture.person else None
+        if assignee and assignee != user and not (task_list or parent):
+            task_list = list_with(user=user, member=assignee)
         if capture.kind is Kind.SERIES:
             outcome = add_series(
                 user=user,
@@ -50,6 +57,7 @@ def store_capture(
                 weight=capture.weight,
                 task_list=task_list,
                 tags=list(capture.tags),
+                assignee=assignee,
             )
         else:
             outcome = add_task(
@@ -63,8 +71,10 @@ def store_capture(
                 weight=capture.weight,
                 task_list=task_list,
                 tags=list(capture.tags),
+                assignee=assignee,
             )
-    return log.outcome(outcome.subject)
+    said = _in_sentences([outcome.message, capture.remark])
+    return replace(outcome, message=said, entry=log.outcome(None).entry)
 
 
 def store_captures(
@@ -75,7 +85,7 @@ def store_captures(
     parent: Task | None = None,
 ) -> Outcome[list[Captured]]:
     """Store every line under one Undo. If one is invalid, store none and quote it in the error."""
-    stored = []
+    outcomes = []
     with recording(user) as log:
         for capture in captures:
             try:
@@ -85,8 +95,24 @@ def store_captures(
             except ValidationError as error:
                 place = f"“{one_line(capture.text, 40)}”: " if len(captures) > 1 else ""
                 raise ValidationError([place + message for message in error.messages]) from error
-            stored.append(outcome.subject)
-        if len(stored) > 1:
-            words = ngettext_lazy("Added %(count)d line", "Added %(count)d lines", "count")
-            log.say(words, count=len(stored))
-    return log.outcome(stored)
+            outcomes.append(outcome)
+        repeats = [each.subject.text for each in outcomes if isinstance(each, AlreadyThere)]
+        added = len(outcomes) - len(repeats)
+        if len(outcomes) > 1 and added:
+            log.say(
+                ngettext_lazy("Added %(count)d line", "Added %(count)d lines", "count"), count=added
+            )
+    whole = log.outcome([each.subject for each in outcomes])
+    if len(outcomes) == 1:
+        return replace(whole, message=outcomes[0].message)
+    said = [whole.message if added else "", *dict.fromkeys(each.remark for each in captures)]
+    if repeats:
+        items = one_line(", ".join(dict.fromkeys(repeats)), _LONGEST_REPEATS)
+        said.append(gettext("Already there: %(items)s") % {"items": items})
+    return replace(whole, message=_in_sentences(said))
+
+
+def _in_sentences(parts: Sequence[str]) -> str:
+    """Join the parts that say something, with a full stop between them."""
+    *earlier, last = filter(None, parts)
+    return ". ".join([*(part.removesuffix(".") for part in earlier), last])

@@ -8,13 +8,14 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from assistant_site.capture.grammar import Capture, Kind, Part
+from assistant_site.capture.names import member_called
 from assistant_site.capture.understanding import Understood, reading_key
 from assistant_site.core.models import User
 from assistant_site.core.web.dates import day_words
 from series_app import rrule
 from series_app.rule_words import describe_rule
 from tasks_app import sharing
-from tasks_app.models import Weight
+from tasks_app.models import TaskList, Weight
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,14 @@ class Chip:
     meaning: str
 
 
-def chips(user: User, line: Understood) -> list[Chip]:
+def chips(user: User, line: Understood, default_list: TaskList | None) -> list[Chip]:
     return [
         Chip(
             reading_key(reading),
             reading.words,
-            _meaning(user, line.capture, reading.part) if reading in line.capture.readings else "",
+            _meaning(user, line.capture, reading.part, default_list)
+            if reading in line.capture.readings
+            else "",
         )
         for reading in line.readings
     ]
@@ -45,7 +48,7 @@ def summary(user: User, capture: Capture) -> list[str]:
     return [_meaning(user, capture, part) for part in parts]
 
 
-def _meaning(user: User, capture: Capture, part: Part) -> str:
+def _meaning(user: User, capture: Capture, part: Part, default_list: TaskList | None = None) -> str:
     day = (
         f"{format_date(capture.due_on, 'D')} {day_words(capture.due_on)}" if capture.due_on else ""
     )
@@ -64,8 +67,20 @@ def _meaning(user: User, capture: Capture, part: Part) -> str:
             return _list_meaning(user, capture.list_name)
         case Part.TAG:
             return " ".join(f"@{tag}" for tag in capture.tags)
+        case Part.PERSON:
+            has_list = bool(capture.list_name or default_list)
+            return _person_meaning(user, member_called(capture.person), has_list=has_list)
         case Part.MEMORY:
             return _("A note to remember") if capture.kind is Kind.NOTE else _("A jotted episode")
+
+
+def _person_meaning(user: User, member: User, *, has_list: bool) -> str:
+    if has_list or member == user:
+        return _("For %(name)s") % {"name": member}
+    theirs = sharing.list_for_two(user, member)
+    if theirs:
+        return _("For %(name)s, on %(list)s") % {"name": member, "list": theirs.label_for(user)}
+    return _("For %(name)s, on a new list for you two") % {"name": member}
 
 
 def _list_meaning(user: User, name: str) -> str:

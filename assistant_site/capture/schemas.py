@@ -5,6 +5,7 @@ from datetime import date, time
 from typing import Literal, Self
 
 from assistant_site.capture.grammar import Capture, Kind
+from assistant_site.capture.names import member_called
 
 _KINDS: dict[Kind, Literal["task", "series", "memory"]] = {
     Kind.TASK: "task",
@@ -28,6 +29,7 @@ class CapturedOut:
     due_time: time | None
     tags: tuple[str, ...]
     from_completion: bool
+    assignee: str | None
 
     @classmethod
     def of(cls, capture: Capture, row_id: int | None) -> Self:
@@ -42,4 +44,5 @@ class CapturedOut:
             due_time=capture.due_time,
             tags=capture.tags,
             from_completion=capture.from_completion,
+            assignee=member_called(capture.person).username if capture.person else None,
         )

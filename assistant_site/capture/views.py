@@ -4,10 +4,11 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from assistant_site.capture import actions
 from assistant_site.capture.forms import CaptureForm
+from assistant_site.capture.names import completions
 from assistant_site.capture.preview import chips
 from assistant_site.core.queries import find
 from assistant_site.core.web import Request, render_form, respond
@@ -23,10 +24,9 @@ def add(request: Request) -> HttpResponse:
     user = request.user
     form = CaptureForm(request.POST, user=user)
     if form.is_valid():
-        captures = [line.capture for line in form.understood()]
         try:
             outcome = actions.store_captures(
-                user=user, captures=captures, default_list=form.cleaned_data["list"]
+                user=user, captures=form.captures(), default_list=form.cleaned_data["list"]
             )
         except ValidationError as error:
             form.add_error("text", error)
@@ -36,9 +36,9 @@ def add(request: Request) -> HttpResponse:
                 return respond(request, outcome, offer_to_replace(request, first))
             return respond(request, outcome)
     typed = request.POST.get("text", "")
-    list_id = None if form.has_error("list") else request.POST.get("list")
+    task_list = form.cleaned_data.get("list")
     return render_form(
-        request, "capture/_box.html", form, title=_("Add"), typed=typed, list_id=list_id
+        request, "capture/_box.html", form, title=_("Add"), typed=typed, box_list=task_list
     )
 
 
@@ -48,7 +48,7 @@ def add_subtask(request: Request, task_id: int) -> HttpResponse:
     parent = find(visible_tasks(user), task_id)
     form = CaptureForm(request.POST, user=user, auto_id="subtask-%s")
     if form.is_valid():
-        captures = [line.capture for line in form.understood(as_subtasks=True)]
+        captures = [line.capture for line in form.understood(parent.task_list, as_subtasks=True)]
         try:
             outcome = actions.store_captures(user=user, captures=captures, parent=parent)
         except ValidationError as error:
@@ -63,7 +63,16 @@ def preview(request: Request) -> HttpResponse:
     """Show what would be added. It takes a POST because a pasted list does not fit in a URL."""
     form = CaptureForm(request.POST, user=request.user)
     as_subtasks = "subtask" in request.POST
-    lines = form.understood(_LINES_PREVIEWED, as_subtasks=as_subtasks) if form.is_valid() else ()
-    shown = [(line.capture.text, chips(request.user, line)) for line in lines]
-    count = len(form.cleaned_data["text"]) if lines else 0
+    if not form.is_valid():
+        return HttpResponse()
+    task_list = form.cleaned_data["list"]
+    lines = form.understood(task_list, most=_LINES_PREVIEWED, as_subtasks=as_subtasks)
+    shown = [(line.capture, chips(request.user, line, task_list)) for line in lines]
+    count = len(form.cleaned_data["text"])
     return render(request, "capture/_preview.html", {"lines": shown, "count": count})
+
+
+@require_safe
+def names(request: Request) -> HttpResponse:
+    """List the words that the box can complete."""
+    return render(request, "capture/_names.html", {"words": completions(request.user)})

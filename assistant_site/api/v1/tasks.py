@@ -31,6 +31,8 @@ class ListOut:
     id: int
     name: str
     owner: str
+    colour: str
+    checklist: bool
 
 
 class TasksWanted(Window):
@@ -128,7 +130,10 @@ def list_lists(request: Call, window: Query[Window]) -> Page[ListOut]:
 
 
 def _lists_out(lists: QuerySet[TaskList]) -> list[ListOut]:
-    return [ListOut(each.pk, each.name, each.owner.username) for each in lists]
+    return [
+        ListOut(each.pk, each.name, each.owner.username, each.colour, each.is_checklist)
+        for each in lists
+    ]
 
 
 def _apply(action: Callable[..., Outcome[Task]], request: Call, task_id: int) -> Done[TaskOut]:

@@ -15,8 +15,9 @@ from assistant_site.capture.grammar.parser import (
     Kind,
     Reading,
     Schedule,
+    is_mark,
     read,
     read_schedule,
 )
 
-__all__ = ["Capture", "Kind", "Part", "Reading", "Schedule", "read", "read_schedule"]
+__all__ = ["Capture", "Kind", "Part", "Reading", "Schedule", "is_mark", "read", "read_schedule"]

@@ -26,6 +26,7 @@ class Part(StrEnum):
     WEIGHT = "weight"
     LIST = "list"
     TAG = "tag"
+    PERSON = "person"
     MEMORY = "memory"
 
 

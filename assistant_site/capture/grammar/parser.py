@@ -1,7 +1,7 @@
 """Find what a line says about itself, and turn it into a task, a series or a memory.
 
-The surest parts are found first, and no word is read twice: marks (!, #, @), set phrases that only
-look like dates, the repeat, the date and the time, and last the words of importance.
+The surest parts are found first, and no word is read twice: marks (!, #, @, +), set phrases that
+only look like dates, the repeat, the date and the time, and last the words of importance.
 """
 
 import re
@@ -30,8 +30,9 @@ _MEMORY_OPENING_WORDS = 2
 _FIRST_COLON = re.compile(r"^(\w+) ?:")
 # A name begins with a letter, which leaves "#42" and "@5pm" alone. "#ff8800" is a colour.
 _NAME = r"[^\W\d_][\w/&+.-]*"
-_LIST = re.compile(rf"#(?!(?=\D*\d)[0-9a-fA-F]{{6}}$){_NAME}")
+_LIST = re.compile(rf"#(?!(?=\D*\d)[0-9a-fA-F]{{6}}$){_NAME}(?:['’][\w/&+.-]+)*")
 _TAG = re.compile(rf"@{_NAME}")
+_PERSON = re.compile(rf"\+{_NAME}")
 _MARKS = {"!": 1, "!!": 2, "!!!": 3}
 # Each try at a repeat or its details expands a rule, the one costly step.
 _MOST_TRIES = 8
@@ -73,7 +74,9 @@ class Capture(Schedule):
     weight: int = 0
     list_name: str = ""
     tags: tuple[str, ...] = ()
+    person: str = ""  # The name after "+".
     readings: tuple[Reading, ...] = ()
+    remark: str = ""  # Why something that the line asks for stays in its text.
 
 
 def read(
@@ -83,11 +86,13 @@ def read(
     date_order: str | None,
     literal: Collection[str] = frozenset(),
     series_from: date | None = None,
+    is_person: Callable[[str], object] = lambda name: False,
 ) -> Capture:
     """Read a line; whatever is in doubt stays in its text.
 
     The words of a `Part` named in `literal` stay too, and are not read as anything else.
     `series_from` takes the place of any start that the line gives its repeat.
+    A name after "+" is read only if `is_person` knows it.
     """
     line = line.strip()
     memory = None if Part.MEMORY in literal else _memory(line)
@@ -96,11 +101,11 @@ def read(
     if len(line) > _LONGEST_LINE:
         return Capture(text=line)
     found = Line(line)
-    _find_parts(found, today, date_order)
+    _find_parts(found, today, date_order, is_person)
     spaced = _with_marks_apart(found)
     if spaced and Part.WEIGHT not in literal:
         found = Line(spaced)
-        _find_parts(found, today, date_order)
+        _find_parts(found, today, date_order, is_person)
     _give_back(found, literal)
     text = notation.without(found.words, found.taken)
     if not text.strip("?…)]"):
@@ -113,6 +118,7 @@ def read(
         weight=max(_facts_of(found, Part.WEIGHT).all("weight"), default=0),
         list_name=next(iter(_names(found, Part.LIST)), ""),
         tags=_names(found, Part.TAG),
+        person=next(iter(_names(found, Part.PERSON)), ""),
         readings=_readings(found),
     )
 
@@ -125,6 +131,11 @@ def read_schedule(phrase: str, *, today: date, date_order: str | None) -> Schedu
     _find_schedule(line, today, date_order)
     is_understood = line.words and line.all_taken(0, len(line.words))
     return _schedule(line, today, date_order) if is_understood else None
+
+
+def is_mark(word: str) -> bool:
+    """Return True if a line could name a list, a tag or a person with this word."""
+    return any(pattern.fullmatch(word) for pattern in (_LIST, _TAG, _PERSON))
 
 
 def _memory(text: str) -> Capture | None:
@@ -182,7 +193,7 @@ def _schedule(
 
 
 def _names(line: Line, part: Part) -> tuple[str, ...]:
-    """Return the names after # or @, each once, in the spelling that came first."""
+    """Return the names after #, @ or +, each once, in the spelling that came first."""
     marked = [line.words[phrase.start] for kind, phrase in line.found if kind is part]
     names: dict[str, str] = {}
     for word in marked:
@@ -199,8 +210,11 @@ def _readings(line: Line) -> tuple[Reading, ...]:
     return tuple(Reading(part, " ".join(each)) for part, each in typed.items())
 
 
-def _find_parts(line: Line, today: date, date_order: str | None) -> None:
+def _find_parts(
+    line: Line, today: date, date_order: str | None, is_person: Callable[[str], object]
+) -> None:
     _find_marks(line)
+    _find_person(line, is_person)
     for longest, *_ in line.places("name"):
         line.protected.update(longest.positions)
         if "partial" not in longest.facts:
@@ -266,6 +280,13 @@ def _find_marks(line: Line) -> None:
         elif not has_list and _LIST.fullmatch(word.body):
             line.take(Part.LIST, Phrase(at, at + 1, Facts()))
             has_list = True
+
+
+def _find_person(line: Line, is_person: Callable[[str], object]) -> None:
+    for at, word in enumerate(line.words):
+        if line.is_free(at) and _PERSON.fullmatch(word.body) and is_person(word.body[1:]):
+            line.take(Part.PERSON, Phrase(at, at + 1, Facts()))
+            return
 
 
 def _trusted(line: Line, rule: str, part: Part, makes_sense: _Test) -> Iterator[Phrase]:

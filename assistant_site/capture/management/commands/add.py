@@ -10,6 +10,7 @@ from assistant_site.capture.understanding import read_with_options
 from assistant_site.core.commands import PersonCommand, Reply, iso_date
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
+from tasks_app.actions import AlreadyThere
 from tasks_app.models import Source, Weight
 
 
@@ -39,11 +40,14 @@ def _add(user: User, options: Namespace) -> Reply:
             user=user, capture=capture, candidate=options.candidate, source=source
         )
         transaction.set_rollback(options.dry_run)
-    if options.dry_run:
+    if options.dry_run and not isinstance(outcome, AlreadyThere):
         said = _("Would add “%(text)s”") % {"text": capture.text}
     elif capture.rule:  # The action's own words would name the first date, as the summary does.
         said = _("Added “%(text)s”") % {"text": capture.text}
     else:
         said = outcome.message
+    remarks = [capture.remark] if capture.remark not in said else []
     row_id = None if options.dry_run else outcome.subject.pk
-    return Reply(CapturedOut.of(capture, row_id), " · ".join([said, *summary(user, capture)]))
+    return Reply(
+        CapturedOut.of(capture, row_id), " · ".join([said, *summary(user, capture), *remarks])
+    )
