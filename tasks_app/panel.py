@@ -1,6 +1,6 @@
 """The Tasks section of Today."""
 
-from datetime import date
+from datetime import date, datetime, time
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
@@ -13,12 +13,29 @@ from tasks_app.queries import as_rows
 
 FIRST_ROWS = 8
 FIRST_CANDIDATES = 3
+FEWEST_ON_A_PHONE = 3
+MOST_ON_A_PHONE = 5  # And beyond them whatever is due today.
 MOST_DUE_TODAY = 200
 _UNDER_MAIL = Q(status=Status.CANDIDATE, source=Source.MAIL)  # The Mail section shows these.
 
 
 def context(request: Request) -> dict[str, Any]:
-    return contents(request.user)
+    """Split the rows into Now, which ends with the last that is late or due today, and Next."""
+    user = request.user
+    values, today = contents(user), user.today()
+    rows = values["rows"]
+    is_pressing = [row.task.due_on is not None and row.task.due_on <= today for row in rows]
+    split = max((place for place, pressing in enumerate(is_pressing, 1) if pressing), default=0)
+    first = min(max(split, FEWEST_ON_A_PHONE), MOST_ON_A_PHONE)
+    placed = [(row, place < first or row.task.due_on == today) for place, row in enumerate(rows)]
+    return {
+        **values,
+        "now": placed[:split],
+        "next": placed[split:],
+        "next_is_on_phone": split < first,
+        "more_on_phone": values["count"] - sum(is_on_phone for _row, is_on_phone in placed),
+        "done_today": 0 if split else _count_done_today(user),
+    }
 
 
 def contents(user: User) -> dict[str, Any]:
@@ -40,6 +57,12 @@ def contents(user: User) -> dict[str, Any]:
         "candidates": as_rows(user, candidates),
         "is_new": not first and not queries.visible_tasks(user).exists(),
     }
+
+
+def _count_done_today(user: User) -> int:
+    midnight = datetime.combine(user.today(), time(), user.zone)
+    done = queries.visible_tasks(user).filter(status=Status.DONE, closed_at__gte=midnight)
+    return done.filter(closed_by=user).count()
 
 
 def _counts(tasks: QuerySet[Task], today: date) -> dict[str, int]:

@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("assistant_site.capture.urls")),
     path("upcoming/", upcoming.weeks, name="upcoming"),
     path("upcoming/day/", upcoming.day, name="day"),
+    path("reason/<int:task_id>/", today.reason, name="reason"),
     path("search/", search.index, name="search"),
     path("history/", history.index, name="history"),
     path("history/<int:entry_id>/", history.detail, name="entry"),

@@ -8,5 +8,5 @@ import "./scripts/selecting.js";
 import "./scripts/searching.js";
 import "./scripts/keys.js";
 import "./scripts/controls.js";
-import "./scripts/midnight.js";
+import "./scripts/live.js";
 import "./scripts/focus.js"; // Last, since the others put back elements that may take the focus.

@@ -190,10 +190,15 @@ def test_a_today_left_open_overnight_shows_the_new_day(page, nadia):
         expect(page.locator("#tasks")).to_contain_text("1 day late")
 
 
-def test_the_demos_today_fits_a_laptop_and_shows_five_tasks_on_a_phone(page_of):
+def test_the_demos_today_fits_a_laptop_and_begins_each_section_in_a_phones_first_screen(page_of):
     page = page_of(demo_household())
     page.goto("/")
     for section in page.locator("main section").all():
         assert section.evaluate("each => each.getBoundingClientRect().bottom") <= 800
-    page.set_viewport_size({"width": 360, "height": 780})
-    expect(page.locator("#tasks .row:visible")).to_have_count(5)
+    page.set_viewport_size({"width": 390, "height": 844})
+    bar = page.get_by_role("navigation", name="Sections").bounding_box()["y"]
+    for section in ("#tasks", "#series", "#mail"):
+        title = page.locator(f"{section} .row-title").first.bounding_box()
+        assert title["y"] + title["height"] / 2 < bar, section
+    page.get_by_role("navigation", name="Lists").get_by_role("link", name="Shopping").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Shopping")

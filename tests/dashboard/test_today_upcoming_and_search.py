@@ -29,7 +29,7 @@ def test_today_opens_with_the_date_and_one_sentence(as_nadia, nadia):
         add_series(user=nadia, name=name, rule="FREQ=DAILY")
     assertContains(page := as_nadia.get("/"), "One task is late, two series are due.")
     assertContains(page, "Wednesday, 4 March")
-    assertContains(page, 'data-holds-for="1801"')
+    assertContains(page, "One late, two series.")
 
 
 def test_today_is_the_viewers_own_day(as_nadia, nadia):

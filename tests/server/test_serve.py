@@ -79,7 +79,7 @@ def test_the_demo_has_no_password_touches_no_real_data_and_cleans_up(new_site, t
     assert visitor.get("/demo/guess/").status_code == 404
     today = visitor.get(printed_link(new_site), follow_redirects=True)
     assert (today.url.path, today.status_code) == ("/", 200)
-    assert all(word in today.text for word in ["Why?", "Generate", "Confirm"])
+    assert all(word in today.text for word in ["2 days late", "Generate", "Confirm"])
     assert list(tmp_path.glob("forenoon-demo-*"))
     assert new_site.stop() == 0
     assert not new_site.data_dir.exists()

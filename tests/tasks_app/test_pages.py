@@ -30,9 +30,10 @@ def listed(client, **query):
 
 
 def test_a_row_gives_its_reason_and_the_points_behind_it(as_nadia, add):
-    add("Pay the tax", due_on=TODAY - timedelta(2), weight=2)
+    task = add("Pay the tax", due_on=TODAY - timedelta(2), weight=2)
     response = as_nadia.get(reverse("tasks:index"))
-    assertContains(response, '<span class="late">2 days late</span>', html=True)
+    assertContains(response, '<summary class="late">2 days late</summary>', html=True)
+    response = as_nadia.get(reverse("today:reason", args=[task.pk]))
     assertContains(response, '<dt class="part-weight">Marked important</dt><dd>30</dd>')
     assertContains(response, '<dd class="total">140</dd>')
 

@@ -23,7 +23,7 @@ class HistoryEntry(models.Model):
         _("through"), max_length=100, blank=True, help_text=_("The token or program that acted.")
     )
     made_at = models.DateTimeField(_("when"), default=timezone.now, db_index=True)
-    undone_at = models.DateTimeField(_("undone"), null=True, blank=True)
+    undone_at = models.DateTimeField(_("undone"), null=True, blank=True, db_index=True)
     undone_by = models.ForeignKey(
         settings.AUTH_USER_MODEL,
         models.SET_NULL,
@@ -34,7 +34,7 @@ class HistoryEntry(models.Model):
         verbose_name=_("undone by"),
     )
     undone_via = models.CharField(max_length=100, blank=True)
-    redone_at = models.DateTimeField(_("redone"), null=True, blank=True)
+    redone_at = models.DateTimeField(_("redone"), null=True, blank=True, db_index=True)
     redone_by = models.ForeignKey(
         settings.AUTH_USER_MODEL,
         models.SET_NULL,

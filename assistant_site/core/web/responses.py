@@ -28,6 +28,8 @@ class Request(HttpRequest):
 
     user: User
     htmx: HtmxDetails
+    stamp: str  # This and `is_refresh` are set for a page that is `live`.
+    is_refresh: bool
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

@@ -1,10 +1,17 @@
 // After a swap, give back the focus, the caret and the rows that were unfolded.
 
-import { TYPED, all, focus, isShown, on, rows } from "./page.js";
+import { TYPED, all, focus, isRefresh, isShown, on, rows } from "./page.js";
 
 const INVALID = '[aria-invalid="true"]';
 
 let before;
+
+/** Return a selector for the same control on the next page. */
+function twinOf(control) {
+  const name = ["id", "href", "formaction", "class"].find((each) => control.getAttribute(each));
+  const scope = control.parentElement.closest("[id]");
+  return name && scope && `#${CSS.escape(scope.id)} ${control.tagName}[${name}="${CSS.escape(control.getAttribute(name))}"]`;
+}
 
 on("htmx:beforeSwap", ({ detail }) => {
   if (!detail.shouldSwap) return;
@@ -16,6 +23,8 @@ on("htmx:beforeSwap", ({ detail }) => {
   const at = neighbours.indexOf(row);
   before = {
     active,
+    isRefresh: isRefresh(detail),
+    twin: twinOf(document.activeElement),
     caret: [active.selectionStart, active.selectionEnd],
     target: detail.target.id,
     hadFocus: detail.target.contains(document.activeElement),
@@ -24,7 +33,7 @@ on("htmx:beforeSwap", ({ detail }) => {
     rows: new Map(rows().map((each) => [each.id, each.textContent])),
     heirs: [...neighbours.slice(at), ...neighbours.slice(0, at).reverse()].map((each) => each.id),
     section: active.closest("section[id]")?.id,
-    unfolded: all(".unfold[open]").map((each) => each.parentElement.id).filter((id) => id !== row?.id),
+    unfolded: all("main details[open]:not(.menu)").filter((each) => isRefresh(detail) || !row?.contains(each) && each.matches(".unfold")).map(twinOf),
   };
 });
 
@@ -46,12 +55,16 @@ on("htmx:afterSettle", () => {
   if (!before) return;
   const was = before;
   before = undefined;
-  for (const id of was.unfolded) document.getElementById(id)?.querySelector(".unfold")?.setAttribute("open", "");
+  for (const twin of was.unfolded) document.querySelector(twin)?.setAttribute("open", "");
   const invalid = was.active.isConnected ? null : all(INVALID).find((each) => !was.invalid.includes(each));
   const wanted = invalid || (was.undid && undoneRow(was));
   if (wanted && wanted.id !== was.active.id) return focus(wanted);
   if (resumeTyping(was)) return;
   if (document.activeElement !== document.body) return;
+  if (was.isRefresh) {
+    const twin = was.twin && document.querySelector(was.twin);
+    if (twin || !was.hadFocus) return twin?.focus({ preventScroll: true });
+  }
   if (was.active.isConnected && was.hadFocus) return was.active.focus();
   if (was.target !== "main" && !was.hadFocus) return;
   const heir = was.heirs.map((id) => document.getElementById(id)).find((row) => row && isShown(row));

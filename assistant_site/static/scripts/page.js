@@ -7,6 +7,7 @@ export const on = (name, handle, options) => document.addEventListener(name, han
 export const isShown = (element) => element.checkVisibility?.() ?? element.offsetParent !== null;
 export const rows = (root) => all(".row[id]", root).filter(isShown);
 export const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+export const isRefresh = ({ requestConfig }) => requestConfig?.elt.id === "main";
 export const pathOf = (address) => new URL(address, location.href).pathname;
 
 /** Return a random name. Unlike `crypto.randomUUID`, it is there over plain http too. */

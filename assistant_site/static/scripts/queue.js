@@ -6,7 +6,7 @@
 //   ended(wasAnswered)  May return a promise, for which the next request waits.
 //   retry()             Join the queue again after a failure.
 
-import { all, isSame, on } from "./page.js";
+import { all, isSame, on, onRender } from "./page.js";
 import { takeReceipt } from "./receipt.js";
 import { tellOfFailure, tellOfRefusal, toast } from "./toast.js";
 
@@ -32,7 +32,17 @@ export function takeOver(matches, take) {
 
 export function send(request) {
   if (queue.push(request) === 1) work();
+  showTicks();
 }
+
+/** A circle is ticked for as long as its press is queued, and so put back if that fails. */
+function showTicks() {
+  for (const circle of all(".circle")) {
+    circle.parentElement.classList.toggle("ticked", isQueued(({ path }) => path === circle.getAttribute("formaction")));
+  }
+}
+
+onRender(showTicks);
 
 async function work() {
   // A press that failed is on no form, so Retry keeps it for as long as the link stays down.
@@ -46,6 +56,7 @@ async function work() {
     pressed = [];
     await request.ended(true);
     queue.shift();
+    showTicks();
   }
 }
 
@@ -53,6 +64,7 @@ async function work() {
 function stall(status, pressedEarlier) {
   const failed = queue.splice(0);
   for (const request of failed) request.ended(false);
+  showTicks();
   stalled = [...pressedEarlier, ...failed];
   if (status !== "logged out") tellOfFailure(status, retry);
 }

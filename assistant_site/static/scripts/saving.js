@@ -3,7 +3,7 @@
 import { draftOf, formWith, hasDraft, settle, takesDraft, update } from "./drafts.js";
 import { actionOf, contentOf, isBox, keyOf, read } from "./fields.js";
 import { release } from "./in-place.js";
-import { fromTemplate, isSame, on } from "./page.js";
+import { fromTemplate, isRefresh, isSame, on } from "./page.js";
 import { MESSAGE_ONLY, WHOLE_ANSWER, isQueued, send, takeOver } from "./queue.js";
 
 // The `once` of each form that is still on the screen although the server has, or may have, obeyed it.
@@ -91,8 +91,8 @@ takeOver((form) => !isBox(form), (form, event) => {
 });
 
 // A page that has been read again shows what the server has. What is sent from it is something new.
-on("htmx:afterSettle", ({ target }) => {
-  if (target.id === "main") sentBefore.clear();
+on("htmx:afterSettle", ({ target, detail }) => {
+  if (target.id === "main" && !isRefresh(detail)) sentBefore.clear();
 });
 
 // The second click of a double click would land on the row that has moved up in the meantime.

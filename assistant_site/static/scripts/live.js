@@ -1,0 +1,28 @@
+// A page with a stamp is asked for again every few seconds. The answer is empty until it has changed.
+
+import { on } from "./page.js";
+import { isQueued } from "./queue.js";
+
+// What a new page would not bring back: an open menu, a press, errors, text from a share sheet.
+const IN_USE = ".menu[open], dialog[open], [role=listbox]:not([hidden]), main :active, main .htmx-request, .errorlist, #capture:not(:empty)";
+let busyUntil = 0;
+
+const hasKeyboardOut = () => visualViewport.height * visualViewport.scale < innerHeight * 0.8;
+const isBusy = () =>
+  Date.now() < busyUntil || document.querySelector(IN_USE) || isQueued(Boolean) || hasKeyboardOut() || !getSelection().isCollapsed;
+
+function dropIfTooLate(event) {
+  if (event.target === this && (!this.isConnected || isBusy())) event.preventDefault();
+}
+
+function check({ type } = {}) {
+  const main = document.querySelector("main[data-stamp]:not(.htmx-request)");
+  if (!main || document.hidden || isBusy()) return;
+  const headers = { "Forenoon-Stamp": type === "visibilitychange" ? "none" : main.dataset.stamp };
+  main.addEventListener("htmx:beforeOnLoad", dropIfTooLate);
+  htmx.ajax("get", location.href, { source: main, target: main, headers }).catch(() => {});
+}
+
+on("input", ({ isTrusted, isComposing }) => isTrusted && (busyUntil = Date.now() + (isComposing ? 10_000 : 1500)));
+on("visibilitychange", check);
+setInterval(check, 3000);

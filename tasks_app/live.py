@@ -1,0 +1,35 @@
+"""What tells a page of tasks that it is out of date."""
+
+from datetime import datetime, time
+
+from django.db.models import Count, Max, Q, Sum
+
+from assistant_site.core.models import HistoryEntry, HistoryReader, User
+from assistant_site.core.web.live import live
+from tasks_app import queries, sharing
+
+
+def todays_history(user: User) -> object:
+    """Return figures that change when anything this person may read is done, undone or redone."""
+    midnight = datetime.combine(user.today(), time(), user.zone)
+    touched = HistoryEntry.objects.filter(
+        Q(made_at__gte=midnight) | Q(undone_at__gte=midnight) | Q(redone_at__gte=midnight)
+    )
+    shared = sharing.shared_list_ids(user)
+    readable = HistoryReader.objects.filter(
+        Q(shared_list_id=None) | Q(shared_list_id__in=shared), user=user, entry__in=touched
+    )
+    return shared, readable.aggregate(
+        Count("pk"), Max("entry"), Max("entry__undone_at"), Max("entry__redone_at")
+    )
+
+
+def unclosed_tasks(user: User) -> object:
+    """Return figures that change when a task comes into this person's sight or leaves it.
+
+    Their history does not tell of a task that moves between a private list and a shared one.
+    """
+    return queries.visible_tasks(user).filter(closed_at=None).aggregate(Count("pk"), Sum("pk"))
+
+
+live_tasks_page = live(todays_history, unclosed_tasks)
