@@ -22,8 +22,8 @@ _PROSE_WORDS = 600  # A longer document needs a title, and a number or a day, to
 _NEAR_THE_MAIL = timedelta(days=25)
 _NUMBER = re.compile(
     r"[ :#.-]{0,3}"
-    r"(?:(?:number|nummer|numero|num|no|nr|n|id|на оплату|номер|编号|号码?)[ :#.°]{0,4}){0,3}"
-    r"(?P<code>(?=[a-z/_-]{0,12}\d)[a-z\d][a-z\d/_-]{2,30})(?![.,]?\d)"
+    r"(?:(?:number|nummer|numero|num|no|nr|n|id|ref|на оплату|номер|编号|号码?)[ :#.°]{0,4}){0,3}"
+    r"(?P<code>(?=[a-z\d/_-]{0,20}\d\d)[a-z\d][a-z\d/_-]{2,30})(?![.,]?\d)"
 )
 _DAY_LIKE = re.compile(r"\d\d?[/-]\d\d?[/-]\d{2,4}|20\d\d(?:-\d\d-\d\d)?")
 _CLAUSE_END = re.compile(r"[.!?;](?= [^\d])|[。；]")
@@ -50,7 +50,7 @@ def read_invoice(sheet: Sheet, sent_on: date) -> Invoice | None:
     if len(sheet.folded.split()) > _PROSE_WORDS:
         is_invoice = bool(title and (number or named))
     else:
-        is_invoice = bool(title or (named and (remaining or to_pay)))
+        is_invoice = bool(title or (named and (remaining or to_pay or number)))
     if not is_invoice:
         return None
 
@@ -80,7 +80,9 @@ def read_invoice(sheet: Sheet, sent_on: date) -> Invoice | None:
 
 def stated_payment(sheet: Sheet, amount: Decimal) -> Payment | None:
     """Return PAID or AUTOMATIC if a text says so of this sum, and not as a mere possibility."""
-    for payment in (Payment.PAID, Payment.AUTOMATIC):
+    calls = (cell.folded for cell, _label in sheet.labelled("order"))
+    is_ordered = not all(map(phrases("unless").search, calls))
+    for payment in [Payment.PAID] if is_ordered else [Payment.PAID, Payment.AUTOMATIC]:
         for row in sheet.rows:
             whole = " ".join(cell.folded for cell in row)
             clauses = _CLAUSE_END.split(whole)

@@ -1,6 +1,7 @@
 """Cut the text of a printed page into cells, and find the cells in which a label's value may be."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -33,7 +34,7 @@ class Sheet:
 
     def __init__(self, text: str) -> None:
         self.rows: list[list[Cell]] = []
-        for line in _unwrapped(text)[:_MOST_ROWS]:
+        for line in _unwrapped(unicodedata.normalize("NFKC", text))[:_MOST_ROWS]:
             found = list(_CELL.finditer(line))[:_MOST_COLUMNS]
             self.rows.append([_cell(len(self.rows), each) for each in found])
         self.cells = [cell for row in self.rows for cell in row]
@@ -52,7 +53,7 @@ class Sheet:
         """Return the cell under a heading. In two rows of as many cells, they pair off in order."""
         own = self.rows[cell.row]
         for row in self.rows[cell.row + 1 : cell.row + 3]:
-            if len(row) == len(own) > 1:
+            if len(row) == len(own) > 1 and _gap(cell, row[own.index(cell)]) <= _COLUMN_SLACK:
                 return row[own.index(cell)]
             nearest = min(row, key=lambda other: _gap(cell, other))
             heading = min(own, key=lambda other: _gap(other, nearest))

@@ -7,9 +7,10 @@ from itertools import takewhile
 
 from mail_app.attachments.documents import Document, Invoice, Obstacle
 from mail_app.attachments.e_invoices import read_e_invoice
-from mail_app.attachments.invoices import read_invoice
+from mail_app.attachments.invoices import read_invoice, stated_payment
 from mail_app.attachments.layout import Sheet, phrases
 from mail_app.attachments.pdf import MOST_SECONDS, read_pdf
+from mail_app.judge.sentences import split_sentences
 from mail_app.judge.words import concept_names, words_of
 from mail_app.message import Message, files_of
 
@@ -18,6 +19,7 @@ _LONGEST_LETTER = 4000  # In characters. What is longer is a brochure, a report 
 _LONGEST_REMARKS = 1500
 _FEWEST_WORDS_OF_A_REMARK = 7
 _APPEALS = {"new_bank_details", "gift_card", "disown", "asks_to_verify", "alarm", "prize"}
+_OPENING_SENTENCES = 20
 _PROSE_WORDS = 350
 _HEADING_ROWS, _HEADING_WORDS = 4, 8
 
@@ -40,7 +42,26 @@ def with_documents(message: Message, raw: bytes, today: date) -> Message:
             documents.append(document)
         elif file.name.lower().endswith(".xml"):
             documents.append(replace(document, invoice=read_e_invoice(file.content, sent_on)))
-    return replace(message, documents=(*message.documents, *documents))
+    return _as_the_mail_says(replace(message, documents=(*message.documents, *documents)))
+
+
+def _as_the_mail_says(message: Message) -> Message:
+    """Settle a mail's one invoice, if the mail says that it is paid or will be paid by itself."""
+    invoices = message.invoices
+    if len(invoices) != 1 or invoices[0].is_settled:
+        return message
+    opening = [
+        message.subject,
+        *split_sentences(message.text, message.subject)[:_OPENING_SENTENCES],
+    ]
+    payment = stated_payment(Sheet(".\n".join(opening)), invoices[0].amount)
+    if payment is None:
+        return message
+    documents = (
+        replace(each, invoice=each.invoice and replace(each.invoice, payment=payment))
+        for each in message.documents
+    )
+    return replace(message, documents=tuple(documents))
 
 
 def _read_pdf(document: Document, content: bytes, sent_on: date) -> Document:
@@ -96,6 +117,6 @@ def _letter(pages: list[str]) -> str:
     ]
     if sum(map(len, texts)) <= _LONGEST_LETTER:
         return "\n".join(texts)
-    short_lines = (line for line in texts[0].splitlines()[:25] if line.endswith((",", "!", "：")))
+    short_lines = (line for line in texts[0].splitlines()[:25] if line.endswith((",", "!", ":")))
     is_letter = any("greeting" in concept_names(line[:20]) for line in short_lines)
     return texts[0][:_LONGEST_LETTER] if is_letter else ""

@@ -3,31 +3,20 @@
 An invoice is read by its labels, which is surer than the models. They still judge its honesty.
 """
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mail_app.attachments.documents import Invoice, Payment
-from mail_app.attachments.invoices import stated_payment
-from mail_app.attachments.layout import Sheet
 from mail_app.judge.reading import Reading, Sentence
 
 if TYPE_CHECKING:
     from mail_app.judge.assessment import Assessment
 
 _OF_AN_OPEN_BILL, _OF_A_SETTLED_BILL = 0.9, 0.1  # The chances that such a mail matters.
-_OPENING_SENTENCES = 30
 
 
 def bills_in(reading: Reading) -> dict[Sentence, Invoice]:
-    """Return each invoice by its sentence. The mail may say that it is paid, or paid by itself."""
-    bills = {each: each.invoice for each in reading.sentences if each.invoice}
-    if len(bills) == 1:
-        [(sentence, invoice)] = bills.items()
-        own = [each for each in reading.sentences[:_OPENING_SENTENCES] if not each.is_attached]
-        words = Sheet("\n".join(f"{each.text}." for each in own if not each.is_small_print))
-        stated = None if invoice.is_settled else stated_payment(words, invoice.amount)
-        bills[sentence] = replace(invoice, payment=stated or invoice.payment)
-    return bills
+    """Return each invoice by the sentence that states it."""
+    return {each: each.invoice for each in reading.sentences if each.invoice}
 
 
 def chance_with_invoices(assessment: "Assessment", modelled: float) -> float:

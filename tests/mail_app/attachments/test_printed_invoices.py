@@ -23,6 +23,8 @@ INVOICES = {
     "Your electricity bill\nPrevious balance | £91.00\nPayment received, thank you | -£91.00\n"
     "Total charges | £104.37\nPlease pay £104.37 by 24 March 2027\n"
     "Why not pay by Direct Debit?\nIf you have already paid, ignore it.": "due £104.37 2027-03-24",
+    "Your bill\nGas | £70.15 | Please pay\n | | £131.35\n | | by 18 March 2027\nWays to pay\n"
+    "With Direct Debit it will be collected each month.": "due £131.35 2027-03-18",
     "Card statement\nMinimum payment due | New balance | Payment due date\n"
     "$35.00 | $1,204.55 | 03/28/27": "due $1,204.55 2027-03-28",
     "Invoice 7731\nIssued 1 Mar 2027\nTotal | £60.00\nDue on receipt": "due £60.00 2027-03-01",
