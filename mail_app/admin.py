@@ -28,6 +28,7 @@ from mail_app.models import (
     KeptText,
     Lesson,
     Mail,
+    Offer,
 )
 
 
@@ -175,6 +176,16 @@ class LessonAdmin(ReadOnlyAdmin[Lesson]):
 
     def visible(self, user: User) -> QuerySet[Lesson]:
         return queries.visible_lessons(user)
+
+
+@admin.register(Offer)
+class OfferAdmin(ReadOnlyAdmin[Offer]):
+    list_display = fields = ("mail", "state", "due_on", "due_time", "made_at")
+    list_filter = ("state", "made_at")
+    search_fields = ("mail__subject",)
+
+    def visible(self, user: User) -> QuerySet[Offer]:
+        return queries.visible_offers(user)
 
 
 @admin.register(Batch)

@@ -29,8 +29,9 @@ from mail_app.joins import (
 )
 from mail_app.judge import Mark
 from mail_app.message import Message
-from mail_app.models import Mail, TaskOffer
+from mail_app.models import Mail
 from mail_app.models.mails import JOIN_KEYS
+from mail_app.offers.task_changes import Drop, offer_drop, offer_move, withdraw_changes
 from tasks_app.actions import add_task
 from tasks_app.models import Source, Status, Task
 
@@ -71,8 +72,7 @@ def keep_task_in_step(user: User, mail: Mail, *, before: Basis) -> None:
             _follow(mail.task, mail if mail.is_corrected else mail.task.mails.first(), log)
             log.say(_("Suggested “%(text)s”"), text=mail.task.text)
         elif mail.open_task and (mail.mark, mail.due_on) != (before.mark, before.due_on):
-            mail.task_offer = _offer_after_change(mail, mail.task, before.mark)
-            log.save(mail)
+            _offer_after_change(mail, mail.task, before.mark, log)
             log.say(_("Noted a change in “%(name)s”"), name=str(mail))
 
 
@@ -96,7 +96,7 @@ def suggest_task(user: User, mail: Mail, log: Log) -> None:
             source=Source.MAIL,
         )
         mail.take_task(added.subject)
-        mail.save(update_fields=["task", "joined_by", "is_unseen", "task_offer"])
+        mail.save(update_fields=["task", "joined_by", "is_unseen"])
 
 
 def leave_task(mail: Mail, log: Log) -> None:
@@ -105,6 +105,7 @@ def leave_task(mail: Mail, log: Log) -> None:
     A candidate that has none is deleted rather than dropped, since nobody turned it down.
     """
     task, candidate, open_task = mail.task, mail.candidate, mail.open_task
+    withdraw_changes(Q(mail=mail), log)
     mail.take_task(None)
     log.save(mail)
     others = list(task.mails.all()) if task else []
@@ -119,7 +120,7 @@ def leave_task(mail: Mail, log: Log) -> None:
             candidate.text = task_text(others[-1])
         _follow(candidate, latest, log)
     elif open_task and open_task.due_on == mail.due_on != latest.due_on:
-        latest.task_offer = latest.task_offer or TaskOffer.MOVE
+        _offer_its_day(latest, open_task, log)
     log.save(latest)
 
 
@@ -130,8 +131,10 @@ def task_text(mail: Mail) -> str:
 def quoted_columns(message: Message) -> dict[str, Any]:
     """Return the values that a mail keeps of its text, to be compared and ordered without it."""
     thread = " ".join(message.headers.get(name, "") for name in ("references", "in-reply-to"))
-    columns: dict[str, Any] = {"says_overdue": says_overdue(message.subject, message.text)}
-    quoted = read_particulars(message.subject, message.text, thread)
+    columns: dict[str, Any] = {
+        "says_overdue": says_overdue(message.subject, message.text_with_attachments)
+    }
+    quoted = read_particulars(message.subject, message.text_with_attachments, thread)
     if quoted and message.sender.address and not message.limit:
         keys = {
             "reference_key": min(quoted.bills or quoted.references, default=""),
@@ -216,7 +219,7 @@ def _join(mail: Mail, task: Task, link: JoinReason, log: Log) -> None:
     else:
         mail.is_unseen = True
         if is_latest and mail.open_task and mail.due_on not in (task.due_on, others[0].due_on):
-            mail.task_offer = TaskOffer.MOVE
+            _offer_its_day(mail, task, log)
     log.save(mail)
 
 
@@ -228,10 +231,18 @@ def _follow(candidate: Task, mail: Mail | None, log: Log) -> None:
         log.save(candidate)
 
 
-def _offer_after_change(mail: Mail, task: Task, old_mark: str) -> str:
+def _offer_after_change(mail: Mail, task: Task, old_mark: str, log: Log) -> None:
     if mail.mark != old_mark and mail.mark != Mark.MATTERS:
         # A judge's second thoughts are worth a word only if they are a warning.
-        return TaskOffer.DROP if mail.mark == Mark.SCAM or mail.is_corrected else ""
-    if mail.task_offer == TaskOffer.DROP and mail.mark != Mark.MATTERS:
-        return TaskOffer.DROP
-    return TaskOffer.MOVE if mail.due_on != task.due_on else ""
+        if mail.mark == Mark.SCAM or mail.is_corrected:
+            offer_drop(mail, task, log)
+        else:
+            withdraw_changes(Q(mail=mail), log)
+    elif mail.mark == Mark.MATTERS or not mail.offers.filter(kind=Drop.name).exists():
+        _offer_its_day(mail, task, log)
+
+
+def _offer_its_day(mail: Mail, task: Task, log: Log) -> None:
+    """Offer the mail's day. Unless the mail names a time, the task keeps its own."""
+    at = mail.due_time or task.due_time
+    offer_move(mail, task, mail.due_on, at if mail.due_on else None, log)

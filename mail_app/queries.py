@@ -23,6 +23,7 @@ from mail_app.models import (
     KeptText,
     Lesson,
     Mail,
+    Offer,
 )
 from mail_app.urgency import DUE_SOON, FIRST_ROWS, Need, in_order
 from tasks_app.models import Status
@@ -88,6 +89,10 @@ def visible_lessons(user: User) -> QuerySet[Lesson]:
     return Lesson.objects.filter(owner=user).select_related("group__merged_into")
 
 
+def visible_offers(user: User) -> QuerySet[Offer]:
+    return Offer.objects.filter(owner=user).select_related("mail__task", "task", "series")
+
+
 def visible_batches(user: User) -> QuerySet[Batch]:
     return Batch.objects.filter(owner=user)
 
@@ -145,12 +150,6 @@ def ids_in_todays_order(user: User, mails: QuerySet[Mail]) -> list[int]:
     return [need.id for need in in_order(_needs(user, mails), user.today())]
 
 
-def task_offers(user: User) -> list[Mail]:
-    """Return the mails that call for a change to their confirmed task."""
-    offering = visible_mails(user).filter(task_offer__gt="", task__status=Status.OPEN)
-    return [mail for mail in offering if mail.offered_change]
-
-
 def listed_mails(
     user: User, shown: Shown = Shown.ALL, *, group: Group | None = None, words: str = ""
 ) -> QuerySet[Mail]:
@@ -180,7 +179,7 @@ def judged_without(lesson: Lesson) -> QuerySet[Mail]:
     return others if lesson.sender else others.none()
 
 
-def latest_offer(user: User, mail: Mail | None = None) -> RejudgingOffer | None:
+def latest_rejudging(user: User, mail: Mail | None = None) -> RejudgingOffer | None:
     """Return the offer to judge a sender's mails again, after this mail's or a fresh lesson."""
     lessons = standing_lessons(user).select_related(None)
     fresh = lessons.filter(made_at__gte=timezone.now() - _OFFER_STANDS)

@@ -15,7 +15,8 @@ from assistant_site.core.transactions import exclusive
 from mail_app.candidates import quoted_columns, request_of, task_text
 from mail_app.joins import JoinReason, link_to_all
 from mail_app.judge import Mark
-from mail_app.models import Mail, TaskOffer
+from mail_app.models import Mail, Offer
+from mail_app.offers.task_changes import Move
 from mail_app.sources.texts import envelope, kept_messages
 from tasks_app.models import Source, Status, Task
 
@@ -86,7 +87,10 @@ def _review(task: Task, mails: list[Mail]) -> None:
             task.due_on = latest.due_on
             task.save(update_fields=["due_on"])
         elif task.status == Status.OPEN:
-            latest.task_offer = TaskOffer.MOVE
+            moved = {"task": task, "due_on": latest.due_on, "due_time": task.due_time}
+            Offer.objects.update_or_create(
+                owner_id=latest.owner_id, mail=latest, kind=Move.name, key="", defaults=moved
+            )
     for mail in mails:
         mail.save()
 

@@ -31,6 +31,7 @@ from mail_app.forms import AccountForm, CorrectionForm, GroupForm
 from mail_app.judge.llm_batches import next_question
 from mail_app.labels import destination_words, problem_words, source_words
 from mail_app.models import MARKS, Account, Group, Mail
+from mail_app.offers.standing import standing_offers
 from mail_app.queries import Shown
 from mail_app.sources.imap.login import MailboxError
 from mail_app.sources.texts import NoText, read_message
@@ -64,8 +65,8 @@ def index(request: Request) -> HttpResponse:
         "newest_id": mails.aggregate(id=Max("pk"))["id"] if is_review else None,
         "waiting": queries.listed_mails(user, Shown.WAITING).count(),
         "has_accounts": queries.visible_accounts(user).exists(),
-        "task_offers": queries.task_offers(user),
-        "offer": queries.latest_offer(user),
+        "offers": standing_offers(user),
+        "rejudging": queries.latest_rejudging(user),
     }
     return render_page(request, "mail/index.html", context)
 
@@ -82,7 +83,8 @@ def detail(request: Request, mail_id: int) -> HttpResponse:
     mail = find(queries.visible_mails(request.user), mail_id)
     context: dict[str, Any] = {
         "mail": mail,
-        "offer": queries.latest_offer(request.user, mail),
+        "offers": standing_offers(request.user, mail=mail),
+        "rejudging": queries.latest_rejudging(request.user, mail),
         "related": related(request.user, f"{mail.subject}\n{mail.summary}"),
     }
     try:
@@ -148,14 +150,13 @@ def split(request: Request, mail_id: int) -> HttpResponse:
 
 
 @require_POST
-def change_task(request: Request, mail_id: int) -> HttpResponse:
-    seen = request.POST.get("change", "")
-    return respond(request, actions.change_task(user=request.user, mail_id=mail_id, change=seen))
+def take_offer(request: Request, offer_id: int) -> HttpResponse:
+    return respond(request, actions.take_offer(user=request.user, offer_id=offer_id))
 
 
 @require_POST
-def keep_task(request: Request, mail_id: int) -> HttpResponse:
-    return respond(request, actions.keep_task(user=request.user, mail_id=mail_id))
+def decline_offer(request: Request, offer_id: int) -> HttpResponse:
+    return respond(request, actions.decline_offer(user=request.user, offer_id=offer_id))
 
 
 @require_safe

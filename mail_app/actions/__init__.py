@@ -17,28 +17,26 @@ from mail_app.actions.corrections import (
     undo_lesson,
 )
 from mail_app.actions.handling import (
-    change_task,
     delete_mails,
     enter_mail,
     handle_all,
     handle_mail,
-    keep_task,
     make_task,
     remember_mail,
     split_mail,
 )
+from mail_app.actions.offers import decline_offer, take_offer
 
 __all__ = [
-    "change_task",
     "check_soon",
     "correct_mail",
+    "decline_offer",
     "delete_mails",
     "enter_mail",
     "handle_all",
     "handle_mail",
     "judge_again",
     "judge_sender_again",
-    "keep_task",
     "make_task",
     "merge_group",
     "remember_mail",
@@ -47,6 +45,7 @@ __all__ = [
     "save_account",
     "set_consent",
     "split_mail",
+    "take_offer",
     "try_account",
     "undo_lesson",
     "wipe_texts",

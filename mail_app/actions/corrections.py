@@ -19,6 +19,7 @@ from mail_app.judge import Mark, features_of
 from mail_app.models import MARKS, Group, Lesson, Mail
 from mail_app.models.groups import GroupFinder
 from mail_app.models.lessons import apply_lessons
+from mail_app.offers.standing import standing_offers
 from mail_app.queries import (
     current_groups,
     judged_without,
@@ -68,7 +69,7 @@ def correct_mail(
         change = lazy(lambda: lesson.change, str)()
         words = (
             gettext_lazy("Corrected “%(name)s”: %(change)s. Its task is unchanged.")
-            if mail.offered_change
+            if mail.task and standing_offers(user, mail=mail, task=mail.task)
             else gettext_lazy("Corrected “%(name)s”: %(change)s")
         )
         log.say(words, name=str(mail), change=change)

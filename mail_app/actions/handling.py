@@ -16,14 +16,14 @@ from assistant_site.core.transactions import exclusive
 from mail_app.candidates import leave_task, suggest_task, task_text
 from mail_app.judge.queue import judge_built_in
 from mail_app.labels import fault_words
-from mail_app.models import Mail, TaskOffer
+from mail_app.models import Mail
 from mail_app.queries import unanswered_mails, visible_mails
 from mail_app.sources.files import FiledMail, Unreadable
 from mail_app.sources.storage import Arrival, read_arrival, store
 from mail_app.sources.texts import NoText, TextGone, read_message, read_messages
 from memory_app.actions import add_memory
 from memory_app.models import Kind, Memory
-from tasks_app.actions import add_task, confirm_task, drop_task, edit_task, reschedule_tasks
+from tasks_app.actions import add_task, confirm_task, drop_task
 from tasks_app.models import Source, Status, Task
 
 _LONGEST_MEMORY = 2000
@@ -125,34 +125,6 @@ def split_mail(*, user: User, mail_id: int) -> Outcome[Mail]:
     return log.outcome(mail)
 
 
-def change_task(*, user: User, mail_id: int, change: str) -> Outcome[Mail]:
-    """Drop or move a mail's confirmed task. `change` is the `offered_change` that was seen."""
-    with recording(user) as log:
-        mail = find(visible_mails(user), mail_id)
-        task = mail.open_task
-        if task is None or not change or change != mail.offered_change:
-            raise Stale
-        if mail.task_offer == TaskOffer.DROP:
-            drop_task(user=user, task_id=task.pk)
-        elif mail.due_on:
-            reschedule_tasks(user=user, task_ids=[task.pk], due_on=mail.due_on)
-        else:
-            edit_task(user=user, task_id=task.pk, due_on=None)
-        _end_offer(mail, log)
-    return log.outcome(find(visible_mails(user), mail_id))
-
-
-def keep_task(*, user: User, mail_id: int) -> Outcome[Mail]:
-    """Decline the offer to change a mail's confirmed task."""
-    with recording(user) as log:
-        mail = find(visible_mails(user), mail_id)
-        if not mail.offered_change:
-            raise Stale
-        _end_offer(mail, log)
-        log.say(gettext_lazy("Kept “%(text)s” as it is"), text=str(mail.task))
-    return log.outcome(mail)
-
-
 def enter_mail(*, user: User, sender: str, subject: str, text: str, **headers: str) -> Mail:
     """Store and judge a mail. It is kept like an imported mail, but is not backlog."""
     arrival = read_entry(user=user, sender=sender, subject=subject, text=text, **headers)
@@ -194,11 +166,3 @@ def _handle(user: User, mails: QuerySet[Mail], log: Log) -> int:
     for some in in_batches(ids):
         Mail.objects.filter(pk__in=some).update(handled_at=timezone.now())
     return len(ids)
-
-
-def _end_offer(mail: Mail, log: Log) -> None:
-    """Withdraw the offer, and handle the reminder that brought it."""
-    mail.task_offer = ""
-    if mail.is_unseen:
-        mail.handled_at = mail.handled_at or timezone.now()
-    log.save(mail)

@@ -1,7 +1,8 @@
 from mail_app.models.accounts import Account, Consent, Correspondent, Cursor
 from mail_app.models.groups import Group
 from mail_app.models.lessons import Lesson
-from mail_app.models.mails import BUILT_IN, MARKS, Batch, KeptText, Mail, TaskOffer
+from mail_app.models.mails import BUILT_IN, MARKS, Batch, KeptText, Mail
+from mail_app.models.offers import Offer
 
 __all__ = [
     "BUILT_IN",
@@ -15,5 +16,5 @@ __all__ = [
     "KeptText",
     "Lesson",
     "Mail",
-    "TaskOffer",
+    "Offer",
 ]

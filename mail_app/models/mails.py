@@ -37,13 +37,6 @@ JOIN_KEYS = ("reference_key", "thread_key", "topic_key")
 COUNTS_AS_HISTORY = models.Q(is_junk=False) & ~models.Q(mark=Mark.SCAM.value)
 
 
-class TaskOffer(models.TextChoices):
-    """A change to a confirmed task that its mail calls for, and that waits for the owner's word."""
-
-    DROP = "drop"
-    MOVE = "move"
-
-
 class Mail(Owned):
     identity = models.CharField(max_length=64, editable=False)
     message_id = models.CharField("Message-ID", max_length=254, blank=True)
@@ -124,7 +117,6 @@ class Mail(Owned):
     is_split = models.BooleanField(default=False)
     # It joined a task that was already answered, so that answer says nothing about this mail.
     is_unseen = models.BooleanField(default=False)
-    task_offer = models.CharField(max_length=4, choices=TaskOffer, blank=True)
 
     search_text = SearchField(
         sources=["sender_name", "sender", "subject", "summary", "attachments"]
@@ -169,11 +161,6 @@ class Mail(Owned):
                 for keys in ([], ["sender_site"], ["sender_name_key"])
             ),
             models.Index(
-                fields=["owner", "task_offer", "sent_at"],
-                condition=models.Q(task_offer__gt=""),
-                name="mail_with_offer",
-            ),
-            models.Index(
                 fields=["is_unreviewed"],
                 condition=models.Q(is_unreviewed=True),
                 name="mail_unreviewed",
@@ -188,7 +175,7 @@ class Mail(Owned):
 
     def take_task(self, task: Task | None) -> None:
         """Give the mail a task of its own, or none, and forget what concerned the last one."""
-        self.task, self.joined_by, self.is_unseen, self.task_offer = task, "", False, ""
+        self.task, self.joined_by, self.is_unseen = task, "", False
 
     @property
     def who(self) -> str:
@@ -242,16 +229,6 @@ class Mail(Owned):
         if self.task is None:
             return []
         return list(self.task.mails.filter(owner=self.owner_id).exclude(pk=self.pk))
-
-    @property
-    def offered_change(self) -> str:
-        """Return a short name for the change to its task that is on offer, or "" if none is."""
-        task = self.open_task
-        if not self.task_offer or task is None:
-            return ""
-        if self.task_offer == TaskOffer.DROP:
-            return self.task_offer
-        return f"{self.task_offer} {self.due_on}" if self.due_on != task.due_on else ""
 
     @property
     def is_handled(self) -> bool:

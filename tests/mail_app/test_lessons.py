@@ -83,11 +83,11 @@ def test_lessons_about_one_mail_can_be_undone_in_any_order(nadia):
 def test_a_correction_offers_to_judge_the_senders_other_mails_again(nadia):
     mail, other, _bill = judged(nadia, offer(), offer("Summer sale: 30% off"), bill())
     correct(nadia, mail, mark="matters")
-    lesson, count = queries.latest_offer(nadia)
+    lesson, count = queries.latest_rejudging(nadia)
     assert (count, again(other).mark) == (1, "neither")
     actions.judge_sender_again(user=nadia, lesson_id=lesson.pk)
     assert judge_all(nadia) == 1
-    assert (again(other).mark, queries.latest_offer(nadia)) == ("matters", None)
+    assert (again(other).mark, queries.latest_rejudging(nadia)) == ("matters", None)
 
 
 def test_a_renamed_or_merged_group_stays_so_for_later_mail(nadia):

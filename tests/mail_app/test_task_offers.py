@@ -16,8 +16,13 @@ def confirmed(nadia):
     return again(mail)
 
 
+def button(mail, answer="take"):
+    return f"/mail/offers/{mail.offers.last().pk}/{answer}/"
+
+
 def is_offered(client, mail, page="/"):
-    return f"/mail/{mail.pk}/change-task/" in client.get(page).text
+    text = client.get(page).text
+    return any(f"/mail/offers/{offer.pk}/take/" in text for offer in mail.offers.all())
 
 
 @pytest.mark.parametrize(
@@ -33,15 +38,14 @@ def test_the_change_is_offered_and_takes_one_undoable_click(
     nadia, as_nadia, as_tom, confirmed, correction, status, due_on
 ):
     outcome = actions.correct_mail(user=nadia, mail_id=confirmed.pk, **correction)
-    task, url = again(confirmed.task), f"/mail/{confirmed.pk}/change-task/"
+    task, url = again(confirmed.task), button(confirmed)
     assert "Its task is unchanged" in outcome.message
     assert (task.status, task.due_on) == ("open", in_days(10))
     for page in ("/", "/mail/", confirmed.get_absolute_url(), task.get_absolute_url()):
         assert is_offered(as_nadia, confirmed, page), page
     before = everything(recorded_only=True)
-    seen = {"change": again(confirmed).offered_change}
-    assert (as_tom.post(url, seen).status_code, as_nadia.get(url).status_code) == (404, 405)
-    as_nadia.post(url, seen)
+    assert (as_tom.post(url).status_code, as_nadia.get(url).status_code) == (404, 405)
+    as_nadia.post(url)
     assert (again(task).status, again(task).due_on) == (status, due_on)
     assert not is_offered(as_nadia, confirmed)
     undo_last(nadia)
@@ -49,15 +53,17 @@ def test_the_change_is_offered_and_takes_one_undoable_click(
 
 
 def test_a_button_for_an_earlier_offer_changes_nothing(nadia, as_nadia, confirmed):
+    actions.correct_mail(user=nadia, mail_id=confirmed.pk, due_on=in_days(3))
+    earlier = button(confirmed)
     actions.correct_mail(user=nadia, mail_id=confirmed.pk, mark="scam warning")
-    as_nadia.post(f"/mail/{confirmed.pk}/change-task/", {"change": f"move {in_days(3)}"})
-    assert again(confirmed.task).status == "open"
+    as_nadia.post(earlier)
+    assert (again(confirmed.task).status, again(confirmed.task).due_on) == ("open", in_days(10))
     assert is_offered(as_nadia, confirmed)
 
 
 def test_an_offer_that_is_declined_is_not_made_again(nadia, as_nadia, confirmed):
     actions.correct_mail(user=nadia, mail_id=confirmed.pk, due_on=in_days(3))
-    assert toast(as_nadia.post(f"/mail/{confirmed.pk}/keep-task/")).startswith("Kept")
+    assert toast(as_nadia.post(button(confirmed, "decline"))).startswith("Kept")
     actions.correct_mail(user=nadia, mail_id=confirmed.pk, group="Home")
     assert not is_offered(as_nadia, confirmed)
     assert again(confirmed.task).due_on == in_days(10)
@@ -83,7 +89,7 @@ def test_an_offer_ends_with_its_reason(nadia, as_nadia, confirmed, settle):
 def test_a_reminder_with_another_day_offers_to_move_a_confirmed_task(nadia, as_nadia, confirmed):
     (late,) = judged(nadia, bill("Reminder: invoice 88213", due_in=17))
     assert again(confirmed.task).due_on == in_days(10)
-    as_nadia.post(f"/mail/{late.pk}/change-task/", {"change": f"move {in_days(17)}"})
+    as_nadia.post(button(late))
     assert again(confirmed.task).due_on == in_days(17)
     assert not mails_needing(nadia)
 
@@ -92,7 +98,7 @@ def test_a_day_given_to_a_quiet_mail_offers_to_move_its_task_not_to_drop_it(nadi
     (mail,) = judged(nadia, offer())
     actions.make_task(user=nadia, mail_id=mail.pk)
     actions.correct_mail(user=nadia, mail_id=mail.pk, due_on=in_days(3))
-    assert again(mail).task_offer == "move"
+    assert mail.offers.get().kind == "move"
 
 
 @pytest.mark.parametrize("mark", ["matters", "neither"])

@@ -7,7 +7,8 @@ from django.apps import apps
 
 from mail_app import actions, jobs
 from mail_app.models import Account, KeptText, Mail
-from mail_app.queries import mails_needing, mails_to_judge, task_offers
+from mail_app.offers.standing import standing_offers
+from mail_app.queries import mails_needing, mails_to_judge
 from mail_app.sources.texts import read_message
 from tasks_app.actions import confirm_task, drop_task, finish_task
 from tasks_app.models import Task
@@ -17,7 +18,7 @@ from tests.support.mail import again, bill, imported, in_days, judged, letter, s
 def upgrade():
     Mail.objects.update(particulars=None, reference_key="", thread_key="", topic_key="")
     migration = import_module("mail_app.migrations.0005_review_joined_mails").Migration
-    for step in migration.operations:
+    for step in migration.operations[:-1]:  # The last fills a column that has since gone.
         step.code(apps, None)
     for source in jobs.sources_to_judge():
         jobs.judge(source)
@@ -65,7 +66,8 @@ def test_a_confirmed_task_with_another_bills_day_is_offered_its_own(nadia):
     joined_to(first, bill("Mobile", due_in=24))
     confirm_task(user=nadia, task_id=first.task_id)
     upgrade()
-    assert (again(first.task).due_on, task_offers(nadia)) == (in_days(24), [first])
+    (move,) = standing_offers(nadia)
+    assert (again(first.task).due_on, move.offer.due_on) == (in_days(24), in_days(8))
 
 
 def test_a_later_reminder_joins_a_bill_from_before_the_upgrade(nadia):

@@ -6,9 +6,10 @@ from django import template
 
 from assistant_site.core.models import HistoryEntry, User
 from assistant_site.dashboard.queries import visible_history
-from mail_app.queries import task_offers, visible_mails
+from mail_app.offers.standing import standing_offers
+from mail_app.queries import visible_mails
 from memory_app.queries import related
-from tasks_app.models import Source, Task
+from tasks_app.models import Task
 
 register = template.Library()
 
@@ -18,11 +19,10 @@ def related_memories(context: template.RequestContext, text: str) -> dict[str, A
     return {"hits": related(context["user"], text)}
 
 
-@register.inclusion_tag("mail/_task_offers.html", takes_context=True)
+@register.inclusion_tag("mail/_offers.html", takes_context=True)
 def mail_offers(context: template.RequestContext, task: Task) -> dict[str, Any]:
     """Show the changes to a task that its mails call for."""
-    offers = task_offers(context["user"]) if task.source == Source.MAIL else []
-    return {"task_offers": [mail for mail in offers if mail.task_id == task.pk]}
+    return {"offers": standing_offers(context["user"], task=task)}
 
 
 @register.simple_tag(takes_context=True)

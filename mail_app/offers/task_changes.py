@@ -1,0 +1,94 @@
+"""The offers to move or drop a confirmed task. A task has at most one of them: the latest."""
+
+from datetime import date, time
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from assistant_site.core.history import Log
+from assistant_site.core.models import User
+from assistant_site.core.web.dates import day_words, lazy_day_words
+from mail_app.judge import Mark
+from mail_app.models import Mail, Offer
+from mail_app.offers.base import OfferKind, make_offer
+from tasks_app.actions import drop_task, edit_task
+from tasks_app.models import Task
+
+
+class TaskChange(OfferKind):
+    answers_mail = True
+
+    @property
+    def task(self) -> Task:
+        assert self.offer.task  # Without one the offer does not apply, and is not shown.
+        return self.offer.task
+
+    @property
+    def applies(self) -> bool:
+        return self.offer.open_task is not None
+
+
+class Move(TaskChange):
+    name = "move"
+
+    @property
+    def applies(self) -> bool:
+        offer = self.offer
+        return super().applies and (offer.due_on, offer.due_time) != (
+            self.task.due_on,
+            self.task.due_time,
+        )
+
+    @property
+    def title(self) -> str:
+        if self.offer.due_on is None:
+            return _("“%(text)s” has no due date any more") % {"text": self.task.text}
+        words = {"text": self.task.text, "day": day_words(self.offer.due_on)}
+        return _("“%(text)s” moves to %(day)s") % words
+
+    @property
+    def take_label(self) -> str:
+        return _("Move the task") if self.offer.due_on else _("Remove the task’s due date")
+
+    def take(self, user: User, log: Log) -> None:
+        day = self.offer.due_on
+        edit_task(user=user, task_id=self.task.pk, due_on=day, due_time=self.offer.due_time)
+        if day:
+            words = gettext_lazy("Moved “%(text)s” to %(day)s")
+            log.say(words, text=self.task.text, day=lazy_day_words(day))
+
+
+class Drop(TaskChange):
+    name = "drop"
+
+    @property
+    def title(self) -> str:
+        if self.offer.mail.mark == Mark.SCAM:
+            return _("“%(text)s” came from a scam") % {"text": self.task.text}
+        return _("“%(text)s” is no longer needed") % {"text": self.task.text}
+
+    @property
+    def take_label(self) -> str:
+        return _("Drop the task")
+
+    def take(self, user: User, log: Log) -> None:
+        drop_task(user=user, task_id=self.task.pk)
+
+
+def offer_move(mail: Mail, task: Task, day: date | None, at: time | None, log: Log) -> None:
+    """Offer to give a task this day and time, unless it has them."""
+    withdraw_changes(Q(task=task), log)
+    if (day, at) != (task.due_on, task.due_time):
+        make_offer(Move, mail, log, key=f"{day} {at}", task=task, due_on=day, due_time=at)
+
+
+def offer_drop(mail: Mail, task: Task, log: Log) -> None:
+    withdraw_changes(Q(task=task), log)
+    make_offer(Drop, mail, log, key=mail.mark, task=task)
+
+
+def withdraw_changes(chosen: Q, log: Log) -> None:
+    """Forget these offers to move or drop. A declined one stays, so as not to be made again."""
+    changes = Offer.objects.filter(chosen, kind__in=[Move.name, Drop.name])
+    log.delete(list(changes.exclude(state=Offer.State.DECLINED)))
