@@ -182,6 +182,12 @@ STORAGES = {
 }
 WHITENOISE_USE_FINDERS = True
 
+# People's files have no public address. A view checks who asks, and then sends one.
+
+MEDIA_ROOT = DATA_DIR / "files"
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+
 # Logs go to standard error, for systemd or Docker to keep.
 
 _formatter = "logging.Formatter" if DEBUG else "assistant_site.server.logs.DiscreetFormatter"

@@ -8,11 +8,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.admin import OwnedAdmin, ReadOnlyAdmin
+from assistant_site.core.files.admin import FileAdmin
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from memory_app import actions, queries
 from memory_app.actions.editing import EDITABLE
-from memory_app.models import ACTIVE, Kind, Memory, Options, Proposal
+from memory_app.files import memory_files
+from memory_app.models import ACTIVE, Kind, Memory, MemoryFile, Options, Proposal
 from memory_app.selection import project_named
 
 _MOST_HITS = 500
@@ -42,6 +44,8 @@ class MemoryAdmin(OwnedAdmin[Memory]):
         if not set(EDITABLE).isdisjoint(form.changed_data):
             row.updated_at = timezone.now()
         super().store(user, row, form)
+        if row.replaced_by and "replaced_by" in form.changed_data:
+            memory_files.pass_on(user=user, giver=row, heir=row.replaced_by)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """List only the memories on the confirmation page, and not their rows in the index."""
@@ -87,6 +91,11 @@ class MemoryAdmin(OwnedAdmin[Memory]):
             changed = [action(user=user, memory_id=pk) for pk in rows.values_list("pk", flat=True)]
             log.say(_("Memories changed: %(count)d"), count=len(changed))
         self.offer_undo(request, log.outcome(None))
+
+
+@admin.register(MemoryFile)
+class MemoryFileAdmin(FileAdmin):
+    held = memory_files
 
 
 @admin.register(Proposal)

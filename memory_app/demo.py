@@ -2,10 +2,12 @@
 
 from datetime import timedelta
 
+from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from assistant_site.core.models import User
 from memory_app import actions
+from memory_app.files import memory_files
 from memory_app.models import Category, Kind, Memory
 
 _NOTES = [  # Days ago, category, text, project, tags.
@@ -19,6 +21,7 @@ _NOTES = [  # Days ago, category, text, project, tags.
     (12, Category.FACT, "The spare key is with Mrs Lindqvist at number 14.", "", "house"),
     (2, Category.PREFERENCE, "Tom likes a window seat on trains.", "", "travel"),
 ]
+_CLAIMS = b"To make a claim, ring 01632 960455 and quote policy HM-20471.\n"
 _EPISODES = [
     (6, "The library closes at one on Saturdays"),
     (4, "Priya recommended the Georgian place on Canal Street"),
@@ -32,6 +35,8 @@ def fill(user: User) -> None:
             user=user, text=text, category=category, project=project, tags=[tag]
         )
         _backdate(note.subject, days)
+    insurance = Memory.objects.get(owner=user, text__startswith="Car insurance")
+    memory_files.add(user=user, holder_id=insurance.pk, files=[ContentFile(_CLAIMS, "Claims.txt")])
     old = actions.add_memory(user=user, text="Recycling goes out on Monday night.").subject
     _backdate(old, 180)
     text = "Recycling goes out on Tuesday night, not Monday."

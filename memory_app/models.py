@@ -17,7 +17,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assistant_site.core.models import Owned, Recorded, TagsField, Values
+from assistant_site.core.models import Owned, Recorded, StoredFile, TagsField, Values
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
 from memory_app.retention import Retention, retention
@@ -214,6 +214,22 @@ class Memory(Owned):
     def retention(self) -> Retention:
         record = (self.recall_count, self.relevance, self.recalled_at)
         return retention(*record, self.created_at, timezone.now())
+
+
+class MemoryFile(StoredFile):
+    memory = models.ForeignKey(
+        Memory, models.CASCADE, related_name="files", verbose_name=_("memory")
+    )
+
+    holder_field = "memory"
+    audience_columns = ("memory_id",)
+
+    class Meta(StoredFile.Meta):
+        verbose_name = _("file of a memory")
+        verbose_name_plural = _("files of memories")
+
+    def get_absolute_url(self) -> str:
+        return reverse("memory:file", args=[self.pk])
 
 
 class Proposal(Owned):

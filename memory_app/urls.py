@@ -1,6 +1,8 @@
 from django.urls import path
 
+from assistant_site.core.files.views import file_paths
 from memory_app import views
+from memory_app.files import memory_files
 
 app_name = "memory"
 urlpatterns = [
@@ -19,6 +21,7 @@ urlpatterns = [
     path("<int:memory_id>/archive/", views.archive, name="archive"),
     path("<int:memory_id>/restore/", views.restore, name="restore"),
     path("<int:memory_id>/delete/", views.delete, name="delete"),
+    *file_paths(memory_files),
     path("proposals/", views.proposals, name="proposals"),
     path("proposals/make/", views.consolidate, name="consolidate"),
     path("proposals/making/", views.consolidating, name="consolidating"),

@@ -9,11 +9,13 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.admin import OwnedAdmin, ReadOnlyAdmin
+from assistant_site.core.files.admin import FileAdmin
 from assistant_site.core.models import User
 from assistant_site.core.web.forms import OwnedForm
 from tasks_app import actions, queries, sharing
+from tasks_app.files import task_files
 from tasks_app.forms import AnyPlan, ListForm, PlanForm
-from tasks_app.models import Membership, Plan, Task, TaskList
+from tasks_app.models import Membership, Plan, Task, TaskFile, TaskList
 
 _MOST_PARENTS_OFFERED = 2_000
 
@@ -133,3 +135,8 @@ class MembershipAdmin(ReadOnlyAdmin[Membership]):
 
     def visible(self, user: User) -> QuerySet[Membership]:
         return sharing.visible_memberships(user)
+
+
+@admin.register(TaskFile)
+class TaskFileAdmin(FileAdmin):
+    held = task_files

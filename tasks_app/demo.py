@@ -2,11 +2,13 @@
 
 from datetime import time, timedelta
 
+from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from assistant_site.core.models import User
 from assistant_site.core.queries import household
 from tasks_app import actions
+from tasks_app.files import task_files
 from tasks_app.models import Source, Task
 
 # Text, days until it is due, weight, list, weeks since it was added.
@@ -39,6 +41,8 @@ def fill(user: User) -> None:
     passport = made["Renew passport"]
     notes = "Needs **two** photos and the old passport.\n\n- The booth at the station takes cards"
     actions.edit_task(user=user, task_id=passport.pk, notes=notes, tags=["errand"])
+    measures = ContentFile(b"Latch: 150 mm, left-hand. Screws: 4 x 30 mm.\n", "Measurements.txt")
+    task_files.add(user=user, holder_id=made["Fix the gate latch"].pk, files=[measures])
     photos = actions.add_task(user=user, text="Have photos taken", parent=passport).subject
     actions.finish_task(user=user, task_id=photos.pk)
     actions.add_task(user=user, text="Swap the winter tyres", hidden_until=today + timedelta(60))

@@ -1,6 +1,8 @@
 from django.urls import path
 
+from assistant_site.core.files.views import file_paths
 from tasks_app import views
+from tasks_app.files import task_files
 
 app_name = "tasks"
 urlpatterns = [
@@ -20,6 +22,7 @@ urlpatterns = [
     path("<int:task_id>/delete/", views.delete, name="delete"),
     path("<int:task_id>/reschedule/", views.reschedule, name="reschedule"),
     path("list/<int:list_id>/", views.one_list, name="list"),
+    *file_paths(task_files),
     path("lists/", views.lists, name="lists"),
     path("lists/new/", views.add_list, name="add_list"),
     path("lists/<int:list_id>/", views.edit_list, name="edit_list"),

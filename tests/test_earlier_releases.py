@@ -16,8 +16,8 @@ from tasks_app.models import Task, TaskList
 from tests.support.crawl import crawl
 from tests.support.outside import ROOT
 
-RELEASE = ROOT / "tests" / "data" / "releases" / "d428ca3"
-SECRETS = json.loads((RELEASE / "secrets.json").read_text())
+RELEASES = ROOT / "tests" / "data" / "releases"
+IMPORTED = ("mail.mbox", "todo.txt", "reminders.ics", "boiler.md")
 OWN_TABLES = ("core_", "tasks_app_", "series_app_", "memory_app_", "mail_app_", "api_")
 OWN_TABLES += ("transfer_", "server_")
 EXPORTED = {
@@ -34,6 +34,16 @@ EXPORTED = {
 needs_sqlite = pytest.mark.skipif(
     bool(os.environ["FORENOON_TEST_DATABASE_URL"]), reason="the stored database is SQLite's"
 )
+
+
+@pytest.fixture(params=["d428ca3", "3006e20"])
+def release(request):
+    return RELEASES / request.param
+
+
+@pytest.fixture
+def secrets(release):
+    return json.loads((release / "secrets.json").read_text())
 
 
 def rows_of(database):
@@ -61,20 +71,20 @@ def lost_from(archive, site, tmp_path):
 
 
 @needs_sqlite
-def test_a_data_folder_opens_whole_and_goes_on_working(new_site, tmp_path):
-    zipfile.ZipFile(RELEASE / "data-folder.zip").extractall(new_site.data_dir)
+def test_a_data_folder_opens_whole_and_goes_on_working(new_site, tmp_path, release, secrets):
+    zipfile.ZipFile(release / "data-folder.zip").extractall(new_site.data_dir)
     assert len(new_site.json("tasks", "list", "--user", "tom")) > 2
-    assert lost_from(RELEASE / "data-folder.zip", new_site, tmp_path) == []
+    assert lost_from(release / "data-folder.zip", new_site, tmp_path) == []
     assert new_site.python("print(Account.objects.get().login().password)") == "tulip bulbs"
     assert new_site.python("print(Memory.objects.get(suggested=True))").startswith("The bins go")
 
-    files = [RELEASE / name for name in ("mail.mbox", "todo.txt", "reminders.ics", "boiler.md")]
+    files = [RELEASES / "d428ca3" / name for name in IMPORTED]
     assert new_site.json("import", *files, "--user", "nadia")["added"] == 0
 
     new_site.start()
-    program = new_site.visitor(headers={"Authorization": f"Bearer {SECRETS['token']}"})
+    program = new_site.visitor(headers={"Authorization": f"Bearer {secrets['token']}"})
     assert "Gate code is 4321" in program.get("/api/v1/memories").text
-    assert "BEGIN:VCALENDAR" in program.get(SECRETS["feed"]).text
+    assert "BEGIN:VCALENDAR" in program.get(secrets["feed"]).text
     for name in ("nadia", "tom"):
         visitor = new_site.logged_in(name)
         for path in ("/", "/tasks/", "/series/", "/memory/", "/mail/", "/history/"):
@@ -82,28 +92,28 @@ def test_a_data_folder_opens_whole_and_goes_on_working(new_site, tmp_path):
 
 
 @needs_sqlite
-def test_a_history_entry_can_still_be_undone(new_site):
-    zipfile.ZipFile(RELEASE / "data-folder.zip").extractall(new_site.data_dir)
+def test_a_history_entry_can_still_be_undone(new_site, release, secrets):
+    zipfile.ZipFile(release / "data-folder.zip").extractall(new_site.data_dir)
     new_site.run("tasks", "list", "--user", "nadia")
     status = new_site.python(
         "from assistant_site.dashboard.actions import undo_entry;"
-        f"undo_entry(user=User.objects.get(username='nadia'), entry_id={SECRETS['last_entry']});"
+        f"undo_entry(user=User.objects.get(username='nadia'), entry_id={secrets['last_entry']});"
         "print(Task.objects.get(text='Sort the photo backup').status)"
     )
     assert status == "open"
 
 
 @needs_sqlite
-def test_a_backup_is_restored_whole(new_site, tmp_path):
-    new_site.run("restore", RELEASE / "backup.zip")
+def test_a_backup_is_restored_whole(new_site, tmp_path, release):
+    new_site.run("restore", release / "backup.zip")
     assert new_site.json("memory", "recall", "gate code", "--peek", "--user", "nadia")
-    assert lost_from(RELEASE / "backup.zip", new_site, tmp_path) == []
+    assert lost_from(release / "backup.zip", new_site, tmp_path) == []
     new_site.start().logged_in("nadia")
 
 
-def test_an_export_is_read_whole(nadia, as_nadia):
-    call_command("import", RELEASE / "export.json")
-    exported = json.loads((RELEASE / "export.json").read_text())
+def test_an_export_is_read_whole(nadia, as_nadia, release):
+    call_command("import", release / "export.json")
+    exported = json.loads((release / "export.json").read_text())
     for section, (model, *fields) in EXPORTED.items():
         written = [[str(row[field]) for field in fields] for row in exported[section]]
         read = [[*map(str, row)] for row in model.objects.values_list(*fields)]

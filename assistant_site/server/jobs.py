@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
+from assistant_site.core.files import store
 from assistant_site.core.history import erasure
 from assistant_site.notifications import digest
 from assistant_site.transfer import jobs as transfer
@@ -46,6 +47,7 @@ JOBS = [
     Job("consolidate memories", memory.consolidate_is_due, memory.consolidate),
     Job("embed memories", memory.embed_is_due, memory.embed),
     Job("prune history", erasure.prune_is_due, erasure.prune),
+    Job("sweep files", store.sweep_is_due, store.sweep),
     Job("back up", transfer.backup_is_due, transfer.backup),
     Job(
         "send digests",

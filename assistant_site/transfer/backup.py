@@ -1,4 +1,4 @@
-"""Make a backup: one zip of the SQLite database and the secret key, readable by its owner alone.
+"""Make a backup: one zip of the SQLite database, the secret key and the files, for its owner alone.
 
 The server may keep running. A backup appears whole and checked, or not at all.
 """
@@ -7,7 +7,7 @@ import os
 import sqlite3
 import tempfile
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
@@ -17,6 +17,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant_site.core.errors import Refused
+from assistant_site.core.files import store
+from assistant_site.transfer import backed_up_files
 
 DATABASE = "forenoon.sqlite3"
 KEY = "secret_key"
@@ -39,7 +41,8 @@ def back_up(path: Path | None = None, *, occasion: str = "manual") -> Path:
         _refuse_to_overwrite(target)
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".forenoon-", dir=target.parent) as scratch:
-            _pack(_snapshot(database, Path(scratch))).replace(target)
+            shared = None if occasion == "manual" else place / backed_up_files.SHARED_FOLDER
+            _pack(_snapshot(database, Path(scratch)), shared).replace(target)
     except (OSError, sqlite3.Error) as error:
         raise BackupFailed(
             _("No backup was made in %(place)s: %(cause)s.")
@@ -66,8 +69,8 @@ def is_sqlite() -> bool:
 def live_database() -> Path:
     if not is_sqlite():
         raise BackupFailed(
-            _("On PostgreSQL, use pg_dump and pg_restore, and keep a copy of %(key)s.")
-            % {"key": live_key()}
+            _("On PostgreSQL, use pg_dump and pg_restore, and keep %(key)s and %(files)s.")
+            % {"key": live_key(), "files": store.folder()}
         )
     return Path(connection.settings_dict["NAME"])
 
@@ -123,6 +126,8 @@ def _rotate(occasion: str, kept: int) -> Path:
     others = sorted(set(newest.parent.glob(f"forenoon-{occasion}-*.zip")) - {newest}, reverse=True)
     for old in others[max(kept, 1) - 1 :]:
         old.unlink(missing_ok=True)
+    with suppress(OSError):  # A backup that cannot be opened today may need any of them.
+        backed_up_files.prune(newest.parent)
     return newest
 
 
@@ -147,7 +152,7 @@ def _snapshot(database: Path, folder: Path) -> Path:
     return path
 
 
-def _pack(snapshot: Path) -> Path:
+def _pack(snapshot: Path, shared: Path | None) -> Path:
     path = snapshot.with_suffix(".zip")
     path.touch(mode=0o600)
     snapshot.chmod(0o600)
@@ -157,6 +162,7 @@ def _pack(snapshot: Path) -> Path:
         ) as packed:
             packed.write(snapshot, DATABASE)
             packed.write(live_key(), KEY)
+            backed_up_files.pack(packed, shared=shared, scratch=snapshot.parent)
         file.flush()
         os.fsync(file.fileno())
     return path

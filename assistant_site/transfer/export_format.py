@@ -11,14 +11,15 @@ from typing import Any
 
 from django.db.models import Field, Model, Q, QuerySet
 
-from assistant_site.core.models import SearchField, User
+from assistant_site.core.models import SearchField, StoredFile, User
 from assistant_site.core.text.folding import fold
 from mail_app.models import Account, Correspondent, Group, KeptText, Lesson, Mail
-from memory_app.models import Memory, Proposal, ProposalSource
+from memory_app.models import Memory, MemoryFile, Proposal, ProposalSource
 from series_app.models import Occurrence, Series
 from series_app.queries import visible_occurrences, visible_series
 from tasks_app import sharing
-from tasks_app.models import CLOSED, Membership, Status, Task, TaskList
+from tasks_app.files import task_files
+from tasks_app.models import CLOSED, Membership, Status, Task, TaskFile, TaskList
 from tasks_app.models.lists import name_key
 from tasks_app.queries import visible_tasks
 
@@ -197,6 +198,14 @@ TASKS = ExportTable(
     visible=visible_tasks,
     contributed=_added_tasks,
 )
+TASK_FILES = ExportTable(
+    "task_files",
+    TaskFile,
+    (Sign(("task_id", "digest", "name")),),
+    owner="task__owner",
+    visible=task_files.visible,
+    contributed=lambda user: Q(task__in=TASKS.rows_of(user)),
+)
 SERIES = ExportTable(
     "series",
     Series,
@@ -246,9 +255,12 @@ GROUPS = ExportTable(
 )
 
 # In an order in which every link points to an earlier table, or into its own.
-TASK_TABLES = (LISTS, SHARES, TASKS, SERIES, OCCURRENCES)
+TASK_TABLES = (LISTS, SHARES, TASKS, TASK_FILES, SERIES, OCCURRENCES)
 OTHER_TABLES = (
     MEMORIES,
+    ExportTable(
+        "memory_files", MemoryFile, (Sign(("memory_id", "digest", "name")),), owner="memory__owner"
+    ),
     ExportTable(
         "proposals",
         Proposal,
@@ -304,3 +316,4 @@ OTHER_TABLES = (
     ),
 )
 TABLES = (*TASK_TABLES, *OTHER_TABLES)
+FILE_TABLES = tuple(table for table in TABLES if issubclass(table.model, StoredFile))

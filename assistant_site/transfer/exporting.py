@@ -1,7 +1,7 @@
 """Write out one person's data as it stands at one instant, while others go on writing.
 
-JSON holds everything, and `import` reads it back. CSV holds the tasks, for a spreadsheet. Markdown
-holds the memories, as an Obsidian vault. The zip holds all three.
+JSON holds every row, and `import` reads it back. CSV holds the tasks, for a spreadsheet. Markdown
+holds the memories, as an Obsidian vault. The zip holds all three, and the files.
 """
 
 import base64
@@ -11,7 +11,7 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import IO, Any
@@ -19,14 +19,17 @@ from typing import IO, Any
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.utils import timezone
 
+from assistant_site.core.files import store
 from assistant_site.core.models import User
-from assistant_site.transfer.export_format import PREFERENCES, TABLES, ExportTable
+from assistant_site.transfer.export_format import FILE_TABLES, PREFERENCES, TABLES, ExportTable
 from assistant_site.transfer.formats.own_export import (
+    FILES_NAME,
     FORMAT,
     JSON_NAME,
     TABLE_NAME,
     VAULT_NAME,
     VERSION,
+    folder_of,
 )
 from assistant_site.transfer.formats.values import FORMULA_STARTS
 from assistant_site.transfer.report import KINDS
@@ -68,9 +71,10 @@ class ExportWriter:
 
 
 def write_json(user: User, file: IO[bytes]) -> dict[str, int]:
-    """Write everything as one JSON document, a row at a time."""
+    """Write every row as one JSON document, a row at a time."""
     file.writelines(piece.encode() for piece in _pieces(user))
-    return {table.name: table.rows_of(user).count() for table in TABLES if table.name in KINDS}
+    counted = (table for table in TABLES if table.name in KINDS and table not in FILE_TABLES)
+    return {table.name: table.rows_of(user).count() for table in counted}
 
 
 def write_csv(user: User, file: IO[bytes]) -> dict[str, int]:
@@ -92,13 +96,20 @@ def write_markdown(user: User, file: IO[bytes]) -> dict[str, int]:
 
 
 def write_zip(user: User, file: IO[bytes]) -> dict[str, int]:
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         with archive.open(JSON_NAME, "w", force_zip64=True) as member:
             counts = write_json(user, member)
         with archive.open(TABLE_NAME, "w") as member:
             write_csv(user, member)
         _add_memories(archive, user)
-    return counts
+        _add_files(archive, user)
+    return counts | count_files(user)
+
+
+def count_files(user: User) -> dict[str, int]:
+    """Return how many files the person's export names, for each kind that has any."""
+    counts = {table.name: table.rows_of(user).count() for table in FILE_TABLES}
+    return {kind: count for kind, count in counts.items() if count and kind in KINDS}
 
 
 # Where two share a file ending, that ending chooses the first.
@@ -143,6 +154,7 @@ def _pieces(user: User) -> Iterator[str]:
         "version": VERSION,
         "exported_at": timezone.now(),
         "member": user.username,
+        "note": f"Files are only named here. The zip export has their bytes, in {FILES_NAME}/.",
         "preferences": {name: getattr(user, name) for name in ("first_name", *PREFERENCES)},
     }
     yield _as_json(head).removesuffix("}")
@@ -198,6 +210,18 @@ def _guarded(cell: object) -> str:
 def _add_memories(archive: zipfile.ZipFile, user: User) -> None:
     for memory in visible_memories(user).order_by("pk").iterator(200):
         archive.writestr(_path(memory), _markdown(memory))
+
+
+def _add_files(archive: zipfile.ZipFile, user: User) -> None:
+    names = {
+        digest: name
+        for table in FILE_TABLES
+        for digest, name in table.rows_of(user).values_list("digest", "name")
+    }
+    for digest, name in names.items():
+        with suppress(FileNotFoundError):  # It was erased meanwhile, or is lost. Import says so.
+            place = f"{FILES_NAME}/{folder_of(digest)}/{name}"
+            archive.write(store.path_of(digest), place, zipfile.ZIP_STORED)
 
 
 def _path(memory: Memory) -> str:

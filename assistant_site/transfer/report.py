@@ -17,6 +17,8 @@ KIND_LABELS = {
     "series": pgettext_lazy("plural", "Series"),
     "memories": _("Memories"),
     "mails": _("Mails"),
+    "task_files": _("Files of tasks"),
+    "memory_files": _("Files of memories"),
 }
 FORMAT_LABELS = {
     "forenoon": _("Forenoon export"),
@@ -33,7 +35,7 @@ FORMAT_LABELS = {
 }
 """Told the stage, how much of it is done, and how much there is. Never inside a transaction."""
 
-KINDS = ("tasks", "series", "memories", "mails")
+KINDS = tuple(KIND_LABELS)
 
 
 class Stage(TextChoices):
@@ -61,7 +63,7 @@ class Example:
 
 @dataclass
 class Report:
-    """The counts are by kind: tasks, series, memories and mails."""
+    """The counts are by kind, as KINDS lists them."""
 
     added: Counter[str] = field(default_factory=Counter)
     updated: Counter[str] = field(default_factory=Counter)

@@ -5,7 +5,6 @@ carried over into the unpacked copy. That is done in SQL, since the copy's table
 an older release.
 """
 
-import os
 import shutil
 import sqlite3
 import tempfile
@@ -19,7 +18,9 @@ from django.db import connections
 from django.utils.translation import gettext as _
 
 from assistant_site.core import locks
+from assistant_site.core.files import store
 from assistant_site.core.releases import unknown_migrations
+from assistant_site.transfer import backed_up_files
 from assistant_site.transfer.backup import (
     DATABASE,
     KEY,
@@ -64,9 +65,10 @@ class Restored:
     backup: Path
     kept: Path | None  # What it replaced.
     old_access: list[OldAccess]
+    lost_files: int
 
 
-def restore(path: Path) -> Restored:
+def restore(path: Path, *, without_lost_files: bool = False) -> Restored:
     """Restore a backup, or the newest in a folder. Who may get in stays as it is."""
     database = live_database()
     backup = _newest_in(path) if path.is_dir() else path
@@ -78,18 +80,21 @@ def restore(path: Path) -> Restored:
         tempfile.TemporaryDirectory(prefix=".forenoon-", dir=database.parent) as scratch,
     ):
         folder = Path(scratch)
-        _unpack_and_check(backup, folder)
+        lost_files = _unpack_and_check(backup, folder)
+        if lost_files and not without_lost_files:
+            raise _incomplete(backup, lost_files)
         connections.close_all()
         kept = _keep(database) if database.exists() else None
         try:
             old_access = _keep_present_access(live=database, copy=folder / DATABASE)
-        except sqlite3.Error as error:
+            backed_up_files.put_in_place(folder)
+        except (OSError, sqlite3.Error) as error:
             raise _failure(backup, error) from error
         for journal in _journals(database):  # SQLite would replay these into the new database.
             journal.unlink(missing_ok=True)
         (folder / DATABASE).replace(database)
         shutil.move(folder / KEY, live_key())
-    return Restored(backup, kept, old_access)
+    return Restored(backup, kept, old_access, lost_files)
 
 
 def _newest_in(folder: Path) -> Path:
@@ -108,16 +113,19 @@ def _is_an_export(path: Path) -> bool:
         return path.is_file() and path.suffix.lower() in {".json", ".csv"}
 
 
-def _unpack_and_check(backup: Path, folder: Path) -> None:
+def _unpack_and_check(backup: Path, folder: Path) -> int:
+    """Unpack a backup into the folder, and return how many of its files are nowhere to be found."""
     try:
         with zipfile.ZipFile(backup) as packed:
             if not {DATABASE, KEY} <= set(packed.namelist()):
                 raise zipfile.BadZipFile(_("it does not hold a database and its key"))
             for name in (DATABASE, KEY):
-                _extract(packed, name, folder / name)
+                with packed.open(name) as content:
+                    backed_up_files.write_private(content, folder / name)
         check_integrity(folder / DATABASE)
         with closing(sqlite3.connect(folder / DATABASE)) as copy:
             applied = copy.execute("SELECT app, name FROM django_migrations").fetchall()
+        lost_files = backed_up_files.unpack(backup, folder)
     except (*DAMAGE, RuntimeError, sqlite3.Error) as error:
         raise _failure(backup, error) from error
     if unknown_migrations(applied):
@@ -125,19 +133,21 @@ def _unpack_and_check(backup: Path, folder: Path) -> None:
             _("%(path)s was made by a newer Forenoon. Nothing was changed. Upgrade, then restore.")
             % {"path": backup}
         )
+    return lost_files
+
+
+def _incomplete(backup: Path, lost_files: int) -> BackupFailed:
+    sentence = _(
+        "Files that %(path)s needs are missing or damaged: %(count)d. Nothing was changed. "
+        "Put the folder %(folder)s beside it, or restore the rest with --without-lost-files."
+    )
+    details = {"path": backup, "count": lost_files, "folder": backed_up_files.SHARED_FOLDER}
+    return BackupFailed(sentence % details)
 
 
 def _failure(backup: Path, error: Exception) -> BackupFailed:
     sentence = _("%(path)s cannot be restored: %(cause)s. Nothing was changed.")
     return BackupFailed(sentence % {"path": backup, "cause": cause(error)})
-
-
-def _extract(packed: zipfile.ZipFile, name: str, target: Path) -> None:
-    target.touch(mode=0o600)
-    with packed.open(name) as source, target.open("wb") as file:
-        shutil.copyfileobj(source, file)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def _keep(database: Path) -> Path:
@@ -150,6 +160,8 @@ def _keep(database: Path) -> Path:
         for file in (database, *_journals(database), live_key()):
             if file.exists():
                 shutil.copy2(file, folder)
+        if store.folder().exists():
+            shutil.copytree(store.folder(), folder / store.folder().name)
         return folder
 
 

@@ -11,6 +11,7 @@ from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
+from memory_app.files import memory_files
 from memory_app.models import Category, Kind, Memory
 from memory_app.selection import project_named, visible_memories
 
@@ -72,7 +73,7 @@ def edit_memory(*, user: User, memory_id: int, **changes: Any) -> Outcome[Memory
 
 
 def supersede_note(*, user: User, old_id: int, new_id: int) -> Outcome[Memory]:
-    """Take the old memory out of recall. It stays readable from the new note."""
+    """Take the old memory out of recall. The new note links to it, and is given its files."""
     with recording(user) as log:
         old, new = (find(visible_memories(user), pk) for pk in (old_id, new_id))
         if old.replaced_by_id or not new.is_active:
@@ -81,6 +82,7 @@ def supersede_note(*, user: User, old_id: int, new_id: int) -> Outcome[Memory]:
             raise Refused(gettext("Only another note can supersede a memory."))
         old.replaced_by = new
         log.save(old)
+        memory_files.pass_on(user=user, giver=old, heir=new)
         log.say(_("Replaced “%(old)s” with “%(new)s”"), old=str(old), new=str(new))
     return log.outcome(new)
 

@@ -1,3 +1,4 @@
+from tasks_app.models.files import TaskFile
 from tasks_app.models.lists import Colour, Membership, TaskList
 from tasks_app.models.plan import LONGEST_NOTES, LONGEST_TEXT, Plan, Weight, validate_day
 from tasks_app.models.task import CLOSED, UNCLOSED, Source, Status, Task
@@ -13,6 +14,7 @@ __all__ = [
     "Source",
     "Status",
     "Task",
+    "TaskFile",
     "TaskList",
     "Weight",
     "validate_day",

@@ -124,6 +124,7 @@ def exported(nadia, tmp_path):
 
 def test_an_export_read_into_an_empty_account_gives_the_same_data_and_settings(nadia, exported):
     heir = User.objects.create_user("heir", language="ru", first_name="Ira")
+    run("export", exported := exported.with_suffix(".zip"), "--user", "nadia")  # With the files.
     added = run_json("import", exported, "--user", "heir")["added"]
     assert all(contents(nadia).values())
     assert contents(heir) == contents(nadia)
@@ -171,7 +172,8 @@ def test_mail_that_comes_judged_is_not_said_to_wait(exported, tom):
 def test_a_zip_holds_everything_and_reads_back_once_packed_or_not(nadia, exported, tmp_path):
     run("export", tmp_path / "all.zip", "--user", "nadia")
     with zipfile.ZipFile(tmp_path / "all.zip") as packed:
-        assert {name.rpartition(".")[2] for name in packed.namelist()} == {"json", "csv", "md"}
+        written = [name for name in packed.namelist() if not name.startswith("Files/")]
+        assert {name.rpartition(".")[2] for name in written} == {"json", "csv", "md"}
         packed.extractall(tmp_path / "all")
     heir = User.objects.create_user("heir")
     for path in ("all.zip", "all"):

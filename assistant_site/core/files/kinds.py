@@ -8,6 +8,7 @@ PDF = "application/pdf"
 UNKNOWN = "application/octet-stream"
 HEAD_BYTES = 16
 LONGEST_NAME = 120
+DIGEST = re.compile("[0-9a-f]{64}")  # SHA-256, by which the bytes are stored.
 
 # Only what a browser shows without running it. SVG and HTML can hold scripts.
 _SIGNATURES = {

@@ -2,9 +2,12 @@
 
 from typing import IO
 
-from django.http import FileResponse
+from django.http import FileResponse, HttpRequest, HttpResponseBase
+from django.utils.cache import get_conditional_response
 
+from assistant_site.core.files import store
 from assistant_site.core.files.kinds import HEAD_BYTES, PDF, UNKNOWN, media_type_of, safe_name
+from assistant_site.core.models import StoredFile
 
 _NOTHING_LOADS = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 _POLICY = f"{_NOTHING_LOADS}; img-src 'self'; sandbox"
@@ -31,3 +34,14 @@ def untrusted_file(content: IO[bytes], name: str) -> FileResponse:
             "Cache-Control": "private, no-store",
         },
     )
+
+
+def stored_file(request: HttpRequest, row: StoredFile) -> HttpResponseBase:
+    """Send a file that this person may see. A browser that keeps a picture asks before each use."""
+    if not row.is_picture:
+        return untrusted_file(store.open_bytes(row), row.name)
+    etag = f'"{row.digest}"'
+    unchanged = get_conditional_response(request, etag)
+    response = unchanged or untrusted_file(store.open_bytes(row), row.name)
+    response["ETag"], response["Cache-Control"] = etag, "private, no-cache"
+    return response

@@ -62,7 +62,7 @@ class RowChange:
 
     @property
     def owner_id(self) -> int | None:
-        return self.versions[-1].get("owner_id")
+        return self.versions[-1].get(self.model.owner_column)
 
     def changed_columns(self) -> set[str]:
         before, after = self.before or {}, self.after or {}

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant_site.core.errors import Missing, Refused, Stale
+from assistant_site.core.files import store
 from assistant_site.core.history.changes import (
     RowChange,
     RowKey,
@@ -24,7 +25,7 @@ from assistant_site.core.history.changes import (
 )
 from assistant_site.core.history.recording import Outcome
 from assistant_site.core.history.summaries import summaries_of
-from assistant_site.core.models import HistoryEntry, Recorded, User, Values
+from assistant_site.core.models import HistoryEntry, Recorded, StoredFile, User, Values
 from assistant_site.core.queries import find, in_batches
 from assistant_site.core.sqlite.base import forget_old_pages
 from assistant_site.core.text.clipping import one_line
@@ -88,8 +89,14 @@ def _erase(user: User, kept: _Kept) -> None:
     copies = _delete_copies(versions)
     kept, versions = {**kept, **dict.fromkeys(copies)}, versions | copies
     quotes = {key: _quotes(key, erased) for key, erased in versions.items()}
-    for entry_id in {entry.whole_id or entry.pk for entry, _change in _mentions(kept)}:
+    entry_ids, digests = set(), set()
+    for entry, change in _mentions(kept):
+        entry_ids.add(entry.whole_id or entry.pk)
+        if issubclass(change.model, StoredFile):
+            digests.add(change.versions[0]["digest"])
+    for entry_id in entry_ids:
         _rewrite(HistoryEntry.objects.get(pk=entry_id), kept, quotes)
+    transaction.on_commit(lambda: store.discard_unused(digests))
     transaction.on_commit(forget_old_pages)
 
 

@@ -42,7 +42,7 @@ def undo(*, user: User, entries: QuerySet[HistoryEntry], entry_id: int) -> Outco
             raise Stale(_("That was already undone."))
         holders = [holder for holder in with_parts([entry]) if not holder.undone_at]
         try:
-            _replay(holders, backwards=True)
+            _replay(user, holders, backwards=True)
         except _CONFLICTS as error:
             message = _("Can’t undo: %(action)s. A later change conflicts; undo that one first.")
             raise Stale(message % {"action": entry}) from error
@@ -61,7 +61,7 @@ def redo(*, user: User, entries: QuerySet[HistoryEntry], entry_id: int) -> Outco
             raise Stale(_("That is not undone, so there is nothing to redo."))
         holders = list(with_parts([entry]))
         try:
-            _replay(holders, backwards=False)
+            _replay(user, holders, backwards=False)
         except _CONFLICTS as error:
             message = _("Can’t redo: %(action)s. It conflicts with a change made since.")
             raise Stale(message % {"action": entry}) from error
@@ -77,7 +77,7 @@ def _mark(entries: list[HistoryEntry], **columns: Any) -> None:
     HistoryEntry.objects.filter(pk__in=[entry.pk for entry in entries]).update(**columns)
 
 
-def _replay(holders: list[HistoryEntry], *, backwards: bool) -> None:
+def _replay(user: User, holders: list[HistoryEntry], *, backwards: bool) -> None:
     """Bring the entries' rows from `after` to `before`, or the other way."""
     leaving, reaching = ("after", "before") if backwards else ("before", "after")
     held = {holder: changes_of(holder) for holder in holders}
@@ -90,6 +90,8 @@ def _replay(holders: list[HistoryEntry], *, backwards: bool) -> None:
         current = stored_values(model, (change.id for change in changes))
         for change in changes:
             if not _same(current.get(change.id), getattr(change, leaving)):
+                raise _Conflict
+            if not model.is_within_reach(change.versions[0], user.pk):
                 raise _Conflict
             # With any column that the entry lacked, so that the way back loses nothing.
             setattr(change, leaving, current.get(change.id))

@@ -32,6 +32,9 @@ class Recorded(models.Model):
     audience_columns: ClassVar[tuple[str, ...]] = ()
     """The columns that `audience` reads."""
 
+    owner_column: ClassVar[str] = "owner_id"
+    """The column that names who may erase the row once it is deleted."""
+
     class Meta:
         abstract = True
 
@@ -39,6 +42,11 @@ class Recorded(models.Model):
     def audience(cls, values: Values) -> Audience | None:
         """Return who may see a change to such a row. None leaves that to the row it belongs to."""
         return None
+
+    @classmethod
+    def is_within_reach(cls, values: Values, user_id: int) -> bool:
+        """Return False if such a row is part of one that has since left this person's sight."""
+        return True
 
     @classmethod
     def quoting(

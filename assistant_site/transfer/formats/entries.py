@@ -1,12 +1,14 @@
 """What a reader is given and what it yields, which is all that storing knows of any format."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, tzinfo
-from typing import Literal
+from typing import IO, Literal
 
 from django.utils.translation import gettext as _
 
 EntryStatus = Literal["open", "candidate", "done", "dropped"]
+Opener = Callable[[], IO[bytes]]
 
 MOST_TASKS = 100_000
 MOST_ROWS = 500_000
@@ -125,6 +127,7 @@ class OwnExport:
     """Forenoon's own export, whose tables need no translating."""
 
     tables: dict[str, object]
+    files: dict[str, Opener] = field(default_factory=dict)  # By `own_export.folder_of`.
 
 
 Found = TaskEntry | Note | OwnExport | Skipped | Remark

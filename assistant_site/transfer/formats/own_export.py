@@ -11,6 +11,12 @@ FORMAT = "forenoon"
 VERSION = 3
 # What an exported zip holds. The table and the vault only repeat what is in the JSON.
 JSON_NAME, TABLE_NAME, VAULT_NAME = "forenoon-everything.json", "tasks.csv", "Forenoon"
+FILES_NAME = "Files"
+
+
+def folder_of(digest: str) -> str:
+    """Return the folder inside FILES_NAME that holds the bytes with this digest."""
+    return digest[:16]
 
 
 def recognises(document: Document) -> bool:

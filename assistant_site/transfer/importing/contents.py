@@ -110,7 +110,7 @@ def _read_source(
         found.append(Remark("", sentence % {"encoding": guessed_encoding}))
     contents.rows = rows
     contents.formats.append(name)
-    _file_away(contents, found, str(source.path))
+    _file_away(contents, found, source)
 
 
 def _holds_mail(source: SourceFile) -> bool:
@@ -147,12 +147,12 @@ def _open_document(source: SourceFile, data: bytes) -> tuple[Document, str]:
     return Document(source.path, text, source.is_alone, source.home), guessed_encoding
 
 
-def _file_away(contents: Contents, found: list[Found], file: str) -> None:
+def _file_away(contents: Contents, found: list[Found], source: SourceFile) -> None:
     """Sort what one file gave into the contents, with the file's name in each place."""
-    entries = []
+    file, entries = str(source.path), []
     for item in found:
         if isinstance(item, OwnExport):
-            contents.exports.append((file, item))
+            contents.exports.append((file, replace(item, files=source.files)))
             continue
         where = f"{file}, {item.where}" if item.where else file
         match item:

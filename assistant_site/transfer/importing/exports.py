@@ -28,7 +28,8 @@ from assistant_site.transfer.export_format import (
     ExportTable,
 )
 from assistant_site.transfer.formats.dates import YEARS
-from assistant_site.transfer.formats.entries import OwnExport, Skipped
+from assistant_site.transfer.formats.entries import Opener, OwnExport, Skipped
+from assistant_site.transfer.importing.files import take_in_files
 from assistant_site.transfer.importing.job import ImportJob
 from assistant_site.transfer.importing.merging import matching
 from assistant_site.transfer.importing.merging.differences import Merge
@@ -55,6 +56,7 @@ class CheckedExport:
     members: Members
     exported_at: datetime | None
     preferences: dict[str, Any]
+    files: dict[str, Opener]
 
 
 def check_export(job: ImportJob, name: str, export: OwnExport) -> CheckedExport:
@@ -83,11 +85,13 @@ def check_export(job: ImportJob, name: str, export: OwnExport) -> CheckedExport:
             else:
                 why = _("It belongs to a row that is not in the file.")
                 job.report.skipped.append(Skipped(where, why))
-    return CheckedExport(name, batch, members, _exported_at(export), _preferences(job.user, export))
+    preferences = _preferences(job.user, export)
+    return CheckedExport(name, batch, members, _exported_at(export), preferences, export.files)
 
 
 def store_export(job: ImportJob, export: CheckedExport) -> None:
     batch = export.batch
+    take_in_files(job, batch, export.files)
     _adopt_preferences(job, export)
     try:
         ExportTransaction(job, batch, export.name, export.exported_at, export.members).store()

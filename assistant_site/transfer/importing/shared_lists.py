@@ -20,7 +20,7 @@ from assistant_site.transfer.importing.merging.drafts import Batch, RowDraft
 from assistant_site.transfer.importing.merging.past import EarlierExports, checksum
 from assistant_site.transfer.importing.merging.transaction import TaskTransaction
 from tasks_app import sharing
-from tasks_app.models import Membership
+from tasks_app.models import Membership, TaskFile
 from tasks_app.models.lists import name_key
 
 
@@ -59,6 +59,7 @@ class ExportTransaction(TaskTransaction):
         for task in self.tasks.known:
             if task.twin.owner_id != self.job.user.pk:  # Its parent need not be in the export.
                 task.unsaid |= {"parent_id"}
+        matching.pair(self.job, self.batch, self.batch[TaskFile])
 
     def before_writing(self) -> None:
         self._settle_shares()

@@ -2,20 +2,19 @@
 
 import os
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
 
 from django.utils.translation import gettext as _
 
 from assistant_site.transfer.backup import DATABASE
 from assistant_site.transfer.formats import archives
 from assistant_site.transfer.formats.document import without_copy_number
-from assistant_site.transfer.formats.entries import Skipped, Unreadable
-from assistant_site.transfer.formats.own_export import JSON_NAME, TABLE_NAME, VAULT_NAME
+from assistant_site.transfer.formats.entries import Opener, Skipped, Unreadable
+from assistant_site.transfer.formats.own_export import FILES_NAME, JSON_NAME, TABLE_NAME, VAULT_NAME
 from assistant_site.transfer.formats.values import clean
 from mail_app.sources.files import is_maildir
 
@@ -24,9 +23,10 @@ from mail_app.sources.files import is_maildir
 class SourceFile:
     path: PurePosixPath  # From the folder or archive that was handed over, that name included.
     size: int
-    open: Callable[[], IO[bytes]]
+    open: Opener
     is_alone: bool = False
     home: str = ""
+    files: dict[str, Opener] = field(default_factory=dict)  # Those beside an export's JSON.
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +39,12 @@ def find_sources(path: Path, opened: ExitStack) -> list[SourceFile | Maildir | S
     name = _readable(path.resolve().name)
     try:
         if path.is_dir():
-            return list(_in_folder(path, PurePosixPath(name)))
+            return _gather_files(list(_in_folder(path, PurePosixPath(name))))
         if not path.is_file():
             return [Skipped(_readable(str(path)), _("There is no such file or folder."))]
         if archives.is_zip(path):
-            return list(_in_archive(opened.enter_context(archives.open_zip(path)), path, opened))
+            archive = opened.enter_context(archives.open_zip(path))
+            return _gather_files(list(_in_archive(archive, path, opened)))
         home = _readable(path.resolve().parent.name)
         return [SourceFile(PurePosixPath(name), path.stat().st_size, _opener(path), True, home)]
     except Unreadable as error:
@@ -104,12 +105,30 @@ def _in_archive(
         yield Skipped(_readable(path.name), _("The archive is empty."))
 
 
+def _gather_files(
+    sources: list[SourceFile | Maildir | Skipped],
+) -> list[SourceFile | Maildir | Skipped]:
+    """Hand the files of Forenoon's own zip to its JSON, so that none is read as a note or mail."""
+    exports = {
+        source.path.parent / FILES_NAME: source
+        for source in sources
+        if isinstance(source, SourceFile) and source.path.name == JSON_NAME
+    }
+    others = []
+    for source in sources:
+        if isinstance(source, SourceFile) and source.path.parent.parent in exports:
+            exports[source.path.parent.parent].files[source.path.parent.name] = source.open
+        else:
+            others.append(source)
+    return others
+
+
 def _said_again(names: Iterable[str]) -> set[str]:
     """Return the names in Forenoon's own zip, packed or not, that only repeat its JSON."""
     return {TABLE_NAME, VAULT_NAME} if JSON_NAME in names else set()
 
 
-def _opener(path: Path) -> Callable[[], IO[bytes]]:
+def _opener(path: Path) -> Opener:
     return lambda: path.open("rb")
 
 

@@ -20,11 +20,16 @@ class Command(PlainCommand):
         parser.add_argument(
             "path", type=Path, metavar="PATH", help="a backup, or a folder to take the newest from"
         )
+        parser.add_argument(
+            "--without-lost-files",
+            action="store_true",
+            help="go on even if some of the backup's files are missing or damaged",
+        )
         parser.add_argument("--json", action="store_true", help="print JSON for a script")
 
     def handle(self, *, path: Path, **options: Any) -> None:
         try:
-            restored = restore(path)
+            restored = restore(path, without_lost_files=options["without_lost_files"])
         except BackupFailed as error:
             raise CommandError(error) from error
         if options["json"]:
@@ -32,6 +37,7 @@ class Command(PlainCommand):
                 "restored": str(restored.backup),
                 "kept": restored.kept and str(restored.kept),
                 "old_access": [asdict(member) for member in restored.old_access],
+                "lost_files": restored.lost_files,
             }
             self.stdout.write(json.dumps(fields))
         else:
@@ -40,6 +46,8 @@ class Command(PlainCommand):
 
 def _report(restored: Restored) -> Iterator[str]:
     yield f"Restored {restored.backup}."
+    if restored.lost_files:
+        yield f"Files that could not be restored: {restored.lost_files}."
     if restored.kept:
         yield f"What it replaced is kept in {restored.kept}."
     yield "Everyone must log in again."

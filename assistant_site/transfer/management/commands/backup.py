@@ -11,7 +11,7 @@ from assistant_site.transfer.backup import destination
 
 
 class Command(PlainCommand):
-    help = "Copy the database and its key into one checked zip. The server may keep running."
+    help = "Copy the database, its key and the files into one zip. The server may keep running."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(

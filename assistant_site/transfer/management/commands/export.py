@@ -12,7 +12,7 @@ from assistant_site.core.models import User
 from assistant_site.core.text.clipping import printable
 from assistant_site.transfer import backup
 from assistant_site.transfer.backup import cannot_write, destination
-from assistant_site.transfer.exporting import WRITERS, ExportWriter
+from assistant_site.transfer.exporting import WRITERS, ExportWriter, count_files
 from assistant_site.transfer.report import KIND_LABELS
 
 _OTHER_FORMATS = {
@@ -56,7 +56,9 @@ def _export(user: User, options: Namespace) -> Reply:
     held = ", ".join(f"{KIND_LABELS[kind]}: {count}" for kind, count in counts.items())
     lines = [_("Wrote %(path)s (%(counts)s).") % {"path": path, "counts": held}]
     if not writer.is_everything:
-        lines.append(_("That is only a part of your data. For all of it, name a .json file."))
+        lines.append(_("That is only a part of your data. For all of it, name a .zip file."))
+    elif writer is WRITERS["json"] and count_files(user):
+        lines.append(_("It names your files, but does not hold them. For those, name a .zip file."))
     return Reply({"path": str(path), **counts}, "\n".join(lines))
 
 
