@@ -18,6 +18,7 @@ SECRET_KEY = data_folder.prepare(DATA_DIR)
 BACKUP_DIR = _env.backup_dir
 BACKUPS_KEPT = _env.backups_kept
 BRIDGE_HOST = _env.bridge_host
+MICROSOFT_LOGIN_URL = _env.microsoft_login_url
 LANGUAGE_MODEL = _env.language_model
 EMBEDDING_MODEL = _env.embedding_model
 DEBUG = _env.debug

@@ -48,6 +48,7 @@ class AccountAdmin(OwnedAdmin[Account]):
         reading += ["uses_model"] if settings.LANGUAGE_MODEL else []
         fieldsets = [
             (None, {"fields": ("provider", "username", "password", "name")}),
+            (_("Outlook.com or Microsoft 365"), {"fields": ("app_id", "tenant")}),
             (_("Another server"), {"fields": ("host", "port", "security")}),
         ]
         return [*fieldsets, (_("Reading"), {"fields": reading})] if reading else fieldsets

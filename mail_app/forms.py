@@ -16,7 +16,7 @@ from mail_app.labels import destination_words
 from mail_app.models import MARKS, Account, Group, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.queries import current_groups, model_for
-from mail_app.sources.imap.login import PROVIDERS, provider_of
+from mail_app.sources.imap.login import MICROSOFT, PROVIDERS, provider_of
 
 _PROVIDERS = {provider.name: provider for provider in PROVIDERS}
 
@@ -59,7 +59,7 @@ class AccountForm(OwnedForm[Account]):
     class Meta:
         model = Account
         fields = (
-            *("username", "name", "host", "port", "security"),
+            *("username", "name", "host", "port", "security", "app_id", "tenant"),
             *("folders", "junk_folder", "is_paused"),
         )
         widgets = {"junk_folder": forms.Select}
@@ -99,7 +99,7 @@ class AccountForm(OwnedForm[Account]):
             return data
         provider = _PROVIDERS.get(data["provider"])
         if not provider and not data["host"]:
-            provider = provider_of(data["username"])
+            provider = MICROSOFT if data["app_id"] else provider_of(data["username"])
         if provider:
             host = settings.BRIDGE_HOST if provider.is_bridge else provider.host
             data.update(host=host, port=provider.port, security=provider.security.value)
@@ -110,7 +110,7 @@ class AccountForm(OwnedForm[Account]):
         data["port"] = data["port"] or self.instance.port
         data["security"] = data["security"] or self.instance.security
         moved = copy(self.instance)
-        moved.host = data["host"]
+        moved.host, moved.app_id = data["host"], data["app_id"]
         set_or_keep_password(moved, data["password"])
         return data
 

@@ -19,8 +19,8 @@ PROBLEMS = {
     ),
     Problem.PASSWORD_LOST: _("The saved password cannot be used here. Type it again."),
     Problem.NEEDS_OAUTH: _(
-        "This provider refuses passwords and needs OAuth, which Forenoon does not support. "
-        "Forward the mail to another account, or use a bridge on this machine."
+        "This provider refuses passwords. For Outlook.com or Microsoft 365, give the application "
+        "ID of your own registration, and then sign in."
     ),
     Problem.DROPPED: _("The connection dropped. Nothing was lost."),
     Problem.REFUSED: _("The server refused a request."),
@@ -38,6 +38,19 @@ PROBLEMS = {
         "of its web mail. Then check the user name and password, which may have to be an app "
         "password."
     ),
+    Problem.SIGN_IN: _("Sign in with Microsoft again. Nothing was lost."),
+    Problem.TOKEN: _(
+        "The mailbox refused the sign-in. Sign in as this very address, and check that IMAP is "
+        "switched on in its settings."
+    ),
+    Problem.NO_ISSUER: _("Microsoft’s sign-in service did not answer. Nothing was lost."),
+    Problem.REGISTRATION: _(
+        "Microsoft refused the registration. Check its application ID and tenant, and that it "
+        "allows public client flows."
+    ),
+    Problem.CODE_NOT_TYPED: _("Microsoft is still waiting for the code. Finish on its page first."),
+    Problem.DECLINED: _("The sign-in was declined on Microsoft’s page."),
+    Problem.OTHER_SIGN_IN: _("That address is not where this sign-in’s link ended."),
 }
 _REACHES = {
     llm.Reach.THIS_MACHINE: _(

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mail_app import views
+from mail_app import account_views, views
 
 app_name = "mail"
 urlpatterns = [
@@ -22,14 +22,19 @@ urlpatterns = [
     path("groups/", views.groups, name="groups"),
     path("groups/<int:group_id>/", views.edit_group, name="edit_group"),
     path("batches/", views.batches, name="batches"),
-    path("accounts/", views.accounts, name="accounts"),
-    path("accounts/new/", views.edit_account, name="add_account"),
+    path("accounts/", account_views.accounts, name="accounts"),
+    path("accounts/new/", account_views.edit_account, name="add_account"),
     path("accounts/check/", views.check_accounts, name="check"),
-    path("accounts/<int:account_id>/", views.edit_account, name="edit_account"),
-    path("accounts/<int:account_id>/remove/", views.remove_account, name="remove_account"),
-    path("accounts/<int:account_id>/model/", views.consent, name="consent"),
-    path("accounts/<int:account_id>/question/", views.question, name="question"),
-    path("imported/model/", views.consent, name="consent"),
-    path("imported/question/", views.question, name="question"),
-    path("imported/wipe/", views.wipe_texts, name="wipe"),
+    path("accounts/<int:account_id>/", account_views.edit_account, name="edit_account"),
+    path("accounts/<int:account_id>/remove/", account_views.remove_account, name="remove_account"),
+    path("accounts/<int:account_id>/model/", account_views.consent, name="consent"),
+    path("accounts/<int:account_id>/question/", account_views.question, name="question"),
+    path("accounts/<int:account_id>/sign-in/", account_views.sign_in, name="sign_in"),
+    path(
+        "accounts/<int:account_id>/signed-in/", account_views.finish_sign_in, name="finish_sign_in"
+    ),
+    path("accounts/signed-in/", account_views.signed_in, name="signed_in"),
+    path("imported/model/", account_views.consent, name="consent"),
+    path("imported/question/", account_views.question, name="question"),
+    path("imported/wipe/", account_views.wipe_texts, name="wipe"),
 ]

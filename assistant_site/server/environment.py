@@ -64,6 +64,7 @@ class Environment:
     proxies: list[Network]
     user_header: str
     bridge_host: str
+    microsoft_login_url: str
     language_model: llm.Model | None
     embedding_model: str
     debug: bool
@@ -90,6 +91,7 @@ def read(variables: Mapping[str, str]) -> Environment:
         proxies=proxies,
         user_header=_user_header(value("FORENOON_USER_HEADER"), proxies),
         bridge_host=_bridge_host(value("FORENOON_BRIDGE_HOST") or "127.0.0.1"),
+        microsoft_login_url=_microsoft_login_url(value("FORENOON_MICROSOFT_LOGIN_URL")),
         language_model=_language_model(variables),
         embedding_model=value("FORENOON_EMBEDDING_MODEL") or "Xenova/all-MiniLM-L6-v2",
         debug=_switch("FORENOON_DEBUG", value("FORENOON_DEBUG")),
@@ -154,6 +156,16 @@ def _bridge_host(text: str) -> str:
             f"FORENOON_BRIDGE_HOST must be a name or an address with no port, not {text!r}."
         )
     return text.lower().strip("[]")
+
+
+def _microsoft_login_url(text: str) -> str:
+    url = text.lower().rstrip("/") or "https://login.microsoftonline.com"
+    if not re.fullmatch(r"(https://[a-z0-9.-]+|http://(localhost|127\.0\.0\.1))(:\d{1,5})?", url):
+        raise BadSetting(
+            "FORENOON_MICROSOFT_LOGIN_URL must be an https address with no path, such as "
+            f"https://login.microsoftonline.com, not {text!r}."
+        )
+    return url
 
 
 def _proxy(text: str) -> Network:

@@ -26,13 +26,16 @@ from mail_app.actions.handling import (
     split_mail,
 )
 from mail_app.actions.offers import decline_offer, take_offer
+from mail_app.actions.signing_in import begin_sign_in, finish_sign_in
 
 __all__ = [
+    "begin_sign_in",
     "check_soon",
     "correct_mail",
     "decline_offer",
     "delete_mails",
     "enter_mail",
+    "finish_sign_in",
     "handle_all",
     "handle_mail",
     "judge_again",

@@ -20,8 +20,9 @@ from mail_app.queries import (
     visible_correspondents,
     visible_texts,
 )
-from mail_app.sources.fetching import list_folders, visit_for_a_person
-from mail_app.sources.imap.login import MailboxError
+from mail_app.sources.fetching import list_folders
+from mail_app.sources.imap.login import MailboxError, needs_oauth
+from mail_app.sources.visiting import visit_for_a_person
 
 
 def save_account(
@@ -46,6 +47,8 @@ def save_account(
 
 
 def set_or_keep_password(account: Account, password: str) -> None:
+    if account.app_id or needs_oauth(account.host):
+        return
     if password:
         account.set_password(password)
         return
@@ -59,6 +62,8 @@ def set_or_keep_password(account: Account, password: str) -> None:
 
 def try_account(*, account: Account, password: str = "") -> Outcome[Account]:
     """Log in and list the folders, of an account that need not be saved yet."""
+    if account.needs_sign_in:
+        raise Refused(gettext("Save the account, and then sign in with Microsoft."))
     if password:
         account.set_password(password)
     try:

@@ -32,10 +32,10 @@ from mail_app.models.fields import request_record
 from mail_app.models.groups import GroupFinder
 from mail_app.models.lessons import apply_lessons
 from mail_app.queries import standing_lessons
-from mail_app.sources.fetching import visit
 from mail_app.sources.imap.client import Mailbox
 from mail_app.sources.imap.login import MailboxError
 from mail_app.sources.texts import Finder, envelope, kept_messages
+from mail_app.sources.visiting import visit
 
 MOST_FAILURES = 3
 

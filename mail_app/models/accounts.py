@@ -1,5 +1,7 @@
 """Where mail comes from, how far each folder has been read, and where its text may be sent."""
 
+import json
+from dataclasses import astuple
 from hashlib import sha256
 
 from django.conf import settings
@@ -20,6 +22,7 @@ from mail_app.sources.imap.login import (
     is_loopback,
     needs_oauth,
 )
+from mail_app.sources.oauth import Registration, Tokens
 
 LONGEST_FOLDER = 255
 
@@ -30,6 +33,33 @@ class Account(Owned):
         _("user name"), max_length=254, help_text=_("Usually your mail address.")
     )
     sealed_password = models.TextField(editable=False, blank=True)
+    app_id = models.CharField(
+        _("application (client) ID"),
+        max_length=36,
+        blank=True,
+        validators=[
+            RegexValidator(
+                r"^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\Z",
+                _("Copy the whole ID, which has 32 letters and digits and four hyphens."),
+            )
+        ],
+        help_text=_(
+            "From your own app registration at Microsoft. With it you sign in there, and need no "
+            "password here."
+        ),
+    )
+    tenant = models.CharField(
+        _("directory (tenant) ID"),
+        max_length=253,
+        blank=True,
+        validators=[
+            RegexValidator(
+                r"^[A-Za-z0-9][A-Za-z0-9.-]*\Z", _("Give the directory’s ID or its domain.")
+            )
+        ],
+        help_text=_("Only if the registration admits a single organisation."),
+    )
+    sealed_tokens = models.TextField(editable=False, blank=True)
     host = models.CharField(
         _("IMAP server"),
         max_length=253,
@@ -70,7 +100,7 @@ class Account(Owned):
     problem_detail = models.CharField(max_length=200, blank=True, editable=False)
 
     unrecorded = (
-        *("sealed_password", "server_folders", "checked_at", "next_check_at"),
+        *("sealed_password", "sealed_tokens", "server_folders", "checked_at", "next_check_at"),
         *("is_claimed", "failures", "problem", "problem_detail", "sent_uids_read"),
     )
 
@@ -93,8 +123,8 @@ class Account(Owned):
         if self.security == Security.NONE and self.host and not self.is_on_this_machine:
             message = _("Plain text is allowed only to this machine. Choose TLS or STARTTLS.")
             raise ValidationError({"security": message})
-        if needs_oauth(self.host):
-            raise ValidationError(PROBLEMS[Problem.NEEDS_OAUTH])
+        if needs_oauth(self.host) and not self.app_id:
+            raise ValidationError({"app_id": PROBLEMS[Problem.NEEDS_OAUTH]})
 
     @property
     def mailbox(self) -> str:
@@ -116,6 +146,37 @@ class Account(Owned):
     def set_password(self, password: str) -> None:
         """Seal the password with the host, so that no change or undo sends it to another."""
         self.sealed_password = seal(f"{self.host}\n{password}")
+
+    @property
+    def registration(self) -> Registration:
+        return Registration(settings.MICROSOFT_LOGIN_URL, self.tenant or "common", self.app_id)
+
+    @property
+    def needs_sign_in(self) -> bool:
+        if not self.app_id:
+            return False
+        try:
+            self.tokens()
+        except MailboxError:
+            return True
+        return self.problem == Problem.TOKEN
+
+    def seal_tokens(self, tokens: Tokens) -> str:
+        """Return the tokens sealed with their place, so that no change sends them to another."""
+        return seal(json.dumps([self._place_of_tokens, astuple(tokens)]))
+
+    def tokens(self) -> Tokens:
+        try:
+            place, values = json.loads(unseal(self.sealed_tokens))
+        except WrongKey:
+            raise MailboxError(Problem.SIGN_IN) from None
+        if place != self._place_of_tokens:
+            raise MailboxError(Problem.SIGN_IN)
+        return Tokens(*values)
+
+    @property
+    def _place_of_tokens(self) -> list[str]:
+        return [self.host, self.username, *astuple(self.registration)]
 
     def release_waiting_mails(self) -> None:
         """Let its mails be judged, but for those that the server still fails to deliver."""
@@ -162,14 +223,24 @@ class Account(Owned):
         return sha256(self.mailbox.casefold().encode()).hexdigest()
 
     def login(self) -> Login:
+        return Login(
+            self.host,
+            self.port,
+            Security(self.security),
+            self.username,
+            self.tokens().access if self.app_id else self._password(),
+            is_bridge=self.host == settings.BRIDGE_HOST,
+            is_token=bool(self.app_id),
+        )
+
+    def _password(self) -> str:
         try:
             host, _newline, password = unseal(self.sealed_password).partition("\n")
         except WrongKey:
             raise MailboxError(Problem.PASSWORD_LOST) from None
         if host != self.host:
             raise MailboxError(Problem.PASSWORD_LOST)
-        security, is_bridge = Security(self.security), self.host == settings.BRIDGE_HOST
-        return Login(self.host, self.port, security, self.username, password, is_bridge)
+        return password
 
 
 class Cursor(models.Model):

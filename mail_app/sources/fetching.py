@@ -4,26 +4,23 @@ A folder's cursor moves only in the transaction that stores the mails it passes,
 the next check carries on where this one stopped.
 """
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
 from django.utils import timezone
 
-from assistant_site.core import jobs, waiting
-from assistant_site.core.private_addresses import NeedsLeave, contacting
+from assistant_site.core import jobs
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
 from mail_app.models import Account, Cursor, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.sources.files import INBOX, FiledMail
-from mail_app.sources.imap import client
 from mail_app.sources.imap.client import Mailbox, ServerFolder
-from mail_app.sources.imap.connection import Patience
 from mail_app.sources.imap.login import MailboxError, Problem
 from mail_app.sources.sent import read_sent_folder
 from mail_app.sources.storage import Arrival, read_arrival, set_flags, store
+from mail_app.sources.visiting import visit
 
 FIRST_REACH = timedelta(days=30)
 MAILS_PER_VISIT = 200  # Of each folder. Then the account is due again at once.
@@ -32,7 +29,7 @@ _WATCHED_MAILS = 500  # The newest of each folder, whose flags are read again.
 
 CHECK_EVERY = timedelta(minutes=5)
 _LONGEST_WAIT = 64 * CHECK_EVERY  # After failures the wait doubles, to a little over five hours.
-_LOGIN_FIELDS = ("sealed_password", "port", "security", "username")
+_LOGIN_FIELDS = ("sealed_password", "port", "security", "username", "app_id", "tenant")
 
 
 @dataclass
@@ -55,35 +52,6 @@ def check_account(account: Account) -> Check:
         check.error = error
     _schedule(account, check)
     return check
-
-
-@contextmanager
-def visit(account: Account, patience: Patience | None = None) -> Iterator[client.Mailbox]:
-    """Log in, at an address that the account's owner may contact. Raises MailboxError."""
-    login = account.login()
-    with ExitStack() as stack:
-        try:
-            with contacting(account.owner, f"{account.host}:{account.port}"):
-                connecting = client.connect(login, patience or client.IN_BACKGROUND)
-                mailbox = stack.enter_context(connecting)
-        except NeedsLeave:
-            raise MailboxError(Problem.PRIVATE) from None
-        yield mailbox
-
-
-@contextmanager
-def visit_for_a_person(account: Account) -> Iterator[client.Mailbox]:
-    """Log in for a short visit, which holds up no other request. Raises MailboxError."""
-    try:
-        with (
-            waiting.room.waiting_on(
-                (account.owner_id, account.mailbox), member_id=account.owner_id
-            ),
-            visit(account, client.FOR_A_PERSON) as mailbox,
-        ):
-            yield mailbox
-    except waiting.Crowded:
-        raise MailboxError(Problem.CROWDED) from None
 
 
 def list_folders(account: Account, mailbox: Mailbox) -> list[ServerFolder]:

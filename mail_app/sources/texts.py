@@ -12,11 +12,11 @@ from assistant_site.core.errors import Refused
 from mail_app.labels import problem_words
 from mail_app.message import Address, Message
 from mail_app.models import KeptText, Mail
-from mail_app.sources.fetching import visit_for_a_person
 from mail_app.sources.files import FiledMail
 from mail_app.sources.imap.client import Mailbox, ServerFolder
 from mail_app.sources.imap.login import MailboxError, Problem
 from mail_app.sources.storage import stored_identity, understand, with_attachments_read
+from mail_app.sources.visiting import visit_for_a_person
 
 # A sender wrote the Message-ID, so only a plain part of it is sought.
 _PLAIN = re.compile(r"[A-Za-z0-9<>@._+=$-]+")

@@ -42,7 +42,7 @@ def test_a_known_provider_needs_only_an_address_and_a_password(as_nadia, url, fi
     ("fields", "words"),
     [
         ({"security": "none"}, "Plain text is allowed only to this machine"),
-        ({"username": "nadia@hotmail.com", "host": ""}, "needs OAuth"),
+        ({"username": "nadia@hotmail.com", "host": ""}, "give the application ID"),
         ({"host": ""}, "name the server"),
         ({"host": "https://imap.home.example/"}, "only the server’s name"),
         ({"port": 70_000}, "65535"),

@@ -53,6 +53,10 @@ userdb {{
 }}
 service anvil {{
   chroot =
+  # Or each refused login would make the next wait longer.
+  unix_listener anvil-auth-penalty {{
+    mode = 0
+  }}
 }}
 service imap-login {{
   chroot =
@@ -75,6 +79,21 @@ namespace inbox {{
     special_use = \\All
   }}
 }}
+"""
+_DOVECOT_OAUTH = """
+auth_mechanisms = plain xoauth2
+passdb {{
+  driver = oauth2
+  mechanisms = xoauth2
+  args = {folder}/oauth2.conf
+  result_failure = return-fail
+  result_internalfail = return-fail
+}}
+"""
+_INTROSPECTION = """
+introspection_mode = auth
+introspection_url = {url}/userinfo
+username_attribute = email
 """
 
 
@@ -155,7 +174,8 @@ def pymap():
 
 
 @contextmanager
-def dovecot():
+def dovecot(issuer_url=None):
+    """Run Dovecot, which also takes the tokens of an issuer if one is given."""
     command = program("dovecot")
     account = pwd.getpwuid(os.getuid()) if os.getuid() else pwd.getpwnam("nobody")
     port, tls_port = free_port(), free_port()
@@ -165,8 +185,10 @@ def dovecot():
         (folder / "home").mkdir()
         os.chown(folder / "home", account.pw_uid, account.pw_gid)
         _make_certificate(folder)
+        if issuer_url:
+            (folder / "oauth2.conf").write_text(_INTROSPECTION.format(url=issuer_url))
         (folder / "conf").write_text(
-            _DOVECOT.format(
+            ((_DOVECOT_OAUTH if issuer_url else "") + _DOVECOT).format(
                 folder=folder,
                 port=port,
                 tls_port=tls_port,

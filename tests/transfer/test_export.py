@@ -56,7 +56,7 @@ FIELDS_LEFT_OUT = {
     "*": {"id", "owner", "search_text"},
     "mails": {"awaits_server", "is_unreviewed", "sender_site", "sender_name_key"},
     "mail_accounts": {
-        *("sealed_password", "server_folders", "checked_at", "next_check_at"),
+        *("sealed_password", "sealed_tokens", "server_folders", "checked_at", "next_check_at"),
         *("is_claimed", "failures", "problem", "problem_detail", "sent_uids_read"),
     },
 }

@@ -30,7 +30,7 @@ def ask(model: Model, prompt: str, *, schema: Json, answer_tokens: int) -> str:
     Give the schema with its bounds; they are left out for services that refuse them. Some servers
     never show it to the model, so the prompt must describe the fields too.
     """
-    from assistant_site.core.llm.transport import post  # httpx2 is heavy.
+    from assistant_site.core import posting  # httpx2 is heavy.
 
     adapter = ADAPTERS[model.api]
     body = {
@@ -38,7 +38,18 @@ def ask(model: Model, prompt: str, *, schema: Json, answer_tokens: int) -> str:
         "messages": [{"role": "user", "content": prompt}],
         **adapter.options(model, schema, answer_tokens),
     }
-    reply = post(model, adapter.path, adapter.headers(model), body)
+    try:
+        reply = posting.post(
+            model.url + adapter.path,
+            json.dumps(body, ensure_ascii=False).encode(errors="replace"),
+            {"Content-Type": "application/json", **adapter.headers(model)},
+            seconds=model.timeout_seconds,
+            # Text meant to stay at home must not leave through a proxy set for the internet.
+            through_proxy=model.is_on_internet,
+        )
+    except posting.NoReply as error:
+        causes = {posting.TooSlow: Cause.TIMED_OUT, posting.TooLong: Cause.MALFORMED}
+        raise Failed(causes.get(type(error), Cause.UNREACHABLE), str(error)) from None
     parsed = _parse(reply.text)
     if reply.status != HTTPStatus.OK or parsed.get("error"):
         raise Failed(

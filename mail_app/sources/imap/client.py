@@ -197,10 +197,13 @@ def _log_in(client: Any, login: Login, deadline: Deadline) -> None:
         with _request(deadline, refusal=Problem.NO_TLS):
             client.starttls(trusted_context())
     refusal = Problem.IMAP_OFF if needs_imap_switched_on(login) else Problem.PASSWORD
+    refusal = Problem.TOKEN if login.is_token else refusal
     with _request(deadline, refusal=refusal, secret=login.password):
         offered = _words(client.capabilities())
         credentials = login.username + login.password
-        if "LOGINDISABLED" not in offered and credentials.isascii() and credentials.isprintable():
+        if login.is_token:
+            client.oauth2_login(login.username, login.password)
+        elif "LOGINDISABLED" not in offered and credentials.isascii() and credentials.isprintable():
             client.login(login.username, login.password)
         elif "AUTH=XOAUTH2" in offered and "AUTH=PLAIN" not in offered:
             raise MailboxError(Problem.NEEDS_OAUTH)

@@ -17,8 +17,9 @@ class Login:
     port: int
     security: Security
     username: str
-    password: str = field(repr=False)
+    password: str = field(repr=False)  # Or the access token.
     is_bridge: bool = False  # It may be reached in plain text, as from inside a container.
+    is_token: bool = False
 
 
 class Problem(StrEnum):
@@ -37,6 +38,13 @@ class Problem(StrEnum):
     NOT_IMAP = "not_imap"
     PRIVATE = "private"
     IMAP_OFF = "imap_off"
+    SIGN_IN = "sign_in"
+    TOKEN = "token"
+    NO_ISSUER = "no_issuer"
+    REGISTRATION = "registration"
+    CODE_NOT_TYPED = "code_not_typed"
+    DECLINED = "declined"
+    OTHER_SIGN_IN = "other_sign_in"
 
 
 class MailboxError(Exception):
@@ -64,6 +72,14 @@ class Provider:
     is_bridge: bool = False
 
 
+MICROSOFT = Provider(
+    "Outlook, Hotmail, Microsoft 365",
+    "outlook.office365.com",
+    (
+        *("outlook.com", "hotmail.com", "live.com", "msn.com", "hotmail.co.uk", "live.co.uk"),
+        *(f"{name}.{land}" for name in ("outlook", "hotmail") for land in ("de", "fr", "es", "it")),
+    ),
+)
 PROVIDERS = (
     Provider("Gmail", "imap.gmail.com", ("gmail.com", "googlemail.com")),
     Provider("iCloud", "imap.mail.me.com", ("icloud.com", "me.com", "mac.com")),
@@ -96,11 +112,7 @@ PROVIDERS = (
         security=Security.NONE,
         is_bridge=True,
     ),
-    Provider(
-        "Outlook, Hotmail, Microsoft 365",
-        "outlook.office365.com",
-        ("outlook.com", "hotmail.com", "hotmail.co.uk", "live.com", "msn.com"),
-    ),
+    MICROSOFT,
 )
 
 

@@ -1,6 +1,5 @@
 """One POST that follows no redirect and ends within its time and size, whatever the server does."""
 
-import json
 import socket
 import threading
 from collections.abc import Iterable, Mapping
@@ -10,12 +9,22 @@ from typing import Any
 
 import httpx2
 
-from assistant_site.core.llm.failures import Cause, Failed
-from assistant_site.core.llm.model import Model
 from assistant_site.core.network import trusted_context
 
 _LARGEST_REPLY_BYTES = 1024 * 1024
 _CONNECT_SECONDS = 10
+
+
+class NoReply(Exception):
+    """The server could not be reached, or did not finish its reply."""
+
+
+class TooSlow(NoReply):
+    pass
+
+
+class TooLong(NoReply):
+    pass
 
 
 @dataclass(frozen=True)
@@ -25,10 +34,11 @@ class HttpReply:
     retry_after: str
 
 
-def post(model: Model, path: str, headers: Mapping[str, str], body: Mapping[str, Any]) -> HttpReply:
-    url, seconds = model.url + path, model.timeout_seconds
-    content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
-    with _client(model) as client, _Deadline(seconds) as deadline:
+def post(
+    url: str, content: bytes, headers: Mapping[str, str], *, seconds: float, through_proxy: bool
+) -> HttpReply:
+    """Send one request, by the environment's proxy only if told to. Raises NoReply."""
+    with _client(seconds, through_proxy) as client, _Deadline(seconds) as deadline:
         try:
             with client.stream(
                 "POST", url, content=content, headers=headers, extensions={"trace": deadline.watch}
@@ -36,9 +46,9 @@ def post(model: Model, path: str, headers: Mapping[str, str], body: Mapping[str,
                 text = _read(response.iter_raw())
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
             if not deadline.has_passed:
-                raise Failed(Cause.UNREACHABLE, str(error)) from None
+                raise NoReply(str(error)) from None
         if deadline.has_passed:
-            raise Failed(Cause.TIMED_OUT, f"{seconds:g} seconds")
+            raise TooSlow(f"{seconds:g} seconds")
     return HttpReply(response.status_code, text, response.headers.get("Retry-After", ""))
 
 
@@ -74,15 +84,13 @@ class _Deadline:
                 each.shutdown(socket.SHUT_RDWR)
 
 
-def _client(model: Model) -> httpx2.Client:
+def _client(seconds: float, through_proxy: bool) -> httpx2.Client:
     return httpx2.Client(
-        # Unpacked, a small reply could be of any size.
-        headers={"Content-Type": "application/json", "Accept-Encoding": "identity"},
-        timeout=httpx2.Timeout(None, connect=min(model.timeout_seconds, _CONNECT_SECONDS)),
+        headers={"Accept-Encoding": "identity"},  # Unpacked, a small reply could be of any size.
+        timeout=httpx2.Timeout(None, connect=min(seconds, _CONNECT_SECONDS)),
         follow_redirects=False,
         verify=trusted_context(),
-        # Text meant to stay at home must not leave through a proxy set for the internet.
-        trust_env=model.is_on_internet,
+        trust_env=through_proxy,
     )
 
 
@@ -91,5 +99,5 @@ def _read(chunks: Iterable[bytes]) -> str:
     for chunk in chunks:
         received += chunk
         if len(received) > _LARGEST_REPLY_BYTES:
-            raise Failed(Cause.MALFORMED, f"over {_LARGEST_REPLY_BYTES} bytes")
+            raise TooLong(f"over {_LARGEST_REPLY_BYTES} bytes")
     return received.decode(errors="replace")
