@@ -29,8 +29,9 @@ from mail_app.joins import (
 )
 from mail_app.judge import Mark
 from mail_app.message import Message
-from mail_app.models import Mail
+from mail_app.models import Mail, Offer
 from mail_app.models.mails import JOIN_KEYS
+from mail_app.models.offers import SERIES_BILL
 from mail_app.offers.task_changes import Drop, offer_drop, offer_move, withdraw_changes
 from tasks_app.actions import add_task
 from tasks_app.models import Source, Status, Task
@@ -79,7 +80,7 @@ def keep_task_in_step(user: User, mail: Mail, *, before: Basis) -> None:
 def suggest_task(user: User, mail: Mail, log: Log) -> None:
     """Give a mail the task of another that asks the same, or a candidate, if it should have one."""
     due_on = _day_to_suggest(mail, user.today())
-    if due_on is None:
+    if due_on is None or mail.offers.filter(kind=SERIES_BILL, state=Offer.State.WAITING).exists():
         return
     found = task_to_join(mail)
     if found:

@@ -13,10 +13,13 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import find, in_batches
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
+from mail_app.actions.offers import take_offer
 from mail_app.candidates import leave_task, suggest_task, task_text
 from mail_app.judge.queue import judge_built_in
 from mail_app.labels import fault_words
 from mail_app.models import Mail
+from mail_app.models.offers import SERIES_BILL
+from mail_app.offers.standing import standing_offers
 from mail_app.queries import unanswered_mails, visible_mails
 from mail_app.sources.files import FiledMail, Unreadable
 from mail_app.sources.storage import Arrival, read_arrival, store
@@ -58,7 +61,11 @@ def make_task(*, user: User, mail_id: int) -> Outcome[Task]:
     """Confirm the mail's candidate, or with none make an open task. Either handles the mail."""
     with recording(user) as log:
         mail = find(visible_mails(user), mail_id)
-        if mail.candidate:
+        of_a_series = standing_offers(user, mail=mail, kind=SERIES_BILL)
+        if of_a_series:
+            take_offer(user=user, offer_id=of_a_series[0].offer.pk)
+            task = Task.objects.get(mails=mail)
+        elif mail.candidate:
             task = confirm_task(user=user, task_id=mail.candidate.pk).subject
         elif mail.visible_task and not mail.visible_task.is_closed:
             raise Stale

@@ -27,6 +27,7 @@ def decline_offer(*, user: User, offer_id: int) -> Outcome[Offer]:
         standing = _standing(user, offer_id)
         offer = standing.offer
         _answer(standing, Offer.State.DECLINED, log)
+        standing.after_declining(user, log)
         if offer.open_task:
             log.say(_("Kept “%(text)s” as it is"), text=offer.open_task.text)
         else:

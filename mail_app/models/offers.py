@@ -10,6 +10,8 @@ from mail_app.models.mails import Mail
 from series_app.models import Series
 from tasks_app.models import Status, Task, validate_day
 
+SERIES_BILL = "series_bill"  # The kind that a bill makes in place of suggesting a task.
+
 
 class Offer(Owned):
     """Its kind, a class in `mail_app.offers`, says how it reads and what taking it does."""

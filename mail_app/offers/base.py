@@ -46,6 +46,9 @@ class OfferKind(ABC):
     def take(self, user: User, log: Log) -> None:
         """Make the change. The caller saves the offer afterwards."""
 
+    def after_declining(self, user: User, log: Log) -> None:  # noqa: B027  Most kinds do nothing.
+        """Do what the mail would have done without this offer."""
+
 
 def make_offer(
     kind: type[OfferKind], mail: Mail, log: Log, *, key: str = "", **fields: Any

@@ -1,20 +1,26 @@
 """Every kind of offer, and the offers that wait for one person's answer."""
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from assistant_site.core.models import User
 from mail_app.models import Offer
 from mail_app.offers.base import OfferKind
+from mail_app.offers.bills import MissingBill, NewSeries, Paid, PaidWithoutTask, SeriesBill
 from mail_app.offers.task_changes import Drop, Move
 from mail_app.queries import visible_offers
+from series_app.models import Occurrence
 from tasks_app.models import UNCLOSED
 
-KINDS: dict[str, type[OfferKind]] = {kind.name: kind for kind in (Move, Drop)}
+_OF_TASKS: tuple[type[OfferKind], ...] = (Move, Drop)
+_OF_BILLS: tuple[type[OfferKind], ...] = (Paid, PaidWithoutTask, SeriesBill, NewSeries, MissingBill)
+KINDS = {kind.name: kind for kind in (*_OF_TASKS, *_OF_BILLS)}
 
 
 def standing_offers(user: User, **chosen: object) -> list[OfferKind]:
     """Return the unanswered offers that still apply, oldest first. `chosen` filters them."""
+    answered = Occurrence.objects.filter(series=OuterRef("series"), due_on=OuterRef("due_on"))
     waiting = visible_offers(user).filter(
+        ~Exists(answered.exclude(task__status__in=UNCLOSED)),
         Q(task=None) | Q(task__status__in=UNCLOSED),
         state=Offer.State.WAITING,
         kind__in=KINDS,

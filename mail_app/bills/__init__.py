@@ -1,0 +1,1 @@
+"""What follows from mail about money: paid bills, changed prices and regular bills."""
