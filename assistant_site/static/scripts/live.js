@@ -4,7 +4,7 @@ import { on } from "./page.js";
 import { isQueued } from "./queue.js";
 
 // What a new page would not bring back: an open menu, a press, errors, text from a share sheet.
-const IN_USE = ".menu[open], dialog[open], [role=listbox]:not([hidden]), main :active, main .htmx-request, .errorlist, #capture:not(:empty)";
+const IN_USE = ".menu[open], dialog[open], [role=listbox], main :active, main .htmx-request, .errorlist, #capture:not(:empty)";
 let busyUntil = 0;
 
 const hasKeyboardOut = () => visualViewport.height * visualViewport.scale < innerHeight * 0.8;
