@@ -105,7 +105,7 @@ class TaskListAdmin(OwnedAdmin[TaskList]):
     """A member sees a list that is shared with them; only its owner changes it."""
 
     form = ListForm
-    list_display = ("name", "owner")
+    list_display = ("name", "owner", "colour", "is_checklist")
     list_filter = ("owner",)
     search_fields = ("name",)
 
@@ -113,9 +113,8 @@ class TaskListAdmin(OwnedAdmin[TaskList]):
         return sharing.visible_lists(user)
 
     def get_fields(self, request: HttpRequest, obj: TaskList | None = None) -> list[Any]:
-        return (
-            ["name", "members"] if self.has_change_permission(request, obj) else ["name", "owner"]
-        )
+        people = "members" if self.has_change_permission(request, obj) else "owner"
+        return ["name", "colour", "is_checklist", people]
 
     def store(self, user: User, row: TaskList, form: Any) -> None:
         super().store(user, row, form)

@@ -9,7 +9,7 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import household
 from tasks_app import actions
 from tasks_app.files import task_files
-from tasks_app.models import Source, Task
+from tasks_app.models import Source, Task, TaskList
 
 # Text, days until it is due, weight, list, weeks since it was added.
 _TASKS = (
@@ -18,6 +18,7 @@ _TASKS = (
     ("Book the boiler service", 1, 0, "Home", 0),
     ("Renew passport", 4, 1, "", 2),
     ("Order printer ink", 6, 0, "Shopping", 0),
+    ("Return the library books", 3, 0, "Kids", 0),
     ("Fix the gate latch", None, 1, "Home", 1),
     ("Plan the spring trip", 30, 0, "", 0),
     ("Sort the photo backup", None, 0, "", 5),
@@ -28,6 +29,7 @@ _TASKS = (
 def fill(user: User) -> None:
     today, others = user.today(), list(household().exclude(pk=user.pk))
     home = actions.add_list(user=user, name="Home", members=others).subject
+    shopping = actions.add_list(user=user, name="Shopping", is_checklist=True, members=others)
     made = {}
     for text, days, weight, list_name, weeks in _TASKS:
         made[text] = task = actions.add_task(
@@ -45,6 +47,8 @@ def fill(user: User) -> None:
     task_files.add(user=user, holder_id=made["Fix the gate latch"].pk, files=[measures])
     photos = actions.add_task(user=user, text="Have photos taken", parent=passport).subject
     actions.finish_task(user=user, task_id=photos.pk)
+    for text in ("Fill in the form", "Post it"):
+        actions.add_task(user=user, text=text, parent=passport)
     actions.add_task(user=user, text="Swap the winter tyres", hidden_until=today + timedelta(60))
     actions.add_task(user=user, text="Buy dishwasher salt", candidate=True, source=Source.PROGRAM)
     actions.add_task(
@@ -55,3 +59,25 @@ def fill(user: User) -> None:
         task_list=home,
         assignee=others[0] if others else None,
     )
+    _share_the_work(user, others[0] if others else user, home, shopping.subject)
+
+
+def _share_the_work(user: User, other: User, home: TaskList, shopping: TaskList) -> None:
+    for text in ("Milk", "Eggs", "Bananas", "Dishwasher tablets"):
+        actions.add_task(user=user, text=text, task_list=shopping)
+    actions.add_task(user=user, text="Cat litter", task_list=shopping, assignee=other)
+    late = user.today() - timedelta(3)
+    actions.add_task(
+        user=user, text="Clear the gutter", task_list=home, assignee=other, due_on=late
+    )
+    for text, task_list, doer, days_ago in (
+        ("Bread", shopping, other, 0),
+        ("Coffee", shopping, user, 0),
+        ("Descale the kettle", home, other, 0),
+        ("Oil the hinges", home, user, 2),
+        ("Take the bottles back", home, other, 4),
+    ):
+        task = actions.add_task(user=user, text=text, task_list=task_list).subject
+        actions.finish_task(user=doer, task_id=task.pk)
+        then = timezone.now() - timedelta(days_ago)
+        Task.objects.filter(pk=task.pk).update(created_at=then, closed_at=then)

@@ -13,6 +13,7 @@ from assistant_site.core.queries import household
 from assistant_site.core.web.forms import ButtonsForm, DateInput, OwnedForm, TimeInput
 from tasks_app import queries, sharing
 from tasks_app.models import Plan, Task, TaskList, validate_day
+from tasks_app.models.lists import least_used_colour
 
 AnyPlan = TypeVar("AnyPlan", bound=Plan)
 
@@ -76,10 +77,15 @@ class ListForm(OwnedForm[TaskList]):
 
     class Meta:
         model = TaskList
-        fields = ("name",)
+        fields = ("name", "colour", "is_checklist")
+        widgets = {"colour": forms.RadioSelect}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["colour"].required = False
+        if self.instance._state.adding:
+            colour = least_used_colour(sharing.colours_in_use(self.user))
+            self.initial["colour"] = self.instance.colour = colour
         shares = self.instance.memberships.all() if self.instance.pk else []
         self.initial["members"] = [share.member_id for share in shares]
         people = household() | User.objects.filter(pk__in=self.initial["members"])
@@ -88,6 +94,9 @@ class ListForm(OwnedForm[TaskList]):
             (key, str(one) if one.is_active else _("%(name)s (disabled)") % {"name": one})
             for key, one in self.others.items()
         ]
+
+    def clean_colour(self) -> str:
+        return str(self.cleaned_data["colour"] or self.instance.colour)
 
     def clean_members(self) -> list[User]:
         return [self.others[chosen] for chosen in self.cleaned_data["members"]]
@@ -100,6 +109,10 @@ class FilterForm(forms.Form):
     q = forms.CharField(required=False)
     list = forms.IntegerField(required=False, min_value=1, max_value=BigIntegerField.MAX_BIGINT)
     tag = forms.CharField(required=False)
+    ticked = forms.RegexField(r"^[0-9]{1,18}(,[0-9]{1,18})*$", required=False)
+
+    def clean_ticked(self) -> set[int]:
+        return {int(task_id) for task_id in self.cleaned_data["ticked"].split(",") if task_id}
 
 
 class DayForm(ButtonsForm):

@@ -137,6 +137,12 @@ def on_list(user: User, task_list: TaskList) -> QuerySet[Task]:
     return tasks.order_by("created_at", "pk") if task_list.is_checklist else ranked(user, tasks)
 
 
+def beside(user: User, task: Task) -> QuerySet[Task]:
+    """Return what stands beside a task on its page: its list, or else this person's first tasks."""
+    tasks = on_list(user, task.task_list) if task.task_list else ranked(user, live_tasks(user))
+    return tasks.filter(status=Status.OPEN, parent=None)
+
+
 def narrowed(tasks: QuerySet[Task], by: Narrowing) -> QuerySet[Task]:
     tasks = tasks.filter(matching(by.words))
     if by.list_id is not None:
@@ -204,7 +210,7 @@ def check_count(count: int) -> None:
 def as_rows(user: User, tasks: Iterable[Task]) -> list[TaskRow]:
     """Return the tasks with their scores, in the order given and ready to be shown."""
     tasks, now = list(tasks), timezone.now()
-    sharing.prepare_to_show(tasks, "parent", "closed_by")
+    sharing.prepare_to_show(tasks, "parent", "closed_by", "files")
     counts = _subtask_counts(tasks)
     rows = []
     for task in tasks:

@@ -1,7 +1,8 @@
-"""The Tasks page, the page of one task, the buttons for one task or several, and the lists."""
+"""The Tasks page, the page of one task, and the buttons for one task or several."""
 
-from django.http import HttpResponse
-from django.shortcuts import redirect
+from urllib.parse import urlsplit
+
+from django.http import HttpResponse, QueryDict
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -9,13 +10,24 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from assistant_site.core.errors import Missing, Refused
 from assistant_site.core.queries import find
-from assistant_site.core.web import Request, paged, posted, render_form, render_page, respond
-from tasks_app import actions, queries, sharing
-from tasks_app.forms import DayForm, FilterForm, ListForm, TaskForm
+from assistant_site.core.web import (
+    Request,
+    go_back,
+    paged,
+    posted,
+    render_form,
+    render_page,
+    respond,
+)
+from assistant_site.core.web.responses import return_url
+from tasks_app import actions, outlines, queries, sharing
+from tasks_app.forms import DayForm, FilterForm, TaskForm
+from tasks_app.live import live_tasks_page
 from tasks_app.queries import Narrowing, View, as_rows
 
 _CANDIDATES_SHOWN = 5
 _SUBTASKS_PER_PAGE = 100
+_SHOWN_BESIDE = 12
 _TABS = {
     View.OPEN: gettext_lazy("Open"),
     View.CANDIDATE: gettext_lazy("Unconfirmed"),
@@ -27,6 +39,7 @@ _TABS = {
 
 
 @require_safe
+@live_tasks_page
 def index(request: Request) -> HttpResponse:
     user, form = request.user, FilterForm(request.GET)
     form.full_clean()  # A part of the address that makes no sense is left out.
@@ -35,17 +48,24 @@ def index(request: Request) -> HttpResponse:
     lists = {each.pk: each for each in sharing.visible_lists(user)}
     list_id = asked.get("list")
     by = Narrowing(list_id if list_id in lists else None, asked.get("tag", ""), asked.get("q", ""))
-    page = paged(request, queries.narrowed(queries.in_view(user, view), by))
+    tasks = queries.narrowed(queries.in_view(user, view), by)
+    selecting = "select" in request.GET and view not in (View.DONE, View.DROPPED)
+    nests = view is View.OPEN and not (selecting or by.words or by.tag)
+    page = paged(request, outlines.outermost(tasks) if nests else tasks)
+    rows, ticked = as_rows(user, page), asked.get("ticked", set())
     context = {
         "tabs": _TABS,
         "view": view,
         "by": by,
         "is_narrowed": by != Narrowing(),
         "page": page,
-        "rows": as_rows(user, page),
+        "rows": outlines.with_subtasks(user, rows, tasks) if nests else rows,
         "lists": lists.values(),
+        "list": lists.get(by.list_id or 0),
+        "ticked": ticked,
+        "ticked_elsewhere": sorted(ticked - {task.pk for task in page}),
         "list_is_gone": list_id != by.list_id,
-        "selecting": "select" in request.GET and view not in (View.DONE, View.DROPPED),
+        "selecting": selecting,
     }
     if view is View.OPEN and page.number == 1:
         candidates = queries.narrowed(queries.in_view(user, View.CANDIDATE), by)
@@ -59,11 +79,12 @@ def detail(request: Request, task_id: int) -> HttpResponse:
     task = find(queries.visible_tasks(user), task_id)
     subtasks = queries.visible_tasks(user).filter(parent=task).order_by("pk")
     page = paged(request, subtasks, _SUBTASKS_PER_PAGE)
+    unclosed = queries.visible_tasks(user).filter(closed_at=None)
     context = {
         "task": task,
         "row": queries.row_of(user, task),
-        "subtasks": as_rows(user, page),
-        "subtask_count": subtasks.count(),
+        "subtasks": outlines.with_subtasks(user, as_rows(user, page), unclosed),
+        "beside": as_rows(user, queries.beside(user, task)[:_SHOWN_BESIDE]),
         "page": page,
     }
     return render_page(request, "tasks/detail.html", context)
@@ -122,13 +143,25 @@ def detach(request: Request, task_id: int) -> HttpResponse:
 @require_POST
 def delete(request: Request, task_id: int) -> HttpResponse:
     outcome = actions.delete_tasks(user=request.user, task_ids=[task_id])
-    return respond(request, outcome, reverse("tasks:index"))
+    task_list = outcome.subject[0].task_list
+    return respond(
+        request, outcome, task_list.get_absolute_url() if task_list else reverse("tasks:index")
+    )
 
 
 @require_POST
 def reschedule(request: Request, task_id: int) -> HttpResponse:
     user, due_on = request.user, DayForm(request.POST).chosen(request.user.today())
     return respond(request, actions.reschedule_tasks(user=user, task_ids=[task_id], due_on=due_on))
+
+
+@require_POST
+def keep_selected(request: Request) -> HttpResponse:
+    """Turn to a page of Select, with the ticks in its address. Only a page without scripts asks."""
+    query = QueryDict(urlsplit(return_url(request)).query, mutable=True)
+    query["page"] = request.POST.get("page", "1")
+    query["ticked"] = ",".join(request.POST.getlist("task"))
+    return go_back(request, reverse("tasks:index", query=query))
 
 
 @require_POST
@@ -160,47 +193,6 @@ def reschedule_selected(request: Request) -> HttpResponse:
 def reschedule_late(request: Request) -> HttpResponse:
     due_on = DayForm(request.POST).chosen(request.user.today())
     return respond(request, actions.reschedule_late_tasks(user=request.user, due_on=due_on))
-
-
-@require_safe
-def one_list(request: Request, list_id: int) -> HttpResponse:
-    task_list = find(sharing.visible_lists(request.user), list_id)
-    return redirect(reverse("tasks:index", query={"list": task_list.pk}))
-
-
-@require_safe
-def lists(request: Request) -> HttpResponse:
-    context = {
-        "lists": sharing.visible_lists(request.user).prefetch_related("memberships__member"),
-        "tags": queries.tags_in_use(request.user),
-    }
-    return render_page(request, "tasks/lists.html", context)
-
-
-@require_http_methods(["GET", "POST"])
-def add_list(request: Request) -> HttpResponse:
-    form = ListForm(posted(request), user=request.user)
-    if form.is_valid():
-        return respond(request, actions.add_list(user=request.user, **form.cleaned_data))
-    return render_form(
-        request, "tasks/_list_form.html", form, title=_("New list"), back="tasks:lists"
-    )
-
-
-@require_http_methods(["GET", "POST"])
-def edit_list(request: Request, list_id: int) -> HttpResponse:
-    user = request.user
-    form = ListForm(posted(request), instance=find(sharing.own_lists(user), list_id), user=user)
-    if form.is_valid():
-        return respond(request, actions.edit_list(user=user, list_id=list_id, **form.cleaned_data))
-    return render_form(
-        request, "tasks/_list_form.html", form, title=_("Edit list"), back="tasks:lists"
-    )
-
-
-@require_POST
-def delete_list(request: Request, list_id: int) -> HttpResponse:
-    return respond(request, actions.delete_list(user=request.user, list_id=list_id))
 
 
 def _ticked_ids(request: Request) -> set[int]:

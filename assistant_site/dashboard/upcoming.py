@@ -1,4 +1,4 @@
-"""The Upcoming pages: a calendar of dated tasks and series, and one day of it in full."""
+"""The Upcoming pages: a calendar or agenda of dated tasks and series, and one day of it in full."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -6,41 +6,48 @@ from datetime import date, time, timedelta
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
+from django.db.models import F
 from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
 from assistant_site.core.models import User
 from assistant_site.core.web import Request, paged, render_page
-from series_app.detection import SeriesFacts
-from series_app.queries import asking_by_day, coming_between
+from series_app.models import Series
+from series_app.queries import coming_between
+from tasks_app.live import live_tasks_page
 from tasks_app.models import validate_day
-from tasks_app.queries import as_rows, due_between, ranked
+from tasks_app.queries import as_rows, due_between
 
 WEEKS = 5
-_SHOWN_PER_DAY = 4
+_SHOWN_PER_DAY = 6
 
 
-class DatedTask(NamedTuple):
+class Entry(NamedTuple):
+    """A dated task, or a date that a series will ask about."""
+
     id: int
     text: str
     due_time: time | None
+    is_series: bool = False
 
 
 @dataclass(frozen=True)
 class CalendarDay:
     date: date
-    tasks: list[DatedTask]
-    series: list[SeriesFacts]
+    entries: list[Entry]
     more: int  # How many did not fit.
 
 
 @require_safe
+@live_tasks_page
 def weeks(request: Request) -> HttpResponse:
     start = _asked_day(request, "from")
     monday, span = start - timedelta(start.weekday()), timedelta(weeks=WEEKS)
+    days, daily = _calendar(request.user, monday)
     context = {
         "today": request.user.today(),
-        "days": _calendar(request.user, monday),
+        "days": days,
+        "daily": daily,
         "earlier": monday - span,
         "later": monday + span,
     }
@@ -50,30 +57,50 @@ def weeks(request: Request) -> HttpResponse:
 @require_safe
 def day(request: Request) -> HttpResponse:
     user, chosen = request.user, _asked_day(request, "on")
-    page = paged(request, ranked(user, due_between(user, chosen, chosen)))
+    tasks = due_between(user, chosen, chosen)
+    page = paged(request, tasks.order_by(F("due_time").asc(nulls_last=True), "-weight", "pk"))
     context = {
         "day": chosen,
         "page": page,
         "rows": as_rows(user, page),
-        "asking": coming_between(user, chosen, chosen),
+        "asking": sorted(
+            (one.series for one in coming_between(user, chosen, chosen)), key=_by_the_clock
+        ),
     }
     return render_page(request, "dashboard/day.html", context)
 
 
-def _calendar(user: User, monday: date) -> list[CalendarDay]:
+def _calendar(user: User, monday: date) -> tuple[list[CalendarDay], list[Series]]:
+    """Return the days, and apart from them the series that would be on nearly every one."""
     days = [monday + timedelta(offset) for offset in range(7 * WEEKS)]
-    tasks: dict[date | None, list[DatedTask]] = defaultdict(list)
+    entries: dict[date | None, list[Entry]] = defaultdict(list)
     dated = due_between(user, days[0], days[-1]).values_list("due_on", "pk", "text", "due_time")
     for due_on, task_id, text, due_time in dated:
-        tasks[due_on].append(DatedTask(task_id, text, due_time))
-    series = asking_by_day(user, days[0], days[-1])
-    return [_calendar_day(day, tasks[day], series.get(day, [])) for day in days]
+        entries[due_on].append(Entry(task_id, text, due_time))
+    dates: dict[Series, list[date]] = defaultdict(list)
+    for coming in coming_between(user, days[0], days[-1]):
+        dates[coming.series].append(coming.day)
+    daily = [series for series, its_dates in dates.items() if _is_daily(its_dates)]
+    for series in daily:
+        del dates[series]
+    for series, its_dates in dates.items():
+        for due_on in its_dates:
+            entries[due_on].append(Entry(series.pk, series.name, series.due_time, is_series=True))
+    return [_calendar_day(day, entries[day]) for day in days], sorted(daily, key=_by_the_clock)
 
 
-def _calendar_day(day: date, tasks: list[DatedTask], series: list[SeriesFacts]) -> CalendarDay:
-    shown = tasks[:_SHOWN_PER_DAY]
-    asking = series[: _SHOWN_PER_DAY - len(shown)]
-    return CalendarDay(day, shown, asking, more=len(tasks) + len(series) - len(shown) - len(asking))
+def _is_daily(dates: list[date]) -> bool:
+    """Return True if five of the sorted dates fall within one week."""
+    return any((fifth - first).days < 7 for first, fifth in zip(dates, dates[4:], strict=False))
+
+
+def _calendar_day(day: date, entries: list[Entry]) -> CalendarDay:
+    shown = sorted(entries, key=_by_the_clock)[:_SHOWN_PER_DAY]
+    return CalendarDay(day, shown, more=len(entries) - len(shown))
+
+
+def _by_the_clock(entry: Entry | Series) -> time:
+    return time.max if entry.due_time is None else entry.due_time
 
 
 def _asked_day(request: Request, name: str) -> date:

@@ -82,14 +82,14 @@ def test_what_was_shared_leaves_the_box_once_it_is_added(as_nadia, headers):
 
 def test_upcoming_shows_dated_tasks_and_the_days_of_series(as_nadia, nadia):
     friday = TODAY + timedelta(2)
-    for number in range(5):
+    for number in range(7):
         add_task(user=nadia, text=f"Errand {number}", due_on=friday)
     add_series(user=nadia, name="Bins", rule="FREQ=WEEKLY;BYDAY=MO")
     page = as_nadia.get(reverse("today:upcoming"), {"from": "nonsense"})
     days = page.context["days"]
-    assert [day.date.day for day in days if day.series] == [9, 16, 23, 30]
-    assert [(day.date, len(day.tasks), day.more) for day in days if day.tasks] == [(friday, 4, 1)]
-    assertContains(as_nadia.get(reverse("today:day"), {"on": friday}), "Errand 4")
+    assert [day.date.day for day in days if day.entries] == [6, 9, 16, 23, 30]
+    assert [(day.date, len(day.entries), day.more) for day in days if day.more] == [(friday, 6, 1)]
+    assertContains(as_nadia.get(reverse("today:day"), {"on": friday}), "Errand 6")
     assertContains(as_nadia.get(reverse("today:day"), {"on": "2026-03-09"}), "Bins")
 
 

@@ -205,7 +205,7 @@ def test_a_long_list_is_paged_and_costs_no_more_queries(as_nadia, nadia, add):
     add_some(range(1))
     listed(as_nadia)
     few = queries_for_a_page()
-    add_some(range(1, 15))
+    add_some(range(1, 30))
     assert queries_for_a_page() == few
     assert (len(listed(as_nadia)), len(listed(as_nadia, page=2))) == (25, 5)
 

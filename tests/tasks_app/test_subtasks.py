@@ -44,7 +44,7 @@ def test_a_subtask_that_is_ticked_with_its_task_stays_part_of_it(as_nadia, trip,
 def test_subtasks_are_paged(as_nadia, trip):
     add_subtasks(trip, 130)
     first = as_nadia.get(trip.get_absolute_url())
-    assertContains(first, '<span class="count">130</span>')
+    assertContains(first, "0 of 130")
     assert len(first.context["subtasks"]) == 100
     assertContains(as_nadia.get(trip.get_absolute_url(), {"page": 2}), "Step 129")
 

@@ -153,7 +153,7 @@ def test_after_unsharing_no_row_is_for_that_member(as_nadia, nadia, tom, hers):
 
 
 def test_the_filter_the_move_menu_and_the_preview_tell_the_lists_apart(as_tom, hers, his):
-    assertContains(as_tom.get("/tasks/?select=1"), "Home (nadia)", count=2)
+    assertContains(as_tom.get("/tasks/?select=1"), "Home (nadia)", count=3)  # With the sidebar.
     assertContains(as_tom.post(reverse("today:preview"), {"text": "x #nadia/home"}), "Home (nadia)")
 
 

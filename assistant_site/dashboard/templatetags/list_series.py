@@ -1,0 +1,38 @@
+"""The series on a list's page, which tasks_app may not import."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from django import template
+
+from assistant_site.core.models import User
+from series_app.detection import State
+from series_app.models import Series
+from series_app.queries import standings, visible_series
+from tasks_app.models import TaskList
+from tasks_app.sharing import people_on
+
+register = template.Library()
+
+
+@dataclass(frozen=True)
+class Chore:
+    series: Series
+    next_on: date | None
+    days_late: int
+    holder: User | None  # The member whose job the next date is.
+
+
+@register.simple_tag(takes_context=True)
+def series_on(context: template.RequestContext, task_list: TaskList) -> dict[str, list[Chore]]:
+    """Return a list's active series by their next date: those late for others, and the rest."""
+    user = context["user"]
+    today, people = user.today(), {member.pk: member for member in people_on(task_list)}
+    found = standings(visible_series(user).filter(task_list=task_list, state=State.ACTIVE))
+    chores: dict[str, list[Chore]] = {"late": [], "others": []}
+    for standing in sorted(found, key=lambda one: (one.next_on or date.max, one.series.pk)):
+        days_late = max((today - (standing.next_on or today)).days, 0)
+        holder = people.get(standing.series.assignee_id or 0)
+        group = "late" if days_late and holder not in (None, user) else "others"
+        chores[group].append(Chore(standing.series, standing.next_on, days_late, holder))
+    return chores

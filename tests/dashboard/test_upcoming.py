@@ -1,0 +1,38 @@
+from datetime import UTC, date, datetime, time
+
+import pytest
+import time_machine
+from django.urls import reverse
+from pytest_django.asserts import assertContains
+
+from series_app.actions import add_series
+from tasks_app.actions import add_task
+
+UPCOMING, FRIDAY = reverse("today:upcoming"), date(2026, 3, 6)
+
+
+@pytest.fixture(autouse=True)
+def _on_a_wednesday():
+    with time_machine.travel(datetime(2026, 3, 4, 9, tzinfo=UTC)):
+        yield
+
+
+def test_a_day_is_in_clock_order_and_its_tasks_can_be_ticked(as_nadia, nadia):
+    task = add_task(user=nadia, text="Some time", due_on=FRIDAY, weight=3).subject
+    add_task(user=nadia, text="Evening", due_on=FRIDAY, due_time=time(19), weight=3)
+    add_task(user=nadia, text="Midnight", due_on=FRIDAY, due_time=time(0))
+    add_series(user=nadia, name="Noon", rule="FREQ=WEEKLY;BYDAY=FR", due_time=time(12))
+    page = as_nadia.get(UPCOMING)
+    [friday] = [day for day in page.context["days"] if day.date == FRIDAY]
+    assert [entry.text for entry in friday.entries] == ["Midnight", "Noon", "Evening", "Some time"]
+    assertContains(page, reverse("tasks:finish", args=[task.pk]))
+
+
+def test_daily_chores_are_folded_away_and_each_day_still_has_them(as_nadia, nadia):
+    add_series(user=nadia, name="Pills", rule="FREQ=DAILY")
+    add_series(user=nadia, name="Lunchbox", rule="FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR")
+    add_series(user=nadia, name="Ferns", rule="FREQ=DAILY;INTERVAL=3")
+    page = as_nadia.get(UPCOMING)
+    assert {entry.text for day in page.context["days"] for entry in day.entries} == {"Ferns"}
+    assertContains(page, "2 daily chores")
+    assertContains(as_nadia.get(reverse("today:day"), {"on": FRIDAY}), "Pills")
