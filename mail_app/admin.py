@@ -15,7 +15,7 @@ from assistant_site.core.admin import OwnedAdmin, ReadOnlyAdmin
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.core.web.forms import OwnedForm
-from mail_app import actions, queries
+from mail_app import actions, queries, search
 from mail_app.actions.handling import read_entry
 from mail_app.forms import AccountForm, CorrectionForm
 from mail_app.models import (
@@ -25,6 +25,7 @@ from mail_app.models import (
     Correspondent,
     Cursor,
     Group,
+    KeptFile,
     KeptText,
     Lesson,
     Mail,
@@ -105,7 +106,7 @@ class MailAdmin(OwnedAdmin[Mail]):
 
     list_display = ("__str__", "sent_by", "sent_at", "mark", "due_on")
     list_filter = ("mark", "is_corrected", "is_junk", "sent_at", "group")
-    search_fields = ("search_text",)
+    search_fields = ("subject",)  # This only shows the box: `get_search_results` asks the index.
     actions = ("handle", "judge_again")
     readonly_fields = (
         *("summary", "judged_why", "judged_by", "its_task"),
@@ -114,6 +115,13 @@ class MailAdmin(OwnedAdmin[Mail]):
 
     def visible(self, user: User) -> QuerySet[Mail]:
         return queries.visible_mails(user)
+
+    def get_search_results(
+        self, request: Any, queryset: QuerySet[Mail], search_term: str
+    ) -> tuple[QuerySet[Mail], bool]:
+        if search_term:
+            queryset = queryset.filter(search.matching(request.user, search_term))
+        return queryset, False
 
     def get_fieldsets(self, request: HttpRequest, obj: Mail | None = None) -> Any:
         if obj is None:
@@ -241,3 +249,12 @@ class KeptTextAdmin(ReadOnlyAdmin[KeptText]):
 
     def visible(self, user: User) -> QuerySet[KeptText]:
         return queries.visible_texts(user)
+
+
+@admin.register(KeptFile)
+class KeptFileAdmin(ReadOnlyAdmin[KeptFile]):
+    list_display = fields = ("name", "mail", "size")
+    search_fields = ("name",)
+
+    def visible(self, user: User) -> QuerySet[KeptFile]:
+        return queries.visible_files(user).select_related("mail")

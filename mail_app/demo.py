@@ -61,6 +61,18 @@ _MAILS = (
         True,
     ),
 )
+_WITH_AN_INVOICE = """--part
+
+Hello Nadia, our invoice is attached.
+--part
+Content-Disposition: attachment; filename="Invoice 4417.xml"
+Content-Type: application/xml
+
+<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2">
+<ID>4417</ID><DueDate>{due_on}</DueDate><DocumentCurrencyCode>GBP</DocumentCurrencyCode>
+<LegalMonetaryTotal><PayableAmount>96.00</PayableAmount></LegalMonetaryTotal></Invoice>
+--part--
+"""
 
 
 def fill(user: User) -> None:
@@ -73,6 +85,14 @@ def fill(user: User) -> None:
         text = text.format(soon=f"{soon.day} {soon:%B %Y}")
         mail = actions.enter_mail(user=user, sender=sender, subject=subject, text=text, **headers)
     actions.correct_mail(user=user, mail_id=mail.pk, group="Neighbourhood")
+    actions.enter_mail(
+        user=user,
+        sender="Hartley Plumbing <office@hartleyplumbing.example>",
+        subject="Boiler service",
+        text=_WITH_AN_INVOICE.format(due_on=user.today() + timedelta(days=21)),
+        **_headers(40, "dmarc=pass header.from=hartleyplumbing.example"),
+        **{"Content-Type": "multipart/mixed; boundary=part"},
+    )
     actions.enter_mail(
         user=user,
         sender="Northbank Security <alerts@northbank-verify.example>",

@@ -6,6 +6,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, date, datetime
 from email import policy
@@ -49,6 +50,8 @@ _KEPT_HEADERS = (
     *("list-unsubscribe", "mailing-list", "precedence", "references", "return-path"),
     *("user-agent", "x-autoreply", "x-mailer", "x-priority", "x-spam-flag"),
 )
+
+_AS_IT_CAME = policy.default.clone(refold_source="none")
 
 _UNQUOTED_NAME = re.compile(r'[^"<]+(?=<)')
 _BRACKETED = re.compile(r"<[^<>]*>?")
@@ -175,7 +178,9 @@ def files_of(raw: bytes) -> Iterator[AttachedFile]:
     """Yield the files of a mail that `parse` read whole, in the order of its `attachments`."""
     for name, part in _named_parts(with_body(read_head(raw), raw)):
         if part.is_multipart():  # A forwarded mail.
-            content = b"".join(each.as_bytes(policy=policy.compat32) for each in part.get_payload())
+            content = b""
+            with suppress(Exception):  # `email` cannot write out everything that it can read.
+                content = part.get_payload(0).as_bytes(policy=_AS_IT_CAME)
         else:
             content = part.get_payload(decode=True)
         yield AttachedFile(name, content)

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from assistant_site.core import jobs, llm
 from assistant_site.core.models import User
-from assistant_site.core.queries import matching
+from mail_app import search
 from mail_app.judge import Mark
 from mail_app.models import (
     Account,
@@ -20,6 +20,7 @@ from mail_app.models import (
     Correspondent,
     Cursor,
     Group,
+    KeptFile,
     KeptText,
     Lesson,
     Mail,
@@ -101,6 +102,10 @@ def visible_texts(user: User) -> QuerySet[KeptText]:
     return KeptText.objects.filter(mail__owner=user)
 
 
+def visible_files(user: User) -> QuerySet[KeptFile]:
+    return KeptFile.objects.filter(mail__owner=user)
+
+
 def unanswered_mails(user: User) -> QuerySet[Mail]:
     """Return the unhandled mails that matter or warn, except scams that are already in junk."""
     unanswered = visible_mails(user).filter(
@@ -153,8 +158,10 @@ def ids_in_todays_order(user: User, mails: QuerySet[Mail]) -> list[int]:
 def listed_mails(
     user: User, shown: Shown = Shown.ALL, *, group: Group | None = None, words: str = ""
 ) -> QuerySet[Mail]:
-    """Return mails, newest first. Words are sought in sender, subject, summary and file names."""
-    mails = visible_mails(user)
+    """Return mails, newest first. With `words`, only those that `search.matching` finds."""
+    mails, is_search = visible_mails(user), bool(words.strip())
+    if is_search:  # The index names the owner. Named here too, SQLite would read all their mail.
+        mails = Mail.objects.select_related(*_SHOWN_WITH_A_MAIL)
     if shown == Shown.NEEDS_YOU:
         mails = mails_needing(user)
     elif shown == Shown.BACKLOG:
@@ -164,7 +171,17 @@ def listed_mails(
     if group:
         same = visible_groups(user).filter(Q(pk=group.pk) | Q(merged_into=group))
         mails = mails.filter(group__in=list(same))
-    return mails.filter(matching(words))
+    return mails.filter(search.matching(user, words)) if is_search else mails
+
+
+def mailbox_state(user: User) -> object:
+    """Return figures that change when a check begins or ends, or mail is stored or judged."""
+    accounts = visible_accounts(user)
+    return (
+        [(each.is_being_checked, each.checked_at, each.problem) for each in accounts],
+        visible_mails(user).filter(judge_at__isnull=False).count(),
+        visible_batches(user).values_list("pk", flat=True).first(),
+    )
 
 
 def judged_without(lesson: Lesson) -> QuerySet[Mail]:

@@ -14,6 +14,7 @@ class RequestOut:
     due: date | None
     due_time: time | None
     amount: str | None
+    attachment: str | None
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,14 @@ class MailOut:
             handled=mail.is_handled,
             task=mail.task_id,
             requests=tuple(
-                RequestOut(each.title, each.quote, each.due_on, each.due_time, each.amount or None)
+                RequestOut(
+                    each.title,
+                    each.quote,
+                    each.due_on,
+                    each.due_time,
+                    each.amount or None,
+                    each.attachment or None,
+                )
                 for each in mail.asked
             ),
             is_unsure=mail.is_unsure,

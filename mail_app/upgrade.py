@@ -12,6 +12,7 @@ from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from assistant_site.core.transactions import exclusive
+from mail_app import search
 from mail_app.candidates import quoted_columns, request_of, task_text
 from mail_app.joins import JoinReason, link_to_all
 from mail_app.judge import Mark
@@ -54,7 +55,10 @@ def _read_particulars(mail_id: int) -> None:
     if message is None and mail.mark:
         message = replace(envelope(mail), text=f"{mail.task_title}\n{mail.summary}")
     if message:
-        row.update(**quoted_columns(message))
+        columns = quoted_columns(message)
+        with exclusive():
+            row.update(**columns)
+            search.index_headings(row)
 
 
 def _review(task: Task, mails: list[Mail]) -> None:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mail_app import account_views, views
+from mail_app import account_views, attachment_views, views
 
 app_name = "mail"
 urlpatterns = [
@@ -12,6 +12,12 @@ urlpatterns = [
     path("<int:mail_id>/handled/", views.handle, name="handle"),
     path("<int:mail_id>/task/", views.make_task, name="make_task"),
     path("<int:mail_id>/split/", views.split, name="split"),
+    path("<int:mail_id>/keep/", attachment_views.keep_with_task, name="keep_with_task"),
+    path(
+        "<int:mail_id>/attachments/<int:position>/",
+        attachment_views.open_attachment,
+        name="attachment",
+    ),
     path("<int:mail_id>/remember/", views.remember, name="remember"),
     path("<int:mail_id>/judge/", views.judge_again, name="judge_again"),
     path("offers/<int:offer_id>/take/", views.take_offer, name="take_offer"),

@@ -21,6 +21,7 @@ from assistant_site.core.web import (
     render_page,
     respond,
 )
+from assistant_site.core.web.live import live
 from assistant_site.core.web.paging import Page
 from mail_app import actions, queries
 from mail_app.forms import CorrectionForm, GroupForm
@@ -29,6 +30,7 @@ from mail_app.offers.standing import standing_offers
 from mail_app.queries import Shown
 from mail_app.sources.texts import NoText, read_message
 from memory_app.queries import related
+from tasks_app.live import todays_history
 
 _TABS = {
     Shown.ALL: _("All"),
@@ -41,8 +43,10 @@ _RARE_TABS = {Shown.BACKLOG: _("Earlier mail to review"), Shown.WAITING: _("Wait
 
 
 @require_safe
+@live(todays_history, queries.mailbox_state)
 def index(request: Request) -> HttpResponse:
     user, shown, mails = request.user, _shown(request), _listed(request)
+    words = request.GET.get("q", "").strip()
     is_today = shown == Shown.NEEDS_YOU
     is_review = shown in (Shown.NEEDS_YOU, Shown.BACKLOG)
     tabs = _TABS | {each: label for each, label in _RARE_TABS.items() if each == shown}
@@ -52,12 +56,14 @@ def index(request: Request) -> HttpResponse:
         "page": _page_like_today(request, mails) if is_today else paged(request, mails),
         "shown": shown,
         "tabs": tabs,
-        "words": request.GET.get("q", ""),
+        "words": words,
+        "found": mails.count() if words else None,
+        "as_prefixes": " ".join(f"{word.rstrip('*')}*" for word in words.split()),
         "group": _group(request),
         "groups": queries.current_groups(user),
         "newest_id": mails.aggregate(id=Max("pk"))["id"] if is_review else None,
         "waiting": queries.listed_mails(user, Shown.WAITING).count(),
-        "has_accounts": queries.visible_accounts(user).exists(),
+        "accounts": list(queries.visible_accounts(user)),
         "offers": standing_offers(user),
         "rejudging": queries.latest_rejudging(user),
     }

@@ -13,7 +13,7 @@ from django.db.models import Field, Model, Q, QuerySet
 
 from assistant_site.core.models import SearchField, StoredFile, User
 from assistant_site.core.text.folding import fold
-from mail_app.models import Account, Correspondent, Group, KeptText, Lesson, Mail
+from mail_app.models import Account, Correspondent, Group, KeptFile, KeptText, Lesson, Mail
 from memory_app.models import Memory, MemoryFile, Proposal, ProposalSource
 from series_app.models import Occurrence, Series
 from series_app.queries import visible_occurrences, visible_series
@@ -307,6 +307,7 @@ OTHER_TABLES = (
         left_out=("owner", "awaits_server", "is_unreviewed", "sender_site", "sender_name_key"),
     ),
     ExportTable("mail_texts", KeptText, (Sign(("mail_id",)),), owner="mail__owner"),
+    ExportTable("mail_files", KeptFile, (Sign(("mail_id", "position")),), owner="mail__owner"),
     ExportTable(
         "lessons",
         Lesson,

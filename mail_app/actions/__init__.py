@@ -25,6 +25,7 @@ from mail_app.actions.handling import (
     remember_mail,
     split_mail,
 )
+from mail_app.actions.keeping import keep_with_task
 from mail_app.actions.offers import decline_offer, take_offer
 from mail_app.actions.signing_in import begin_sign_in, finish_sign_in
 
@@ -40,6 +41,7 @@ __all__ = [
     "handle_mail",
     "judge_again",
     "judge_sender_again",
+    "keep_with_task",
     "make_task",
     "merge_group",
     "remember_mail",

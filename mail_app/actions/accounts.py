@@ -7,10 +7,12 @@ from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from assistant_site.core import llm
 from assistant_site.core.errors import Refused, Stale
+from assistant_site.core.files import store
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from assistant_site.core.transactions import exclusive
+from mail_app import search
 from mail_app.labels import problem_words
 from mail_app.models import Account, Consent
 from mail_app.queries import (
@@ -18,6 +20,7 @@ from mail_app.queries import (
     visible_accounts,
     visible_consents,
     visible_correspondents,
+    visible_files,
     visible_texts,
 )
 from mail_app.sources.fetching import list_folders
@@ -119,10 +122,14 @@ def set_consent(*, user: User, account_id: int | None, allowed: bool) -> Outcome
 
 
 def wipe_texts(*, user: User) -> Outcome[int]:
-    """Forget the text of imported mail, and whom it was sent to, for good. The judgements stay."""
+    """Forget the text, files and recipients of imported mail, for good. The judgements stay."""
     with exclusive():
         count, _per_model = visible_texts(user).delete()
+        search.forget_texts(user)
+        digests = list(visible_files(user).values_list("digest", flat=True))
+        visible_files(user).delete()
         visible_correspondents(user).filter(account=None).delete()
+    store.discard_unused(digests)
     if not count:
         raise Stale
     words = ngettext("Wiped the text of %(count)d mail", "Wiped the text of %(count)d mails", count)

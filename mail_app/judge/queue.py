@@ -21,7 +21,7 @@ from assistant_site.core.models.history import OWN_DOING
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
 from assistant_site.core.transactions import exclusive
-from mail_app import judge
+from mail_app import judge, search
 from mail_app.candidates import basis_of, keep_task_in_step
 from mail_app.judge import Mark, Request
 from mail_app.judge.sender_histories import sender_histories
@@ -43,7 +43,7 @@ _DATED_PER_TRANSACTION = 25  # Each may make a task, which costs far more than i
 _PAUSE_SECONDS = 0.1  # SQLite has no queue: a waiting writer only looks again this often.
 _WRITTEN = (
     *("judge_at", "failures", "judged_at", "judged_by", "judged_mark", "judged_group"),
-    *("judged_due_on", "judged_why", "summary", "task_title", "features", "search_text"),
+    *("judged_due_on", "judged_why", "summary", "task_title", "features"),
     *("mark", "group", "due_on", "is_corrected", "awaits_server"),
     *("requests", "judged_unsure", "is_unsure"),
 )
@@ -202,6 +202,7 @@ def _record_portion(
         Mail.objects.bulk_create(
             still, update_conflicts=True, unique_fields=["id"], update_fields=_WRITTEN
         )
+        search.index_headings(still)
         for mail, was in zip(still, before, strict=True):
             if basis_of(mail) != was:
                 if mail.task_id:

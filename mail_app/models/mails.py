@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from assistant_site.core.models import Owned, SearchField
+from assistant_site.core.models import Owned
 from mail_app.joins import JoinReason
 from mail_app.judge import Mark, Request
 from mail_app.models.accounts import LONGEST_FOLDER, Account
@@ -117,10 +117,6 @@ class Mail(Owned):
     is_split = models.BooleanField(default=False)
     # It joined a task that was already answered, so that answer says nothing about this mail.
     is_unseen = models.BooleanField(default=False)
-
-    search_text = SearchField(
-        sources=["sender_name", "sender", "subject", "summary", "attachments"]
-    )
 
     unrecorded = (
         *("identity", "message_id", "sender", "sender_name", "subject", "sent_at", "attachments"),

@@ -4,27 +4,33 @@ An import writes in short transactions. Run again, it adds only what is missing.
 """
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
+from django.core.files.base import ContentFile
+from django.db.models import Exists, OuterRef
 from django.db.models.functions import Length
 from django.utils import timezone
 
+from assistant_site.core.files import store as file_store
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
+from mail_app import search
 from mail_app.attachments.reading import with_documents
 from mail_app.candidates import quoted_columns
 from mail_app.folders import is_junk, is_sent_folder
 from mail_app.labels import cut_words, fault_words
-from mail_app.message import Message, parse
+from mail_app.message import AttachedFile, Message, files_of, parse
 from mail_app.mime import Limit
-from mail_app.models import Account, KeptText, Mail
+from mail_app.models import Account, KeptFile, KeptText, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.models.mails import UNDATED
 from mail_app.queries import visible_mails
+from mail_app.search_keys import keys_of_text
 from mail_app.sources.files import Fault, FiledMail, Unreadable
 from mail_app.sources.sent import note_correspondents, recipients
 
@@ -32,7 +38,10 @@ _SHORTEST_CUT_TEXT = 16_000  # In characters. No release has kept less of a text
 _CLOCK_ERROR = timedelta(days=2)
 
 _MAILS_PER_TRANSACTION = 200
-_CHARACTERS_PER_TRANSACTION = 10_000_000
+_CHARACTERS_PER_TRANSACTION = 1_000_000
+_FILE_BYTES_PER_TRANSACTION = 25_000_000
+
+_Drafts = dict[str, dict[int, file_store.Arrival]]  # By the mail's identity, then by position.
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +54,7 @@ class Arrival:
     kept: KeptText | None
     is_cut: bool = False
     written_to: frozenset[str] = frozenset()  # Of an imported mail that the owner sent.
+    files: tuple[AttachedFile, ...] = ()  # Of an imported mail, unless they are kept already.
 
 
 @dataclass
@@ -109,7 +119,11 @@ def read_arrival(
     set_flags(mail, filed.flags, in_junk_folder)
     kept = None if account else KeptText(mail=mail, text=message.text, record=message.as_record())
     is_sent = account is None and is_sent_folder(filed.folder)
-    return Arrival(mail, kept, message.is_cut, frozenset(recipients(filed.raw) if is_sent else ()))
+    written_to = frozenset(recipients(filed.raw) if is_sent else ())
+    has_files = kept and message.attachments
+    is_held = KeptFile.objects.filter(mail__owner=user, mail__identity=identity)
+    files = tuple(files_of(filed.raw)) if has_files and not is_held.exists() else ()
+    return Arrival(mail, kept, message.is_cut, written_to, files)
 
 
 def set_flags(mail: Mail, flags: Iterable[str], in_junk_folder: bool) -> list[str]:
@@ -129,14 +143,18 @@ def set_flags(mail: Mail, flags: Iterable[str], in_junk_folder: bool) -> list[st
 def store(user: User, arrivals: Sequence[Arrival]) -> int:
     """Add the new mails, and note where a server now holds the others. Counts the new ones."""
     by_identity = {arrival.mail.identity: arrival for arrival in arrivals}
-    with exclusive():
+    keys = {name: keys_of_text(each.kept.text) for name, each in by_identity.items() if each.kept}
+    with _received(by_identity) as files, exclusive():
         for known in Mail.objects.filter(owner=user, identity__in=by_identity).order_by():
             arrival = by_identity.pop(known.identity)
             _note_move(known, arrival.mail)
-            if arrival.kept:
-                _complete_text(known, arrival.kept)
-        Mail.objects.bulk_create(arrival.mail for arrival in by_identity.values())
+            if arrival.kept and _complete_text(known, arrival.kept):
+                search.index_texts(user.pk, {known.pk: keys[known.identity]})
+        new = Mail.objects.bulk_create(arrival.mail for arrival in by_identity.values())
         KeptText.objects.bulk_create(each.kept for each in by_identity.values() if each.kept)
+        search.index_headings(new)
+        search.index_texts(user.pk, {m.pk: keys[m.identity] for m in new if m.identity in keys})
+        _keep_files(user, files)
         note_correspondents(user.pk, None, {to for each in arrivals for to in each.written_to})
     return len(by_identity)
 
@@ -190,6 +208,32 @@ def import_mails(
     return report
 
 
+@contextmanager
+def _received(arrivals: Mapping[str, Arrival]) -> Iterator[_Drafts]:
+    """Write the mails' files to the disk, so that no transaction waits for it."""
+    with ExitStack() as drafts:
+        yield {
+            identity: {
+                position: drafts.enter_context(file_store.received(ContentFile(content, name)))
+                for position, (name, content) in enumerate(arrival.files)
+                if 0 < len(content) <= file_store.LARGEST_BYTES
+            }
+            for identity, arrival in arrivals.items()
+            if arrival.files
+        }
+
+
+def _keep_files(user: User, files: _Drafts) -> None:
+    """Give each mail its files, unless it has them or its text was wiped."""
+    texts = KeptText.objects.filter(mail__owner=user, mail__identity__in=files)
+    lacking = texts.filter(~Exists(KeptFile.objects.filter(mail=OuterRef("mail"))))
+    KeptFile.objects.bulk_create(
+        KeptFile(mail_id=mail_id, position=position, added_by=user, **draft.keep())
+        for mail_id, identity in lacking.values_list("mail", "mail__identity")
+        for position, draft in files[identity].items()
+    )
+
+
 def _note_move(known: Mail, seen: Mail) -> None:
     if seen.account:
         known.account, known.folder, known.uid = seen.account, seen.folder, seen.uid
@@ -197,11 +241,16 @@ def _note_move(known: Mail, seen: Mail) -> None:
         known.save(update_fields=["account", "folder", "uid", *changed])
 
 
-def _complete_text(known: Mail, kept: KeptText) -> None:
-    """Replace a text that was cut shorter than this copy of it. A wiped text stays wiped."""
-    if len(kept.text) >= _SHORTEST_CUT_TEXT:
-        cut = KeptText.objects.alias(length=Length("text")).filter(length__lt=len(kept.text))
-        cut.filter(mail=known).update(text=kept.text, record=kept.record)
+def _complete_text(known: Mail, kept: KeptText) -> bool:
+    """Replace a text that was cut shorter than this copy, and return True. A wiped one stays so."""
+    if len(kept.text) < _SHORTEST_CUT_TEXT:
+        return False
+    cut = KeptText.objects.alias(length=Length("text")).filter(length__lt=len(kept.text))
+    documents = cut.filter(mail=known).values_list("record__documents", flat=True).first()
+    record = kept.record | {
+        "documents": documents or []
+    }  # A known mail's files are not read again.
+    return bool(cut.filter(mail=known).update(text=kept.text, record=record))
 
 
 def _believable_date(message: Message, filed: FiledMail) -> datetime:
@@ -219,13 +268,15 @@ def _arrival_time(filed: FiledMail) -> datetime:
 
 def _portions(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:
     portion: list[Arrival] = []
-    length = 0
+    length = size = 0
     for arrival in arrivals:
         portion.append(arrival)
         length += len(arrival.kept.text) if arrival.kept else 0
-        if len(portion) == _MAILS_PER_TRANSACTION or length >= _CHARACTERS_PER_TRANSACTION:
+        size += sum(len(file.content) for file in arrival.files)
+        is_large = length >= _CHARACTERS_PER_TRANSACTION or size >= _FILE_BYTES_PER_TRANSACTION
+        if len(portion) == _MAILS_PER_TRANSACTION or is_large:
             yield portion
-            portion, length = [], 0
+            portion, length, size = [], 0, 0
     if portion:
         yield portion
 

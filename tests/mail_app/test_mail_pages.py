@@ -202,6 +202,7 @@ def test_the_demo_has_a_bill_a_request_and_a_scam(nadia):
     assert needing == {
         "Your water bill": ("matters", True),
         "Lease renewal": ("matters", False),
+        "Boiler service": ("matters", True),
         "Your account has been suspended": ("scam warning", False),
     }
 

@@ -38,6 +38,7 @@ MODELS_LEFT_OUT = {
     "mail_app.Consent": "a consent is given anew",
     "mail_app.Cursor": "a mailbox is read anew",
     "mail_app.FormerPlace": "a mailbox is read anew",
+    "mail_app.SearchKey": "derived",
     "mail_app.Batch": "bookkeeping",
 }
 # They hold accounts, rights, secrets, the history and bookkeeping, which only a backup keeps.

@@ -37,6 +37,7 @@ from assistant_site.transfer.importing.merging.drafts import Batch, Sheet
 from assistant_site.transfer.importing.preview import show_examples
 from assistant_site.transfer.importing.shared_lists import ExportTransaction, Members
 from assistant_site.transfer.report import Stage
+from mail_app import search
 from mail_app.joins import Particulars
 from mail_app.models import Account, Group, Mail
 from memory_app.actions.importing import save_keeping_text
@@ -154,6 +155,7 @@ def _store_in_turns(job: ImportJob, merge: Merge) -> None:
             made = merge.batch.insert(model, new[start : start + _ROWS_PER_TRANSACTION])
             if model is Memory:
                 index.add(Memory.objects.filter(pk__in=made))
+            search.index_rows(model, made)
     save = save_keeping_text if model is Memory else model.save
     for start in range(0, len(updated), _ROWS_PER_TRANSACTION):
         job.progress(Stage.EXPORT, start, len(updated))

@@ -1,0 +1,73 @@
+"""Write and read the index of mail. The caller holds the transaction in which the mails change.
+
+It has what is stored of a mail anyway, and the words of a text only for as long as that is kept.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from django.db import connection
+from django.db.models import Model, Q
+
+from assistant_site.core.models import User
+from assistant_site.core.queries import in_batches
+from mail_app.models import KeptText, Mail, SearchKey
+from mail_app.search_keys import keys_of_heading, keys_of_text, sought_by
+
+# Building a model instance for each key would take most of an import's time.
+_ADD_KEY = """
+    INSERT INTO mail_app_searchkey (owner_id, "key", mail_id, is_of_text) VALUES (%s, %s, %s, %s)
+"""
+
+
+def index_headings(mails: Iterable[Mail]) -> None:
+    """Index anew the sender, subject, file names, judgement, sums and references of saved mails."""
+    _replace({(mail.owner_id, mail.pk): _heading_keys(mail) for mail in mails}, is_of_text=False)
+
+
+def index_texts(owner_id: int, keys: Mapping[int, set[str]]) -> None:
+    """Store the `keys_of_text` of one person's imported mails, given by their ids."""
+    _replace({(owner_id, mail_id): own for mail_id, own in keys.items()}, is_of_text=True)
+
+
+def index_rows(model: type[Model], ids: Collection[int]) -> None:
+    """Index the mails or texts that were stored from an export. Other rows are passed over."""
+    if model is Mail:
+        index_headings(Mail.objects.filter(pk__in=ids))
+    elif model is KeptText:
+        texts = KeptText.objects.filter(pk__in=ids).select_related("mail")
+        _replace({(t.mail.owner_id, t.pk): keys_of_text(t.text) for t in texts}, is_of_text=True)
+
+
+def forget_texts(user: User) -> None:
+    SearchKey.objects.filter(owner=user, is_of_text=True).delete()
+
+
+def matching(user: User, query: str) -> Q:
+    """Return a filter for this person's mails that have every word of a query."""
+    own = SearchKey.objects.filter(owner=user).values("mail")
+    condition = Q()
+    for keys, prefix in sought_by(query):
+        if prefix:  # No byte of UTF-8 is 0xff.
+            found = own.filter(key__gte=prefix.encode(), key__lt=prefix.encode() + b"\xff")
+        else:
+            found = own.filter(key__in=[key.encode() for key in sorted(keys)])
+        condition &= Q(pk__in=found)
+    return condition or Q(pk__in=[])
+
+
+def _heading_keys(mail: Mail) -> set[str]:
+    titles = (request["title"] for request in mail.requests)
+    lines = (mail.sender_name, mail.sender, mail.subject, mail.summary, mail.task_title)
+    return keys_of_heading([*lines, *titles, *mail.attachments], mail.particulars)
+
+
+def _replace(keys: Mapping[tuple[int, int], set[str]], *, is_of_text: bool) -> None:
+    for ids in in_batches(mail_id for _owner_id, mail_id in keys):
+        SearchKey.objects.filter(mail__in=ids, is_of_text=is_of_text).delete()
+    rows = [
+        (owner_id, key.encode(), mail_id, is_of_text)
+        for (owner_id, mail_id), own in keys.items()
+        for key in own
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(_ADD_KEY, rows)
