@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.conf import settings
+from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -285,11 +286,13 @@ def _results(request: Request, text: str, filters: Filters) -> dict[str, Any]:
     is_narrowed = filters != Filters()
     is_front = not (text or is_narrowed or number > 1)
     proposals = queries.waiting_proposals(user)[:_PROPOSALS_ON_INDEX]
+    page = paged(request, hits)
+    prefetch_related_objects([hit.memory for hit in page], "files")
     return {
         "q": text,
         "filters": filters,
         "is_narrowed": is_narrowed,
-        "page": paged(request, hits),
+        "page": page,
         "spelling": queries.nearest_spelling(user, text) if text and not hits else None,
         "offers": queries.offers(user, proposals) if is_front else [],
     }

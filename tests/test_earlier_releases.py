@@ -12,6 +12,7 @@ from django.core.management import call_command
 from mail_app.models import Lesson, Mail
 from memory_app.models import Memory, Proposal
 from series_app.models import Occurrence, Series
+from tasks_app.actions import add_list
 from tasks_app.models import Task, TaskList
 from tests.support.crawl import crawl
 from tests.support.outside import ROOT
@@ -58,7 +59,10 @@ def rows_of(database):
 
 
 def lost_from(archive, site, tmp_path):
-    """Return the archive's rows that the site does not hold with all their values."""
+    """Return the archive's rows that the site does not hold with all their values.
+
+    A column that has since been dropped loses nothing if it was empty.
+    """
     stored = rows_of(zipfile.ZipFile(archive).extract("forenoon.sqlite3", tmp_path))
     present = rows_of(site.data_dir / "forenoon.sqlite3")
     assert len(stored["tasks_app_task"]) > 30
@@ -66,7 +70,9 @@ def lost_from(archive, site, tmp_path):
         (table, row)
         for table, rows in stored.items()
         for row in rows
-        if not any(row.items() <= each.items() for each in present[table])
+        if not any(
+            row.items() <= (dict.fromkeys(row, "") | each).items() for each in present[table]
+        )
     ]
 
 
@@ -111,9 +117,11 @@ def test_a_backup_is_restored_whole(new_site, tmp_path, release):
     new_site.start().logged_in("nadia")
 
 
-def test_an_export_is_read_whole(nadia, as_nadia, release):
-    call_command("import", release / "export.json")
+def test_an_export_is_read_whole(nadia, tom, as_nadia, release):
     exported = json.loads((release / "export.json").read_text())
+    for name in (row["name"] for row in exported["lists"] if row.get("owner") == "tom"):
+        add_list(user=tom, name=name, members=[nadia])
+    call_command("import", release / "export.json", "--user", "nadia")
     for section, (model, *fields) in EXPORTED.items():
         written = [[str(row[field]) for field in fields] for row in exported[section]]
         read = [[*map(str, row)] for row in model.objects.values_list(*fields)]

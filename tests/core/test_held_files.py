@@ -3,11 +3,13 @@
 import errno
 import os
 from datetime import timedelta
+from io import BytesIO
 
 import pytest
 from django.core.files.base import ContentFile
 from django.urls import reverse
 from django.utils import timezone
+from PIL import ExifTags, Image
 
 from assistant_site.core.errors import Stale
 from assistant_site.core.files import store
@@ -74,7 +76,8 @@ def test_a_member_loses_a_file_with_its_task(task, nadia, tom, as_tom, as_nadia,
     photo, added = task.files.get(), visible_history(tom).first()
     kept = {"If-None-Match": as_tom.get(photo.get_absolute_url())["ETag"]}
     assert "meter.png" in str(added)
-    assert as_tom.get(photo.get_absolute_url(), headers=kept).status_code == 304
+    unchanged = as_tom.get(photo.get_absolute_url(), headers=kept)
+    assert (unchanged.status_code, "sandbox" in unchanged["Content-Security-Policy"]) == (304, True)
     if how == "unshared":
         actions.share_list(user=nadia, list_id=task.task_list_id, members=[])
     else:
@@ -105,7 +108,7 @@ def test_a_note_keeps_the_files_of_what_it_supersedes_and_only_for_its_owner(
     upload(as_nadia, old, {"plate.png": PHOTO})
     new = memories.revise_note(user=nadia, old_id=old.pk, text="The boiler is a Baxi").subject
     url = new.files.get().get_absolute_url()
-    assert f'<img src="{url}"' in as_nadia.get(new.get_absolute_url()).text
+    assert f'<img src="{url}?small"' in as_nadia.get(new.get_absolute_url()).text
     assert (as_tom.get(url).status_code, on_disk()) == (404, [PHOTO])
     memories.delete_memory(user=nadia, memory_id=new.pk)
     assert as_nadia.get(old.files.get().get_absolute_url()).getvalue() == PHOTO
@@ -165,3 +168,18 @@ def test_the_sweep_takes_what_a_crash_left_but_not_what_is_arriving(bill, time_m
 def test_a_file_that_is_gone_from_the_data_folder_says_so(bill, as_nadia):
     store.path_of(bill.digest).unlink()
     assert "missing from the data folder" in as_nadia.get(bill.get_absolute_url()).text
+
+
+def test_a_photo_has_a_small_upright_picture_and_a_damaged_one_is_sent_as_it_is(task, as_nadia):
+    photo, exif, taken = Image.new("L", (2000, 1500)), Image.Exif(), BytesIO()
+    photo.paste(255, (0, 0, 1000, 1500))
+    exif[ExifTags.Base.Orientation] = 6  # Its white left half belongs at the top.
+    photo.save(taken, "JPEG", exif=exif)
+    upload(as_nadia, task, {"meter.jpg": taken.getvalue(), "cut.png": PHOTO[:20]})
+    small, cut = (
+        as_nadia.get(f"{f.get_absolute_url()}?small").getvalue() for f in task.files.all()
+    )
+    shown = Image.open(BytesIO(small)).convert("L")
+    assert shown.size == (168, 168)
+    assert shown.getpixel((160, 10)) > 200 > 50 > shown.getpixel((10, 160))
+    assert cut == PHOTO[:20]

@@ -1,5 +1,6 @@
 """Send a browser bytes that anyone may have written, so that they never run in this site."""
 
+from io import BytesIO
 from typing import IO
 
 from django.http import FileResponse, HttpRequest, HttpResponseBase
@@ -7,6 +8,7 @@ from django.utils.cache import get_conditional_response
 
 from assistant_site.core.files import store
 from assistant_site.core.files.kinds import HEAD_BYTES, PDF, UNKNOWN, media_type_of, safe_name
+from assistant_site.core.files.shrinking import small_picture
 from assistant_site.core.models import StoredFile
 
 _NOTHING_LOADS = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
@@ -37,11 +39,17 @@ def untrusted_file(content: IO[bytes], name: str) -> FileResponse:
 
 
 def stored_file(request: HttpRequest, row: StoredFile) -> HttpResponseBase:
-    """Send a file that this person may see. A browser that keeps a picture asks before each use."""
+    """Send a file that this person may see, or for `?small` a small picture of a photo.
+
+    A browser may keep a picture, but must ask before each use whether it may still show it.
+    """
     if not row.is_picture:
         return untrusted_file(store.open_bytes(row), row.name)
     etag = f'"{row.digest}"'
-    unchanged = get_conditional_response(request, etag)
-    response = unchanged or untrusted_file(store.open_bytes(row), row.name)
+    response: HttpResponseBase | None = get_conditional_response(request, etag)
+    if response is None:
+        small = small_picture(store.path_of(row.digest)) if "small" in request.GET else b""
+        response = untrusted_file(BytesIO(small) if small else store.open_bytes(row), row.name)
     response["ETag"], response["Cache-Control"] = etag, "private, no-cache"
+    response["Content-Security-Policy"] = _POLICY  # A 304's headers replace those that were kept.
     return response
