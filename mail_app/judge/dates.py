@@ -37,6 +37,11 @@ _CLOCK = re.compile(
     r"(?: ?(?:-|–|to|and) ?(?P<until>\d\d?)(?:[:.]\d\d)?(?= ?[ap]\.?m\b))?"
     r" ?(?P<unit>[ap]\.?m\b|uhr|uur|h\b|o'clock|[点點时])?|\b(?P<noon>noon|midday)\b"
 )
+# "Friday at 10", where what follows shows that it is not "at 10 Mill Road".
+_BARE_HOUR = re.compile(
+    r",? (?:(?:um|om|в|a las?|as|alle) |(?P<english>at ))(?P<hour>[01]?\d|2[0-3])\b(?![.,:/-]\d)"
+    r"(?(english)(?= ?(?:$|[^\w ])| (?:at|in|on|for|with|to|if|and|or|so|then|instead|please)\b))"
+)
 
 
 class Form(StrEnum):
@@ -101,7 +106,9 @@ def time_near(folded: str, start: int, end: int) -> time | None:
     """Return the time of day written just after these characters, or else just before them."""
     after = [each for each in _CLOCK.finditer(folded, end) if each.start() - end <= _TIME_REACH]
     before = [each for each in _CLOCK.finditer(folded, 0, start) if start - each.end() <= 8]
-    return next(filter(None, map(_time, after + before)), None)
+    stated = next(filter(None, map(_time, after + before)), None)
+    bare = _BARE_HOUR.match(folded, end)
+    return stated or (_bare_hour(bare["hour"]) if bare else None)
 
 
 def has_time(folded: str) -> bool:
@@ -135,6 +142,11 @@ def _time(match: re.Match[str]) -> time | None:
     elif lead == "at " and 0 < hour < 7 and match["hour"][0] != "0":  # Nobody meets at 3.30 am.
         hour += 12
     return time(hour, minute) if hour < 24 else None
+
+
+def _bare_hour(written: str) -> time:
+    hour = int(written)
+    return time(hour + 12 if 0 < hour < 7 and written[0] != "0" else hour)
 
 
 def _anchored(found: list[Mention], folded: str, calendar: Calendar) -> list[Mention]:

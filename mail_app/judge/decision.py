@@ -135,6 +135,7 @@ def _requests(
             due_time=ask.due_time if are_dated else None,
             amount=ask.amount,
             attachment=ask.sentence.attachment,
+            action=ask.action.value,
         )
         for ask in asks
     )

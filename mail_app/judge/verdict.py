@@ -34,6 +34,7 @@ class Request:
     due_time: time | None = None
     amount: str = ""
     attachment: str = ""  # The name of the file that asks it, unless the mail's own text does.
+    action: str = ""  # Such as "pay" or "reply", where the judge names one.
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,8 +20,14 @@ def test_each_request_has_its_title_day_time_and_sum_and_the_first_is_the_task()
     attend = "Your appointment with the teacher is on 25 March at 4.30pm."
     verdict = judge(mail(f"{pay} {send} {attend}", subject="Swimming", sender=SCHOOL), Context())
     assert verdict.requests[:2] == (
-        Request("Return the consent form", send, date(2026, 3, 13)),
-        Request("Pay Elm School £18.00 (Swimming)", pay, date(2026, 3, 20), amount="£18.00"),
+        Request("Return the consent form", send, date(2026, 3, 13), action="send"),
+        Request(
+            "Pay Elm School £18.00 (Swimming)",
+            pay,
+            date(2026, 3, 20),
+            amount="£18.00",
+            action="pay",
+        ),
     )
     assert [(each.quote, each.due_time) for each in verdict.requests[2:]] == [
         (attend, time(16, 30))
@@ -77,6 +83,9 @@ def test_two_bills_of_one_sender_get_different_titles():
     ("written", "at"),
     [
         ("on 12 March at 2.30pm", time(14, 30)),
+        ("on Friday at 10", time(10)),
+        ("on Friday at 3 with Dr Amin", time(15)),
+        ("on Friday at 10 Mill Road", None),
         ("at 9am on Thursday", time(9)),
         ("on 12/03/2026, 14:05", time(14, 5)),
         ("on 12 March, 9-1pm", time(9)),
