@@ -15,6 +15,7 @@ from django.utils import timezone
 from assistant_site.core.models import HistoryEntry, HistoryReader
 from mail_app.judge import Mark
 from mail_app.models import Group, Mail
+from mail_app.search import index_headings
 from memory_app.models import Category, Kind, Memory
 from memory_app.search import index
 from series_app import rrule
@@ -188,6 +189,7 @@ class _Household:
         moments, recent = self.moments(count), 10 + count * 7 // DAYS
         _store_past(Mail, self.mail, moments[:-recent], "sent_at", unique="identity")
         _store(Mail, map(self.mail, moments[-recent:]))
+        index_headings(Mail.objects.iterator())
 
     def mail(self, moment):
         """What matters is handled within a week. Until then, half of it suggests a task."""
