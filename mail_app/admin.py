@@ -17,10 +17,12 @@ from assistant_site.core.models import User
 from assistant_site.core.web.forms import OwnedForm
 from mail_app import actions, queries, search
 from mail_app.actions.handling import read_entry
+from mail_app.bills.queries import visible_charges
 from mail_app.forms import AccountForm, CorrectionForm
 from mail_app.models import (
     Account,
     Batch,
+    Charge,
     Consent,
     Correspondent,
     Cursor,
@@ -195,6 +197,16 @@ class OfferAdmin(ReadOnlyAdmin[Offer]):
 
     def visible(self, user: User) -> QuerySet[Offer]:
         return queries.visible_offers(user)
+
+
+@admin.register(Charge)
+class ChargeAdmin(ReadOnlyAdmin[Charge]):
+    list_display = fields = ("mail", "kind", "amount", "stated_before", "due_on", "sent_at")
+    list_filter = ("kind", "sent_at")
+    search_fields = ("mail__subject", "amount")
+
+    def visible(self, user: User) -> QuerySet[Charge]:
+        return visible_charges(user)
 
 
 @admin.register(Batch)

@@ -9,6 +9,7 @@ from assistant_site.core.history import erasure
 from assistant_site.notifications import digest
 from assistant_site.transfer import jobs as transfer
 from mail_app import jobs as mail
+from mail_app.bills import regular as bills
 from memory_app import jobs as memory
 
 
@@ -43,6 +44,7 @@ JOBS = [
         lanes=mail.sources_to_judge,
         patience=mail.longest_judging(),
     ),
+    Job("mention missing bills", bills.missing_is_due, bills.mention_missing),
     Job("reindex memories", memory.reindex_is_due, memory.reindex),
     Job("consolidate memories", memory.consolidate_is_due, memory.consolidate),
     Job("embed memories", memory.embed_is_due, memory.embed),

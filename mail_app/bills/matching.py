@@ -16,7 +16,8 @@ from mail_app.judge.words import concept_names
 from mail_app.senders import name_key
 
 Key = TypeVar("Key")
-_RESEMBLES = 85  # Out of 100: "citywater" and "city-vvater".
+_RESEMBLES = 80  # Out of 100: "citywater" and "citywatre".
+_LOOK_ALIKES = {"vv": "w", "rn": "m", "0": "o", "1": "l", "i": "l"}
 _SHORTEST_NAME = 4
 _OTHER_ACTIONS = frozenset({"imperative", "call", "book", "reply", "cancel", "hand_in", "expiry"})
 
@@ -46,7 +47,7 @@ def poses_as(entry: Entry, site: str, name: str) -> bool:
         return False
     ours = (name_key(entry.sender_name), _label(entry.site))
     return any(
-        fuzz.partial_ratio(one, other) >= _RESEMBLES
+        fuzz.partial_ratio(one, other, processor=_as_seen) >= _RESEMBLES
         for one in ours
         for other in (name_key(name), _label(site))
         if min(len(one), len(other)) >= _SHORTEST_NAME or one == other != ""
@@ -128,6 +129,12 @@ def _words_of(entry: Entry) -> frozenset[str]:
 
 def _numbers(entry: Entry) -> frozenset[str]:
     return entry.bills | entry.references | entry.accounts
+
+
+def _as_seen(name: str) -> str:
+    for letters, letter in _LOOK_ALIKES.items():
+        name = name.replace(letters, letter)
+    return name
 
 
 def _label(site: str) -> str:

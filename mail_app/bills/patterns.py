@@ -187,6 +187,8 @@ def _likeness(last: Entry, entry: Entry) -> tuple[int, ...]:
 
 def _recurs(entry: Entry, earlier: Sequence[Entry]) -> bool:
     """Return False for a one-off job or payment, whose sum has nothing to do with the last."""
+    if entry.has(Trait.CARD_STATEMENT):
+        return False
     if entry.has(Trait.RECURRING, Trait.RENEWAL):
         return True
     if entry.notice.kind is Kind.RECEIPT:

@@ -27,6 +27,7 @@ _OPENING = 5  # The subject and the first sentences, where a mail says what it i
 _LONGEST_LABEL = 5  # In words: "Amount paid", on a line above its sum.
 _NOT_ABOUT_A_CHARGE = (Group.OFFERS, Group.NEWSLETTERS, Group.LISTS, Group.SOCIAL)
 _FORGED = frozenset({Fact.FAILED_AUTHENTICATION, Fact.BORROWED_NAME, Fact.DISGUISED_LETTERS})
+_FEW_SUMS = 3
 _NEIGHBOURS = 2  # The last sum stands within this many sentences of the new one.
 _MOST_TIMES = 4  # A sum that is further than this from the new one is something else.
 
@@ -42,6 +43,7 @@ _INVOICED = {Payment.DUE: Kind.BILL, Payment.AUTOMATIC: Kind.AUTOMATIC, Payment.
 
 class Trait(StrEnum):
     PURCHASE = auto()
+    CARD_STATEMENT = auto()
     RECURRING = auto()
     RENEWAL = auto()
     NEW_PRICE = auto()
@@ -152,7 +154,7 @@ class _Reader:
     def _with_clues(self, notice: Notice, figure: _Figure | None) -> Notice:
         reading, sentences = self.assessment.reading, self._near(figure)
         near, whole, subject = _words(sentences), _words(self.stated), reading.subject.words
-        anywhere = (Trait.IN_FULL, Trait.RECURRING, Trait.RENEWAL)
+        anywhere = (Trait.IN_FULL, Trait.RECURRING, Trait.RENEWAL, Trait.CARD_STATEMENT)
         quoted = read_particulars("", f"invoice {self.invoice.number}") if self.invoice else None
         return replace(
             notice,
@@ -168,15 +170,19 @@ class _Reader:
     def _kind(self) -> Kind | None:
         telling = self.telling
         paid = [each for each in telling if _says_paid(each)]
-        if paid and self._is_about_the_payment(paid):
-            is_part = any(has("part", each.around) for each in self._current())
+        if self._is_about_the_payment(paid) if paid else self._is_a_plain_receipt():
+            figures = (each for each in self._current() if not has("loan", each.around))
+            is_part = any(has("part", each.around) for each in figures)
             is_short = is_part or self._is_more_owed(paid)
             return None if is_short and not _says("in_full", self.stated) else Kind.RECEIPT
+        if paid and _says("part", telling) and not (self.ask and self.ask.due_on):
+            return None
         is_taken = any(map(_is_taken, telling))
         if self.ask and (_says("owed", telling) or not is_taken):
             return Kind.BILL
         if self.sort in _NOT_ABOUT_A_CHARGE:
-            return Kind.AUTOMATIC if _says("new_price", telling) else None
+            is_a_price = _says("new_price", telling) and _says("recurring", telling)
+            return Kind.AUTOMATIC if is_a_price else None
         is_routine = self.sort in (AUTOMATIC_PAYMENT, Group.BILLS, Group.RENEWALS)
         if is_taken or (is_routine and any(map(_is_taken, self.stated))):
             return Kind.AUTOMATIC
@@ -195,9 +201,21 @@ class _Reader:
         is_owed = self._is_more_owed(paid) and not _says("part", self.telling)
         if is_chat or is_coming or is_owed or self.sort in _NOT_ABOUT_A_CHARGE:
             return False
-        if self.ask and self.ask.due_on and "next" not in self.ask.sentence.words:
+        if (
+            self.ask
+            and not has("next", self.ask.sentence.words)
+            and (self.ask.due_on or self.ask.amount not in first.text)
+        ):
             return False
         return first.position < _OPENING or self.sort in (Group.RECEIPTS, Group.BILLS)
+
+    def _is_a_plain_receipt(self) -> bool:
+        """Return True if the judge takes it for a receipt, and nothing in it is still to come."""
+        is_told = any(map(_says_paid, self.stated)) and self.sort in (Group.BILLS, Group.MONEY)
+        is_coming = any(_is_taken(each.sentence) and each.sentence.days for each in self._current())
+        is_open = self.ask or is_coming or self._is_more_owed([])
+        is_priced = _says("new_price", self.telling)
+        return (self.sort == Group.RECEIPTS or is_told) and not (is_open or is_priced)
 
     def _is_more_owed(self, paid: list[Sentence]) -> bool:
         """Return True if a sum is called due, other than one that is also called paid."""
@@ -229,11 +247,19 @@ class _Reader:
         for other in self.figures:
             old = read_money(other.text)
             is_near = abs(other.sentence.position - figure.sentence.position) <= _NEIGHBOURS
-            if new and old and is_near and other.is_earlier and not other.is_aside:
+            if new and old and is_near and other.is_earlier and self._is_a_price(other):
                 is_alike = max(new.cents, old.cents) <= _MOST_TIMES * min(new.cents, old.cents)
                 if is_alike and old.currency == new.currency and other is not figure:
                     return other.text
         return ""
+
+    def _is_a_price(self, figure: _Figure) -> bool:
+        """Return False for a limit, a rate of interest, or one of a tariff's many fees."""
+        words = _words([self.said[0], figure.sentence])
+        is_named = any(has(name, words) for name in ("recurring", "renewal", "paying", "price"))
+        is_short = len(self.figures) <= _FEW_SUMS
+        is_other = figure.is_aside or has("limit", figure.sentence.words)
+        return not is_other and (is_named or is_short or bool(found_in("services", words)))
 
     def _day(self, kind: Kind, figure: _Figure) -> date | None:
         if kind is Kind.BILL and self.ask and self.ask.due_on:

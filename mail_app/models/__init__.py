@@ -1,4 +1,5 @@
 from mail_app.models.accounts import Account, Consent, Correspondent, Cursor
+from mail_app.models.charges import Charge
 from mail_app.models.files import KeptFile
 from mail_app.models.groups import Group
 from mail_app.models.lessons import Lesson
@@ -11,6 +12,7 @@ __all__ = [
     "MARKS",
     "Account",
     "Batch",
+    "Charge",
     "Consent",
     "Correspondent",
     "Cursor",
