@@ -16,7 +16,6 @@ FIRST_CANDIDATES = 3
 FEWEST_ON_A_PHONE = 3
 MOST_ON_A_PHONE = 5  # And beyond them whatever is due today.
 MOST_DUE_TODAY = 200
-_UNDER_MAIL = Q(status=Status.CANDIDATE, source=Source.MAIL)  # The Mail section shows these.
 
 
 def context(request: Request) -> dict[str, Any]:
@@ -41,7 +40,7 @@ def context(request: Request) -> dict[str, Any]:
 def contents(user: User) -> dict[str, Any]:
     """Return the rows and counts of the section. The API and MCP give the same ones."""
     today = user.today()
-    live = queries.live_tasks(user).exclude(_UNDER_MAIL)
+    live = queries.live_tasks(user)
     counts = _counts(live, today)
     in_order = queries.ranked(user, live)
     is_open = Q(status=Status.OPEN)
@@ -50,11 +49,23 @@ def contents(user: User) -> dict[str, Any]:
     if sum(task.due_on == today for task in first) < counts["due_today"]:
         due_today = in_order.filter(is_open, due_on=today)[:MOST_DUE_TODAY]
         first += [task for task in due_today if task not in first]
-    candidates = in_order.exclude(is_open)[:FIRST_CANDIDATES] if counts["candidate_count"] else []
+    candidates: list[Task] = []
+    due_candidates: list[Task] = []
+    if counts["candidate_count"]:
+        # The Mail section shows those that a mail suggests.
+        candidates = list(in_order.filter(~is_open, ~Q(source=Source.MAIL))[:FIRST_CANDIDATES])
+    if counts["candidates_today"]:
+        due_candidates = list(live.filter(~is_open, due_on=today)[:MOST_DUE_TODAY])
+    rows = as_rows(user, first + candidates)
     return {
         **counts,
-        "rows": as_rows(user, first),
-        "candidates": as_rows(user, candidates),
+        "rows": rows[: len(first)],
+        "candidates": rows[len(first) :],
+        "timed": [
+            task
+            for task in first + due_candidates
+            if task.due_on == today and task.due_time is not None
+        ],
         "is_new": not first and not queries.visible_tasks(user).exists(),
     }
 
@@ -66,9 +77,14 @@ def _count_done_today(user: User) -> int:
 
 
 def _counts(tasks: QuerySet[Task], today: date) -> dict[str, int]:
-    counts = dict.fromkeys(("count", "late", "due_today", "candidate_count"), 0)
-    for status, due_on, count in tasks.values_list("status", "due_on").annotate(Count("pk")):
-        counts["count" if status == Status.OPEN else "candidate_count"] += count
-        if status == Status.OPEN and due_on and due_on <= today:
-            counts["late" if due_on < today else "due_today"] += count
+    counts = dict.fromkeys(("count", "late", "due_today", "candidate_count", "candidates_today"), 0)
+    groups = tasks.values_list("status", "source", "due_on").annotate(Count("pk"))
+    for status, source, due_on, count in groups:
+        if status == Status.OPEN:
+            counts["count"] += count
+            if due_on and due_on <= today:
+                counts["late" if due_on < today else "due_today"] += count
+        else:
+            counts["candidate_count"] += count if source != Source.MAIL else 0
+            counts["candidates_today"] += count if due_on == today else 0
     return counts

@@ -11,6 +11,7 @@ from django.db.models import Count, Sum
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.text import capfirst
 from django.utils.translation import get_language, gettext, ngettext
 from django.utils.translation import gettext_lazy as _
@@ -65,8 +66,12 @@ def index(request: Request) -> HttpResponse:
         "here": _address(request),
         "typed": _shared_text(request),
         "today": request.user.today(),
-        "slots": timetable(request.user, series.get("timed", ())) if tasks else (),
+        "slots": timetable(
+            tasks.get("timed", ()), series.get("timed", ()), now=timezone.localtime().time()
+        ),
     }
+    if tasks:
+        context["pressing"] = tasks["late"] + tasks["due_today"]
     # With a section missing, the sentence could say that nothing needs you when something does.
     if all(section.values for section in sections.values()):
         counts = {

@@ -6,6 +6,7 @@ import "./scripts/saving.js";
 import "./scripts/boxes.js";
 import "./scripts/completing.js";
 import "./scripts/selecting.js";
+import "./scripts/uploading.js";
 import "./scripts/searching.js";
 import "./scripts/keys.js";
 import "./scripts/controls.js";

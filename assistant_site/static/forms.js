@@ -1,14 +1,8 @@
-// A browser sends an impossible or half-typed date, time or number as empty, which would erase the
-// stored one. Only the browser can tell the two apart, even where the server checks all the rest.
-document.addEventListener(
-  "submit",
-  (event) => {
-    const unreadable = [...event.target.elements].filter((field) => field.validity?.badInput);
-    const shown = unreadable.find((field) => field.offsetParent);
-    if (!shown) return;
-    event.preventDefault();
-    event.stopPropagation(); // Or HTMX would send it.
-    shown.reportValidity();
-  },
-  { capture: true },
-);
+// A browser sends a half-typed date, time or number as empty, which would erase the stored one.
+document.addEventListener("submit", (event) => {
+  const unreadable = [...event.target.elements].find((field) => field.validity?.badInput && field.offsetParent);
+  if (!unreadable) return;
+  event.preventDefault();
+  event.stopPropagation(); // Or HTMX would send it.
+  unreadable.reportValidity();
+}, { capture: true });

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from django import template
 
-from assistant_site.core.web import Request
 from tasks_app import queries
 from tasks_app.models import Status, TaskList
 
@@ -19,8 +18,11 @@ class Sidebar:
     lists: list[tuple[TaskList, int]]
 
 
-@register.simple_tag
-def read_sidebar(request: Request) -> Sidebar:
-    user = request.user
-    pressing = queries.live_tasks(user).filter(status=Status.OPEN, due_on__lte=user.today())
-    return Sidebar(pressing.count(), queries.lists_with_counts(user))
+@register.simple_tag(takes_context=True)
+def read_sidebar(context: template.Context) -> Sidebar:
+    """Return the sidebar's counts. A page that knows `pressing` already saves a query."""
+    user, pressing = context["user"], context.get("pressing")
+    if pressing is None:
+        tasks = queries.live_tasks(user).filter(status=Status.OPEN, due_on__lte=user.today())
+        pressing = tasks.count()
+    return Sidebar(pressing, queries.lists_with_counts(user))

@@ -1,13 +1,12 @@
-// The boxes for adding a task, a subtask or a memory. A line leaves its box as soon as it is entered,
-// which frees the box for the next. It is listed below the box, and kept in the draft, until it is saved.
+// A line leaves its box as soon as it is entered, and waits below it, in the draft, until it is saved.
 
-import { draftOf, formWith, takesDraft, tellOfSaving, update } from "./drafts.js";
+import { draftOf, draftedForms, formWith, tellOfSaving, update } from "./drafts.js";
 import { actionOf, contentOf, isBox, keyOf, read, write } from "./fields.js";
 import { release } from "./in-place.js";
-import { all, fromTemplate, on, onRender, randomName } from "./page.js";
+import { all, byId, fromTemplate, make, on, onRender, one, randomName } from "./page.js";
 import { MESSAGE_ONLY, WHOLE_ANSWER, isQueued, send, takeOver } from "./queue.js";
 
-let untouchedBox; // The key of the box to which a line has returned, until the person turns to that line.
+let untouchedBox; // The key of the box to which a line has just returned.
 
 const linesOf = (key) => draftOf(key).lines;
 const textOf = (key) => formWith(key)?.elements.text.value;
@@ -43,7 +42,6 @@ function takeLine(form, { button, isRetry } = {}) {
   showLines();
 }
 
-/** Move a line back into its box, which must be empty. */
 function returnLine(key, line) {
   removeLine(key, line);
   write(formWith(key), line.entered);
@@ -56,7 +54,7 @@ class Line {
   }
 
   values() {
-    const values = new FormData(document.getElementById("act"));
+    const values = new FormData(byId("act"));
     for (const [name, value] of this.line.content) values.append(name, value);
     if (this.line.choice) values.set(...this.line.choice);
     if (this.line.isAgain) values.set("again", "yes");
@@ -64,7 +62,6 @@ class Line {
     return values;
   }
 
-  /** Return true if the box has nothing else to do: no text, and no other line. */
   get isAlone() {
     return textOf(this.key) === "" && linesOf(this.key).every((line) => line === this.line);
   }
@@ -111,11 +108,11 @@ function sendLines(key, event) {
 }
 
 function showLines() {
-  for (const form of all("form").filter((each) => takesDraft(each) && isBox(each))) {
+  for (const form of draftedForms().filter(isBox)) {
     const key = keyOf(form);
-    form.querySelector(".unsent")?.remove();
+    one(".unsent", form)?.remove();
     if (!linesOf(key).length) continue;
-    const list = Object.assign(document.createElement("ul"), { className: "unsent" });
+    const list = make("ul", { className: "unsent" });
     list.append(...linesOf(key).map((line) => listed(form, line)));
     form.append(list);
   }
@@ -126,14 +123,14 @@ function listed(form, line) {
   const item = fromTemplate("unsent-line");
   const state = isOnItsWay(line) ? "sending" : line.refusal ? "refused" : "waiting";
   for (const part of all("[data-when]", item)) part.hidden = !part.dataset.when.includes(state);
-  item.querySelector("[data-text]").textContent = line.entered.text[0];
-  item.querySelector("[data-reason]").textContent = line.refusal ?? "";
-  item.querySelector("[data-send]").addEventListener("click", () => sendLines(key));
-  item.querySelector("[data-change]").addEventListener("click", () => {
+  one("[data-text]", item).textContent = line.entered.text[0];
+  one("[data-reason]", item).textContent = line.refusal ?? "";
+  one("[data-send]", item).onclick = () => sendLines(key);
+  one("[data-change]", item).onclick = () => {
     if (textOf(key).trim()) takeLine(form);
     returnLine(key, line);
     form.elements.text.focus();
-  });
+  };
   return item;
 }
 
@@ -145,8 +142,7 @@ takeOver(isBox, (form, event) => {
 
 onRender(showLines);
 
-// Someone who goes on with the next line has not seen that the last one came back. It makes way again,
-// unless they first turn to it: with the pointer, an arrow key, Backspace or a space.
+// Whoever types on has not seen that a line came back. It makes way, unless they first turn to it.
 
 on("beforeinput", ({ target, inputType, data }) => {
   const key = untouchedBox;

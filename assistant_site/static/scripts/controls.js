@@ -1,6 +1,6 @@
 // Menus, Copy buttons, tabs and the choice of a time zone.
 
-import { all, on } from "./page.js";
+import { all, byId, make, on } from "./page.js";
 
 on("click", ({ target }) => {
   for (const menu of all(".menu[open]")) menu.open = menu.contains(target);
@@ -8,10 +8,10 @@ on("click", ({ target }) => {
 });
 
 function copy(button) {
-  const source = document.getElementById(button.dataset.copy);
+  const source = byId(button.dataset.copy);
   // The clipboard API is missing over plain http, as on a home network.
-  const box = document.body.appendChild(document.createElement("textarea"));
-  Object.assign(box, { className: "unseen", readOnly: true, value: source.value ?? source.textContent });
+  const box = make("textarea", { className: "unseen", readOnly: true, value: source.value ?? source.textContent });
+  document.body.append(box);
   box.focus({ preventScroll: true });
   box.select();
   if (document.execCommand("copy") && button.dataset.copied) button.textContent = button.dataset.copied;

@@ -1,15 +1,13 @@
-// Drafts in the browser's storage, under a name that stands for one person on one installation.
-// Each page writes to slots of its own, so that two tabs can hold different drafts of one form.
+// One person's drafts in the browser's storage. Each page has its own slots, so two tabs may differ.
 
-import { on, pathOf, randomName, withStorage } from "./page.js";
+import { byId, on, pathOf, randomName, withStorage } from "./page.js";
 
-const { owner, logout } = document.getElementById("draft-note")?.dataset ?? {};
+const { owner, logout, home } = byId("draft-note")?.dataset ?? {};
 const prefix = `forenoon:${owner}:`;
 const LOGGING_OUT = `forenoon-logout:${owner}`;
 const thisPage = randomName();
 let isLoggedIn = Boolean(owner);
 
-/** Carries messages to this person's other tabs. */
 export const otherTabs = new BroadcastChannel(prefix);
 
 const slots = () => withStorage(() => Object.keys(localStorage).filter((slot) => slot.startsWith(prefix))) ?? [];
@@ -17,7 +15,7 @@ const slots = () => withStorage(() => Object.keys(localStorage).filter((slot) =>
 /** Return this person's drafts from every tab, the newest first. */
 export function stored() {
   const drafts = slots().map((slot) => withStorage(() => JSON.parse(localStorage.getItem(slot))));
-  return drafts.filter((draft) => draft?.fields).sort((one, other) => other.storedAt - one.storedAt);
+  return drafts.filter((draft) => draft?.fields).sort((a, b) => b.storedAt - a.storedAt);
 }
 
 export const isStored = (draft) => slots().includes(draft.slot);
@@ -35,6 +33,13 @@ export function store(draft) {
 
 export function remove({ slot }) {
   if (slot) withStorage(() => localStorage.removeItem(slot));
+}
+
+/** Return the `once` of the form that was just saved, which the server names in a cookie, and forget it. */
+export function takeReceipt() {
+  const receipt = document.cookie.match(/(?:^|; )forenoon_saved=([^;]*)/)?.[1];
+  if (receipt) document.cookie = `forenoon_saved=; max-age=0; path=${home}`;
+  return receipt;
 }
 
 on("submit", ({ target }) => {
@@ -55,7 +60,7 @@ addEventListener("storage", ({ key }) => {
 
 // Someone else has logged in since this tab was opened. Their page must not be given these drafts.
 on("htmx:afterSettle", (event) => {
-  const shownFor = document.getElementById("act")?.dataset.owner ?? owner;
+  const shownFor = byId("act")?.dataset.owner ?? owner;
   if (shownFor === owner) return;
   event.stopImmediatePropagation();
   location.reload();

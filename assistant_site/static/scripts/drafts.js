@@ -1,32 +1,27 @@
-// What is entered in a form is kept as a draft until it is saved or discarded.
-//
-// A draft holds only the fields that the person touched: `fields` has their values, and `base` what
-// they were before. A page takes a form's draft from the storage the first time that it shows the
-// form. From then on its own copy counts, whatever other tabs do and whether or not storing works.
-// `sent` is the form's last sending; `lines` and `returned` belong to boxes.js.
+// What is entered in a form is a draft until it is saved or discarded. `fields` has the touched values,
+// `base` what they were, and `sent` the last sending. Once a page has taken a draft, its own copy counts.
 
-import { isStored, otherTabs, remove, store, stored } from "./draft-store.js";
+import { isStored, otherTabs, remove, store, stored, takeReceipt } from "./draft-store.js";
 import { describe, differences, keyOf, pick, read, readInitial, write } from "./fields.js";
-import { all, fromTemplate, isSame, on, onRender } from "./page.js";
-import { takeReceipt } from "./receipt.js";
+import { all, fromTemplate, isSame, make, on, onRender, one } from "./page.js";
 
 // A hidden form only serves buttons, and one with files would come back without them.
 const DRAFTED = "[method=post]:not([data-no-draft], [hidden], [enctype^=multipart])";
 
 const drafts = new Map(); // By the key of the form.
-const restored = new Set(); // The keys of the drafts that come from an earlier visit to the form.
-const edited = new Set(); // The keys of the drafts that were changed on this page.
-const prepared = new WeakSet(); // The forms that have been given their draft.
+const restored = new Set(); // Keys of drafts from an earlier visit.
+const edited = new Set(); // Keys of drafts changed on this page.
+const prepared = new WeakSet(); // Forms that have their draft.
 
 const emptyDraft = (key) => ({ key, fields: {}, base: {}, lines: [] });
-const hasErrors = (form) => form.querySelector(".errorlist, .errornote") !== null;
+const hasErrors = (form) => one(".errorlist, .errornote", form) !== null;
 const changedNames = ({ fields, base }) => Object.keys(differences(fields, base));
 const isEmpty = (draft) => !changedNames(draft).length && !draft.lines.length;
 
 export const takesDraft = (form) => form?.matches(DRAFTED) && "once" in form.elements;
-export const formWith = (key) => all("form").find((form) => takesDraft(form) && keyOf(form) === key);
+export const draftedForms = () => all("form").filter(takesDraft);
+export const formWith = (key) => draftedForms().find((form) => keyOf(form) === key);
 
-/** Return the draft of a form, which is empty if nothing has been entered. */
 export function draftOf(key) {
   if (!drafts.has(key)) {
     const found = stored().find((draft) => draft.key === key);
@@ -44,7 +39,6 @@ export function allDrafts() {
 
 export const hasDraft = (key) => allDrafts().some((draft) => draft.key === key);
 
-/** Change a draft, and store or remove it. */
 export function update(key, changes) {
   const draft = draftOf(key);
   // A tab that only showed this draft has stored a copy, which must not outlive it.
@@ -63,7 +57,7 @@ export function update(key, changes) {
 
 export const clear = (key) => update(key, { fields: {}, base: {} });
 
-/** Keep the draft of a form that is being closed. It will be announced when the form is next opened. */
+/** Keep the draft of a form that is being closed. */
 export function setAside(key) {
   update(key, { isAside: true });
   restored.add(key);
@@ -100,7 +94,6 @@ function remember(form) {
   update(draft.key, { fields, base, version: draft.version ?? form.elements.version?.value, isAside: false });
 }
 
-/** Put a draft into a form that the server has just rendered. */
 function restore(form) {
   const draft = draftOf(keyOf(form));
   const conflicts = compareWithStored(form, draft);
@@ -137,10 +130,10 @@ function compareWithStored(form, draft) {
 
 function announce(form, conflicts) {
   const note = fromTemplate("draft-note");
-  const changes = note.querySelector("[data-changes]");
+  const changes = one("[data-changes]", note);
   changes.hidden = !conflicts.length;
-  changes.append(...conflicts.map((textContent) => Object.assign(document.createElement("p"), { textContent })));
-  note.querySelector("button").addEventListener("click", () => discard(form));
+  changes.append(...conflicts.map((textContent) => make("p", { textContent })));
+  one("button", note).onclick = () => discard(form);
   form.prepend(note);
 }
 
@@ -150,7 +143,7 @@ function discard(form) {
   if (version?.dataset.current) version.value = version.dataset.current;
   write(form, hasErrors(form) ? base : { ...base, ...readInitial(form) });
   clear(key);
-  form.querySelector("textarea, input:not([type=hidden])")?.focus();
+  one("textarea, input:not([type=hidden])", form)?.focus();
 }
 
 for (const name of ["input", "change"]) {
@@ -164,19 +157,15 @@ on("submit", ({ target: form, defaultPrevented }) => {
   update(keyOf(form), { sent: { once: form.elements.once.value, values: read(form) } });
 });
 
-function settleFromEarlierPage(receipt) {
-  for (const draft of stored()) {
-    const { key, sent, lines } = draft;
-    if (![sent, ...lines].some((each) => each?.once === receipt)) continue;
-    drafts.set(key, draft);
-    restored.add(key);
-    if (sent) settle(key, sent.values);
-    else update(key, { lines: lines.filter(({ once }) => once !== receipt) });
-  }
-}
-
 const receipt = takeReceipt();
-if (receipt) settleFromEarlierPage(receipt);
+for (const draft of receipt ? stored() : []) {
+  const { key, sent, lines } = draft;
+  if (![sent, ...lines].some((each) => each?.once === receipt)) continue;
+  drafts.set(key, draft);
+  restored.add(key);
+  if (sent) settle(key, sent.values);
+  else update(key, { lines: lines.filter(({ once }) => once !== receipt) });
+}
 
 function prepare(form) {
   const key = keyOf(form);
@@ -193,7 +182,7 @@ function prepare(form) {
 }
 
 onRender(({ target }) => {
-  all("form").filter((form) => takesDraft(form) && !prepared.has(form)).forEach(prepare);
+  draftedForms().filter((form) => !prepared.has(form)).forEach(prepare);
   const previewed = target.closest?.(".quick-note")?.closest("form");
   if (previewed) remember(previewed); // Its checkboxes have come or gone.
 });

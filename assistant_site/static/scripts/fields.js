@@ -1,6 +1,6 @@
 // Reading and writing what a person has entered in a form, as {name: [values]}.
 
-import { all, isSame, pathOf } from "./page.js";
+import { all, isSame, make, one, pathOf } from "./page.js";
 
 const NOT_ENTERED = "[type=hidden], [type=submit], [type=button], [type=file], [readonly], :disabled";
 const BOOKKEEPING = ["csrfmiddlewaretoken", "next", "once"];
@@ -19,11 +19,10 @@ export function keyOf(form) {
   return [path, ...destination.map(({ name, value }) => `${name}=${value}`)].join(" ");
 }
 
-/** Return the [name, value] pairs that the form would send, less those that every form carries. */
 export const contentOf = (form) => [...new FormData(form)].filter(([name]) => !BOOKKEEPING.includes(name));
 
 function isSecret(control) {
-  const names = document.querySelector("[data-secret-fields]")?.dataset.secretFields.split(" ") ?? [];
+  const names = one("[data-secret-fields]")?.dataset.secretFields.split(" ") ?? [];
   return control.type === "password" || names.includes(control.name) || names.includes("*");
 }
 
@@ -37,7 +36,6 @@ function valuesOf(control) {
   return control.matches(TICKED) && !control.checked ? [] : [control.value];
 }
 
-/** Return the form's values, without passwords and other secrets. */
 export function read(form) {
   const values = {};
   for (const control of controlsOf(form)) (values[control.name] ??= []).push(...valuesOf(control));
@@ -53,7 +51,6 @@ export function readInitial(form) {
 
 export const pick = (values, names) => Object.fromEntries(names.map((name) => [name, values[name] ?? []]));
 
-/** Return those of `values` that are not as in `others`. */
 export function differences(values, others) {
   return pick(values, Object.keys(values).filter((name) => !isSame(values[name], others[name] ?? [])));
 }
@@ -64,7 +61,7 @@ export function write(form, values) {
   for (const control of controls) setValue(control, values[control.name]);
   // A box's preview has checkboxes of its own. These stand in for them until it has been read.
   for (const name of Object.keys(values).filter((each) => !form.elements.namedItem(each))) {
-    form.querySelector(".quick-note")?.append(...values[name].map((value) => unseenTick(name, value)));
+    one(".quick-note", form)?.append(...values[name].map((value) => unseenTick(name, value)));
   }
   for (const control of controls) control.dispatchEvent(new Event("input", { bubbles: true }));
 }
@@ -77,7 +74,7 @@ function setValue(control, values) {
 }
 
 export function unseenTick(name, value) {
-  return Object.assign(document.createElement("input"), { type: "checkbox", name, value, checked: true, hidden: true });
+  return make("input", { type: "checkbox", name, value, checked: true, hidden: true });
 }
 
 /** Return a field's label and the given values of it, as the person would read them. */

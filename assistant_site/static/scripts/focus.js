@@ -1,6 +1,6 @@
 // After a swap, give back the focus, the caret and the rows that were unfolded.
 
-import { TYPED, all, focus, isRefresh, isShown, on, rows } from "./page.js";
+import { TYPED, all, byId, focus, isRefresh, isShown, on, one, rows } from "./page.js";
 
 const INVALID = '[aria-invalid="true"]';
 
@@ -33,20 +33,18 @@ on("htmx:beforeSwap", ({ detail }) => {
     rows: new Map(rows().map((each) => [each.id, each.textContent])),
     heirs: [...neighbours.slice(at), ...neighbours.slice(0, at).reverse()].map((each) => each.id),
     section: active.closest("section[id]")?.id,
-    unfolded: all("main details[open]:not(.menu)").filter((each) => isRefresh(detail) || !row?.contains(each) && each.matches(".unfold")).map(twinOf),
+    unfolded: all(isRefresh(detail) ? "details[open]" : ".unfold[open]").filter((each) => !row?.contains(each)).map(twinOf),
   };
 });
 
-/** Return true if the person was typing in a field that is still there, and can go on. */
 function resumeTyping({ active, caret }) {
-  const field = active.isConnected ? active : document.getElementById(active.id);
+  const field = active.isConnected ? active : byId(active.id);
   if (!field?.matches(TYPED)) return false;
   field.focus({ preventScroll: true });
   if (typeof caret[0] === "number") field.setSelectionRange(...caret);
   return true;
 }
 
-/** Return the row that Undo brought back or changed. */
 function undoneRow(was) {
   return rows().find((row) => !was.rows.has(row.id)) ?? rows().find((row) => was.rows.get(row.id) !== row.textContent);
 }
@@ -55,19 +53,19 @@ on("htmx:afterSettle", () => {
   if (!before) return;
   const was = before;
   before = undefined;
-  for (const twin of was.unfolded) document.querySelector(twin)?.setAttribute("open", "");
+  for (const twin of was.unfolded) one(twin)?.setAttribute("open", "");
   const invalid = was.active.isConnected ? null : all(INVALID).find((each) => !was.invalid.includes(each));
   const wanted = invalid || (was.undid && undoneRow(was));
   if (wanted && wanted.id !== was.active.id) return focus(wanted);
   if (resumeTyping(was)) return;
   if (document.activeElement !== document.body) return;
   if (was.isRefresh) {
-    const twin = was.twin && document.querySelector(was.twin);
+    const twin = was.twin && one(was.twin);
     if (twin || !was.hadFocus) return twin?.focus({ preventScroll: true });
   }
   if (was.active.isConnected && was.hadFocus) return was.active.focus();
   if (was.target !== "main" && !was.hadFocus) return;
-  const heir = was.heirs.map((id) => document.getElementById(id)).find((row) => row && isShown(row));
-  const heading = was.section && document.getElementById(was.section)?.querySelector("h2");
-  focus(heir || heading || document.querySelector("h1"));
+  const heir = was.heirs.map((id) => byId(id)).find((row) => row && isShown(row));
+  const heading = was.section && byId(was.section)?.querySelector("h2");
+  focus(heir || heading || one("h1"));
 });

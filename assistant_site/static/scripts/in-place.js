@@ -1,15 +1,14 @@
-// Forms that a link opens in the place of a row. They stay open while the page around them is replaced,
-// and a link whose form is closed says when there is a draft behind it.
+// Forms that open in the place of a row, and stay open while the page around them is replaced.
 
 import { allDrafts, clear, formWith, hasDraft, setAside, takesDraft } from "./drafts.js";
 import { keyOf } from "./fields.js";
-import { all, fromTemplate, on, onRender } from "./page.js";
+import { all, byId, fromTemplate, make, on, onRender, one, parse } from "./page.js";
 
 const OPENER = "main a[hx-boost][hx-target]";
 const CANCEL = '[data-key="Escape"]';
 
-const opened = new Map(); // The key of each open form, and the path of the page that it is open on.
-const returning = new Set(); // The keys of the forms that open by themselves with the page.
+const opened = new Map(); // The page's path, by the key of each open form.
+const returning = new Set(); // Keys of forms that open by themselves.
 let displaced = [];
 
 const openerOf = (key) => all(OPENER).find((link) => link.pathname === key);
@@ -39,7 +38,7 @@ function open(key) {
 // A form that nobody has just asked for must not take the focus, or keys would be typed into it.
 on("htmx:beforeSwap", ({ detail }) => {
   if (!returning.delete(detail.requestConfig.elt.pathname)) return;
-  const answer = new DOMParser().parseFromString(detail.serverResponse, "text/html");
+  const answer = parse(detail.serverResponse);
   for (const field of all("[autofocus]", answer)) field.removeAttribute("autofocus");
   detail.serverResponse = answer.documentElement.outerHTML;
 });
@@ -65,16 +64,16 @@ function putBack(form) {
   if (opener) {
     const selector = opener.getAttribute("hx-target");
     const [, ancestor] = selector.split("closest ");
-    const place = ancestor ? opener.closest(ancestor) : document.querySelector(selector);
+    const place = ancestor ? opener.closest(ancestor) : one(selector);
     if (opener.getAttribute("hx-swap") === "outerHTML") place.replaceWith(form);
     else place.replaceChildren(form);
   } else if (hasDraft(key)) {
     // Its row has left the page, pushed down by others or filtered out.
-    const panel = Object.assign(document.createElement("div"), { className: "panel padded" });
+    const panel = make("div", { className: "card" });
     panel.append(form);
-    document.querySelector("main > header, main > h1").after(panel);
+    one("main > header, main > h1").after(panel);
   } else return release(key);
-  form.elements.next.value = document.getElementById("act").elements.next.value;
+  form.elements.next.value = byId("act").elements.next.value;
   form.querySelector(CANCEL)?.setAttribute("href", form.elements.next.value);
   htmx.process(form);
 }
@@ -85,7 +84,7 @@ function markDrafts() {
   for (const link of all(`${OPENER}, main a.button:not(${CANCEL})`)) {
     if (!keys.has(link.pathname) || formWith(link.pathname)) continue;
     const mark = fromTemplate("draft-mark");
-    mark.addEventListener("click", () => link.click());
+    mark.onclick = () => link.click();
     const words = link.closest(".row")?.querySelector(".row-main");
     if (words) words.append(mark);
     else link.after(mark);

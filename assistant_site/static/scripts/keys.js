@@ -1,7 +1,7 @@
 // Keys. An element says which key presses it with data-key; the focused row's own come first.
 
 import { leave } from "./in-place.js";
-import { TYPED, all, focus, isShown, on, rows } from "./page.js";
+import { TYPED, all, byId, focus, isShown, on, one, rows } from "./page.js";
 import { toast } from "./toast.js";
 
 function step(by) {
@@ -26,11 +26,11 @@ function press(element) {
 
 function backOut() {
   const active = document.activeElement;
-  const unfolded = active.closest("details[open]") ?? active.querySelector(".row details[open]");
+  const unfolded = active.closest("details[open]") ?? one(".row details[open]", active);
   const form = active.closest("form");
   if (unfolded) {
     unfolded.open = false;
-    unfolded.querySelector("summary").focus();
+    one("summary", unfolded).focus();
   } else if (form?.querySelector('[data-key="Escape"]')) leave(form);
   else if (active.matches(TYPED)) active.blur();
   else if (toast.firstElementChild) toast.replaceChildren();
@@ -41,14 +41,14 @@ function backOut() {
 on("keydown", (event) => {
   const { target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (!("keys" in document.body.dataset) || document.querySelector("dialog[open]")) return;
+  if (!("keys" in document.body.dataset) || one("dialog[open]")) return;
   if (event.key === "Escape") return backOut();
   if (target.matches(TYPED) || (event.key === "Enter" && !target.matches(".row"))) return;
   // On a Cyrillic layout, go by where the key is.
   const key = /^[а-яё]$/.test(event.key) ? event.code.replace("Key", "").toLowerCase() : event.key;
   if (key === "j" || key === "k") step(key === "j" ? 1 : -1);
   else if (event.repeat) return; // A held key would act on one row after another.
-  else if (key === "?") document.getElementById("keys").showModal();
+  else if (key === "?") byId("keys").showModal();
   else if (bound(key)) press(bound(key));
   else return;
   event.preventDefault();

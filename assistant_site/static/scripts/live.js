@@ -1,6 +1,6 @@
 // A page with a stamp is asked for again every few seconds. The answer is empty until it has changed.
 
-import { on } from "./page.js";
+import { on, one } from "./page.js";
 import { isQueued } from "./queue.js";
 
 // What a new page would not bring back: an open menu, a press, errors, text from a share sheet.
@@ -9,14 +9,14 @@ let busyUntil = 0;
 
 const hasKeyboardOut = () => visualViewport.height * visualViewport.scale < innerHeight * 0.8;
 const isBusy = () =>
-  Date.now() < busyUntil || document.querySelector(IN_USE) || isQueued(Boolean) || hasKeyboardOut() || !getSelection().isCollapsed;
+  Date.now() < busyUntil || one(IN_USE) || isQueued(Boolean) || hasKeyboardOut() || !getSelection().isCollapsed;
 
 function dropIfTooLate(event) {
   if (event.target === this && (!this.isConnected || isBusy())) event.preventDefault();
 }
 
 function check({ type } = {}) {
-  const main = document.querySelector("main[data-stamp]:not(.htmx-request)");
+  const main = one("main[data-stamp]:not(.htmx-request)");
   if (!main || document.hidden || isBusy()) return;
   const headers = { "Forenoon-Stamp": type === "visibilitychange" ? "none" : main.dataset.stamp };
   main.addEventListener("htmx:beforeOnLoad", dropIfTooLate);

@@ -1,8 +1,10 @@
-// Small helpers that the other scripts share.
-
 export const TYPED = "textarea, select, input:not([type=checkbox], [type=radio], [type=hidden], [type=file])";
 
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+export const one = (selector, root = document) => root.querySelector(selector);
+export const byId = (id) => document.getElementById(id);
+export const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 export const on = (name, handle, options) => document.addEventListener(name, handle, options);
 export const isShown = (element) => element.checkVisibility?.() ?? element.offsetParent !== null;
 export const rows = (root) => all(".row[id]", root).filter(isShown);
@@ -10,11 +12,10 @@ export const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(oth
 export const isRefresh = ({ requestConfig }) => requestConfig?.elt.id === "main";
 export const pathOf = (address) => new URL(address, location.href).pathname;
 
-/** Return a random name. Unlike `crypto.randomUUID`, it is there over plain http too. */
+// `crypto.randomUUID` is missing over plain http.
 export const randomName = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
-/** Return a copy of the element in a <template>, where the server has put the words. */
-export const fromTemplate = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
+export const fromTemplate = (id) => byId(id).content.firstElementChild.cloneNode(true);
 
 /** Call `handle` when the page is ready, and whenever HTMX has replaced a part of it. */
 export function onRender(handle) {
@@ -31,7 +32,5 @@ export function focus(element) {
 export function withStorage(use) {
   try {
     return use();
-  } catch {
-    return undefined;
-  }
+  } catch {}
 }

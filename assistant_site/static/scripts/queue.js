@@ -1,26 +1,24 @@
-// Everything that changes data is sent from here, one request at a time and in the order of asking.
-//
-// A request has a `path`, the submit `event` that asked for it, `isPress` if it is a plain button's, and these methods:
-//   values()            Return what to send, when its turn comes, or nothing if that has become pointless.
-//   answered(answer)    Return what to show: WHOLE_ANSWER, MESSAGE_ONLY, or the form to show errors in.
-//   ended(wasAnswered)  May return a promise, for which the next request waits.
-//   retry()             Join the queue again after a failure.
+// Every change is sent from here, one at a time and in order. A request has a `path`, an `event`, and:
+//   values()            What to send when its turn comes, if anything.
+//   answered(answer)    What to show: WHOLE_ANSWER, MESSAGE_ONLY, or the form for the errors.
+//   ended(wasAnswered)  May return a promise, for which the next waits.
+//   retry()             Joins the queue again.
 
-import { all, isSame, on, onRender } from "./page.js";
-import { takeReceipt } from "./receipt.js";
+import { all, isSame, make, on, onRender, one, parse } from "./page.js";
+import { takeReceipt } from "./draft-store.js";
 import { tellOfFailure, tellOfRefusal, toast } from "./toast.js";
 
 export const WHOLE_ANSWER = "whole answer";
 export const MESSAGE_ONLY = "message only";
 
 // HTMX loses an answer whose sender has left the page. This form is never replaced, and sends for all.
-const courier = document.body.appendChild(Object.assign(document.createElement("form"), { hidden: true }));
+const courier = document.body.appendChild(make("form", { hidden: true }));
 const queue = []; // The first is on its way.
 let stalled = []; // The request that failed last, and those that were waiting behind it.
 
 export const isQueued = (matches) => queue.some(matches);
 
-/** Call `take(form, event)` in place of HTMX when a form for which `matches` is true is submitted. */
+/** Call `take` in place of HTMX when a form that `matches` is submitted. */
 export function takeOver(matches, take) {
   on("htmx:confirm", (event) => {
     const { elt, verb, target, triggeringEvent } = event.detail;
@@ -77,6 +75,8 @@ function post(request, values) {
   const headers = { "HX-Boosted": "true" };
   request.once = values.get("once");
   takeReceipt();
+  courier.enctype = request.hasFiles ? "multipart/form-data" : "";
+  courier.setAttribute("hx-request", request.hasFiles ? '{"timeout": 0}' : "{}"); // Photos may take minutes.
   return new Promise((resolve) => {
     const awaitEnd = ({ detail: { xhr } }) =>
       xhr.addEventListener("loadend", () => resolve(xhr.getResponseHeader("HX-Redirect") ? "logged out" : xhr.status));
@@ -87,12 +87,12 @@ function post(request, values) {
 }
 
 function readAnswer(request, xhr) {
-  const page = new DOMParser().parseFromString(xhr.response, "text/html");
+  const page = parse(xhr.response);
   const problems = all(".errorlist li, .toast.warning span", page).map((each) => each.textContent);
   const hasReceipt = takeReceipt() === request.once;
   return {
     isSaved: hasReceipt || !problems.length,
-    hasErrors: page.querySelector(".errorlist") !== null,
+    hasErrors: one(".errorlist", page) !== null,
     reason: problems.join(" "),
     // An answer that did not come by a redirect, such as a new token, cannot be read a second time.
     canBeSkipped: hasReceipt,

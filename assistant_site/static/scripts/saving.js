@@ -3,7 +3,7 @@
 import { draftOf, formWith, hasDraft, settle, takesDraft, update } from "./drafts.js";
 import { actionOf, contentOf, isBox, keyOf, read } from "./fields.js";
 import { release } from "./in-place.js";
-import { fromTemplate, isRefresh, isSame, on } from "./page.js";
+import { byId, fromTemplate, isRefresh, isSame, on } from "./page.js";
 import { MESSAGE_ONLY, WHOLE_ANSWER, isQueued, send, takeOver } from "./queue.js";
 
 // The `once` of each form that is still on the screen although the server has, or may have, obeyed it.
@@ -24,7 +24,7 @@ class Submission {
 
   /** The form may have been replaced since the button was pressed. */
   get form() {
-    return this.key ? formWith(this.key) : document.getElementById(this.id);
+    return this.key ? formWith(this.key) : byId(this.id);
   }
 
   values() {

@@ -1,12 +1,12 @@
 // A search or a filter outlasts the actions that are taken on its results.
 
-import { all, on } from "./page.js";
+import { all, byId, on } from "./page.js";
 
 const FIELDS = "[role=search] input[id]";
 
 let typed = [];
 
-// A search as you type changes the address but not the page's forms, which name the page to come back to.
+// A search as you type changes the address, to which the forms must lead back.
 on("htmx:replacedInHistory", ({ detail: { path } }) => {
   for (const next of all("main input[name=next]")) next.value = path;
   for (const cancel of all('main form a[data-key="Escape"]')) cancel.setAttribute("href", path);
@@ -21,7 +21,7 @@ on("htmx:beforeSwap", ({ detail }) => {
 
 on("htmx:afterSettle", () => {
   for (const { field, path } of typed.splice(0)) {
-    const successor = document.getElementById(field.id);
+    const successor = byId(field.id);
     if (path !== location.pathname || !successor || successor.value === field.value) continue;
     successor.value = field.value;
     successor.dispatchEvent(new Event("input", { bubbles: true }));
