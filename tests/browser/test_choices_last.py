@@ -38,6 +38,7 @@ def test_ticks_last_through_pages_and_filters_and_are_all_acted_on(page, nadia):
     page.get_by_label("Job 00").check()
     page.get_by_role("link", name="Next").click()
     page.get_by_label(f"Job {PAGE_SIZE}").check()
+    page.get_by_text("Filters").click()
     page.get_by_label("Words").fill("07")
     press(page, "Filter")
     page.get_by_label("Job 07").check()

@@ -8,6 +8,7 @@ from assistant_site.api.queries import counts, listed_tasks
 from assistant_site.core.errors import Missing
 from tasks_app import actions
 from tasks_app.models import Source, Task
+from tests.support.api import Program
 from tests.support.pages import everything, run, toast, undo_last
 
 
@@ -83,6 +84,13 @@ def test_a_suggestion_or_a_series_leaves_an_item_as_it_is(nadia, add):
     milk = add("Milk")
     assert add("milk", candidate=True, weight=3).weight == 0
     assert add("Milk", source=Source.SERIES) != milk
+
+
+def test_a_program_is_told_that_the_item_is_there(nadia, add):
+    milk = add("Milk")
+    answer = Program.of(nadia).post("/tasks", text="milk", list="shopping")
+    assert answer["message"] == "“Milk” is already on Shopping"
+    assert Task.objects.get() == milk
 
 
 def test_an_ordinary_list_takes_the_same_text_twice(nadia, shop, add):

@@ -1,8 +1,10 @@
 from datetime import UTC, date, datetime, timedelta
+from importlib import import_module
 
 import lxml.html
 import pytest
 import time_machine
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -12,6 +14,8 @@ from assistant_site.core.web.paging import PAGE_SIZE
 from series_app.actions import add_series
 from tasks_app import actions
 from tasks_app.models import Colour, Task, TaskList
+from tasks_app.sharing import colours_in_use
+from tests.support.pages import run
 
 TODAY = date(2026, 3, 4)
 NOW = datetime(2026, 3, 4, 9, tzinfo=UTC)
@@ -50,6 +54,20 @@ def test_new_lists_take_different_colours_and_keep_them(as_nadia, nadia):
     first = TaskList.objects.first()
     as_nadia.post(reverse("tasks:edit_list", args=[first.pk]), {"name": "A", "is_checklist": "on"})
     assert TaskList.objects.get(name="A", is_checklist=True).colour == first.colour
+
+
+def test_an_upgrade_gives_different_colours_to_the_lists_that_one_person_sees(nadia, tom, home):
+    for owner in (nadia, tom):
+        actions.add_list(user=owner, name="Own")
+    TaskList.objects.update(colour=Colour.GREY)
+    import_module("tasks_app.migrations.0004_colour_existing_lists").colour_lists(apps, None)
+    assert len(set(colours_in_use(nadia))) == len(set(colours_in_use(tom))) == 2
+
+
+def test_imported_lists_take_different_colours(nadia, tmp_path):
+    (tmp_path / "todo.txt").write_text("Milk +Shop\nTax +Bills\n")
+    run("import", tmp_path / "todo.txt")
+    assert len(set(colours_in_use(nadia))) == 2
 
 
 def test_a_list_has_a_page_for_as_long_as_it_is_shared(as_tom, nadia, home):
