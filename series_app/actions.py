@@ -5,7 +5,7 @@ Defer and Ignore each name a key, and raise Stale unless that is the series' nex
 here, because it writes nothing.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import date, time, timedelta
@@ -22,7 +22,7 @@ from assistant_site.core.history import Log, Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from assistant_site.core.web.dates import lazy_day_words
-from series_app import queries, schedule
+from series_app import people, queries, schedule
 from series_app.detection import Key, State
 from series_app.explanations import (
     count_of,
@@ -32,10 +32,10 @@ from series_app.explanations import (
     lazy_skipped_words,
     lazy_span_words,
 )
-from series_app.models import Occurrence, OccurrenceStatus, Series
+from series_app.models import ENTRY_COLUMNS, Occurrence, OccurrenceStatus, Series, Taker, ledger_of
 from series_app.queries import Standing
 from series_app.schedule import Course, Entry, Ledger, Reason
-from tasks_app.actions import add_task, check_plan
+from tasks_app.actions import add_task, check_plan, finish_task
 from tasks_app.models import Source, Task, TaskList, validate_day
 
 
@@ -44,6 +44,9 @@ class SeriesFields(TypedDict, total=False):
     rule: str
     start_on: date
     from_completion: bool
+    last_done_on: date | None
+    season_from: int | None
+    season_to: int | None
     lead_days: int
     text: str
     due_time: time | None
@@ -52,15 +55,25 @@ class SeriesFields(TypedDict, total=False):
     task_list: TaskList | None
     tags: list[str]
     assignee: User | None
+    subtasks: str
+    turns: str
 
 
-def add_series(*, user: User, **fields: Unpack[SeriesFields]) -> Outcome[Series]:
+def add_series(
+    *, user: User, takers: Sequence[User] = (), **fields: Unpack[SeriesFields]
+) -> Outcome[Series]:
     """Add a series. `name` and `rule`, as RRULE text, are required; the start defaults to today."""
     fields.setdefault("start_on", user.today())
-    return store_series(user=user, series=Series(owner=user, **fields))
+    return store_series(user=user, series=Series(owner=user, **fields), takers=takers)
 
 
-def edit_series(*, user: User, series_id: int, **changes: Unpack[SeriesFields]) -> Outcome[Series]:
+def edit_series(
+    *,
+    user: User,
+    series_id: int,
+    takers: Sequence[User] | None = None,
+    **changes: Unpack[SeriesFields],
+) -> Outcome[Series]:
     """Change the fields that are named, and no others."""
     with recording(user) as log:
         series = find(queries.visible_series(user), series_id)
@@ -68,14 +81,16 @@ def edit_series(*, user: User, series_id: int, **changes: Unpack[SeriesFields]) 
             setattr(series, name, value)
         if "assignee" not in changes and not series.assignee_can_see():
             series.assignee = None
-        _store(log, user, series)
+        _store(log, user, series, takers)
     return log.outcome(series)
 
 
-def store_series(*, user: User, series: Series) -> Outcome[Series]:
-    """Validate and _write a series, new or changed."""
+def store_series(
+    *, user: User, series: Series, takers: Sequence[User] | None = None
+) -> Outcome[Series]:
+    """Validate and write a series, new or changed. `takers` take turns at it, in that order."""
     with recording(user) as log:
-        _store(log, user, series)
+        _store(log, user, series, takers)
     return log.outcome(series)
 
 
@@ -91,6 +106,22 @@ def generate_occurrence(*, user: User, key: Key, catch_up: bool = False) -> Outc
     """Make the task. Catching up makes it for the latest missed date, and skips the others."""
     with recording(user) as log:
         task, _skipped = _generate(user, key, catch_up=catch_up)
+    return log.outcome(task)
+
+
+def finish_occurrence(*, user: User, key: Key, catch_up: bool | None = None) -> Outcome[Task]:
+    """Generate a date's task and finish it, with its subtasks, as this person's doing.
+
+    Unless `catch_up` says otherwise, an everyday chore catches up, and any other series does not.
+    """
+    with recording(user) as log:
+        if catch_up is None:
+            catch_up = queries.standing_of(user, key.series_id).can_lapse
+        task, skipped = _generate(user, key, catch_up=catch_up)
+        task = finish_task(user=user, task_id=task.pk).subject
+        _say_where(
+            log, user, _("Completed “%(name)s”."), skipped, queries.standing_of(user, key.series_id)
+        )
     return log.outcome(task)
 
 
@@ -166,22 +197,48 @@ def ignore_occurrence(*, user: User, key: Key, catch_up: bool = False) -> Outcom
     return log.outcome(series)
 
 
-def pause_series(*, user: User, series_id: int) -> Outcome[Series]:
-    """Stop asking. What is owed stays owed; the dates that fall in the pause will not be."""
+def pause_series(*, user: User, series_id: int, until: date | None = None) -> Outcome[Series]:
+    """Stop asking, until it is resumed or until that day. A paused series takes the new day.
+
+    What is owed stays owed; the dates that fall in the pause will not be.
+    """
+    if until:
+        validate_day(until)
+        if until <= user.today():
+            raise ValidationError(_("Pick a day after today."))
     with recording(user) as log:
-        standing = queries.standing_of(user, series_id)
-        if standing.state is not State.ACTIVE:
+        standing = queries.standing_to_change(user, series_id)
+        facts = replace(standing.facts, paused_until=until)
+        if standing.state is State.ACTIVE:
+            facts = replace(facts, state=State.PAUSED, paused_on=user.today())
+        elif standing.state is State.ENDED or until in {None, standing.facts.paused_until}:
             raise Stale
-        facts = replace(standing.facts, state=State.PAUSED, paused_on=user.today())
         _write(log, user, standing.taken, replace(standing, facts=facts))
-        log.say(_("Paused “%(name)s”"), name=facts.name)
+        if until:
+            log.say(
+                _("Paused “%(name)s” until %(day)s"), name=facts.name, day=lazy_day_words(until)
+            )
+        else:
+            log.say(_("Paused “%(name)s”"), name=facts.name)
     return log.outcome(standing.series)
+
+
+def keep_paused(*, user: User, series_id: int) -> Outcome[Series]:
+    """Answer Today's mention of a long pause, which is then not made again."""
+    with recording(user) as log:
+        series = find(queries.visible_series(user), series_id)
+        if series.state != State.PAUSED or series.pause_is_kept:
+            raise Stale
+        series.pause_is_kept = True
+        log.save(series)
+        log.say(_("“%(name)s” stays paused"), name=series.name)
+    return log.outcome(series)
 
 
 def resume_series(*, user: User, series_id: int) -> Outcome[Series]:
     """Resume a paused or ended series, and record the dates that went by as skipped."""
     with recording(user) as log:
-        standing = queries.standing_of(user, series_id)
+        standing = queries.standing_to_change(user, series_id)
         if standing.state is State.ACTIVE:
             raise Stale
         course = schedule.after_changing_state(
@@ -198,7 +255,7 @@ def resume_series(*, user: User, series_id: int) -> Outcome[Series]:
 def end_series(*, user: User, series_id: int) -> Outcome[Series]:
     """Stop asking for good, and record the dates that were owed as skipped."""
     with recording(user) as log:
-        standing = queries.standing_of(user, series_id)
+        standing = queries.standing_to_change(user, series_id)
         if standing.facts.state is State.ENDED:
             raise Stale
         ended = replace(standing, facts=replace(standing.facts, state=State.ENDED, paused_on=None))
@@ -236,7 +293,7 @@ def change_several(
 def move_series_on(*, user: User, series_id: int) -> Outcome[Series]:
     """Move on a series that is stuck, because its next date is already answered or impossible."""
     with recording(user) as log:
-        standing = queries.standing_of(user, series_id)
+        standing = queries.standing_to_change(user, series_id)
         course = schedule.freed(_readable_course(standing), user.today())
         facts = course.facts
         if standing.facts.state is not State.ACTIVE or facts == standing.facts:
@@ -250,16 +307,31 @@ def move_series_on(*, user: User, series_id: int) -> Outcome[Series]:
     return log.outcome(standing.series)
 
 
-def _store(log: Log, user: User, series: Series) -> None:
+def _store(log: Log, user: User, series: Series, takers: Sequence[User] | None) -> None:
     check_plan(user=user, plan=series)
-    stored = None if series._state.adding else queries.standing_of(user, series.pk)
+    stored = None if series._state.adding else queries.standing_to_change(user, series.pk)
+    queries.check_last_done(user, series.last_done_on, stored)
     standing = queries.standing_if_saved(user, series, stored)
     skipped = _write(log, user, stored.taken if stored else Ledger(), standing)
+    if takers is not None:
+        _set_takers(log, series, takers if series.turns else (), user.today())
     if stored is None and standing.next_on:
         words = _("Added the series “%(name)s”. First date: %(day)s.")
         log.say(words, name=series.name, day=lazy_day_words(standing.next_on))
     else:
         _say_where(log, user, _("Saved “%(name)s”."), skipped, standing)
+
+
+def _set_takers(log: Log, series: Series, members: Sequence[User], today: date) -> None:
+    if series.turns:
+        series.check_takers(members)
+    stored = {taker.member_id: taker for taker in series.takers.all()}
+    joined_on = today if stored else None
+    for position, member in enumerate(dict.fromkeys(members)):
+        taker = stored.pop(member.pk, Taker(series=series, member=member, joined_on=joined_on))
+        taker.position = position
+        log.save(taker)
+    log.delete(list(stored.values()))
 
 
 def _course_to_answer(
@@ -269,7 +341,8 @@ def _course_to_answer(
 
     Raise Stale if the series is not asking about that key.
     """
-    standing = queries.standing_of(user, key.series_id)
+    before_it = date.fromordinal(max(key.day.toordinal() - 1, user.today().toordinal()))
+    standing = queries.standing_of(user, key.series_id, away_through=before_it)
     if standing.facts.state is State.PAUSED:
         raise Stale(str(_("That series is paused. Nothing changed.")))
     course = standing.course
@@ -285,10 +358,12 @@ def _generate(user: User, key: Key, *, catch_up: bool) -> tuple[Task, list[Entry
     with recording(user) as log:
         standing, course, day = _course_to_answer(user, key, catch_up=catch_up)
         series = standing.series
-        task = _make_task(user, series, day, course.facts.moved_from)
+        task = _make_task(user, standing, day, course.facts.moved_from)
         course = schedule.after_answer(course, day, ignored_on=None)
         *skipped, _answer = _write(log, user, standing.taken, standing.on(course), task)
         words = _("Generated “%(name)s”.")
+        if task.assignee not in {None, user}:
+            words = _("Generated “%(name)s” for %(who)s.")
         if skipped:
             words = ngettext_lazy(
                 "Generated “%(name)s” and skipped %(count)d earlier date: %(dates)s.",
@@ -298,14 +373,18 @@ def _generate(user: User, key: Key, *, catch_up: bool) -> tuple[Task, list[Entry
         log.say(
             in_turn(words, _ending_words(series)),
             name=task.text,
+            who=str(task.assignee),
             count=count_of(skipped),
             dates=lazy_span_words(skipped),
         )
     return task, skipped
 
 
-def _make_task(user: User, series: Series, due_on: date, moved_from: date | None) -> Task:
-    return add_task(
+def _make_task(user: User, standing: Standing, due_on: date, moved_from: date | None) -> Task:
+    series = standing.series
+    holder = people.duties([series])[series.pk].holder(max(due_on, user.today()))
+    assignee = User.objects.get(pk=holder) if holder else None
+    task = add_task(
         user=user,
         source=Source.SERIES,
         text=series.text or series.name,
@@ -313,11 +392,14 @@ def _make_task(user: User, series: Series, due_on: date, moved_from: date | None
         weight=series.weight,
         task_list=series.task_list,
         tags=series.tags,
-        assignee=series.assignee if series.assignee_can_see() else None,
+        assignee=assignee,
         due_on=due_on,
         due_time=series.due_time,
         moved_from=moved_from,
     ).subject
+    for text in series.subtask_texts:
+        add_task(user=user, source=Source.SERIES, text=text, parent=task, assignee=assignee)
+    return task
 
 
 def _readable_course(standing: Standing) -> Course:
@@ -329,24 +411,25 @@ def _readable_course(standing: Standing) -> Course:
 def _write(
     log: Log, user: User, before: Ledger, after: Standing, task: Task | None = None
 ) -> list[Entry]:
-    """Save the series and the changes to its ledger, and return the new entries.
+    """Save the series and the changes to its ledger, and return the entries that `before` lacks.
 
     `task` is what Generate made for the answered date. Every other new entry is a skipped one.
     """
     series = after.series
     series.place(after.facts)
     log.save(series)
-    reopened = [entry.due_on for entry in before.not_in(after.taken)]
+    stored = ledger_of(series.occurrences.values_list(*ENTRY_COLUMNS))
+    reopened = [entry.due_on for entry in stored.not_in(after.taken)]
     if reopened:
         log.delete(list(series.occurrences.filter(due_on__in=reopened)))
-    entries, rows = after.taken.not_in(before), []
-    for entry in entries:
+    rows = []
+    for entry in after.taken.not_in(stored):
         made = task if entry.reason is Reason.ANSWERED else None
         status = OccurrenceStatus.GENERATED if made else OccurrenceStatus.SKIPPED
         values = {**asdict(entry), "reason": entry.reason.value}
         rows.append(Occurrence(series=series, status=status, task=made, answered_by=user, **values))
     log.note_created(Occurrence.objects.bulk_create(rows))
-    return entries
+    return after.taken.not_in(before)
 
 
 def _say_where(

@@ -7,7 +7,7 @@ skipped. Detection looks at the candidate only, and never moves a cursor; the ac
 
 import re
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from enum import StrEnum
 from typing import NamedTuple
@@ -75,10 +75,12 @@ class SeriesFacts:
     state: State = State.ACTIVE
     lead_days: int = 0
     from_completion: bool = False
+    season: tuple[int, ...] = ()
     cursor: date | None = None
     moved_from: date | None = None
     deferred_until: date | None = None
     paused_on: date | None = None
+    paused_until: date | None = None
     owed: tuple[date, ...] = ()
     rule_from: date | None = None
     task_is_open: bool = False
@@ -87,6 +89,10 @@ class SeriesFacts:
     @property
     def waits_for_task(self) -> bool:
         return self.from_completion and self.task_is_open
+
+    def read_rule(self) -> Rule:
+        """Return its rule, limited to its season. Raise RuleError."""
+        return replace(rrule.parse(self.rule, self.start_on), season=self.season)
 
 
 @dataclass(frozen=True)
@@ -155,8 +161,15 @@ def candidate(series: SeriesFacts, rule: Rule, taken: Container[Key]) -> date | 
     if series.cursor:
         return series.cursor
     if not (series.from_completion and series.task_closed_on):
-        return rrule.first_date(rule)
+        return first_day(series, rule)
     return free_day(series, rule, taken, rrule.next_after_completion(rule, series.task_closed_on))
+
+
+def first_day(series: SeriesFacts, rule: Rule) -> date | None:
+    """Return the date that a series begins with."""
+    if series.from_completion and not rule.names_days:
+        return free_day(series, rule, (), rule.start)
+    return rrule.first_date(rule)
 
 
 def free_day(
@@ -168,9 +181,10 @@ def free_day(
     """
     if day is None:
         return None
-    day = max(day, series.start_on)
+    day = rrule.in_season(rule, max(day, series.start_on))
     while day and Key(series.id, day) in taken:
-        day = rrule.next_after_completion(rule, day) if rule.names_days else day + timedelta(days=1)
+        following = rrule.in_season(rule, day + timedelta(days=1))
+        day = rrule.next_after_completion(rule, day) if rule.names_days else following
     return day if day and day <= min(rule.until or LAST_DAY, LAST_DAY) else None
 
 
@@ -196,8 +210,9 @@ def _examine(
     if series.state is not State.ACTIVE:
         return Note(series.id, NoteKind.PAUSED if series.state is State.PAUSED else NoteKind.ENDED)
     try:
-        read = rrule.parse if series.cursor else rrule.validate
-        rule = read(series.rule, series.start_on)
+        if series.cursor is None:
+            rrule.validate(series.rule, series.start_on)
+        rule = series.read_rule()
     except RuleError as error:
         return Diagnostic(series.id, Fault.INVALID_RULE, error)
     fault = contradiction(series, rule)

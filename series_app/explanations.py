@@ -7,9 +7,10 @@ from django.utils.functional import lazy
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.web.dates import day_words
-from series_app.detection import Diagnostic, Fault, NoteKind
+from series_app.detection import Diagnostic, Fault, Note, NoteKind
 from series_app.rule_words import describe_error
 from series_app.schedule import Entry, Reason
 
@@ -32,6 +33,7 @@ REASONS = {
     Reason.ENDED: _("the series had ended"),
     Reason.REPLACED: _("the rule was changed"),
     Reason.COVERED: _("its week, month or year already has an answer"),
+    Reason.AWAY: _("while away"),
 }
 # Whole sentences, because Russian declines the weekday.
 _DUE_SINCE = (
@@ -55,6 +57,25 @@ def due_words(day: date, today: date) -> str:
     if days > 1:
         return ngettext("Due in %(count)d day", "Due in %(count)d days", days) % {"count": days}
     return (gettext("Due since yesterday"), gettext("Due today"), gettext("Due tomorrow"))[days + 1]
+
+
+def note_words(note: Note, paused_until: date | None) -> str:
+    if note.kind is NoteKind.PAUSED and paused_until:
+        return gettext("Paused until %(day)s.") % {"day": day_words(paused_until)}
+    return str(NOTES[note.kind])
+
+
+def turn_words(now: User, then: User | None, viewer: User) -> str:
+    """Return words such as "Your turn, then Sam"."""
+    if then in {None, now}:
+        words = gettext("Your turn") if now == viewer else gettext("%(now)s’s turn")
+    elif now == viewer:
+        words = gettext("Your turn, then %(then)s")
+    elif then == viewer:
+        words = gettext("%(now)s’s turn, then you")
+    else:
+        words = gettext("%(now)s’s turn, then %(then)s")
+    return words % {"now": now, "then": then}
 
 
 def diagnostic_words(diagnostic: Diagnostic) -> str:

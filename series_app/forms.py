@@ -2,22 +2,27 @@
 
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from django import forms
+from django.utils.dates import MONTHS
 from django.utils.translation import gettext_lazy as _
 
+from assistant_site.core.models import User
 from assistant_site.core.web.forms import ButtonsForm, DateInput, TimeInput
 from series_app import queries, rrule
 from series_app.detection import Key
 from series_app.explanations import skipped_words
-from series_app.models import Series
+from series_app.models import Series, Taker
 from series_app.queries import Standing
 from series_app.repeat_fields import RepeatFields, choices_for, repeat_from
 from series_app.rule_words import describe_error
+from tasks_app import sharing
 from tasks_app.forms import PlanForm
 
-SCHEDULE_FIELDS = ("start_on", "from_completion", "rule", *RepeatFields.base_fields)
+_RULE_FIELDS = ("start_on", "from_completion", "rule", *RepeatFields.base_fields)
+_TIMING_FIELDS = ("last_done_on", "season_from", "season_to")
+SCHEDULE_FIELDS = (*_RULE_FIELDS, *_TIMING_FIELDS)
 
 
 class _ScheduleForm(RepeatFields, PlanForm[Series]):
@@ -32,6 +37,8 @@ class _ScheduleForm(RepeatFields, PlanForm[Series]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        for name in ("season_from", "season_to"):
+            self.fields[name].widget.choices = [("", _("All year")), *MONTHS.items()]
         if self.instance._state.adding:
             self.initial["start_on"] = self.initial.get("start_on") or self.user.today()
             return
@@ -59,7 +66,7 @@ class _ScheduleForm(RepeatFields, PlanForm[Series]):
 
     @cached_property
     def _standing(self) -> Standing | None:
-        return queries.standing_of(self.user, self.instance.pk) if self.instance.pk else None
+        return queries.standing_to_change(self.user, self.instance.pk) if self.instance.pk else None
 
     @property
     def schedule_fields(self) -> str:
@@ -67,11 +74,14 @@ class _ScheduleForm(RepeatFields, PlanForm[Series]):
 
     def clean(self) -> dict[str, Any]:
         values = super().clean()
+        if not values.get("from_completion"):  # The page hides it.
+            values["last_done_on"] = self.instance.last_done_on
+        queries.check_last_done(self.user, values.get("last_done_on"), self._standing)
         if values.get("rule") or self.errors.keys() & set(SCHEDULE_FIELDS):
             return values
         if not values["frequency"]:
             raise forms.ValidationError({"frequency": _("Say how often it repeats.")})
-        if self.instance._state.adding or set(self.changed_data) & set(SCHEDULE_FIELDS):
+        if self.instance._state.adding or set(self.changed_data) & set(_RULE_FIELDS):
             return {**values, **self._made_schedule(values)}
         return {**values, "rule": self.instance.rule}
 
@@ -100,22 +110,69 @@ class _ScheduleForm(RepeatFields, PlanForm[Series]):
 
 
 class SeriesForm(_ScheduleForm):
+    takers = forms.ModelMultipleChoiceField(
+        User.objects.none(), label=_("Among"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+    first_taker = forms.ModelChoiceField(
+        User.objects.none(),
+        label=_("Beginning with"),
+        required=False,
+        empty_label=None,
+        help_text=_("After that, the turn follows from who has done it."),
+    )
+
     class Meta:
         model = Series
         fields = (
-            *("name", "start_on", "from_completion", "rule", "lead_days"),
+            *("name", "start_on", "from_completion", "rule", *_TIMING_FIELDS, "lead_days"),
+            *("subtasks", "turns"),
             *("text", "due_time", "weight", "task_list", "assignee", "tags", "notes"),
         )
         widgets = {
             "name": forms.TextInput({"autofocus": True}),
             "start_on": DateInput,
+            "last_done_on": DateInput,
             "due_time": TimeInput,
+            "subtasks": forms.Textarea({"rows": 3}),
             "notes": forms.Textarea({"rows": 3}),
         }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        members = sharing.possible_assignees(self.user)
+        for field in (self.fields["takers"], self.fields["first_taker"]):
+            cast("forms.ModelChoiceField[User]", field).queryset = members
+        stored = Taker.objects.filter(series=self.instance.pk or 0, member__in=members)
+        self._order = list(stored.values_list("member", flat=True))
+        self.initial.update(takers=self._order)
+        if members:
+            self.initial.update(first_taker=[*self._order, self.user.pk][0])
+
     @property
     def series_values(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.Meta.fields}
+        values = {name: self.cleaned_data[name] for name in self.Meta.fields}
+        return {**values, "takers": self.takers_in_order}
+
+    @property
+    def takers_in_order(self) -> list[User]:
+        """The chosen members in their stored order, then newcomers, from the one who begins."""
+        places = {pk: place for place, pk in enumerate(self._order)}
+        chosen = self.cleaned_data.get("takers", ())
+        takers = sorted(chosen, key=lambda member: places.get(member.pk, len(places)))
+        first = self.cleaned_data.get("first_taker")
+        start = takers.index(first) if first in takers else 0
+        return takers[start:] + takers[:start]
+
+    def _post_clean(self) -> None:
+        """Check the takers last, when the series has its list and its owner."""
+        if self.cleaned_data.get("turns"):  # The page hides the assignee.
+            self.cleaned_data["assignee"] = self.instance.assignee = None
+        super()._post_clean()
+        if self.instance.turns and not self.has_error("takers"):
+            try:
+                self.instance.check_takers(self.takers_in_order)
+            except forms.ValidationError as error:
+                self.add_error(None, error)
 
 
 class PreviewForm(_ScheduleForm):
@@ -123,12 +180,16 @@ class PreviewForm(_ScheduleForm):
 
     class Meta:
         model = Series
-        fields = ("start_on", "from_completion", "rule")
+        fields = ("start_on", "from_completion", "rule", *_TIMING_FIELDS)
 
 
 class AnswerForm(ButtonsForm):
     catch_up = forms.BooleanField(required=False)
     until = forms.DateField(required=False)
+
+
+class LastDoneForm(ButtonsForm):
+    day = forms.DateField()
 
 
 class GenerateAllForm(ButtonsForm):

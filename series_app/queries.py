@@ -2,26 +2,38 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
 from itertools import islice
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.core.exceptions import ValidationError
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
 from assistant_site.core.queries import in_batches, matching
 from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
-from series_app import detection, rrule, rule_changes, schedule
+from series_app import detection, lapsing, people, rrule, rule_changes, schedule
 from series_app.detection import Detection, Key, SeriesFacts, State
-from series_app.models import ENTRY_COLUMNS, Occurrence, OccurrenceStatus, Series, ledger_of
+from series_app.duty import Choice, Duty
+from series_app.models import (
+    ENTRY_COLUMNS,
+    Arrangement,
+    Occurrence,
+    OccurrenceStatus,
+    Series,
+    Taker,
+    ledger_of,
+)
 from series_app.schedule import DAY, Course, Ledger, Reason
 from tasks_app import sharing
-from tasks_app.models import UNCLOSED, Status, Task
+from tasks_app.models import UNCLOSED, Status, Task, Weight
 from tasks_app.queries import visible_tasks
 
 PREVIEW_DATES = 5
@@ -32,18 +44,20 @@ class Standing:
     """Where a series stands: its state, its next date and the dates that are already taken.
 
     `facts` may be ahead of `series`, as in a preview or an action that has yet to save. `taken`
-    holds at least the ledger's entries from the next date on.
+    holds at least the ledger's entries from the next date on. `duty` is empty unless the series
+    has turns or is named in an absence.
     """
 
     series: Series
     facts: SeriesFacts
     taken: Ledger
+    duty: Duty = field(default_factory=Duty)
 
     @cached_property
     def course(self) -> Course | None:
         """None if the stored rule cannot be read, which detection reports."""
         try:
-            return Course(self.facts, rrule.parse(self.facts.rule, self.facts.start_on), self.taken)
+            return Course(self.facts, self.facts.read_rule(), self.taken)
         except rrule.RuleError:
             return None
 
@@ -73,6 +87,29 @@ class Standing:
         """True for a daily or weekly series, whose latest date makes up for those missed."""
         frequent = (rrule.Frequency.DAILY, rrule.Frequency.WEEKLY)
         return self.course is not None and self.course.rule.frequency in frequent
+
+    @property
+    def can_lapse(self) -> bool:
+        """True for an everyday chore, whose missed dates need not each be made up for."""
+        series = self.series
+        words = " ".join([series.name, series.text, *series.tags])
+        is_important = series.weight >= Weight.IMPORTANT
+        return self.course is not None and lapsing.can_lapse(
+            self.course.rule, words, is_important=is_important
+        )
+
+    def asks(self, user: User, day: date | None = None) -> bool:
+        """Return True if it asks this person about that day, or else about its next date."""
+        today = user.today()
+        return self.duty.asks(user.pk, max(day or self.next_on or today, today))
+
+    def is_up_to(self, user: User) -> bool:
+        """Return True if it asks this person, and its next date is not someone else's turn."""
+        return self.holder(user.today()) in {None, user.pk} and self.asks(user)
+
+    def holder(self, today: date) -> int | None:
+        """Return the id of the member who has its next date by turns or by a handover."""
+        return self.duty.holder(max(self.next_on or today, today))
 
     @cached_property
     def next_dates(self) -> list[date]:
@@ -108,7 +145,18 @@ class Standing:
 
     def on(self, course: Course) -> "Standing":
         """Return where the same series would stand on another course."""
-        return Standing(self.series, course.facts, course.taken)
+        return replace(self, facts=course.facts, taken=course.taken)
+
+    def as_of(self, today: date, *, away_through: date = LAST_DAY) -> "Standing":
+        """Apply what needs no answer: the end of a pause, and the skips of an absence.
+
+        Reading applies them afresh, and the next action on the series writes those that are past.
+        Until then an absence can be changed or cancelled without touching any series.
+        """
+        if not (self.facts.paused_until or self.duty.trips) or self.course is None:
+            return self
+        course = schedule.after_pause_running_out(self.course, today)
+        return self.on(schedule.after_absence(course, self.duty.skipped_days(), away_through))
 
 
 @dataclass(frozen=True)
@@ -131,9 +179,25 @@ def visible_occurrences(user: User) -> QuerySet[Occurrence]:
     return Occurrence.objects.filter(series__in=visible_series(user))
 
 
+def visible_takers(user: User) -> QuerySet[Taker]:
+    return Taker.objects.filter(series__in=visible_series(user))
+
+
+def visible_arrangements(user: User) -> QuerySet[Arrangement]:
+    return Arrangement.objects.filter(absence__owner=user, series__in=visible_series(user))
+
+
 def series_asking(user: User) -> QuerySet[Series]:
-    """Return the series that ask this person: the visible ones not assigned to someone else."""
-    return visible_series(user).filter(sharing.not_left_to_others(user))
+    """Return the series that may ask this person. `Standing.asks` decides for a given day."""
+    handed_over = _arrangements_ahead().filter(
+        choice=Choice.HAND_OVER, absence__owner=OuterRef("assignee")
+    )
+    return visible_series(user).filter(sharing.not_left_to_others(user) | Q(Exists(handed_over)))
+
+
+def running(user: User) -> list[Standing]:
+    """Return where each series stands that may ask this person, unless it has ended."""
+    return standings(series_asking(user).exclude(state=State.ENDED).order_by("pk"))
 
 
 def search_series(user: User, words: str = "") -> QuerySet[Series]:
@@ -143,29 +207,23 @@ def search_series(user: User, words: str = "") -> QuerySet[Series]:
 
 def standings(series: Iterable[Series]) -> list[Standing]:
     """Return where each series stands, in the order given, without a query for each."""
-    rows = {row.pk: row for row in series}
-    answers = Occurrence.objects.filter(series=OuterRef("pk"))
-    generated = answers.filter(status=OccurrenceStatus.GENERATED).order_by("-pk")
-    columns = Series.objects.values_list(
-        "pk",
-        "owner__time_zone",
-        Subquery(answers.order_by("-due_on").values("due_on")[:1]),
-        Subquery(generated.values("task__status")[:1]),
-        # A task that has been deleted counts as closed when it was made.
-        Subquery(generated.values(closed_at=Coalesce("task__closed_at", "answered_at"))[:1]),
-    )
-    facts, answered_through = {}, {}
-    for batch in in_batches(rows):
-        for pk, zone, last_answered, status, closed_at in columns.filter(pk__in=batch):
-            facts[pk] = _with_latest_task(rows[pk].facts(), status, closed_at, ZoneInfo(zone))
-            answered_through[pk] = last_answered
-    entries = _entries_ahead(facts.values(), answered_through)
-    return [Standing(rows[pk], facts[pk], ledger_of(entries[pk])) for pk in rows if pk in facts]
+    return [one.as_of(owners_today) for one, owners_today in stored_standings(series)]
 
 
-def standing_of(user: User, series_id: int) -> Standing:
+def standing_of(user: User, series_id: int, *, away_through: date = LAST_DAY) -> Standing:
     """Return one series with its whole ledger, as the actions need it. Raise Missing."""
-    for standing in standings(visible_series(user).filter(pk=series_id)):
+    standing = stored_standing(user, series_id)
+    return standing.as_of(standing.series.owner.today(), away_through=away_through)
+
+
+def standing_to_change(user: User, series_id: int) -> Standing:
+    """Return one series for an action that saves it. What an absence skips later is left open."""
+    return standing_of(user, series_id, away_through=user.today())
+
+
+def stored_standing(user: User, series_id: int) -> Standing:
+    """Return one series with its whole ledger, before `Standing.as_of`. Raise Missing."""
+    for standing, _today in stored_standings(visible_series(user).filter(pk=series_id)):
         rows = standing.series.occurrences.values_list(*ENTRY_COLUMNS)
         return replace(standing, taken=ledger_of(rows))
     raise Missing
@@ -177,7 +235,7 @@ def standing_if_saved(user: User, series: Series, stored: Standing | None) -> St
     if stored is None:
         paused_on = today if typed.state is State.PAUSED else None
         return Standing(series, replace(typed, paused_on=paused_on), Ledger())
-    rule, before = rrule.parse(series.rule, series.start_on), stored.facts
+    rule, before = typed.read_rule(), stored.series
     if stored.course:
         course = rule_changes.after_editing(
             stored.course,
@@ -187,19 +245,43 @@ def standing_if_saved(user: User, series: Series, stored: Standing | None) -> St
             ignored_on=_ignored_on(stored.series),
         )
     else:  # The stored rule has no dates to account for, so the new one goes on from the cursor.
-        facts = replace(before, start_on=rule.start, from_completion=series.from_completion)
+        facts = replace(
+            stored.facts,
+            start_on=rule.start,
+            from_completion=series.from_completion,
+            season=rule.season,
+        )
         course = schedule.freed(Course(facts, rule, stored.taken), today)
     if typed.cursor and typed.cursor != before.cursor:
         course = schedule.after_moving_by_hand(course, typed.cursor, today)
-    if typed.state is not before.state:
+    if series.from_completion and series.last_done_on not in {None, before.last_done_on}:
+        course = schedule.after_being_done(course, series.last_done_on or today, today)
+    if typed.state != before.state:
         course = schedule.after_changing_state(course, typed.state, today)
     course = course.having(name=series.name, rule=series.rule, lead_days=series.lead_days)
     return Standing(series, course.facts, course.taken)
 
 
+def check_last_done(user: User, day: date | None, stored: Standing | None) -> None:
+    """Raise ValidationError if the series cannot have been last done on the day newly given."""
+    if day is None or (stored and day == stored.series.last_done_on):
+        return
+    if day > user.today():
+        raise ValidationError({"last_done_on": _("That day has not come yet.")})
+    if stored and stored.facts.waits_for_task:
+        raise ValidationError({"last_done_on": _("Its task is still open. Finish that first.")})
+
+
 def detect_due(user: User) -> Detection:
     """Return which of this person's series are due today, and why the others are silent."""
-    return detect(standings(series_asking(user)), user.today())
+    found = standings(series_asking(user))
+    return detect([one for one in found if one.asks(user)], user.today())
+
+
+def own_due(user: User) -> list[Standing]:
+    """Return the series with a warning that is this person's to answer, longest overdue first."""
+    found = {one.facts.id: one for one in running(user) if one.is_up_to(user)}
+    return [found[one.series_id] for one in detect(list(found.values()), user.today()).warnings]
 
 
 def detect(found: Sequence[Standing], today: date) -> Detection:
@@ -210,11 +292,11 @@ def detect(found: Sequence[Standing], today: date) -> Detection:
 
 def coming_between(user: User, first: date, last: date) -> list[ComingDate]:
     """Return the dates from `first` to `last` that this person will be asked about, in order."""
-    active = standings(series_asking(user).filter(state=State.ACTIVE))
     coming = [
         ComingDate(standing.series, Key(standing.series.pk, day))
-        for standing in active
+        for standing in running(user)
         for day in standing.coming(first, last)
+        if standing.asks(user, day)
     ]
     return sorted(coming, key=lambda one: (one.day, one.series.pk))
 
@@ -222,9 +304,10 @@ def coming_between(user: User, first: date, last: date) -> list[ComingDate]:
 def asking_by_day(user: User, first: date, last: date) -> dict[date, list[SeriesFacts]]:
     """Return the series that will ask this person on each day from `first` to `last`."""
     days = defaultdict(list)
-    for standing in standings(series_asking(user).filter(state=State.ACTIVE).order_by("pk")):
+    for standing in running(user):
         for day in standing.coming(first, last):
-            days[day].append(standing.facts)
+            if standing.asks(user, day):
+                days[day].append(standing.facts)
     return days
 
 
@@ -256,6 +339,45 @@ class _TakenKeys:
         return isinstance(key, Key) and key in self.by_series[key.series_id]
 
 
+def stored_standings(series: Iterable[Series]) -> list[tuple[Standing, date]]:
+    """Return each series as it is stored, with its owner's today."""
+    rows = {row.pk: row for row in series}
+    answers = Occurrence.objects.filter(series=OuterRef("pk"))
+    generated = answers.filter(status=OccurrenceStatus.GENERATED).order_by("-pk")
+    columns = Series.objects.values_list(
+        "pk",
+        "owner__time_zone",
+        Exists(_arrangements_ahead()),
+        Subquery(answers.order_by("-due_on").values("due_on")[:1]),
+        Subquery(generated.values("task__status")[:1]),
+        # A task that has been deleted counts as closed when it was made.
+        Subquery(generated.values(closed_at=Coalesce("task__closed_at", "answered_at"))[:1]),
+    )
+    facts, answered_through, todays, with_duty = {}, {}, {}, []
+    for batch in in_batches(rows):
+        for pk, zone, is_arranged, last_answered, status, closed_at in columns.filter(pk__in=batch):
+            facts[pk] = _with_latest_task(rows[pk].facts(), status, closed_at, ZoneInfo(zone))
+            answered_through[pk] = last_answered
+            todays[pk] = timezone.localdate(timezone=ZoneInfo(zone))
+            if is_arranged or rows[pk].turns:
+                with_duty.append(rows[pk])
+    entries = _entries_ahead(facts.values(), answered_through)
+    duties = people.duties(with_duty)
+    return [
+        (Standing(row, facts[pk], ledger_of(entries[pk]), duties.get(pk, Duty())), todays[pk])
+        for pk, row in rows.items()
+        if pk in facts
+    ]
+
+
+def _arrangements_ahead() -> QuerySet[Arrangement]:
+    """Return a subquery of the arrangements that can still bear on a series' dates."""
+    return Arrangement.objects.filter(
+        series=OuterRef("pk"),
+        absence__last_on__gte=Coalesce(OuterRef("cursor"), OuterRef("start_on")),
+    ).exclude(choice=Choice.KEEP)
+
+
 def _with_latest_task(
     facts: SeriesFacts, status: str | None, closed_at: datetime | None, owners_zone: ZoneInfo
 ) -> SeriesFacts:
@@ -263,7 +385,8 @@ def _with_latest_task(
     if status in UNCLOSED:
         return replace(facts, task_is_open=True)
     if closed_at:
-        return replace(facts, task_closed_on=closed_at.astimezone(owners_zone).date())
+        closed_on = closed_at.astimezone(owners_zone).date()
+        return replace(facts, task_closed_on=max(closed_on, facts.task_closed_on or closed_on))
     return facts
 
 

@@ -47,6 +47,7 @@ def after_editing(
     old = after_idling(old, today)
     new = replace(old, rule=rule).having(
         start_on=rule.start,
+        season=rule.season,
         from_completion=from_completion,
         state=facts.state,
         paused_on=facts.paused_on,
@@ -221,9 +222,11 @@ def _recounted(old: Course, new: Course, today: date, ignored_on: date | None) -
     if _differ_only_in_their_ends(old, new):
         return freed(new, today)
     new = new.unplaced()
-    if not new.taken.answer_count:
-        is_new_start = new.rule.start != old.rule.start
-        return new.moved_on(new.rule.start if is_new_start else old.next_on or today)
+    if not (new.taken.answer_count or new.facts.task_closed_on):
+        since = old.next_on or today
+        if new.rule.season != old.rule.season:
+            since = min(since, today)
+        return new.moved_on(new.rule.start if new.rule.start != old.rule.start else since)
     if ignored_on:
         day = rrule.next_after_completion(new.rule, ignored_on)
         new = new.moved_on(day) if day else new.at(None)

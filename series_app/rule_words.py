@@ -7,7 +7,7 @@ them. Russian declines its words, so a message's context names the gender or the
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from django.utils.dates import MONTHS_ALT
+from django.utils.dates import MONTHS, MONTHS_ALT
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import npgettext, npgettext_lazy, pgettext, pgettext_lazy
 from django_stubs_ext import StrOrPromise
@@ -180,6 +180,12 @@ def describe_rule(rule: Rule, *, from_completion: bool = False) -> str:
         clauses = [*_pattern(rule.explicit()), pgettext("rule", "counted from completion")]
     else:
         clauses = [_AFTER_COMPLETION[rule.frequency] % {"n": rule.interval}]
+    if len(rule.season) == 1:
+        month = MONTHS[rule.season[0]]
+        clauses.append(pgettext("rule", "%(month)s only") % {"month": month})
+    elif rule.season:
+        months = {"first": MONTHS[rule.season[0]], "last": MONTHS[rule.season[-1]]}
+        clauses.append(pgettext("rule", "%(first)s to %(last)s") % months)
     if rule.count:
         clauses.append(npgettext("rule", "once", "%(n)d times", rule.count) % {"n": rule.count})
     if rule.until:

@@ -6,7 +6,7 @@ pending date without entering it in the ledger, and never lands on a date that i
 with no date left ends. `detection.py` defines cursor, candidate and taken.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import StrEnum
@@ -36,6 +36,7 @@ class Reason(StrEnum):
     ENDED = "ended"
     REPLACED = "replaced"
     COVERED = "covered"
+    AWAY = "away"
 
 
 @dataclass(frozen=True)
@@ -256,6 +257,38 @@ def after_idling(course: Course, today: date) -> Course:
         return course
     idle = list(course.pending(last_owed + DAY, today - DAY))
     return _skipping(course, idle, Reason.PAUSED, today)
+
+
+def after_pause_running_out(course: Course, today: date) -> Course:
+    """Resume a series as of the day on which its pause was to end, if that day has come."""
+    until = course.facts.paused_until
+    if course.facts.state is State.PAUSED and until and until <= today:
+        return after_changing_state(course, State.ACTIVE, until)
+    return course
+
+
+def after_absence(course: Course, days: Collection[date], through: date) -> Course:
+    """Skip the pending dates up to `through` that are among `days`. A deferred one is kept."""
+    if not days or course.facts.state is not State.ACTIVE:
+        return course
+    deferred = course.facts.moved_from and course.next_on
+    pending = course.pending(min(days), min(max(days), through))
+    skipped = [day for day in pending if day in days and day != deferred]
+    since, course = course.next_on, course.entering([Entry(day, Reason.AWAY) for day in skipped])
+    if since is None or since not in skipped:
+        return course
+    while course.facts.from_completion and since in days:
+        since += DAY
+    # Counted from completion, its new date may lie in a later absence.
+    return after_absence(course.moved_on(since), days, through)
+
+
+def after_being_done(course: Course, done_on: date, today: date) -> Course:
+    """Count the next date from `done_on`. A due date that this replaces is entered as skipped."""
+    day = rrule.next_after_completion(course.rule, done_on)
+    day = free_day(course.facts, course.rule, course.taken, day)
+    passed = [one for one in course.pending(through=today) if day is None or one < day]
+    return course.entering(entries_for(passed, Reason.MOVED, course.facts.moved_from)).at(day)
 
 
 def freed(course: Course, today: date) -> Course:

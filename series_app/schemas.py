@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import date, time
 from typing import Self
 
+from assistant_site.core.models import User
 from series_app.detection import Answer, Detection, Fault, NoteKind, State
+from series_app.duty import Turns
 from series_app.explanations import NOTES, diagnostic_words
 from series_app.queries import Standing
 from series_app.rule_words import describe_rule
@@ -32,6 +34,14 @@ class SeriesOut:
     list_owner: str | None
     tags: tuple[str, ...]
     assignee: str | None
+    subtasks: tuple[str, ...]
+    season_from: int | None
+    season_to: int | None
+    last_done: date | None
+    paused_until: date | None
+    turns: Turns | None
+    takers: tuple[str, ...]
+    turn: str | None
 
     @classmethod
     def of(cls, standing: Standing) -> Self:
@@ -41,11 +51,14 @@ class SeriesOut:
     @classmethod
     def of_many(cls, found: Sequence[Standing]) -> Sequence[Self]:
         prepare_to_show([standing.series for standing in found])
-        return [cls._of(standing) for standing in found]
+        takers = User.objects.filter(pk__in={pk for one in found for pk in one.duty.takers})
+        names = dict(takers.values_list("pk", "username"))
+        return [cls._of(standing, names) for standing in found]
 
     @classmethod
-    def _of(cls, standing: Standing) -> Self:
-        series = standing.series
+    def _of(cls, standing: Standing, names: dict[int, str]) -> Self:
+        series, duty = standing.series, standing.duty
+        holder = standing.next_on and standing.holder(series.owner.today())
         return cls(
             id=series.pk,
             name=series.name,
@@ -65,6 +78,14 @@ class SeriesOut:
             list_owner=series.owner.username if series.task_list else None,
             tags=tuple(series.tags),
             assignee=series.assignee.username if series.assignee else None,
+            subtasks=tuple(series.subtask_texts),
+            season_from=series.season_from,
+            season_to=series.season_to,
+            last_done=series.last_done_on,
+            paused_until=series.paused_until if standing.state is State.PAUSED else None,
+            turns=Turns(series.turns) or None,
+            takers=tuple(names[pk] for pk in duty.takers),
+            turn=names[holder] if holder and duty.takers else None,
         )
 
 

@@ -3,7 +3,7 @@
 Close has no view: it is a link back to the same page (see `panel.py`).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from django.contrib import messages
@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
-from assistant_site.core.queries import find
+from assistant_site.core.queries import find, household
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.web import (
     Request,
@@ -28,12 +28,12 @@ from assistant_site.core.web import (
 )
 from assistant_site.core.web.paging import PAGE_SIZE
 from series_app import actions, panel, queries
-from series_app.date_strip import answered_cells, coming_cells
+from series_app.date_strip import answered_cells, coming_cells, unwritten_cells
 from series_app.detection import Fault, Key, NoteKind
-from series_app.explanations import NOTES, diagnostic_words, in_turn, owed_words
-from series_app.forms import AnswerForm, GenerateAllForm, PreviewForm, SeriesForm
+from series_app.explanations import diagnostic_words, in_turn, note_words, owed_words
+from series_app.forms import AnswerForm, GenerateAllForm, LastDoneForm, PreviewForm, SeriesForm
 from series_app.models import Series
-from series_app.panel import GENERATED, question_of, with_key
+from series_app.panel import GENERATED, question_of, whose_words, with_key
 from series_app.queries import Standing
 from tasks_app.queries import visible_tasks
 from tasks_app.sharing import prepare_to_show
@@ -47,6 +47,7 @@ class _Listed:
     silence: str = ""
     can_move_on: bool = False
     is_stuck: bool = False
+    whose: str = ""
 
 
 @require_safe
@@ -73,12 +74,14 @@ def detail(request: Request, series_id: int) -> HttpResponse:
     standing = listed.standing
     answers = standing.series.occurrences.select_related("answered_by").order_by("-due_on")
     page = paged(request, answers)
-    answered = answered_cells(user, page.items)
-    cells = answered + (coming_cells(standing.next_dates) if page.number == 1 else [])
+    cells = answered = answered_cells(user, page.items)
+    if page.number == 1:
+        cells = answered + unwritten_cells(standing) + coming_cells(standing.next_dates)
     context = {
         "series": standing.series,
         "standing": standing,
         "one": listed,
+        "takers": household().filter(pk__in=standing.duty.takers),
         "question": question_of(standing, user.today()),
         "page": page,
         "answered": answered,
@@ -130,7 +133,23 @@ def preview(request: Request, series_id: int | None = None) -> HttpResponse:
 
 @require_POST
 def pause(request: Request, series_id: int) -> HttpResponse:
-    return respond(request, actions.pause_series(user=request.user, series_id=series_id))
+    until = AnswerForm(request.POST).sent()["until"]
+    return respond(
+        request, actions.pause_series(user=request.user, series_id=series_id, until=until)
+    )
+
+
+@require_POST
+def keep_paused(request: Request, series_id: int) -> HttpResponse:
+    return respond(request, actions.keep_paused(user=request.user, series_id=series_id))
+
+
+@require_POST
+def last_done(request: Request, series_id: int) -> HttpResponse:
+    day = LastDoneForm(request.POST).sent()["day"]
+    return respond(
+        request, actions.edit_series(user=request.user, series_id=series_id, last_done_on=day)
+    )
 
 
 @require_POST
@@ -162,6 +181,11 @@ def generate(request: Request, key: Key) -> HttpResponse:
 
 
 @require_POST
+def finish(request: Request, key: Key) -> HttpResponse:
+    return respond(request, actions.finish_occurrence(user=request.user, key=key))
+
+
+@require_POST
 def generate_all(request: Request) -> HttpResponse:
     keys = GenerateAllForm(request.POST).sent()["keys"]
     return respond(request, actions.generate_all(user=request.user, keys=keys))
@@ -184,7 +208,9 @@ def ignore(request: Request, key: Key) -> HttpResponse:
 def _listed(user: User, rows: list[Series]) -> list[_Listed]:
     prepare_to_show(rows)
     today = user.today()
-    return [_explained(standing, today) for standing in queries.standings(rows)]
+    found = queries.standings(rows)
+    whose = whose_words(user, found)
+    return [replace(_explained(one, today), whose=whose[one.facts.id]) for one in found]
 
 
 def _explained(standing: Standing, today: date) -> _Listed:
@@ -192,9 +218,8 @@ def _explained(standing: Standing, today: date) -> _Listed:
     for note in detected.notes:
         taken = note.kind is NoteKind.TAKEN
         owed = "" if taken else owed_words(standing.count_overdue(today))
-        return _Listed(
-            standing, str(in_turn(NOTES[note.kind], owed)), can_move_on=taken, is_stuck=taken
-        )
+        why = note_words(note, standing.facts.paused_until)
+        return _Listed(standing, str(in_turn(why, owed)), can_move_on=taken, is_stuck=taken)
     for diagnostic in detected.diagnostics:
         movable = diagnostic.fault is not Fault.INVALID_RULE
         return _Listed(standing, diagnostic_words(diagnostic), can_move_on=movable, is_stuck=True)

@@ -16,7 +16,7 @@ from django.utils.translation import ngettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from assistant_site.core.errors import Refused, Stale
-from assistant_site.core.history import Outcome, recording
+from assistant_site.core.history import Log, Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from assistant_site.core.text.clipping import one_line
@@ -325,6 +325,8 @@ def _change_status(
             raise Stale
         task.set_status(status, by=user)
         log.save(task)
+        if task.is_closed:
+            _close_steps(log, user, [task], status)
         log.say(words, text=task.text)
     return log.outcome(task)
 
@@ -339,8 +341,17 @@ def _close_several(
         for task in tasks:
             task.set_status(status, by=user)
             log.save(task)
+        _close_steps(log, user, tasks, status)
         log.say(words, count=len(tasks))
     return log.outcome(tasks)
+
+
+def _close_steps(log: Log, user: User, tasks: list[Task], status: Status) -> None:
+    """Close the subtasks that a series gave these tasks, since its next task brings its own."""
+    made = [task for task in tasks if task.source == Source.SERIES]
+    for step in Task.objects.filter(parent__in=made, source=Source.SERIES, status__in=UNCLOSED):
+        step.set_status(status, by=user)
+        log.save(step)
 
 
 def _left_behind(task: Task) -> list[Task]:

@@ -17,9 +17,8 @@ from django.utils import timezone
 
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import printable
-from series_app.detection import State
 from series_app.models import Series
-from series_app.queries import series_asking, standings
+from series_app.queries import running
 from tasks_app.models import Task
 from tasks_app.queries import due_between
 
@@ -64,9 +63,10 @@ def _dated(user: User) -> Iterator[tuple[str, Task | Series, date]]:
         if task.due_on:
             yield f"task-{task.pk}", task, task.due_on
     today = user.today()
-    for one in standings(series_asking(user).filter(state=State.ACTIVE)):
+    for one in running(user):
         for day in islice(one.coming(today, today + _SERIES_AHEAD), _MOST_DATES_OF_A_SERIES):
-            yield f"series-{one.series.pk}-{day}", one.series, day
+            if one.asks(user, day):
+                yield f"series-{one.series.pk}-{day}", one.series, day
 
 
 def _event(uid: str, row: Task | Series, day: date, user: User) -> "Event":

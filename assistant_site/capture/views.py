@@ -1,17 +1,21 @@
 """The box that adds a task, a series or a memory, and its preview."""
 
+from datetime import date
+
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from assistant_site.capture import actions
 from assistant_site.capture.forms import CaptureForm
+from assistant_site.capture.grammar.absence import read_absence
 from assistant_site.capture.names import completions
 from assistant_site.capture.preview import chips
 from assistant_site.core.queries import find
-from assistant_site.core.web import Request, render_form, respond
+from assistant_site.core.web import Request, go_back, render_form, respond
 from memory_app.models import Memory
 from memory_app.views import offer_to_replace
 from tasks_app.queries import visible_tasks
@@ -23,6 +27,9 @@ _LINES_PREVIEWED = 12
 def add(request: Request) -> HttpResponse:
     user = request.user
     form = CaptureForm(request.POST, user=user)
+    absence = _absence(request)
+    if absence:
+        return go_back(request, reverse("series:away", query=absence))
     if form.is_valid():
         try:
             outcome = actions.store_captures(
@@ -65,6 +72,9 @@ def preview(request: Request) -> HttpResponse:
     as_subtasks = "subtask" in request.POST
     if not form.is_valid():
         return HttpResponse()
+    absence = None if as_subtasks else _absence(request)
+    if absence:
+        return render(request, "capture/_preview.html", {"absence": absence})
     task_list = form.cleaned_data["list"]
     lines = form.understood(task_list, most=_LINES_PREVIEWED, as_subtasks=as_subtasks)
     shown = [(line.capture, chips(request.user, line, task_list)) for line in lines]
@@ -76,3 +86,10 @@ def preview(request: Request) -> HttpResponse:
 def names(request: Request) -> HttpResponse:
     """List the words that the box can complete."""
     return render(request, "capture/_names.html", {"words": completions(request.user)})
+
+
+def _absence(request: Request) -> dict[str, date] | None:
+    """Return the days that the line announces an absence for, as the Away page takes them."""
+    user, line = request.user, request.POST.get("text", "")
+    days = read_absence(line, today=user.today(), date_order=user.date_order)
+    return {"first_on": days[0], "last_on": days[1]} if days else None

@@ -20,7 +20,7 @@ from assistant_site.notifications.models import Digest
 from mail_app.models import Mail
 from mail_app.queries import needs_today, visible_mails
 from mail_app.urgency import in_order
-from series_app.queries import detect_due
+from series_app.queries import own_due
 from tasks_app.queries import live_tasks, spoken_list
 
 RETRY_AFTER = timedelta(minutes=15)
@@ -121,7 +121,7 @@ def send_digest(digest_id: int | None = None) -> None:
 def digest_text(user: User) -> str:
     """Return the tasks, due series and mail that matters, or "" if there is nothing to say."""
     parts = [spoken_list(user)] if live_tasks(user).exists() else []
-    due = [warning.name for warning in detect_due(user).warnings]
+    due = [standing.facts.name for standing in own_due(user)]
     if due:
         parts.append(_listed(_("Series due:"), due, len(due)))
     needs, _folded = needs_today(user)

@@ -15,8 +15,13 @@ from assistant_site.core.models import SearchField, StoredFile, User
 from assistant_site.core.text.folding import fold
 from mail_app.models import Account, Correspondent, Group, KeptFile, KeptText, Lesson, Mail
 from memory_app.models import Memory, MemoryFile, Proposal, ProposalSource
-from series_app.models import Occurrence, Series
-from series_app.queries import visible_occurrences, visible_series
+from series_app.models import Absence, Arrangement, Occurrence, Series, Taker
+from series_app.queries import (
+    visible_arrangements,
+    visible_occurrences,
+    visible_series,
+    visible_takers,
+)
 from tasks_app import sharing
 from tasks_app.files import task_files
 from tasks_app.models import CLOSED, Membership, Status, Task, TaskFile, TaskList
@@ -161,7 +166,9 @@ _ORIGIN = Sign(("created_at", "import_key"), _origin, is_weak=True)
 # A table of tasks may give the time at which one was made to the second only.
 SAME_SECOND = Sign(("created_at", "text"), lambda at, text: (int(at.timestamp()), text))
 SHARE = Aspect(("task_list_id", "member_id"))
-SCHEDULE = Aspect(("rule", "start_on", "from_completion", *POSITION))
+SCHEDULE = Aspect(
+    ("rule", "start_on", "from_completion", *POSITION), along=("paused_until", "pause_is_kept")
+)
 CORRECTION = Aspect(
     ("mark", "group_id", "due_on", "is_corrected"),
     along=("is_unsure",),
@@ -210,7 +217,12 @@ SERIES = ExportTable(
     "series",
     Series,
     (Sign(("created_at", "name")), _ORIGIN),
-    (*_PLAN, *_each("name", "due_time", "lead_days"), SCHEDULE),
+    (
+        *_PLAN,
+        *_each("name", "due_time", "lead_days", "subtasks", "turns", "last_done_on"),
+        Aspect(("season_from", "season_to")),
+        SCHEDULE,
+    ),
     title="name",
     visible=visible_series,
     contributed=lambda user: Q(added_by=user),
@@ -224,6 +236,30 @@ OCCURRENCES = ExportTable(
     owner="series__owner",
     visible=visible_occurrences,
     contributed=lambda user: Q(series__added_by=user),
+)
+TAKERS = ExportTable(
+    "takers",
+    Taker,
+    (Sign(("series_id", "member_id")),),
+    owner="series__owner",
+    visible=visible_takers,
+    contributed=lambda user: Q(series__added_by=user),
+)
+ABSENCES = ExportTable(
+    "absences",
+    Absence,
+    (Sign(("first_on",)), Sign(("last_on",))),
+    (Aspect(("first_on", "last_on")),),
+    title="first_on",
+)
+ARRANGEMENTS = ExportTable(
+    "arrangements",
+    Arrangement,
+    (Sign(("absence_id", "series_id")),),
+    (Aspect(("choice", "cover_id")),),
+    title="choice",
+    owner="absence__owner",
+    visible=lambda user: visible_arrangements(user).filter(series__in=SERIES.rows_of(user)),
 )
 MEMORIES = ExportTable(
     "memories",
@@ -255,7 +291,17 @@ GROUPS = ExportTable(
 )
 
 # In an order in which every link points to an earlier table, or into its own.
-TASK_TABLES = (LISTS, SHARES, TASKS, TASK_FILES, SERIES, OCCURRENCES)
+TASK_TABLES = (
+    LISTS,
+    SHARES,
+    TASKS,
+    TASK_FILES,
+    SERIES,
+    OCCURRENCES,
+    TAKERS,
+    ABSENCES,
+    ARRANGEMENTS,
+)
 OTHER_TABLES = (
     MEMORIES,
     ExportTable(

@@ -83,12 +83,21 @@ def next_after_completion(rule: Rule, done_on: date) -> date | None:
     """
     day = done_on + _STEPS[rule.frequency] * rule.interval
     if not rule.names_days:
+        day = in_season(rule, day)
         return day if day <= min(rule.until or LAST_DAY, LAST_DAY) else None
     named = replace(rule.explicit(), start=done_on, interval=1, count=None)
     if rule.interval == 1:
         return next_after(named, done_on)
     soonest = day - timedelta(days=_LEEWAY_DAYS[rule.frequency])
     return latest_date(named, soonest, day) or next_after(named, day)
+
+
+def in_season(rule: Rule, day: date) -> date:
+    """Return `day` if it is in season, or else the day on which the season next opens."""
+    if not rule.season or day.month in rule.season:
+        return day
+    opening = date(day.year, rule.season[0], 1)
+    return opening if opening > day else opening.replace(year=day.year + 1)
 
 
 def start_for(rule: Rule) -> date:
@@ -129,7 +138,10 @@ def _ordinals(rule: Rule, since: date, through: date) -> Iterator[int]:
 
 @lru_cache(maxsize=_CACHE_SIZE)
 def _days_of_year(rule: Rule, year: int) -> Sequence[int]:
-    return array("i", _chosen_days(rule.explicit(), year))  # A ninth of a list's size.
+    days = _chosen_days(rule.explicit(), year)
+    if rule.season:
+        days = [day for day in days if date.fromordinal(day).month in rule.season]
+    return array("i", days)  # A ninth of a list's size.
 
 
 def _chosen_days(rule: Rule, year: int) -> list[int]:

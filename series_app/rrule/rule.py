@@ -23,7 +23,10 @@ class Weekday(NamedTuple):
 
 @dataclass(frozen=True)
 class Rule:
-    """The parts of an RRULE, with the start date that gives it meaning."""
+    """The parts of an RRULE, with the start date that gives it meaning.
+
+    `season` is the series' own: the months, from first to last, outside which it has no date.
+    """
 
     start: date
     frequency: Frequency
@@ -36,6 +39,7 @@ class Rule:
     weekdays: tuple[Weekday, ...] = ()
     positions: tuple[int, ...] = ()
     week_start: int = 0
+    season: tuple[int, ...] = ()
 
     @property
     def names_days(self) -> bool:

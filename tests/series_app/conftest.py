@@ -1,5 +1,7 @@
 import pytest
 
+from assistant_site.core.models import User
+from tasks_app.actions import add_list
 from tests.support.series import moment
 
 
@@ -12,3 +14,14 @@ def clock(time_machine):
 
     move_to("2026-03-04 09:00")
     return move_to
+
+
+@pytest.fixture
+def sam(db):
+    return User.objects.create_user("sam", time_zone="Europe/Berlin")
+
+
+@pytest.fixture
+def flat(nadia, tom, sam):
+    """A list of Nadia's that Tom and Sam share."""
+    return add_list(user=nadia, name="Flat", members=[tom, sam]).subject

@@ -28,7 +28,12 @@ def close_links(response):
 def test_a_warning_says_since_when_how_often_and_what_was_missed(as_nadia, nadia):
     add(nadia, start="2026-02-19", name="Water <b>ferns</b>")
     page = as_nadia.get(INDEX).text
-    for words in ("Due since 19 February", "every day", "13 more missed", "Catch up"):
+    for words in (
+        "Due since 19 February",
+        "Every day",
+        "13 more missed",
+        "One task for the latest",
+    ):
         assert words in page
     assert "<b>ferns" not in page
     assert re.findall(r'data-key="[1-4]">(\w+)<', page) == [

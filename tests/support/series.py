@@ -3,7 +3,10 @@
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
+import lxml.html
+
 from series_app import actions, queries
+from series_app.away.actions import set_absence
 
 day = date.fromisoformat
 
@@ -41,3 +44,29 @@ def ignore(user, series, **options):
 
 def defer(user, series, until=None):
     return actions.defer_occurrence(user=user, key=key_of(user, series), until=until and day(until))
+
+
+def finish(user, series):
+    return actions.finish_occurrence(user=user, key=key_of(user, series)).subject
+
+
+def away(user, first, last, wishes=None, **options):
+    return set_absence(
+        user=user, first_on=day(first), last_on=day(last), wishes=wishes, **options
+    ).subject
+
+
+def page_of(client, url="/", **query):
+    response = client.get(url, query)
+    assert response.status_code == 200
+    return lxml.html.fromstring(response.text)
+
+
+def due_text(client):
+    """The words of Today's series section."""
+    return " ".join(page_of(client).get_element_by_id("series").text_content().split())
+
+
+def submit(client, form, **changes):
+    """Send a form as it is filled in, as a browser would."""
+    return client.post(form.action, {**dict(form.form_values()), **changes})

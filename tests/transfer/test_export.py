@@ -22,7 +22,7 @@ from mail_app.models import Account, Group, Lesson, Mail
 from memory_app import demo as memory_demo
 from memory_app.models import Memory, Proposal, ProposalSource
 from memory_app.queries import search
-from series_app.models import Occurrence, Series
+from series_app.models import Absence, Occurrence, Series
 from tasks_app import demo as tasks_demo
 from tasks_app.models import Membership, Task, TaskList
 from tests.support.outside import ROOT
@@ -111,6 +111,10 @@ def exported(nadia, tmp_path):
     run("import", SAMPLES, "--user", "nadia")
     shared = TaskList.objects.earliest("pk")
     Membership.objects.create(task_list=shared, member=User.objects.create_user("lodger"))
+    series = Series.objects.earliest("pk")
+    series.takers.create(member=nadia)
+    absence = Absence.objects.create(owner=nadia, first_on="2026-03-11", last_on="2026-03-18")
+    absence.arrangements.create(series=series, choice="skip")
     account = Account(owner=nadia, name="Home", host="imap.home.example", username="nadia")
     account.set_password("the mailbox password")
     account.save()

@@ -28,11 +28,13 @@ def series_on(context: template.RequestContext, task_list: TaskList) -> dict[str
     """Return a list's active series by their next date: those late for others, and the rest."""
     user = context["user"]
     today, people = user.today(), {member.pk: member for member in people_on(task_list)}
-    found = standings(visible_series(user).filter(task_list=task_list, state=State.ACTIVE))
+    running = standings(visible_series(user).filter(task_list=task_list).exclude(state=State.ENDED))
+    found = [standing for standing in running if standing.state is State.ACTIVE]
     chores: dict[str, list[Chore]] = {"late": [], "others": []}
     for standing in sorted(found, key=lambda one: (one.next_on or date.max, one.series.pk)):
         days_late = max((today - (standing.next_on or today)).days, 0)
-        holder = people.get(standing.series.assignee_id or 0)
+        holder_id = standing.holder(today) if standing.duty.people else standing.series.assignee_id
+        holder = people.get(holder_id or 0)
         group = "late" if days_late and holder not in (None, user) else "others"
         chores[group].append(Chore(standing.series, standing.next_on, days_late, holder))
     return chores

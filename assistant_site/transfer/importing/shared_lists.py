@@ -19,6 +19,7 @@ from assistant_site.transfer.importing.merging import matching
 from assistant_site.transfer.importing.merging.drafts import Batch, RowDraft
 from assistant_site.transfer.importing.merging.past import EarlierExports, checksum
 from assistant_site.transfer.importing.merging.transaction import TaskTransaction
+from series_app.models import Absence, Arrangement, Taker
 from tasks_app import sharing
 from tasks_app.models import Membership, TaskFile
 from tasks_app.models.lists import name_key
@@ -59,6 +60,7 @@ class ExportTransaction(TaskTransaction):
         for task in self.tasks.known:
             if task.twin.owner_id != self.job.user.pk:  # Its parent need not be in the export.
                 task.unsaid |= {"parent_id"}
+        self._pair_turns_and_absences()
         matching.pair(self.job, self.batch, self.batch[TaskFile])
 
     def before_writing(self) -> None:
@@ -83,6 +85,16 @@ class ExportTransaction(TaskTransaction):
         for task_list, count in arrivals.items():
             sentence = _("Tasks and series that go on the shared list “%(name)s”: %(count)s.")
             self.job.announce(task_list.where, sentence, name=task_list.twin.name, count=count)
+
+    def _pair_turns_and_absences(self) -> None:
+        takers = self.batch[Taker]
+        for draft in takers.new:
+            if not draft.row.member_id:
+                sentence = _("%(who)s is no member here, and takes no turns.")
+                self.job.remark(draft.where, sentence, who=draft.people["member_id"])
+                takers.omit([draft])
+        for model in (Taker, Absence, Arrangement):
+            matching.pair(self.job, self.batch, self.batch[model])
 
     def _plans(self) -> Iterator[RowDraft]:
         yield from self.tasks.drafts.values()

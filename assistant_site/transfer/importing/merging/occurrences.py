@@ -16,7 +16,7 @@ from assistant_site.transfer.importing.merging.drafts import Batch, RowDraft
 from series_app import schedule
 from series_app.detection import State
 from series_app.models import ENTRY_COLUMNS, Occurrence, OccurrenceStatus, Series, ledger_of
-from series_app.queries import standing_of
+from series_app.queries import stored_standing
 from series_app.schedule import Course, Entry, Ledger
 from tasks_app.models import Task
 
@@ -46,7 +46,7 @@ def carry_on(job: ImportJob, batch: Batch) -> None:
 
 
 def _carry_on(job: ImportJob, batch: Batch, draft: RowDraft, answers: list[RowDraft]) -> None:
-    standing = standing_of(job.user, draft.twin.pk)
+    standing = stored_standing(job.user, draft.twin.pk)
     facts, new = standing.facts, [answer for answer in answers if not answer.twin]
     has_every_answer = len(answers) - len(new) == len(standing.taken.entries)
     is_ahead = has_every_answer and any(not _entry(answer).is_set_aside for answer in new)
