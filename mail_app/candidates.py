@@ -5,6 +5,7 @@ After that the task is the owner's, and a change to the mail only makes an offer
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date, time, timedelta
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -32,6 +33,7 @@ from mail_app.message import Message
 from mail_app.models import Mail, Offer
 from mail_app.models.mails import JOIN_KEYS
 from mail_app.models.offers import SERIES_BILL
+from mail_app.offers.requests import offer_further_requests
 from mail_app.offers.task_changes import Drop, offer_drop, offer_move, withdraw_changes
 from tasks_app.actions import add_task
 from tasks_app.models import Source, Status, Task
@@ -85,7 +87,7 @@ def suggest_task(user: User, mail: Mail, log: Log) -> None:
     found = task_to_join(mail)
     if found:
         task, link = found
-        _join(mail, task, link, log)
+        _join_reminder(mail, task, link, log)
         log.say(_("Joined “%(name)s” to “%(text)s”"), name=str(mail), text=task.text)
     else:
         added = add_task(
@@ -98,6 +100,7 @@ def suggest_task(user: User, mail: Mail, log: Log) -> None:
         )
         mail.take_task(added.subject)
         mail.save(update_fields=["task", "joined_by", "is_unseen"])
+        offer_further_requests(mail, log)
 
 
 def leave_task(mail: Mail, log: Log) -> None:
@@ -204,9 +207,9 @@ def _day_to_suggest(mail: Mail, today: date) -> date | None:
     return mail.due_on if is_current and (is_judges_word or is_owners_word) else None
 
 
-def _join(mail: Mail, task: Task, link: JoinReason, log: Log) -> None:
+def join_task(mail: Mail, task: Task, link: JoinReason, log: Log) -> None:
+    """Add a mail to the task of others, and leave the task as it is."""
     others = list(task.mails.all())
-    is_latest = all(other.sent_at <= mail.sent_at for other in others)
     log.watch(Mail, [other.pk for other in others])
     task.mails.filter(joined_by="").update(joined_by=link)
     mail.take_task(task)
@@ -216,16 +219,37 @@ def _join(mail: Mail, task: Task, link: JoinReason, log: Log) -> None:
         mail.intake = others[0].intake
         mail.is_backlog = mail.is_backlog and others[0].is_backlog
         task.mails.update(is_backlog=mail.is_backlog)
-        _follow(task, mail if is_latest else None, log)
     else:
         mail.is_unseen = True
-        if is_latest and mail.open_task and mail.due_on not in (task.due_on, others[0].due_on):
-            _offer_its_day(mail, task, log)
     log.save(mail)
+    unite([*others, mail])
+
+
+def unite(mails: Sequence[Mail]) -> None:
+    """Make one conversation of these mails' conversations."""
+    keys = [mail.conversation for mail in mails if mail.conversation] or [mails[0].identity[:16]]
+    own = Mail.objects.filter(owner=mails[0].owner_id)
+    own.filter(pk__in=[mail.pk for mail in mails]).update(conversation=keys[0])
+    whole = own.filter(conversation__in=keys)
+    size = whole.count()
+    whole.update(conversation=keys[0], conversation_size=size)
+    for mail in mails:
+        mail.conversation, mail.conversation_size = keys[0], size
+
+
+def _join_reminder(mail: Mail, task: Task, link: JoinReason, log: Log) -> None:
+    latest = task.mails.all()[0]
+    join_task(mail, task, link, log)
+    if latest.sent_at > mail.sent_at:
+        return
+    if task.status == Status.CANDIDATE:
+        _follow(task, mail, log)
+    elif mail.open_task and mail.due_on not in (task.due_on, latest.due_on):
+        _offer_its_day(mail, task, log)
 
 
 def _follow(candidate: Task, mail: Mail | None, log: Log) -> None:
-    if mail:
+    if mail and mail.due_on:
         if mail.due_time is not None or candidate.due_on != mail.due_on:
             candidate.due_time = mail.due_time
         candidate.due_on = mail.due_on

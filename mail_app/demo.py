@@ -101,6 +101,31 @@ def fill(user: User) -> None:
         "will be closed: http://northbank-verify.example/login",
         **_headers(9, "spf=fail; dmarc=fail header.from=northbank-verify.example"),
     )
+    _converse(user)
+
+
+def _converse(user: User) -> None:
+    """Add a visit that was confirmed and then moved, and a letter that asks for several things."""
+    first, second, third = (f"{user.today() + timedelta(days=n):%A %d %B}" for n in (2, 3, 10))
+    kev = "Kev Doyle <kev@doyleplumbing.example>"
+    proof = "dmarc=pass header.from=doyleplumbing.example"
+    text = f"Hi Nadia,\n\nYour appointment is on {first} at 9:00. Please be at home.\n\nKev"
+    visit = actions.enter_mail(
+        user=user, sender=kev, subject="Kitchen tap", text=text, **_headers(28, proof)
+    )
+    actions.make_task(user=user, mail_id=visit.pk)
+    text = f"Sorry, I can’t make {first}. I’ll come on {second} at 10:00 instead.\n\nKev"
+    actions.enter_mail(
+        user=user, sender=kev, subject="Re: Kitchen tap", text=text, **_headers(3, proof)
+    )
+    actions.enter_mail(
+        user=user,
+        sender="Hillside Primary <office@hillside.example>",
+        subject="Hillside News",
+        text=f"Dear families,\n\nPlease return the museum consent form by {second}.\n\n"
+        f"The lost property box is full again.\n\nPlease pay £12 for the coach by {third}.",
+        **_headers(20, "dmarc=pass header.from=hillside.example"),
+    )
 
 
 def _headers(hours_ago: int, authentication: str) -> dict[str, str]:

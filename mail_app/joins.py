@@ -155,6 +155,7 @@ class JoinReason(StrEnum):
     THREAD = "thread"
     REFERENCE = "reference"
     SUBJECT = "subject"
+    CHANGE = "change"  # It moves, repeats or calls off what the other asks.
 
 
 @dataclass(frozen=True)
@@ -199,7 +200,7 @@ def read_particulars(subject: str, text: str, thread: str = "") -> Particulars |
     kinds = {name: frozenset(map(checksum, values)) for name, values in quoted.items()}
     kinds["names"] = frozenset(checksum(name) for name in names if not _NO_NAME.fullmatch(name))
     kinds["sums"] = frozenset(_read_sums(whole))
-    kinds["replies_to"] = frozenset(_MESSAGE_ID.findall(thread))
+    kinds["replies_to"] = frozenset(message_ids(thread))
     if any(len(values) > _MOST_OF_A_KIND for values in kinds.values()):
         return None
     return Particulars(**kinds)
@@ -222,6 +223,10 @@ def says_overdue(subject: str, text: str) -> bool:
     """Return True if a mail speaks of something that is already late."""
     whole = fold(f"{subject}\n{text}")
     return any(words in whole for words in _OVERDUE)
+
+
+def message_ids(headers: str) -> list[str]:
+    return _MESSAGE_ID.findall(headers)
 
 
 def first_in_thread(message_id: str, thread: str) -> str:

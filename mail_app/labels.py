@@ -1,9 +1,13 @@
 """Words for what the pure modules report as codes."""
 
+from datetime import date, time
+
+from django.utils import dateformat
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core import llm
+from assistant_site.core.web.dates import day_words
 from mail_app.message import MAX_TEXT_BYTES
 from mail_app.sources.files import Fault, Unreadable
 from mail_app.sources.imap.login import Problem
@@ -93,6 +97,12 @@ def destination_words(destination: llm.Destination) -> str:
     if not destination.encrypted and destination.reach != llm.Reach.THIS_MACHINE:
         sentences.append(gettext("The connection is not encrypted."))
     return " ".join(sentences)
+
+
+def when_words(day: date, at: time | None) -> str:
+    """Return "Fri 8 January, 10:00"."""
+    words = f"{dateformat.format(day, 'D')} {day_words(day)}"
+    return words if at is None else f"{words}, {at:%H:%M}"
 
 
 def source_words(account: object | None) -> str:

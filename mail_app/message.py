@@ -79,6 +79,8 @@ class Invitation(NamedTuple):
     title: str
     starts: str
     method: str
+    uid: str = ""  # With the date that it replaces, for one date of a recurring event.
+    sequence: int = 0
 
     def day_for(self, sent_at: datetime | None) -> date:
         """Return the day of the event. A time in UTC is taken to the zone of the mail."""
@@ -196,7 +198,7 @@ def _read_headers(root: Part, digest: bytes, received_at: datetime | None) -> Me
         return _unfold(root.get(name, ""), charset)
 
     names = dict.fromkeys(name.lower() for name in root)
-    kept = {name: _header_text(header(name)) for name in _KEPT_HEADERS if name in names}
+    kept = {name: header_text(header(name)) for name in _KEPT_HEADERS if name in names}
     if "authentication-results" in names:
         as_written = (
             (name, as_sent(value[:MAX_HEADER_LENGTH]).decode("latin-1"))
@@ -210,7 +212,7 @@ def _read_headers(root: Part, digest: bytes, received_at: datetime | None) -> Me
         identity=identify(root, digest),
         message_id=(bracketed[0] if bracketed else message_id)[:_MAX_ADDRESS_LENGTH],
         sender=_mailbox(header("from") or header("sender")),
-        subject=_header_text(header("subject")),
+        subject=header_text(header("subject")),
         sent_at=next(filter(None, map(_moment, [header("date"), *arrivals])), received_at),
         reply_to=_mailbox(header("reply-to")),
         recipients=tuple(_mailboxes(header("to"))[:_MAX_RECIPIENTS]),
@@ -226,7 +228,7 @@ def _unfold(value: str, charset: str | None) -> str:
     return one_line(value)
 
 
-def _header_text(value: str) -> str:
+def header_text(value: str) -> str:
     """Return a header with its encoded words decoded, or as written if they are malformed."""
     try:
         pieces = decode_header(value) if "=?" in value else []
@@ -263,9 +265,9 @@ def _mailbox(value: str) -> Address:
     unquoted = match[0] if match else ""
     found = _mailboxes(value.removeprefix(unquoted))
     if not found:
-        return Address(_header_text(value).strip('"<> ')[:_MAX_NAME_LENGTH])
+        return Address(header_text(value).strip('"<> ')[:_MAX_NAME_LENGTH])
     # `parseaddr` finds the name in "ann@example.org (Ann)".
-    name = found[0].name or _header_text(unquoted or parseaddr(value)[0]).strip("'")
+    name = found[0].name or header_text(unquoted or parseaddr(value)[0]).strip("'")
     return Address(name[:_MAX_NAME_LENGTH], found[0].address)
 
 
@@ -301,7 +303,7 @@ def _named_parts(root: Any) -> Iterator[tuple[str, Any]]:
     charset = next(filter(None, root.get_charsets()), None)
     named = ((name, part) for part in root.walk() if (name := _file_name(part)))
     for name, part in islice(named, _MAX_ATTACHMENTS):
-        yield _header_text(_unfold(name, charset))[:_MAX_NAME_LENGTH], part
+        yield header_text(_unfold(name, charset))[:_MAX_NAME_LENGTH], part
 
 
 def _file_name(part: Part) -> str:
@@ -387,7 +389,8 @@ def _invitation(root: Any) -> Invitation | None:
     try:
         calendar = Calendar.from_ical(_part_text(part).encode())
         event = calendar.walk("VEVENT")[0]
-        starts = event.decoded("DTSTART")
+        starts, sequence = event.decoded("DTSTART"), int(event.get("SEQUENCE", 0))
+        instance = event.decoded("RECURRENCE-ID", "")
         if not _FIRST_YEAR <= starts.year <= LAST_DAY.year:
             return None
     except Exception:  # noqa: BLE001 - icalendar raises many kinds, and the mail is still readable.
@@ -395,7 +398,8 @@ def _invitation(root: Any) -> Invitation | None:
     is_cancelled = str(event.get("STATUS", "")).upper() == "CANCELLED"
     method = "CANCEL" if is_cancelled else str(calendar.get("METHOD", "PUBLISH")).upper()
     title = one_line(str(event.get("SUMMARY", "")), _MAX_NAME_LENGTH)
-    return Invitation(title, starts.isoformat(), one_line(method, 20))
+    uid = one_line(f"{event.get('UID', '')} {instance}".strip(), _MAX_ADDRESS_LENGTH)
+    return Invitation(title, starts.isoformat(), one_line(method, 20), uid, sequence)
 
 
 def _is_calendar(part: Part) -> bool:

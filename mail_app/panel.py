@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from assistant_site.core.models import User
@@ -21,25 +22,31 @@ def context(request: Request) -> dict[str, Any]:
 
 def contents(user: User) -> dict[str, Any]:
     needing, backlog = queries.needs_today(user)
-    offers = standing_offers(user)
+    # A mail's further requests take turns in one row.
+    waiting = {(each.offer.mail_id, each.name): each for each in reversed(standing_offers(user))}
+    offers = list(reversed(waiting.values()))
     stood_for = {each.offer.mail_id for each in offers if each.answers_mail}
-    needing = [need for need in needing if need.id not in stood_for]
-    first = [need.id for need in for_today(needing, user.today())]
+    others = [need for need in needing if need.id not in stood_for]
+    first = [need.id for need in for_today(others, user.today())]
+    told = [need.id for need in needing if need.id in stood_for]
     mails = queries.visible_mails(user)
-    found = mails.order_by().in_bulk(first)
+    found = mails.order_by().in_bulk(told + first)
     recent = mails.filter(sent_at__gte=timezone.now() - RECENT)
     accounts = list(queries.visible_accounts(user))
     return {
-        "count": len(needing) + len(offers),
+        "count": len(others) + len(offers),
         "backlog": backlog,
-        "mails": [found[pk] for pk in first if pk in found],
-        "more": len(needing) - len(first),
-        "quiet": recent.filter(mark=Mark.NEITHER).count(),
-        "junked": recent.filter(mark=Mark.SCAM, is_junk=True).count(),
+        "mails": [found[pk] for pk in told + first if pk in found],
+        "more": len(others) - len(first),
+        **recent.aggregate(
+            quiet=Count("pk", filter=Q(mark=Mark.NEITHER)),
+            junked=Count("pk", filter=Q(mark=Mark.SCAM, is_junk=True)),
+        ),
         "waiting": mails.filter(mark="").count(),
         "troubled": [each for each in accounts if each.problem and not each.is_paused],
         "checked_at": min((each.checked_at for each in accounts if each.checked_at), default=None),
         "offers": offers,
+        "stood_for": stood_for,
         "rejudging": queries.latest_rejudging(user),
         "is_new": not (found or accounts or mails.exists()),
     }

@@ -31,6 +31,13 @@ from tasks_app.models import Status
 from tasks_app.sharing import visible_to
 
 _SHOWN_WITH_A_MAIL = ("group__merged_into", "task")
+FOLDS_INTO_ITS_CONVERSATION = Q(
+    conversation_size__gt=1,
+    mark=Mark.MATTERS,
+    task=None,
+    is_split=False,
+    particulars__sums__0__isnull=True,
+)
 _OFFER_STANDS = timedelta(minutes=5)
 _DEMAND_STANDS = timedelta(days=30)
 
@@ -119,13 +126,24 @@ def unanswered_mails(user: User) -> QuerySet[Mail]:
 
 
 def mails_needing(user: User) -> QuerySet[Mail]:
-    """Return the unanswered mails, with only the latest reminder of each candidate."""
-    same_task = Mail.objects.filter(task=OuterRef("task"), handled_at=None)
-    later = same_task.filter(
-        Q(sent_at__gt=OuterRef("sent_at")) | Q(sent_at=OuterRef("sent_at"), pk__gt=OuterRef("pk"))
+    """Return the unanswered mails, with one for each candidate and each conversation.
+
+    A mail that has a task of its own or names a sum keeps its row, so that no bill is hidden.
+    """
+    is_later = Q(sent_at__gt=OuterRef("sent_at")) | Q(
+        sent_at=OuterRef("sent_at"), pk__gt=OuterRef("pk")
     )
+    waiting = Mail.objects.filter(handled_at=None)
+    reminders = waiting.filter(is_later, task=OuterRef("task"))
     is_own_row = Q(task=None) | (Q(is_unseen=True) & ~_has_candidate(user))
-    return unanswered_mails(user).filter(is_own_row | ~Exists(later))
+    sequels = waiting.filter(
+        (is_later & Q(task=None)) | _has_candidate(user),
+        owner=user,
+        conversation=OuterRef("conversation"),
+        mark=Mark.MATTERS,
+    )
+    is_told_again = FOLDS_INTO_ITS_CONVERSATION & Q(Exists(sequels))
+    return unanswered_mails(user).filter(is_own_row | ~Exists(reminders)).exclude(is_told_again)
 
 
 def folded_mails(user: User) -> QuerySet[Mail]:
@@ -146,8 +164,10 @@ def folded_mails(user: User) -> QuerySet[Mail]:
 
 def needs_today(user: User) -> tuple[list[Need], int]:
     """Return the mails that Today may show, in no order, and the size of the folded backlog."""
-    folded = set(folded_mails(user).order_by().values_list("pk", flat=True))
     needs = _needs(user, mails_needing(user))
+    if len(needs) <= FIRST_ROWS:
+        return needs, 0
+    folded = set(folded_mails(user).order_by().values_list("pk", flat=True))
     return [need for need in needs if need.id not in folded], len(folded)
 
 

@@ -38,6 +38,7 @@ class MailOut:
     task: int | None
     requests: tuple[RequestOut, ...]
     is_unsure: bool
+    conversation: str | None
 
     @classmethod
     def of(cls, mail: Mail) -> Self:
@@ -71,6 +72,7 @@ class MailOut:
                 for each in mail.asked
             ),
             is_unsure=mail.is_unsure,
+            conversation=mail.conversation if mail.conversation_size > 1 else None,
         )
 
 

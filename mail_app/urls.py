@@ -11,6 +11,7 @@ urlpatterns = [
     path("<int:mail_id>/correct/", views.correct, name="correct"),
     path("<int:mail_id>/handled/", views.handle, name="handle"),
     path("<int:mail_id>/task/", views.make_task, name="make_task"),
+    path("<int:mail_id>/tasks/", views.add_requests, name="add_requests"),
     path("<int:mail_id>/split/", views.split, name="split"),
     path("<int:mail_id>/keep/", attachment_views.keep_with_task, name="keep_with_task"),
     path(

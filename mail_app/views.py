@@ -25,7 +25,9 @@ from assistant_site.core.web.live import live
 from assistant_site.core.web.paging import Page
 from mail_app import actions, queries
 from mail_app.forms import CorrectionForm, GroupForm
+from mail_app.marking import marked_pieces
 from mail_app.models import MARKS, Group, Mail
+from mail_app.offers.requests import FurtherRequest, choices_of
 from mail_app.offers.standing import standing_offers
 from mail_app.queries import Shown
 from mail_app.sources.texts import NoText, read_message
@@ -80,9 +82,14 @@ def handle_all(request: Request) -> HttpResponse:
 @require_safe
 def detail(request: Request, mail_id: int) -> HttpResponse:
     mail = find(queries.visible_mails(request.user), mail_id)
+    choices = choices_of(mail)
+    offers = standing_offers(request.user, mail=mail)
     context: dict[str, Any] = {
         "mail": mail,
-        "offers": standing_offers(request.user, mail=mail),
+        "choices": choices,
+        "marked": [],
+        "can_add": len(choices) > 1 and not all(each.task for each in choices),
+        "offers": [each for each in offers if not isinstance(each, FurtherRequest)],
         "rejudging": queries.latest_rejudging(request.user, mail),
         "related": related(request.user, f"{mail.subject}\n{mail.summary}"),
     }
@@ -91,7 +98,10 @@ def detail(request: Request, mail_id: int) -> HttpResponse:
     except NoText as error:
         context["no_text"] = str(error)
     else:
-        context["message"], context["text"] = message, message.text
+        context["message"] = message
+        pieces = marked_pieces(message.text, (each.quote for each in mail.asked))
+        context["pieces"] = pieces
+        context["marked"] = [" ".join(piece.split()) for piece, is_marked in pieces if is_marked]
         context["links"] = [(link, _real_host(link.target)) for link in message.links]
     return render_page(request, "mail/detail.html", context)
 
@@ -130,6 +140,12 @@ def handle(request: Request, mail_id: int) -> HttpResponse:
 @require_POST
 def make_task(request: Request, mail_id: int) -> HttpResponse:
     return respond(request, actions.make_task(user=request.user, mail_id=mail_id))
+
+
+@require_POST
+def add_requests(request: Request, mail_id: int) -> HttpResponse:
+    keys = request.POST.getlist("request")
+    return respond(request, actions.add_requests(user=request.user, mail_id=mail_id, keys=keys))
 
 
 @require_POST

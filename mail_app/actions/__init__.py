@@ -27,9 +27,11 @@ from mail_app.actions.handling import (
 )
 from mail_app.actions.keeping import keep_with_task
 from mail_app.actions.offers import decline_offer, take_offer
+from mail_app.actions.requests import add_requests
 from mail_app.actions.signing_in import begin_sign_in, finish_sign_in
 
 __all__ = [
+    "add_requests",
     "begin_sign_in",
     "check_soon",
     "correct_mail",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy, ngettext_lazy
 
@@ -19,8 +19,9 @@ from mail_app.judge.queue import judge_built_in
 from mail_app.labels import fault_words
 from mail_app.models import Mail
 from mail_app.models.offers import SERIES_BILL
+from mail_app.offers.requests import decline_further_requests, offer_further_requests
 from mail_app.offers.standing import standing_offers
-from mail_app.queries import unanswered_mails, visible_mails
+from mail_app.queries import FOLDS_INTO_ITS_CONVERSATION, unanswered_mails, visible_mails
 from mail_app.sources.files import FiledMail, Unreadable
 from mail_app.sources.storage import Arrival, read_arrival, store
 from mail_app.sources.texts import NoText, TextGone, read_message, read_messages
@@ -80,6 +81,7 @@ def make_task(*, user: User, mail_id: int) -> Outcome[Task]:
             task = made.subject
             mail.take_task(task)
             log.save(mail)
+        offer_further_requests(mail, log)
         log.say(gettext_lazy("Added “%(text)s”"), text=task.text)
     return log.outcome(task)
 
@@ -123,7 +125,7 @@ def split_mail(*, user: User, mail_id: int) -> Outcome[Mail]:
     """Make a joined mail a matter of its own, which is never joined to another again."""
     with recording(user) as log:
         mail = find(visible_mails(user), mail_id)
-        if not (mail.joined_by or mail.joined_mails):
+        if not (mail.joined_by or (mail.task and mail.task.mails.count() > 1)):
             raise Stale
         mail.is_split, mail.handled_at, mail.is_backlog = True, None, False
         leave_task(mail, log)
@@ -166,10 +168,18 @@ def read_entry(*, user: User, sender: str, subject: str, text: str, **headers: s
 def _handle(user: User, mails: QuerySet[Mail], log: Log) -> int:
     candidates = mails.filter(task__status=Status.CANDIDATE).values("task")
     with_reminders = Mail.objects.filter(Q(pk__in=mails) | Q(task__in=candidates))
-    ids = list(with_reminders.values_list("pk", flat=True))
+    ids = list({*with_reminders.values_list("pk", flat=True), *_ids_behind(user, mails)})
     for task in Task.objects.filter(pk__in=candidates):
         drop_task(user=user, task_id=task.pk)
     log.watch(Mail, ids)
     for some in in_batches(ids):
         Mail.objects.filter(pk__in=some).update(handled_at=timezone.now())
+        decline_further_requests(some, log)
     return len(ids)
+
+
+def _ids_behind(user: User, mails: QuerySet[Mail]) -> list[int]:
+    """Return the earlier mails that these stand for, as the latest of their conversations."""
+    sequels = mails.filter(conversation=OuterRef("conversation"), sent_at__gte=OuterRef("sent_at"))
+    behind = unanswered_mails(user).filter(FOLDS_INTO_ITS_CONVERSATION, Exists(sequels))
+    return list(behind.values_list("pk", flat=True))

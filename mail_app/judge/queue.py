@@ -22,7 +22,11 @@ from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
 from assistant_site.core.transactions import exclusive
 from mail_app import judge, search
-from mail_app.candidates import basis_of, keep_task_in_step
+from mail_app.bills import following as bills
+from mail_app.bills.prices import note_price_change
+from mail_app.bills.reading import Notice, read_notice
+from mail_app.candidates import basis_of
+from mail_app.conversations.following import follow_conversation
 from mail_app.judge import Mark, Request
 from mail_app.judge.sender_histories import sender_histories
 from mail_app.labels import problem_words
@@ -73,6 +77,8 @@ class Judgement:
     features: bytes = b""
     requests: tuple[Request, ...] = ()
     is_unsure: bool = False
+    notice: Notice | None = None
+    follows_lesson: bool = False
 
 
 def read_or_postpone(mails: Sequence[Mail]) -> ReadyMails:
@@ -193,10 +199,14 @@ def _record_portion(
         still = [mail for mail in current if mail.judge_at == waited[mail.pk]]
         before = [basis_of(mail) for mail in still]
         groups, lessons = GroupFinder(user), _lessons_by_mail(user, still)
+        notices = {pk: judgement.notice for pk, judgement in judgements.items()}
+        bills.keep_charges(still, notices)
         for mail in still:
             mail.judge_at, mail.awaits_server, mail.failures = None, False, 0
             if judgement := judgements.get(mail.pk):
                 _note(mail, judgement, judge, groups)
+                if judgement.notice:
+                    note_price_change(user, mail, follows_lesson=judgement.follows_lesson)
                 apply_lessons(mail, lessons[mail.pk])
         # One statement for all; `bulk_update` takes several times as long.
         Mail.objects.bulk_create(
@@ -204,10 +214,10 @@ def _record_portion(
         )
         search.index_headings(still)
         for mail, was in zip(still, before, strict=True):
-            if basis_of(mail) != was:
-                if mail.task_id:
-                    mail.refresh_from_db()  # Another mail of its task may just have changed it.
-                keep_task_in_step(user, mail, before=was)
+            bills.before_its_task(user, mail, notices.get(mail.pk))
+            if mail.pk in judgements:
+                follow_conversation(user, mail, before=was)
+        bills.after_their_tasks(user, still)
         judged = sum(mail.pk in judgements for mail in still)
         if judged:
             Batch.objects.create(owner=user, judge=judge, size=judged, outcome=Batch.Outcome.JUDGED)
@@ -239,6 +249,7 @@ def _judge(mail: Mail, message: Message | None, context: judge.Context) -> Judge
     context = replace(context, junk=mail.is_junk)
     try:
         verdict = judge.judge(message or envelope(mail), context)
+        notice = read_notice(message, context.date_order) if message else None
     except Exception as error:  # noqa: BLE001  One odd mail must never hold up the rest.
         logger.error("Mail %d could not be judged: %s", mail.pk, type(error).__name__)
         return Judgement(judge.Mark.MATTERS, why=_("It could not be judged, so have a look."))
@@ -258,6 +269,8 @@ def _judge(mail: Mail, message: Message | None, context: judge.Context) -> Judge
         features=verdict.features,
         requests=verdict.requests,
         is_unsure=verdict.is_unsure,
+        notice=notice,
+        follows_lesson=verdict.lesson_id is not None,
     )
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
+from mail_app.conversations.news import News
 from mail_app.judge import Request
 
 _LONGEST_TITLE, _LONGEST_QUOTE, _LONGEST_AMOUNT = 160, 300, 40
@@ -40,6 +41,7 @@ def request_record(request: Request) -> dict[str, str | None]:
         "due_on": day.isoformat() if day and FIRST_DAY <= day <= LAST_DAY else None,
         "due_time": None if at is None else at.isoformat(),
         "amount": one_line(request.amount, _LONGEST_AMOUNT),
+        **({"action": one_line(request.action, _LONGEST_AMOUNT)} if request.action else {}),
         **(
             {"attachment": one_line(request.attachment, _LONGEST_QUOTE)}
             if request.attachment
@@ -57,6 +59,7 @@ def read_request(record: Mapping[str, Any]) -> Request:
         due_time=time.fromisoformat(at).replace(tzinfo=None) if at else None,
         amount=record["amount"],
         attachment=record.get("attachment", ""),
+        action=record.get("action", ""),
     )
 
 
@@ -68,3 +71,10 @@ def validate_requests(records: Any) -> None:
         is_valid = False
     if not is_valid:
         raise ValidationError(_("This value cannot be stored."))
+
+
+def validate_news(record: Any) -> None:
+    try:
+        News.from_record(record)
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
+        raise ValidationError(_("This value cannot be stored.")) from None

@@ -14,7 +14,7 @@ from assistant_site.core.models import Owned
 from mail_app.joins import JoinReason
 from mail_app.judge import Mark, Request
 from mail_app.models.accounts import LONGEST_FOLDER, Account
-from mail_app.models.fields import KeyField, read_request, validate_requests
+from mail_app.models.fields import KeyField, read_request, validate_news, validate_requests
 from mail_app.models.groups import Group
 from mail_app.senders import LONGEST_KEY, name_key, site_key
 from tasks_app.models import Status, Task, validate_day
@@ -27,14 +27,24 @@ MARKS = {
     Mark.SCAM.value: pgettext_lazy("mail", "Scam warning"),
     Mark.NEITHER.value: pgettext_lazy("mail", "Neither"),
 }
+_MOST_LISTED = 50
+_TONES = {Mark.MATTERS.value: "due", Mark.SCAM.value: "late"}
 _JOIN_REASONS = {
     JoinReason.BILL.value: _("Joined by bill number"),
     JoinReason.THREAD.value: _("Joined as a reply"),
     JoinReason.REFERENCE.value: _("Joined by reference"),
     JoinReason.SUBJECT.value: _("Joined as a reminder of the same subject and sum"),
+    JoinReason.CHANGE.value: _("Joined as news of the same plan"),
 }
 JOIN_KEYS = ("reference_key", "thread_key", "topic_key")
 COUNTS_AS_HISTORY = models.Q(is_junk=False) & ~models.Q(mark=Mark.SCAM.value)
+
+
+class Elsewhere(models.TextChoices):
+    """What the owner did with a mail in a mail program."""
+
+    REPLIED = "replied", _("You replied")
+    PUT_AWAY = "put away", _("You put it away")
 
 
 class Mail(Owned):
@@ -59,6 +69,11 @@ class Mail(Owned):
     thread_key = models.CharField(max_length=16, blank=True, editable=False)
     topic_key = models.CharField(max_length=16, blank=True, editable=False)
 
+    # Mails that answer or change one another have the same key, and know how many they are.
+    conversation = models.CharField(max_length=16, blank=True, editable=False)
+    conversation_size = models.PositiveIntegerField(default=1, editable=False)
+    news = models.JSONField(null=True, blank=True, editable=False, validators=[validate_news])
+
     # It was stored before mails were joined on evidence, and `mail_app.upgrade` has yet to see it.
     is_unreviewed = models.BooleanField(default=False, editable=False)
 
@@ -73,6 +88,7 @@ class Mail(Owned):
     uid = models.BigIntegerField(null=True, blank=True)
     flags = models.TextField(_("flags"), blank=True)
     is_junk = models.BooleanField(_("filed as junk"), default=False)
+    done_elsewhere = models.CharField(max_length=8, choices=Elsewhere, blank=True)
 
     # While this is set the mail waits for a judge. A model's lease moves it into the future.
     judge_at = models.DateTimeField(null=True, blank=True, db_index=True)
@@ -124,6 +140,7 @@ class Mail(Owned):
         *("judged_at", "judged_by", "judged_mark", "judged_group", "judged_due_on", "judged_why"),
         *("summary", "task_title", "particulars", "says_overdue", *JOIN_KEYS, "intake"),
         *("awaits_server", "is_unreviewed", "requests", "judged_unsure"),
+        *("conversation", "conversation_size", "news", "done_elsewhere"),
         *("arrived_at", "sender_site", "sender_name_key"),
     )
 
@@ -139,6 +156,7 @@ class Mail(Owned):
             models.Index(fields=["owner", "mark", "handled_at", "is_backlog", "is_junk"]),
             models.Index(fields=["owner", "group", "sent_at"]),
             models.Index(fields=["owner", "sender", "sent_at"]),
+            models.Index(fields=["owner", "conversation", "sent_at"]),
             models.Index(fields=["account", "folder", "uid"]),
             *(
                 models.Index(
@@ -186,6 +204,11 @@ class Mail(Owned):
         return self.group.current.label if self.group else ""
 
     @property
+    def tone(self) -> str:
+        """Return the class that colours its mark."""
+        return "" if self.is_unsure else _TONES.get(self.mark, "")
+
+    @property
     def judge(self) -> str:
         return OWNER if self.is_corrected else self.judged_by
 
@@ -221,10 +244,12 @@ class Mail(Owned):
 
     @property
     def joined_mails(self) -> list["Mail"]:
-        """Return the other mails that share its task, newest first."""
-        if self.task is None:
-            return []
-        return list(self.task.mails.filter(owner=self.owner_id).exclude(pk=self.pk))
+        """Return the other mails of its conversation or of its task, newest first."""
+        joined = models.Q(task=self.task_id) if self.task_id else models.Q(pk__in=[])
+        if self.conversation_size > 1:
+            joined |= models.Q(conversation=self.conversation)
+        others = Mail.objects.filter(joined, owner=self.owner_id).exclude(pk=self.pk)
+        return list(others.select_related("task")[:_MOST_LISTED])
 
     @property
     def is_handled(self) -> bool:

@@ -19,6 +19,8 @@ class OfferKind(ABC):
     # True if its row stands in for the mail's own, so that either answer handles the mail.
     answers_mail: ClassVar[bool] = False
 
+    icon: ClassVar[str] = "mail"
+
     offer: Offer
 
     @property
@@ -29,6 +31,11 @@ class OfferKind(ABC):
     @property
     @abstractmethod
     def title(self) -> str: ...
+
+    @property
+    def note(self) -> str:
+        """Return a few words to show in colour under the title."""
+        return ""
 
     @property
     def evidence(self) -> str:

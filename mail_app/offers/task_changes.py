@@ -3,6 +3,7 @@
 from datetime import date, time
 
 from django.db.models import Q
+from django.utils import dateformat, timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -10,6 +11,7 @@ from assistant_site.core.history import Log
 from assistant_site.core.models import User
 from assistant_site.core.web.dates import day_words, lazy_day_words
 from mail_app.judge import Mark
+from mail_app.labels import when_words
 from mail_app.models import Mail, Offer
 from mail_app.offers.base import OfferKind, make_offer
 from tasks_app.actions import drop_task, edit_task
@@ -18,6 +20,7 @@ from tasks_app.models import Task
 
 class TaskChange(OfferKind):
     answers_mail = True
+    icon = "calendar"
 
     @property
     def task(self) -> Task:
@@ -44,8 +47,19 @@ class Move(TaskChange):
     def title(self) -> str:
         if self.offer.due_on is None:
             return _("“%(text)s” has no due date any more") % {"text": self.task.text}
-        words = {"text": self.task.text, "day": day_words(self.offer.due_on)}
-        return _("“%(text)s” moves to %(day)s") % words
+        when = when_words(self.offer.due_on, self.offer.due_time)
+        return _("“%(text)s” moves to %(day)s") % {"text": self.task.text, "day": when}
+
+    @property
+    def decline_label(self) -> str:
+        day, at = self.task.due_on, self.task.due_time
+        if day is None or (day == self.offer.due_on and at is None):
+            return super().decline_label
+        if day == self.offer.due_on:
+            return _("Keep %(when)s") % {"when": f"{at:%H:%M}"}
+        is_this_week = 0 <= (day - timezone.localdate()).days < 7
+        when = dateformat.format(day, "l") if is_this_week else day_words(day)
+        return _("Keep %(when)s") % {"when": when}
 
     @property
     def take_label(self) -> str:
@@ -63,9 +77,16 @@ class Drop(TaskChange):
     name = "drop"
 
     @property
+    def applies(self) -> bool:
+        task = self.offer.task
+        return task is not None and not task.is_closed and task.is_visible_to(self.offer.owner_id)
+
+    @property
     def title(self) -> str:
         if self.offer.mail.mark == Mark.SCAM:
             return _("“%(text)s” came from a scam") % {"text": self.task.text}
+        if self.offer.mail.mark == Mark.MATTERS:
+            return _("“%(text)s” is called off") % {"text": self.task.text}
         return _("“%(text)s” is no longer needed") % {"text": self.task.text}
 
     @property

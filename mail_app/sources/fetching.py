@@ -5,7 +5,7 @@ the next check carries on where this one stopped.
 """
 
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 
 from django.utils import timezone
@@ -13,8 +13,10 @@ from django.utils import timezone
 from assistant_site.core import jobs
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
+from mail_app.conversations.answers import note_elsewhere, note_replies
 from mail_app.models import Account, Cursor, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
+from mail_app.models.mails import Elsewhere
 from mail_app.sources.files import INBOX, FiledMail
 from mail_app.sources.imap.client import Mailbox, ServerFolder
 from mail_app.sources.imap.login import MailboxError, Problem
@@ -40,6 +42,8 @@ class Check:
     has_advanced: bool = False  # A cursor has moved on, so the next visit has less to do.
     has_more: bool = False
     error: MailboxError | None = None
+    answered: set[str] = field(default_factory=set)  # Message-IDs.
+    gone: list[Mail] = field(default_factory=list)  # They have left the folder where they were.
 
 
 def check_account(account: Account) -> Check:
@@ -50,6 +54,7 @@ def check_account(account: Account) -> Check:
             _read_account(account, mailbox, check)
     except MailboxError as error:
         check.error = error
+    _note_what_was_done(account, check)
     _schedule(account, check)
     return check
 
@@ -71,7 +76,7 @@ def _read_account(account: Account, mailbox: Mailbox, check: Check) -> None:
     is_first = account.checked_at is None
     if is_first:  # The judge should know the owner's correspondents before their mail.
         try:
-            check.has_more = read_sent_folder(account, mailbox, folders)
+            check.has_more = read_sent_folder(account, mailbox, folders, check.answered)
         except MailboxError as error:
             if not error.is_refusal:  # The connection is lost, so the inbox needs another visit.
                 check.has_more = True
@@ -82,7 +87,7 @@ def _read_account(account: Account, mailbox: Mailbox, check: Check) -> None:
         _retry_unreadable(account, mailbox, check)
     if not is_first:
         with suppress(MailboxError):
-            check.has_more |= read_sent_folder(account, mailbox, folders)
+            check.has_more |= read_sent_folder(account, mailbox, folders, check.answered)
 
 
 def _read_chosen_folders(
@@ -118,7 +123,7 @@ def _read_folder(
         _fetch_while_there_is_time(mailbox, cursor, uids, check)
         check.has_advanced = True
         check.has_more |= cursor.last_uid < uids[-1]
-    _refresh_flags(mailbox, cursor)
+    _refresh_flags(mailbox, cursor, check)
 
 
 def _retry_unreadable(account: Account, mailbox: Mailbox, check: Check) -> None:
@@ -219,15 +224,31 @@ def _is_backlog(cursor: Cursor, uid: int, filed: FiledMail) -> bool:
     return cursor.fresh_after is None or arrived_at < cursor.fresh_after
 
 
-def _refresh_flags(mailbox: Mailbox, cursor: Cursor) -> None:
-    """Read the flags of the newest mails again, since some programs mark junk with a flag."""
+def _refresh_flags(mailbox: Mailbox, cursor: Cursor, check: Check) -> None:
+    """Read the flags of the newest mails again, which tell what is junk, answered or gone."""
     here = Mail.objects.filter(account=cursor.account, folder=cursor.folder, uid__isnull=False)
-    watched = here.order_by("-uid").only("folder", "uid", "flags", "is_junk")[:_WATCHED_MAILS]
+    read = ("folder", "uid", "flags", "is_junk", "done_elsewhere")
+    watched = here.order_by("-uid").only(*read)[:_WATCHED_MAILS]
     by_uid = {mail.uid: mail for mail in watched if mail.uid}
-    for uid, flags in mailbox.flags(list(by_uid)).items():
+    found = mailbox.flags(list(by_uid))
+    for uid, flags in found.items():
         if uid in by_uid:
             changed = set_flags(by_uid[uid], flags, cursor.is_junk)
             by_uid[uid].save(update_fields=changed)
+    answered = here.filter(uid__gte=min(by_uid, default=0), flags__icontains=r"\Answered")
+    note_elsewhere(cursor.account.owner, answered, Elsewhere.REPLIED)
+    missing = {uid for uid, mail in by_uid.items() if uid not in found and not mail.done_elsewhere}
+    if missing and not cursor.is_junk:  # A provider empties that folder unasked.
+        missing -= set(mailbox.uids(after=min(missing) - 1))
+        check.gone += [by_uid[uid] for uid in missing]
+
+
+def _note_what_was_done(account: Account, check: Check) -> None:
+    """Note replies and archiving. A mail that was found in another chosen folder has only moved."""
+    note_replies(account.owner, check.answered)
+    for mail in check.gone:
+        unmoved = Mail.objects.filter(pk=mail.pk, folder=mail.folder, uid=mail.uid)
+        note_elsewhere(account.owner, unmoved, Elsewhere.PUT_AWAY)
 
 
 def _schedule(account: Account, check: Check) -> None:

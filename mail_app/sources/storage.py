@@ -22,6 +22,7 @@ from assistant_site.core.transactions import exclusive
 from mail_app import search
 from mail_app.attachments.reading import with_documents
 from mail_app.candidates import quoted_columns
+from mail_app.conversations.following import conversation_columns
 from mail_app.folders import is_junk, is_sent_folder
 from mail_app.labels import cut_words, fault_words
 from mail_app.message import AttachedFile, Message, files_of, parse
@@ -115,6 +116,7 @@ def read_arrival(
         judge_at=timezone.now(),
         intake=f"account {account.pk}" if account else intake,
         **quoted_columns(message),
+        **conversation_columns(message, user.date_order),
     )
     set_flags(mail, filed.flags, in_junk_folder)
     kept = None if account else KeptText(mail=mail, text=message.text, record=message.as_record())

@@ -40,7 +40,7 @@ def test_today_shows_what_needs_you_and_counts_the_rest(nadia, today):
     judged(nadia, scam("Already in junk"), folder="Junk")
     imported(nadia, letter())
     section = today()
-    for words in ("Your water bill", "Confirm", "suspended", "1 judged quiet", "1 scam in junk"):
+    for words in ("£118.42", "Confirm", "suspended", "1 quiet", "1 scam in junk"):
         assert words in section
     assert "1 mail is waiting" in section
     assert "Spring sale" not in section
@@ -203,6 +203,8 @@ def test_the_demo_has_a_bill_a_request_and_a_scam(nadia):
         "Your water bill": ("matters", True),
         "Lease renewal": ("matters", False),
         "Boiler service": ("matters", True),
+        "Hillside News": ("matters", True),
+        "Re: Kitchen tap": ("matters", False),
         "Your account has been suspended": ("scam warning", False),
     }
 

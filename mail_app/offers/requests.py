@@ -1,0 +1,119 @@
+"""A mail's further requests. The first has the mail's own task, and each other is an offer."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from assistant_site.core.history import Log
+from assistant_site.core.models import User
+from mail_app.joins import checksum
+from mail_app.judge import Request
+from mail_app.labels import when_words
+from mail_app.models import Mail, Offer
+from mail_app.offers.base import OfferKind, make_offer
+from tasks_app.actions import add_task
+from tasks_app.models import Source, Status, Task
+
+_LONGEST_PAST = timedelta(weeks=1)
+
+
+class Choice(NamedTuple):
+    """A request in the list to tick. `task` is the confirmed one that it has become."""
+
+    key: str
+    request: Request
+    task: Task | None
+    is_ticked: bool
+
+
+class FurtherRequest(OfferKind):
+    """Its row follows the mail's own, once that has been answered."""
+
+    name = "request"
+
+    @cached_property
+    def request(self) -> Request:
+        return further_requests(self.offer.mail)[self.offer.key]
+
+    @property
+    def applies(self) -> bool:
+        mail, day = self.offer.mail, self.offer.due_on
+        is_past = day and day < timezone.localdate() - _LONGEST_PAST
+        return mail.is_handled and not is_past and self.offer.key in further_requests(mail)
+
+    @property
+    def title(self) -> str:
+        return self.request.title
+
+    @property
+    def note(self) -> str:
+        return when_words(self.offer.due_on, self.offer.due_time) if self.offer.due_on else ""
+
+    @property
+    def evidence(self) -> str:
+        return self.request.quote
+
+    @property
+    def take_label(self) -> str:
+        return _("Add the task")
+
+    @property
+    def decline_label(self) -> str:
+        return _("Drop")
+
+    def take(self, user: User, log: Log) -> None:
+        request = self.request
+        self.offer.task = add_task(
+            user=user,
+            text=request.title,
+            due_on=request.due_on,
+            due_time=request.due_time if request.due_on else None,
+            source=Source.MAIL,
+        ).subject
+
+
+def request_key(request: Request) -> str:
+    """Return a name for a request that stays the same when its mail is judged again."""
+    return checksum(f"{request.quote} {request.due_on} {request.amount}")
+
+
+def further_requests(mail: Mail) -> dict[str, Request]:
+    return {request_key(request): request for request in mail.asked[1:]}
+
+
+def offer_further_requests(mail: Mail, log: Log) -> None:
+    for key, request in further_requests(mail).items():
+        make_offer(
+            FurtherRequest, mail, log, key=key, due_on=request.due_on, due_time=request.due_time
+        )
+
+
+def choices_of(mail: Mail) -> list[Choice]:
+    """Return all that a mail asks. What was turned down can still be ticked."""
+    if not mail.asked:
+        return []
+    first, task = mail.asked[0], mail.visible_task
+    is_kept = task and task.status in (Status.OPEN, Status.DONE)
+    choices = [Choice(request_key(first), first, task if is_kept else None, not mail.is_handled)]
+    made = mail.offers.filter(kind=FurtherRequest.name).select_related("task")
+    offers = {offer.key: offer for offer in made}
+    for key, request in further_requests(mail).items():
+        offer = offers.get(key)
+        task = (
+            offer.task if offer and offer.task and offer.task.is_visible_to(mail.owner_id) else None
+        )
+        waits = offer.state == Offer.State.WAITING if offer else not mail.is_handled
+        choices.append(Choice(key, request, task, waits))
+    return choices
+
+
+def decline_further_requests(mail_ids: Collection[int], log: Log) -> None:
+    waiting = Offer.objects.filter(
+        mail__in=mail_ids, kind=FurtherRequest.name, state=Offer.State.WAITING
+    )
+    log.watch(Offer, waiting.values_list("pk", flat=True))
+    waiting.update(state=Offer.State.DECLINED)
