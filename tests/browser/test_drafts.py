@@ -119,6 +119,7 @@ def test_a_form_stays_on_the_page_when_its_row_leaves_it(page, ferns):
     page.goto("/tasks/")
     notes = edit(page, ferns)
     notes.fill(NOTES)
+    page.get_by_text("Filters").click()
     page.get_by_label("Words").fill("bins")
     press(page, "Filter")
     expect(page.get_by_text("No task here matches.")).to_be_visible()
@@ -169,6 +170,7 @@ def test_a_tab_left_open_drops_its_drafts_from_the_next_members_page(page, tom):
     tab.goto("/")
     log_in(tab, tom)
     expect(tab.get_by_label("Add a task")).to_be_visible()
+    page.get_by_text("Filters").click()
     with page.expect_event("load"):
         press(page, "Filter")
     expect(page.get_by_label("Add a task")).to_have_value("")

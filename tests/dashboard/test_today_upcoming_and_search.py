@@ -53,7 +53,7 @@ def test_a_pile_of_late_tasks_hides_nothing_due_today_and_moves_in_one_step(as_n
 
 def test_a_failing_section_leaves_the_others_working(as_nadia, nadia):
     def break_series(execute, sql, *rest):
-        if "series_app_series" in sql:
+        if 'FROM "series_app_series"' in sql:
             raise RuntimeError("broken")
         return execute(sql, *rest)
 
