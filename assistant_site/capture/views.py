@@ -57,7 +57,9 @@ def add_subtask(request: Request, task_id: int) -> HttpResponse:
     if form.is_valid():
         captures = [line.capture for line in form.understood(parent.task_list, as_subtasks=True)]
         try:
-            outcome = actions.store_captures(user=user, captures=captures, parent=parent)
+            outcome = actions.store_captures(
+                user=user, captures=captures, default_list=parent.task_list, parent=parent
+            )
         except ValidationError as error:
             form.add_error("text", error)
         else:

@@ -12,8 +12,9 @@ from django.views.decorators.http import require_safe
 
 from assistant_site.core.models import User
 from assistant_site.core.web import Request, paged, render_page
+from series_app.detection import Key
 from series_app.models import Series
-from series_app.queries import coming_between
+from series_app.queries import coming_between, running
 from tasks_app.live import live_tasks_page
 from tasks_app.models import validate_day
 from tasks_app.queries import as_rows, due_between
@@ -29,6 +30,7 @@ class Entry(NamedTuple):
     text: str
     due_time: time | None
     is_series: bool = False
+    key: Key | None = None  # Set if the date has come and is the series' next, so it can be ticked.
 
 
 @dataclass(frozen=True)
@@ -77,15 +79,17 @@ def _calendar(user: User, monday: date) -> tuple[list[CalendarDay], list[Series]
     dated = due_between(user, days[0], days[-1]).values_list("due_on", "pk", "text", "due_time")
     for due_on, task_id, text, due_time in dated:
         entries[due_on].append(Entry(task_id, text, due_time))
-    dates: dict[Series, list[date]] = defaultdict(list)
-    for coming in coming_between(user, days[0], days[-1]):
-        dates[coming.series].append(coming.day)
-    daily = [series for series, its_dates in dates.items() if _is_daily(its_dates)]
-    for series in daily:
-        del dates[series]
-    for series, its_dates in dates.items():
-        for due_on in its_dates:
-            entries[due_on].append(Entry(series.pk, series.name, series.due_time, is_series=True))
+    daily, today = [], user.today()
+    for standing in running(user):
+        series, key = standing.series, standing.key
+        dates = [day for day in standing.coming(days[0], days[-1]) if standing.asks(user, day)]
+        if _is_daily(dates):
+            daily.append(series)
+            continue
+        for due_on in dates:
+            due_key = key if key and key.day == due_on <= today else None
+            entry = Entry(series.pk, series.name, series.due_time, is_series=True, key=due_key)
+            entries[due_on].append(entry)
     return [_calendar_day(day, entries[day]) for day in days], sorted(daily, key=_by_the_clock)
 
 

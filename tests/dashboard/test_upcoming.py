@@ -1,5 +1,6 @@
 from datetime import UTC, date, datetime, time
 
+import lxml.html
 import pytest
 import time_machine
 from django.urls import reverse
@@ -7,6 +8,7 @@ from pytest_django.asserts import assertContains
 
 from series_app.actions import add_series
 from tasks_app.actions import add_task
+from tasks_app.models import Task
 
 UPCOMING, FRIDAY = reverse("today:upcoming"), date(2026, 3, 6)
 
@@ -36,3 +38,11 @@ def test_daily_chores_are_folded_away_and_each_day_still_has_them(as_nadia, nadi
     assert {entry.text for day in page.context["days"] for entry in day.entries} == {"Ferns"}
     assertContains(page, "2 daily chores")
     assertContains(as_nadia.get(reverse("today:day"), {"on": FRIDAY}), "Pills")
+
+
+def test_a_series_can_be_ticked_on_the_day_that_it_is_due(as_nadia, nadia):
+    add_series(user=nadia, name="Bins", rule="FREQ=WEEKLY")
+    page = lxml.html.fromstring(as_nadia.get(UPCOMING).text)
+    [circle] = page.xpath("//ol//button/@formaction")
+    as_nadia.post(circle)
+    assert Task.objects.values_list("due_on", "status").get() == (nadia.today(), "done")

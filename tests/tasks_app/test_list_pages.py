@@ -88,6 +88,9 @@ def test_a_shared_list_shows_what_is_overdue_for_others(as_nadia, as_tom, nadia,
     assert titles(page, "late-for-others") == ["His", "Bins"]
     assert titles(page, "tasks") == ["Anyone’s", "Not yet"]
     assert titles(read(as_tom, home.get_absolute_url()), "late-for-others") == []
+    for circle in page.xpath("//*[@id='late-for-others']//button/@formaction"):
+        as_nadia.post(circle)
+    assert titles(read(as_nadia, home.get_absolute_url()), "done-today") == ["Bins", "His"]
 
 
 def test_a_shared_list_shows_who_did_what(as_nadia, as_tom, nadia, tom, home, add):

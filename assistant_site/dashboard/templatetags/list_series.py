@@ -6,7 +6,7 @@ from datetime import date
 from django import template
 
 from assistant_site.core.models import User
-from series_app.detection import State
+from series_app.detection import Key, State
 from series_app.models import Series
 from series_app.queries import standings, visible_series
 from tasks_app.models import TaskList
@@ -21,6 +21,7 @@ class Chore:
     next_on: date | None
     days_late: int
     holder: User | None  # The member whose job the next date is.
+    due_key: Key | None  # Set once its date has come.
 
 
 @register.simple_tag(takes_context=True)
@@ -36,5 +37,6 @@ def series_on(context: template.RequestContext, task_list: TaskList) -> dict[str
         holder_id = standing.holder(today) if standing.duty.people else standing.series.assignee_id
         holder = people.get(holder_id or 0)
         group = "late" if days_late and holder not in (None, user) else "others"
-        chores[group].append(Chore(standing.series, standing.next_on, days_late, holder))
+        due_key = standing.key if standing.key and standing.key.day <= today else None
+        chores[group].append(Chore(standing.series, standing.next_on, days_late, holder, due_key))
     return chores
