@@ -47,6 +47,14 @@ _MAILS = (
         False,
     ),
     (
+        20,
+        "Streamly <billing@streamly.example>",
+        "Your subscription renews soon",
+        "Your annual subscription renews automatically on {soon} for £90.00. Last year's price "
+        "was £60.00. You don’t need to do anything.",
+        False,
+    ),
+    (
         30,
         "The Allotment Letter <letter@allotment.example>",
         "What to sow this month",

@@ -13,7 +13,17 @@ from django.db.models import Field, Model, Q, QuerySet
 
 from assistant_site.core.models import SearchField, StoredFile, User
 from assistant_site.core.text.folding import fold
-from mail_app.models import Account, Correspondent, Group, KeptFile, KeptText, Lesson, Mail
+from mail_app.models import (
+    Account,
+    Charge,
+    Correspondent,
+    Group,
+    KeptFile,
+    KeptText,
+    Lesson,
+    Mail,
+    Offer,
+)
 from memory_app.models import Memory, MemoryFile, Proposal, ProposalSource
 from series_app.models import Absence, Arrangement, Occurrence, Series, Taker
 from series_app.queries import (
@@ -344,7 +354,7 @@ OTHER_TABLES = (
             Aspect(("handled_at",), is_progress=lambda here, there: here.handled_at is None),
             Aspect(
                 ("task_id",),
-                along=("joined_by", "is_split", "is_unseen", "task_offer"),
+                along=("joined_by", "is_split", "is_unseen"),
                 is_progress=lambda here, there: here.task_id is None,
             ),
             CORRECTION,
@@ -352,6 +362,19 @@ OTHER_TABLES = (
         title="subject",
         left_out=("owner", "awaits_server", "is_unreviewed", "sender_site", "sender_name_key"),
     ),
+    ExportTable(
+        "mail_offers",
+        Offer,
+        (Sign(("mail_id", "kind", "key")),),
+        (
+            Aspect(
+                ("state",),
+                along=("task_id",),
+                is_progress=lambda here, there: here.state == Offer.State.WAITING,
+            ),
+        ),
+    ),
+    ExportTable("mail_charges", Charge, (Sign(("mail_id",)),)),
     ExportTable("mail_texts", KeptText, (Sign(("mail_id",)),), owner="mail__owner"),
     ExportTable("mail_files", KeptFile, (Sign(("mail_id", "position")),), owner="mail__owner"),
     ExportTable(

@@ -191,9 +191,10 @@ def _recurs(entry: Entry, earlier: Sequence[Entry]) -> bool:
         return False
     if entry.has(Trait.RECURRING, Trait.RENEWAL):
         return True
-    if entry.notice.kind is Kind.RECEIPT:
-        return bool(entry.services)
     is_periodic = bool(earlier and _months_between(earlier[-1].sent_on, entry.sent_on))
+    if entry.notice.kind is Kind.RECEIPT:
+        is_steady = len(earlier) > 1 and earlier[-1].has_sum_of(earlier[-2])
+        return bool(entry.services) or (is_steady and is_periodic)
     is_taken = entry.notice.kind is Kind.AUTOMATIC and bool(earlier)
     return is_periodic or is_taken or bool(entry.services or entry.accounts)
 

@@ -13,6 +13,7 @@ from assistant_site.core import jobs, llm
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
+from mail_app.bills.reading import read_notice
 from mail_app.judge import features_of, needs_no_task, task_title
 from mail_app.judge.llm import (
     MAX_LESSONS,
@@ -268,10 +269,11 @@ def _record_failure(
 def _judgement(user: User, answer: Answer, message: Message) -> Judgement:
     try:
         title = "" if needs_no_task(message) else task_title(message, user.language)
-        features = features_of(message)
+        features, notice = features_of(message), read_notice(message, user.date_order)
     except Exception as error:  # noqa: BLE001  Or the same question would be paid for without end.
         logger.error("A mail that a model judged could not be read: %s", type(error).__name__)
         title, features = f"{message.sender.name or message.sender.address}: {message.subject}", b""
+        notice = None
     return Judgement(
         mark=answer.mark,
         why=answer.why,
@@ -280,4 +282,5 @@ def _judgement(user: User, answer: Answer, message: Message) -> Judgement:
         due_on=answer.due_on,
         task_title=title,
         features=features,
+        notice=notice,
     )

@@ -3,13 +3,13 @@
 from dataclasses import asdict
 from typing import Any, Self
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from assistant_site.core.models import Owned
 from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
 from mail_app.bills.patterns import Entry
 from mail_app.bills.reading import Kind, Notice
@@ -36,16 +36,13 @@ def validate_clues(value: Any) -> None:
         raise ValidationError(_("These are not the clues of a bill."))
 
 
-class Charge(models.Model):
-    """A mail's `Notice`. Like a judgement, it is not in History."""
+class Charge(Owned):
+    """A mail's `Notice`. Like a judgement, it is written outside History."""
 
     mail = models.OneToOneField(
         Mail, models.CASCADE, primary_key=True, related_name="charge", verbose_name=_("subject")
     )
     # Copied from the mail, so that one index gives a sender's latest charges.
-    owner = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
-    )
     sender_site = models.CharField(max_length=LONGEST_KEY, blank=True)
     sent_at = models.DateTimeField(_("date"))
 

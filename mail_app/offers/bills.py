@@ -30,6 +30,8 @@ _LAST_DAY_OF_EVERY_MONTH = 28
 
 
 class BillOffer(OfferKind):
+    icon = "bill"
+
     @property
     def applies(self) -> bool:
         offer = self.offer

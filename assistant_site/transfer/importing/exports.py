@@ -67,8 +67,9 @@ def check_export(job: ImportJob, name: str, export: OwnExport) -> CheckedExport:
     except TypeError:
         raise _damaged(f"{name}, member", _("This value cannot be stored.")) from None
     batch = Batch([Sheet(table) for table in TABLES])
+    tables = {"mail_offers": _offers_among(export.tables.get("mails")), **export.tables}
     for done, table in enumerate(TABLES):
-        rows, sheet = export.tables.get(table.name, []), batch[table.model]
+        rows, sheet = tables.get(table.name, []), batch[table.model]
         if not isinstance(rows, list):
             raise _damaged(f"{name}, {table.name}", _("It is not a list."))
         needed = {c: batch[link.related_model] for c, link in table.links.items() if not link.null}
@@ -117,6 +118,16 @@ class _ExportedRow:
     links: dict[str, int | None]  # By column, the file's ids of the rows that it names.
     people: dict[str, str]  # By column, the user names in it.
     unsaid: frozenset[str]  # The columns that it lacks, which have their defaults.
+
+
+def _offers_among(mails: object) -> list[dict[str, Any]]:
+    """Return the offers of an earlier release's export, which has them in a column of its mails."""
+    return [
+        {name: mail.get(name) for name in ("id", "task", "due_on")}
+        | {"mail": mail.get("id"), "kind": mail["task_offer"]}
+        for mail in (mails if isinstance(mails, list) else [])
+        if isinstance(mail, dict) and mail.get("task_offer")
+    ]
 
 
 def _add(sheet: Sheet, found: _ExportedRow, where: str, members: Members) -> None:
