@@ -5,7 +5,6 @@ import "./scripts/in-place.js";
 import "./scripts/saving.js";
 import "./scripts/boxes.js";
 import "./scripts/completing.js";
-import "./scripts/selecting.js";
 import "./scripts/uploading.js";
 import "./scripts/searching.js";
 import "./scripts/keys.js";

@@ -19,7 +19,7 @@ on("htmx:beforeSwap", ({ detail }) => {
   const pressed = triggeringEvent?.submitter ?? elt;
   const active = document.activeElement === document.body ? pressed : document.activeElement;
   const row = active.closest(".row[id]");
-  const neighbours = row ? rows(row.parentElement) : [];
+  const neighbours = row ? rows(row.closest("#tasks") ?? row.parentElement) : [];
   const at = neighbours.indexOf(row);
   before = {
     active,
