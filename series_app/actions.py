@@ -7,7 +7,7 @@ here, because it writes nothing.
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import date, time, timedelta
 from typing import TypedDict, Unpack
 
@@ -22,7 +22,7 @@ from assistant_site.core.history import Log, Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from assistant_site.core.web.dates import lazy_day_words
-from series_app import people, queries, schedule
+from series_app import queries, schedule
 from series_app.detection import Key, State
 from series_app.explanations import (
     count_of,
@@ -32,11 +32,12 @@ from series_app.explanations import (
     lazy_skipped_words,
     lazy_span_words,
 )
-from series_app.models import ENTRY_COLUMNS, Occurrence, OccurrenceStatus, Series, Taker, ledger_of
-from series_app.queries import Standing
-from series_app.schedule import Course, Entry, Ledger, Reason
-from tasks_app.actions import add_task, check_plan, finish_task
-from tasks_app.models import Source, Task, TaskList, validate_day
+from series_app.models import Series
+from series_app.saving import make_task, save_standing, save_takers
+from series_app.schedule import Course, Entry, Ledger
+from series_app.standing import Standing
+from tasks_app.actions import check_plan, finish_task
+from tasks_app.models import Task, TaskList, validate_day
 
 
 class SeriesFields(TypedDict, total=False):
@@ -157,7 +158,7 @@ def defer_occurrence(*, user: User, key: Key, until: date | None = None) -> Outc
         course = schedule.after_deferring(course, day, until)
         if course.facts == standing.facts:
             raise Stale
-        passed = _write(log, user, standing.taken, standing.on(course))
+        passed = save_standing(log, user, standing.taken, standing.on(course))
         words: StrOrPromise = _("Deferred “%(name)s” to %(day)s.")
         if passed:
             words = ngettext_lazy(
@@ -183,7 +184,7 @@ def ignore_occurrence(*, user: User, key: Key, catch_up: bool = False) -> Outcom
         standing, course, day = _course_to_answer(user, key, catch_up=catch_up)
         series = standing.series
         course = schedule.after_answer(course, day, ignored_on=series.owner.today())
-        skipped = _write(log, user, standing.taken, standing.on(course))
+        skipped = save_standing(log, user, standing.taken, standing.on(course))
         count = count_of(skipped)
         words = _("Skipped “%(name)s” for %(dates)s.")
         if count > 1:
@@ -213,7 +214,7 @@ def pause_series(*, user: User, series_id: int, until: date | None = None) -> Ou
             facts = replace(facts, state=State.PAUSED, paused_on=user.today())
         elif standing.state is State.ENDED or until in {None, standing.facts.paused_until}:
             raise Stale
-        _write(log, user, standing.taken, replace(standing, facts=facts))
+        save_standing(log, user, standing.taken, replace(standing, facts=facts))
         if until:
             log.say(
                 _("Paused “%(name)s” until %(day)s"), name=facts.name, day=lazy_day_words(until)
@@ -247,7 +248,7 @@ def resume_series(*, user: User, series_id: int) -> Outcome[Series]:
         resumed = standing.on(course)
         if resumed.state is State.ENDED and standing.state is State.ENDED:
             raise Refused(_("Its rule has no date left. Edit the rule first."))
-        skipped = _write(log, user, standing.taken, resumed)
+        skipped = save_standing(log, user, standing.taken, resumed)
         _say_where(log, user, _("Resumed “%(name)s”."), skipped, resumed)
     return log.outcome(standing.series)
 
@@ -263,7 +264,7 @@ def end_series(*, user: User, series_id: int) -> Outcome[Series]:
             course = schedule.after_changing_state(standing.course, State.ENDED, user.today())
             ended = standing.on(course)
         words: StrOrPromise = _("Ended “%(name)s”")
-        skipped = _write(log, user, standing.taken, ended)
+        skipped = save_standing(log, user, standing.taken, ended)
         if skipped:
             words = in_turn(_("Ended “%(name)s”."), lazy_skipped_words(skipped))
         log.say(words, name=standing.series.name)
@@ -298,7 +299,7 @@ def move_series_on(*, user: User, series_id: int) -> Outcome[Series]:
         facts = course.facts
         if standing.facts.state is not State.ACTIVE or facts == standing.facts:
             raise Stale
-        _write(log, user, standing.taken, standing.on(course))
+        save_standing(log, user, standing.taken, standing.on(course))
         if facts.cursor:
             words = _("Moved “%(name)s” on to %(day)s.")
             log.say(words, name=facts.name, day=lazy_day_words(facts.cursor))
@@ -312,26 +313,14 @@ def _store(log: Log, user: User, series: Series, takers: Sequence[User] | None) 
     stored = None if series._state.adding else queries.standing_to_change(user, series.pk)
     queries.check_last_done(user, series.last_done_on, stored)
     standing = queries.standing_if_saved(user, series, stored)
-    skipped = _write(log, user, stored.taken if stored else Ledger(), standing)
+    skipped = save_standing(log, user, stored.taken if stored else Ledger(), standing)
     if takers is not None:
-        _set_takers(log, series, takers if series.turns else (), user.today())
+        save_takers(log, series, takers if series.turns else (), user.today())
     if stored is None and standing.next_on:
         words = _("Added the series “%(name)s”. First date: %(day)s.")
         log.say(words, name=series.name, day=lazy_day_words(standing.next_on))
     else:
         _say_where(log, user, _("Saved “%(name)s”."), skipped, standing)
-
-
-def _set_takers(log: Log, series: Series, members: Sequence[User], today: date) -> None:
-    if series.turns:
-        series.check_takers(members)
-    stored = {taker.member_id: taker for taker in series.takers.all()}
-    joined_on = today if stored else None
-    for position, member in enumerate(dict.fromkeys(members)):
-        taker = stored.pop(member.pk, Taker(series=series, member=member, joined_on=joined_on))
-        taker.position = position
-        log.save(taker)
-    log.delete(list(stored.values()))
 
 
 def _course_to_answer(
@@ -358,9 +347,9 @@ def _generate(user: User, key: Key, *, catch_up: bool) -> tuple[Task, list[Entry
     with recording(user) as log:
         standing, course, day = _course_to_answer(user, key, catch_up=catch_up)
         series = standing.series
-        task = _make_task(user, standing, day, course.facts.moved_from)
+        task = make_task(user, standing, day, course.facts.moved_from)
         course = schedule.after_answer(course, day, ignored_on=None)
-        *skipped, _answer = _write(log, user, standing.taken, standing.on(course), task)
+        *skipped, _answer = save_standing(log, user, standing.taken, standing.on(course), task)
         words = _("Generated “%(name)s”.")
         if task.assignee not in {None, user}:
             words = _("Generated “%(name)s” for %(who)s.")
@@ -380,56 +369,10 @@ def _generate(user: User, key: Key, *, catch_up: bool) -> tuple[Task, list[Entry
     return task, skipped
 
 
-def _make_task(user: User, standing: Standing, due_on: date, moved_from: date | None) -> Task:
-    series = standing.series
-    holder = people.duties([series])[series.pk].holder(max(due_on, user.today()))
-    assignee = User.objects.get(pk=holder) if holder else None
-    task = add_task(
-        user=user,
-        source=Source.SERIES,
-        text=series.text or series.name,
-        notes=series.notes,
-        weight=series.weight,
-        task_list=series.task_list,
-        tags=series.tags,
-        assignee=assignee,
-        due_on=due_on,
-        due_time=series.due_time,
-        moved_from=moved_from,
-    ).subject
-    for text in series.subtask_texts:
-        add_task(user=user, source=Source.SERIES, text=text, parent=task, assignee=assignee)
-    return task
-
-
 def _readable_course(standing: Standing) -> Course:
     if standing.course is None:
         raise Refused(_("Its rule cannot be used. Edit the rule first."))
     return standing.course
-
-
-def _write(
-    log: Log, user: User, before: Ledger, after: Standing, task: Task | None = None
-) -> list[Entry]:
-    """Save the series and the changes to its ledger, and return the entries that `before` lacks.
-
-    `task` is what Generate made for the answered date. Every other new entry is a skipped one.
-    """
-    series = after.series
-    series.place(after.facts)
-    log.save(series)
-    stored = ledger_of(series.occurrences.values_list(*ENTRY_COLUMNS))
-    reopened = [entry.due_on for entry in stored.not_in(after.taken)]
-    if reopened:
-        log.delete(list(series.occurrences.filter(due_on__in=reopened)))
-    rows = []
-    for entry in after.taken.not_in(stored):
-        made = task if entry.reason is Reason.ANSWERED else None
-        status = OccurrenceStatus.GENERATED if made else OccurrenceStatus.SKIPPED
-        values = {**asdict(entry), "reason": entry.reason.value}
-        rows.append(Occurrence(series=series, status=status, task=made, answered_by=user, **values))
-    log.note_created(Occurrence.objects.bulk_create(rows))
-    return after.taken.not_in(before)
 
 
 def _say_where(

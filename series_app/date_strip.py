@@ -9,7 +9,7 @@ from django_stubs_ext import StrOrPromise
 
 from assistant_site.core.models import User
 from series_app.models import Occurrence, OccurrenceStatus
-from series_app.queries import Standing
+from series_app.standing import Standing
 from tasks_app.models import Status, Task
 from tasks_app.queries import visible_tasks
 

@@ -14,9 +14,9 @@ from series_app import queries, rrule
 from series_app.detection import Key
 from series_app.explanations import skipped_words
 from series_app.models import Series, Taker
-from series_app.queries import Standing
 from series_app.repeat_fields import RepeatFields, choices_for, repeat_from
 from series_app.rule_words import describe_error
+from series_app.standing import Standing
 from tasks_app import sharing
 from tasks_app.forms import PlanForm
 

@@ -25,8 +25,8 @@ from series_app.detection import DueWarning, Key, NoteKind, State
 from series_app.duty import Doing
 from series_app.explanations import due_words, turn_words
 from series_app.people import own_absences
-from series_app.queries import Standing
 from series_app.schedule import DAY, Course
+from series_app.standing import Standing
 from tasks_app.models import Task
 
 FIRST_ROWS = 3

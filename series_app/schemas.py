@@ -9,8 +9,8 @@ from assistant_site.core.models import User
 from series_app.detection import Answer, Detection, Fault, NoteKind, State
 from series_app.duty import Turns
 from series_app.explanations import NOTES, diagnostic_words
-from series_app.queries import Standing
 from series_app.rule_words import describe_rule
+from series_app.standing import Standing
 from tasks_app.sharing import prepare_to_show
 
 

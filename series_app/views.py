@@ -34,7 +34,7 @@ from series_app.explanations import diagnostic_words, in_turn, note_words, owed_
 from series_app.forms import AnswerForm, GenerateAllForm, LastDoneForm, PreviewForm, SeriesForm
 from series_app.models import Series
 from series_app.panel import GENERATED, question_of, whose_words, with_key
-from series_app.queries import Standing
+from series_app.standing import Standing
 from tasks_app.queries import visible_tasks
 from tasks_app.sharing import prepare_to_show
 

@@ -12,7 +12,7 @@ from series_app import people, queries
 from series_app.detection import State
 from series_app.duty import Choice, Duty
 from series_app.models import Absence
-from series_app.queries import Standing
+from series_app.standing import Standing
 from tasks_app.models import Status, Task
 from tasks_app.queries import live_tasks
 

@@ -190,3 +190,11 @@ def test_turns_and_absences_come_back_from_an_export(nadia, tom, flat, tmp_path)
         assert Arrangement.objects.get(absence__first_on=TRIP[0]).choice == "hand"
     tom.delete()
     assert "tom is no member here" in run("import", tmp_path / "all.json", "--user", "sam")
+
+
+def test_an_absence_typed_into_the_admin_gets_the_suggested_choices(nadia, as_nadia):
+    series = add(nadia, start=TRIP[0])
+    days = {"first_on": TRIP[0], "last_on": TRIP[1]}
+    assert as_nadia.post("/admin/series_app/absence/add/", days).status_code == 302
+    assert next_date(nadia, series) == "2026-03-19"
+    assert "already away" in as_nadia.post("/admin/series_app/absence/add/", days).text

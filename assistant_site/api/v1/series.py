@@ -17,9 +17,10 @@ from assistant_site.api.values import Day, Limit, Text, Words, series_key
 from assistant_site.core.history import Outcome, recording
 from series_app import actions, queries, rrule
 from series_app.models import Series
-from series_app.queries import PREVIEW_DATES, standings
+from series_app.queries import standings
 from series_app.rule_words import describe_error
 from series_app.schemas import DueOut, SeriesOut
+from series_app.standing import PREVIEW_DATES
 from tasks_app.schemas import TaskOut
 
 router = Router(tags=["Series"])

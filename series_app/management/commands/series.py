@@ -16,9 +16,10 @@ from series_app import actions, queries, rrule
 from series_app.detection import Key
 from series_app.explanations import due_words
 from series_app.models import STATES, Series
-from series_app.queries import PREVIEW_DATES, standings
+from series_app.queries import standings
 from series_app.rule_words import describe_error
 from series_app.schemas import DueOut, SeriesOut
+from series_app.standing import PREVIEW_DATES
 
 
 class Command(PersonCommand):
