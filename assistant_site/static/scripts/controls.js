@@ -3,32 +3,32 @@
 import { all, byId, make, on } from "./page.js";
 
 on("click", ({ target }) => {
-  for (const menu of all(".menu[open]")) menu.open = menu.contains(target);
-  if (target.matches("[data-copy]")) copy(target);
+	for (const menu of all(".menu[open]")) menu.open = menu.contains(target);
+	if (target.matches("[data-copy]")) copy(target);
 });
 
 function copy(button) {
-  const source = byId(button.dataset.copy);
-  // The clipboard API is missing over plain http, as on a home network.
-  const box = make("textarea", { className: "unseen", readOnly: true, value: source.value ?? source.textContent });
-  document.body.append(box);
-  box.focus({ preventScroll: true });
-  box.select();
-  if (document.execCommand("copy") && button.dataset.copied) button.textContent = button.dataset.copied;
-  box.remove();
-  button.focus();
+	const source = byId(button.dataset.copy);
+	// The clipboard API is missing over plain http, as on a home network.
+	const box = make("textarea", { className: "unseen", readOnly: true, value: source.value ?? source.textContent });
+	document.body.append(box);
+	box.focus({ preventScroll: true });
+	box.select();
+	if (document.execCommand("copy") && button.dataset.copied) button.textContent = button.dataset.copied;
+	box.remove();
+	button.focus();
 }
 
 // On a phone, a row of tabs may be wider than the screen.
 for (const tab of all(".tabs [aria-current]")) {
-  tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2;
+	tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2;
 }
 
 for (const select of all("select[data-browser-zone]")) {
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-  const untouched = select.value === "UTC" && !select.form.querySelector(".errorlist");
-  const own = [...select.options].find((option) => option.value === timeZone);
-  if (!untouched || !own) continue;
-  // As the default, it does not count as something entered, which would make a draft.
-  for (const option of select.options) option.defaultSelected = option === own;
+	const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+	const untouched = select.value === "UTC" && !select.form.querySelector(".errorlist");
+	const own = [...select.options].find((option) => option.value === timeZone);
+	if (!untouched || !own) continue;
+	// As the default, it does not count as something entered, which would make a draft.
+	for (const option of select.options) option.defaultSelected = option === own;
 }

@@ -9,18 +9,18 @@ let busyUntil = 0;
 
 const hasKeyboardOut = () => visualViewport.height * visualViewport.scale < innerHeight * 0.8;
 const isBusy = () =>
-  Date.now() < busyUntil || one(IN_USE) || isQueued(Boolean) || hasKeyboardOut() || !getSelection().isCollapsed;
+	Date.now() < busyUntil || one(IN_USE) || isQueued(Boolean) || hasKeyboardOut() || !getSelection().isCollapsed;
 
 function dropIfTooLate(event) {
-  if (event.target === this && (!this.isConnected || isBusy())) event.preventDefault();
+	if (event.target === this && (!this.isConnected || isBusy())) event.preventDefault();
 }
 
 function check({ type } = {}) {
-  const main = one("main[data-stamp]:not(.htmx-request)");
-  if (!main || document.hidden || isBusy()) return;
-  const headers = { "Forenoon-Stamp": type === "visibilitychange" ? "none" : main.dataset.stamp };
-  main.addEventListener("htmx:beforeOnLoad", dropIfTooLate);
-  htmx.ajax("get", location.href, { source: main, target: main, headers }).catch(() => {});
+	const main = one("main[data-stamp]:not(.htmx-request)");
+	if (!main || document.hidden || isBusy()) return;
+	const headers = { "Forenoon-Stamp": type === "visibilitychange" ? "none" : main.dataset.stamp };
+	main.addEventListener("htmx:beforeOnLoad", dropIfTooLate);
+	htmx.ajax("get", location.href, { source: main, target: main, headers }).catch(() => {});
 }
 
 on("input", ({ isTrusted, isComposing }) => isTrusted && (busyUntil = Date.now() + (isComposing ? 10_000 : 1500)));

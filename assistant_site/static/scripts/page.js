@@ -19,18 +19,18 @@ export const fromTemplate = (id) => byId(id).content.firstElementChild.cloneNode
 
 /** Call `handle` when the page is ready, and whenever HTMX has replaced a part of it. */
 export function onRender(handle) {
-  on("DOMContentLoaded", handle);
-  on("htmx:afterSettle", handle);
+	on("DOMContentLoaded", handle);
+	on("htmx:afterSettle", handle);
 }
 
 export function focus(element) {
-  if (element && element.tabIndex < 0) element.tabIndex = -1;
-  element?.focus();
+	if (element && element.tabIndex < 0) element.tabIndex = -1;
+	element?.focus();
 }
 
 /** Return what `use` returns, or undefined if the browser's storage is full, blocked or garbled. */
 export function withStorage(use) {
-  try {
-    return use();
-  } catch {}
+	try {
+		return use();
+	} catch {}
 }

@@ -20,109 +20,109 @@ export const isQueued = (matches) => queue.some(matches);
 
 /** Call `take` in place of HTMX when a form that `matches` is submitted. */
 export function takeOver(matches, take) {
-  on("htmx:confirm", (event) => {
-    const { elt, verb, target, triggeringEvent } = event.detail;
-    if (verb !== "post" || target.id !== "main" || !elt.matches("form") || !matches(elt)) return;
-    event.preventDefault();
-    take(elt, triggeringEvent);
-  });
+	on("htmx:confirm", (event) => {
+		const { elt, verb, target, triggeringEvent } = event.detail;
+		if (verb !== "post" || target.id !== "main" || !elt.matches("form") || !matches(elt)) return;
+		event.preventDefault();
+		take(elt, triggeringEvent);
+	});
 }
 
 export function send(request) {
-  if (queue.push(request) === 1) work();
-  showTicks();
+	if (queue.push(request) === 1) work();
+	showTicks();
 }
 
 /** A circle is ticked for as long as its press is queued, and so put back if that fails. */
 function showTicks() {
-  for (const circle of all(".circle")) {
-    circle.parentElement.classList.toggle("ticked", isQueued(({ path }) => path === circle.getAttribute("formaction")));
-  }
+	for (const circle of all(".circle")) {
+		circle.parentElement.classList.toggle("ticked", isQueued(({ path }) => path === circle.getAttribute("formaction")));
+	}
 }
 
 onRender(showTicks);
 
 async function work() {
-  // A press that failed is on no form, so Retry keeps it for as long as the link stays down.
-  let pressed = stalled.filter((each) => each.isPress && !isQueued((other) => isSame(other.asPressed, each.asPressed)));
-  stalled = [];
-  while (queue.length) {
-    const [request] = queue;
-    const values = request.values();
-    const status = values ? await post(request, values) : 200;
-    if (status !== 200 && status !== 422) return stall(status, pressed);
-    pressed = [];
-    await request.ended(true);
-    queue.shift();
-    showTicks();
-  }
+	// A press that failed is on no form, so Retry keeps it for as long as the link stays down.
+	let pressed = stalled.filter((each) => each.isPress && !isQueued((other) => isSame(other.asPressed, each.asPressed)));
+	stalled = [];
+	while (queue.length) {
+		const [request] = queue;
+		const values = request.values();
+		const status = values ? await post(request, values) : 200;
+		if (status !== 200 && status !== 422) return stall(status, pressed);
+		pressed = [];
+		await request.ended(true);
+		queue.shift();
+		showTicks();
+	}
 }
 
 /** Stop at a failure, since going on would change the order, and the next message would hide this one. */
 function stall(status, pressedEarlier) {
-  const failed = queue.splice(0);
-  for (const request of failed) request.ended(false);
-  showTicks();
-  stalled = [...pressedEarlier, ...failed];
-  if (status !== "logged out") tellOfFailure(status, retry);
+	const failed = queue.splice(0);
+	for (const request of failed) request.ended(false);
+	showTicks();
+	stalled = [...pressedEarlier, ...failed];
+	if (status !== "logged out") tellOfFailure(status, retry);
 }
 
 function retry() {
-  for (const request of stalled.splice(0)) request.retry();
+	for (const request of stalled.splice(0)) request.retry();
 }
 
 function post(request, values) {
-  const headers = { "HX-Boosted": "true" };
-  request.once = values.get("once");
-  takeReceipt();
-  courier.enctype = request.hasFiles ? "multipart/form-data" : "";
-  courier.setAttribute("hx-request", request.hasFiles ? '{"timeout": 0}' : "{}"); // Photos may take minutes.
-  return new Promise((resolve) => {
-    const awaitEnd = ({ detail: { xhr } }) =>
-      xhr.addEventListener("loadend", () => resolve(xhr.getResponseHeader("HX-Redirect") ? "logged out" : xhr.status));
-    courier.addEventListener("htmx:beforeSend", awaitEnd, { once: true });
-    const { path, event } = request;
-    htmx.ajax("post", path, { source: courier, target: courier, values, headers, event }).catch(() => {});
-  });
+	const headers = { "HX-Boosted": "true" };
+	request.once = values.get("once");
+	takeReceipt();
+	courier.enctype = request.hasFiles ? "multipart/form-data" : "";
+	courier.setAttribute("hx-request", request.hasFiles ? '{"timeout": 0}' : "{}"); // Photos may take minutes.
+	return new Promise((resolve) => {
+		const awaitEnd = ({ detail: { xhr } }) =>
+			xhr.addEventListener("loadend", () => resolve(xhr.getResponseHeader("HX-Redirect") ? "logged out" : xhr.status));
+		courier.addEventListener("htmx:beforeSend", awaitEnd, { once: true });
+		const { path, event } = request;
+		htmx.ajax("post", path, { source: courier, target: courier, values, headers, event }).catch(() => {});
+	});
 }
 
 function readAnswer(request, xhr) {
-  const page = parse(xhr.response);
-  const problems = all(".errorlist li, .toast.warning span", page).map((each) => each.textContent);
-  const hasReceipt = takeReceipt() === request.once;
-  return {
-    isSaved: hasReceipt || !problems.length,
-    hasErrors: one(".errorlist", page) !== null,
-    reason: problems.join(" "),
-    // An answer that did not come by a redirect, such as a new token, cannot be read a second time.
-    canBeSkipped: hasReceipt,
-    path: new URL(xhr.responseURL).pathname,
-  };
+	const page = parse(xhr.response);
+	const problems = all(".errorlist li, .toast.warning span", page).map((each) => each.textContent);
+	const hasReceipt = takeReceipt() === request.once;
+	return {
+		isSaved: hasReceipt || !problems.length,
+		hasErrors: one(".errorlist", page) !== null,
+		reason: problems.join(" "),
+		// An answer that did not come by a redirect, such as a new token, cannot be read a second time.
+		canBeSkipped: hasReceipt,
+		path: new URL(xhr.responseURL).pathname,
+	};
 }
 
 // This listens in the capturing phase, so that the other scripts see the swap as it will be.
 on("htmx:beforeSwap", ({ detail }) => {
-  if (detail.requestConfig.elt !== courier || !detail.shouldSwap) return;
-  const answer = readAnswer(queue[0], detail.xhr);
-  const shown = queue[0].answered(answer);
-  const isForm = detail.target === courier;
-  if (isForm && shown instanceof HTMLFormElement) detail.target = shown;
-  else if (isForm || shown === MESSAGE_ONLY) {
-    detail.shouldSwap = false;
-    if (answer.isSaved) htmx.swap(toast, detail.serverResponse, { swapStyle: "none", ignoreTitle: true });
-    else tellOfRefusal(answer.reason);
-  }
+	if (detail.requestConfig.elt !== courier || !detail.shouldSwap) return;
+	const answer = readAnswer(queue[0], detail.xhr);
+	const shown = queue[0].answered(answer);
+	const isForm = detail.target === courier;
+	if (isForm && shown instanceof HTMLFormElement) detail.target = shown;
+	else if (isForm || shown === MESSAGE_ONLY) {
+		detail.shouldSwap = false;
+		if (answer.isSaved) htmx.swap(toast, detail.serverResponse, { swapStyle: "none", ignoreTitle: true });
+		else tellOfRefusal(answer.reason);
+	}
 }, { capture: true });
 
 // Any other request only reads, and Retry asks again with what is on the screen.
 function offerToAskAgain({ detail: { requestConfig, target, xhr } }) {
-  const { elt, verb, path } = requestConfig;
-  const refreshesItself = elt === target; // Such as a preview. Nobody is waiting for it.
-  if (elt === courier || refreshesItself) return;
-  tellOfFailure(xhr.status, () => {
-    if (stalled.length) retry();
-    else htmx.ajax(verb, path, { source: elt, target });
-  });
+	const { elt, verb, path } = requestConfig;
+	const refreshesItself = elt === target; // Such as a preview. Nobody is waiting for it.
+	if (elt === courier || refreshesItself) return;
+	tellOfFailure(xhr.status, () => {
+		if (stalled.length) retry();
+		else htmx.ajax(verb, path, { source: elt, target });
+	});
 }
 
 for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) on(failure, offerToAskAgain);

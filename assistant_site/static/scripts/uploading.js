@@ -4,25 +4,25 @@ import { on } from "./page.js";
 import { WHOLE_ANSWER, send } from "./queue.js";
 
 on("change", (event) => {
-  const form = event.target.closest("[data-upload]");
-  if (!form || !event.target.files.length) return;
-  const values = new FormData(form);
-  const status = form.querySelector("[data-sending]");
-  const help = status.textContent;
-  const upload = {
-    path: form.action,
-    event,
-    hasFiles: true,
-    isPress: true,
-    asPressed: [form.action, event.timeStamp],
-    values() {
-      status.textContent = status.dataset.sending;
-      return values;
-    },
-    answered: () => WHOLE_ANSWER,
-    ended: () => (status.textContent = help),
-    retry: () => send(upload),
-  };
-  form.reset();
-  send(upload);
+	const form = event.target.closest("[data-upload]");
+	if (!form || !event.target.files.length) return;
+	const values = new FormData(form);
+	const status = form.querySelector("[data-sending]");
+	const help = status.textContent;
+	const upload = {
+		path: form.action,
+		event,
+		hasFiles: true,
+		isPress: true,
+		asPressed: [form.action, event.timeStamp],
+		values() {
+			status.textContent = status.dataset.sending;
+			return values;
+		},
+		answered: () => WHOLE_ANSWER,
+		ended: () => (status.textContent = help),
+		retry: () => send(upload),
+	};
+	form.reset();
+	send(upload);
 });
