@@ -80,7 +80,7 @@ class Paid(BillOffer):
     @property
     def evidence(self) -> str:
         words = {"task": self.target, "subject": str(self.offer.mail)}
-        return _("%(task)s has its receipt: %(subject)s") % words
+        return _("For %(task)s · %(subject)s") % words
 
     @property
     def take_label(self) -> str:
@@ -153,7 +153,7 @@ class SeriesBill(BillOffer):
 
     @property
     def take_label(self) -> str:
-        return _("Put it on the task of %(day)s") % {"day": day_words(self.day)}
+        return _("Use it for %(day)s") % {"day": day_words(self.day)}
 
     @property
     def decline_label(self) -> str:
@@ -199,7 +199,7 @@ class NewSeries(BillOffer):
     @property
     def evidence(self) -> str:
         words = {"amount": self.amount, "day": day_words(self.day)}
-        return _("Three bills came at that step. The last was %(amount)s, due %(day)s.") % words
+        return _("The last of three was %(amount)s, due %(day)s.") % words
 
     @property
     def take_label(self) -> str:
@@ -214,9 +214,8 @@ class NewSeries(BillOffer):
         while self.day + relativedelta(months=steps * self.months) < user.today():
             steps += 1
         start_on = self.day + relativedelta(months=steps * self.months)
+        start_on = start_on.replace(day=min(start_on.day, _LAST_DAY_OF_EVERY_MONTH))
         rule = f"FREQ=MONTHLY;INTERVAL={self.months}".removesuffix(";INTERVAL=1")
-        if self.day.day > _LAST_DAY_OF_EVERY_MONTH:
-            rule += ";BYMONTHDAY=-1"
         name = one_line(_("Pay %(sender)s") % {"sender": self.offer.mail.who}, LONGEST_TEXT)
         added = add_series(user=user, name=name, rule=rule, start_on=start_on, lead_days=_LEAD_DAYS)
         self.offer.series = added.subject
@@ -238,7 +237,7 @@ class MissingBill(BillOffer):
     @property
     def evidence(self) -> str:
         words = {"usual": day_words(self.day), "last": day_words(self.offer.mail.sent_at)}
-        return _("It was expected around %(usual)s. The last came on %(last)s.") % words
+        return _("Expected %(usual)s. The last came %(last)s.") % words
 
     @property
     def take_label(self) -> str:

@@ -10,10 +10,11 @@ from mail_app.models import Charge, Mail
 from series_app.actions import add_series, generate_occurrence
 from series_app.detection import Key
 from tasks_app.actions import add_task, finish_task
-from tasks_app.models import Task
-from tests.support.bills import LETTINGS, billed, decline, offers, receipt, sent, take
+from tasks_app.models import Membership, Task, TaskList
+from tests.support.bills import LETTINGS, billed, decline, offers, receipt, sent, take, written
 from tests.support.mail import again, in_days, judged
 from tests.support.pages import everything, undo_last
+from tests.support.pdfs import carrying, pdf
 
 PAYFLOW = "PayFlow <service@payflow.example>"
 
@@ -162,6 +163,27 @@ def test_a_bill_without_a_day_is_handled_by_its_receipt(nadia, as_nadia):
     bill, _ = judged(nadia, asking, receipt())
     take(as_nadia, *offers(nadia))
     assert (bill.needs_answer, again(bill).needs_answer) == (True, False)
+
+
+def test_an_attached_receipt_pays_an_attached_invoice(nadia):
+    invoice = ["Invoice", "Invoice number: 55120", "Amount due: £812.44", f"Due date: {written(9)}"]
+    paid = ["Receipt", "Invoice number: 55120", "Amount paid: £812.44", "Total: £812.44"]
+    bill, _ = judged(
+        nadia,
+        carrying({"invoice.pdf": pdf(invoice)}, "Document", sender=LETTINGS),
+        carrying({"receipt.pdf": pdf(paid)}, "Another document", sender=LETTINGS),
+    )
+    assert offered_tasks(nadia) == [bill.candidate]
+
+
+def test_the_offer_for_a_shared_task_goes_when_sharing_ends(nadia, tom):
+    home = TaskList.objects.create(owner=tom, name="Home")
+    share = Membership.objects.create(task_list=home, member=nadia)
+    task = add_task(user=tom, text="Pay the water bill", task_list=home).subject
+    judged(nadia, receipt())
+    assert (offered_tasks(nadia), offers(tom)) == ([task], [])
+    share.delete()
+    assert offers(nadia) == []
 
 
 def test_another_members_receipt_pays_none_of_my_bills(nadia, tom):
