@@ -170,8 +170,8 @@ def test_an_attached_receipt_pays_an_attached_invoice(nadia):
     paid = ["Receipt", "Invoice number: 55120", "Amount paid: £812.44", "Total: £812.44"]
     bill, _ = judged(
         nadia,
-        carrying({"invoice.pdf": pdf(invoice)}, "Document", sender=LETTINGS),
-        carrying({"receipt.pdf": pdf(paid)}, "Another document", sender=LETTINGS),
+        carrying({"invoice.pdf": pdf("\n".join(invoice))}, "Document", sender=LETTINGS),
+        carrying({"receipt.pdf": pdf("\n".join(paid))}, "Another document", sender=LETTINGS),
     )
     assert offered_tasks(nadia) == [bill.candidate]
 
