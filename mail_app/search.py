@@ -44,7 +44,8 @@ def forget_texts(user: User) -> None:
 
 def matching(user: User, query: str) -> Q:
     """Return a filter for this person's mails that have every word of a query."""
-    own = SearchKey.objects.filter(owner=user).values("mail")
+    # Without DISTINCT, PostgreSQL may read all the keys for each mail, just after a large import.
+    own = SearchKey.objects.filter(owner=user).values("mail").distinct()
     condition = Q()
     for keys, prefix in sought_by(query):
         if prefix:  # No byte of UTF-8 is 0xff.
