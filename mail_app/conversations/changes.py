@@ -136,7 +136,9 @@ def _evidence(letter: Letter, plan: Sequence[Letter], *, is_only_plan: bool) -> 
         return found if found.topic and found.old_day else None
     if not found.old_day and any(each.role is Role.OLD for each in news.days):
         return None
-    is_like = found.topic or found.word or (news.change is not Change.CANCELLED and news.days)
+    # "Our practice is moving on 3 March" names no time, and moves no appointment.
+    names_a_time = any(each.at for each in news.days)
+    is_like = found.topic or (names_a_time if news.change is Change.MOVED else found.word)
     return found if found.old_day or (is_timed and is_only_plan and is_like) else None
 
 

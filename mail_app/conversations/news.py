@@ -135,7 +135,9 @@ def _of_cues(said: Mapping[Sentence, Change], own: list[Sentence]) -> News:
         if not _is_supposed(each.folded)
     ]
     days = tuple(day for each in near for day in _days_in(each, said.get(each)))[:_MOST_DAYS]
-    telling = max(said, key=lambda each: (bool(each.position), bool(each.days)))
+    telling = max(
+        said, key=lambda each: (bool(each.position), bool(each.days), said[each] is Change.MOVED)
+    )
     times = (
         _new_time(each.folded)
         for each, change in said.items()

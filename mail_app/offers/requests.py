@@ -10,8 +10,10 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core.history import Log
 from assistant_site.core.models import User
+from mail_app.conversations.cues import SUPPOSED
 from mail_app.joins import checksum
 from mail_app.judge import Request
+from mail_app.judge.words import fold_in_place
 from mail_app.labels import when_words
 from mail_app.models import Mail, Offer
 from mail_app.offers.base import OfferKind, make_offer
@@ -43,7 +45,8 @@ class FurtherRequest(OfferKind):
     def applies(self) -> bool:
         mail, day = self.offer.mail, self.offer.due_on
         is_past = day and day < timezone.localdate() - _LONGEST_PAST
-        return mail.is_handled and not is_past and self.offer.key in further_requests(mail)
+        is_asked = self.offer.key in further_requests(mail) and not _is_optional(self.request)
+        return mail.is_handled and is_asked and not is_past
 
     @property
     def title(self) -> str:
@@ -107,7 +110,7 @@ def choices_of(mail: Mail) -> list[Choice]:
             offer.task if offer and offer.task and offer.task.is_visible_to(mail.owner_id) else None
         )
         waits = offer.state == Offer.State.WAITING if offer else not mail.is_handled
-        choices.append(Choice(key, request, task, waits))
+        choices.append(Choice(key, request, task, waits and not _is_optional(request)))
     return choices
 
 
@@ -117,3 +120,9 @@ def decline_further_requests(mail_ids: Collection[int], log: Log) -> None:
     )
     log.watch(Offer, waiting.values_list("pk", flat=True))
     waiting.update(state=Offer.State.DECLINED)
+
+
+def _is_optional(request: Request) -> bool:
+    """Return True for "If you can't make it, ring us", which is listed but never pressed."""
+    is_supposed = SUPPOSED.search(fold_in_place(request.quote))
+    return bool(is_supposed) and not (request.due_on or request.amount)

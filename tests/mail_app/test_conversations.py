@@ -227,6 +227,7 @@ def test_an_invitation_with_the_higher_sequence_holds_whatever_its_date(nadia, o
         (f"Re: {SUBJECT}", "Please pay the £60 deposit by {new}.", THREAD),
         (f"Re: {SUBJECT}", "I have also booked a second visit on {new} at 9:00.", THREAD),
         ("Gutters", "The visit of {last} has been moved from {last} to {new}.", {}),
+        ("Service news", "Our office is moving to Mill Lane on {new}.", {}),
         ("Our newsletter", "Your subscription to our newsletter has been cancelled.", {}),
         (f"Re: {SUBJECT}", MOVED, {"sender": "Kev Doyle <kev@elsewhere.example>"}),
     ],

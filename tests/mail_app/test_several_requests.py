@@ -4,6 +4,7 @@ import lxml.html
 import pytest
 
 from mail_app.marking import marked_pieces
+from mail_app.models import Mail
 from mail_app.offers.standing import standing_offers
 from mail_app.queries import mails_needing
 from tasks_app.models import Task
@@ -84,3 +85,11 @@ def test_a_quote_is_found_across_lines_and_links_and_taken_literally():
         ("Pay (now) at https://x.example/1\ntoday.", True),
         (" Bye.", False),
     ]
+
+
+def test_what_to_do_only_if_something_happens_is_not_pressed(nadia, as_nadia, mail):
+    ring = {"title": "Ring", "quote": "If you can't come, ring us.", "due_on": None, "amount": ""}
+    Mail.objects.update(requests=[mail.requests[0], mail.requests[1] | ring])
+    assert len(page_of(as_nadia, mail).xpath("//input[@name='request'][@checked]")) == 1
+    as_nadia.post(f"/mail/{mail.pk}/task/")
+    assert (open_days(), standing_offers(nadia)) == ([in_days(4)], [])
