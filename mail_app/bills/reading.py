@@ -20,6 +20,7 @@ from mail_app.judge.groups import AUTOMATIC_PAYMENT, Group, kind_of
 from mail_app.judge.opinion import may_matter
 from mail_app.judge.reading import Sentence, read
 from mail_app.judge.requests import Action, Ask, asks_of
+from mail_app.judge.words import fold_in_place
 from mail_app.message import Message
 
 _MOST_SENTENCES, _MOST_WORDS = 60, 40
@@ -320,5 +321,7 @@ def _in_capitals(sentences: list[Sentence]) -> list[str]:
         if "greeting" not in sentence.concept_names:
             is_row = sentence.sums and sentence.text[-1] not in ".!?"
             words = re.findall(r"[^\W\d]+", sentence.text)[0 if is_row else 1 :]
+            undated = " ".join(sentence.words)  # The "Sunday" of a date names nothing.
+            words = [word for word in words if fold_in_place(word) in undated]
             found += [word for word in words if not word.islower() and word != word.upper()]
     return plain_words(" , ".join(found))
