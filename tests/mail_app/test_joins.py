@@ -214,7 +214,8 @@ def test_each_bill_of_one_sender_and_day_costs_no_more_than_the_last(nadia, mail
             judge_all(nadia)
         return len(queries), len(mails_read)
 
-    costs = [cost_of(range(start, end)) for start, end in [(0, 25), (25, 27), (27, 50), (50, 52)]]
+    # A bill is compared with its sender's last 40, so the cost is level from there.
+    costs = [cost_of(range(start, end)) for start, end in [(0, 42), (42, 44), (44, 60), (60, 62)]]
     assert costs[3] == costs[1]
 
 
