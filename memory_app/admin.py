@@ -14,7 +14,7 @@ from assistant_site.core.models import User
 from memory_app import actions, queries
 from memory_app.actions.editing import EDITABLE
 from memory_app.files import memory_files
-from memory_app.models import ACTIVE, Kind, Memory, MemoryFile, Options, Proposal
+from memory_app.models import ACTIVE, Kind, Memory, MemoryFile, Options, Original, Proposal
 from memory_app.selection import project_named
 
 _MOST_HITS = 500
@@ -96,6 +96,15 @@ class MemoryAdmin(OwnedAdmin[Memory]):
 @admin.register(MemoryFile)
 class MemoryFileAdmin(FileAdmin):
     held = memory_files
+
+
+@admin.register(Original)
+class OriginalAdmin(ReadOnlyAdmin[Original]):
+    list_display = ("__str__", "memory")
+    fields = ("memory",)
+
+    def visible(self, user: User) -> QuerySet[Original]:
+        return Original.objects.filter(memory__owner=user).select_related("memory")
 
 
 @admin.register(Proposal)

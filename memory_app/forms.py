@@ -15,9 +15,10 @@ class MemoryForm(OwnedForm[Memory]):
         model = Memory
         fields = ("text", "kind", "category", "project", "tags", "source")
         widgets = {
-            "text": forms.Textarea({"rows": 6, "autofocus": True}),
+            "text": forms.Textarea({"rows": 20, "autofocus": True, "class": "sheet"}),
             "project": forms.TextInput({"list": "projects"}),
         }
+        error_messages = {"text": {"required": _("Write something to remember.")}}
 
 
 class AddForm(OwnedForm[Memory]):
@@ -27,7 +28,7 @@ class AddForm(OwnedForm[Memory]):
         model = Memory
         fields = ("text", "kind", "category", "project", "tags")
         widgets = {
-            "text": forms.Textarea({"rows": 2, "placeholder": _("Something to remember")}),
+            "text": forms.Textarea({"rows": 1, "placeholder": _("Something to remember")}),
             "project": forms.TextInput({"list": "projects"}),
         }
         error_messages = {"text": {"required": _("Write something to remember.")}}

@@ -17,13 +17,16 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assistant_site.core.models import Owned, Recorded, StoredFile, TagsField, Values
+from assistant_site.core.models import Owned, Recorded, SearchField, StoredFile, TagsField, Values
+from assistant_site.core.text import markup
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
+from memory_app.outline import TAG, Outline, mentioned, mentions, name_key, outline
 from memory_app.retention import Retention, retention
 from memory_app.search import index
 
 MAX_TEXT_LENGTH = 200_000
+LONGEST_PATH = 1000
 ACTIVE = Q(archived=False, replaced_by__isnull=True)
 
 
@@ -37,6 +40,15 @@ class Category(models.TextChoices):
     FACT = "fact", _("Fact")
     PREFERENCE = "preference", _("Preference")
     ENTITY = "entity", _("Entity")
+
+
+class MentionsField(SearchField):
+    """A note's names, links and inline tags, as `outline.mentions` lists them."""
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> str:
+        lines = mentions(*(getattr(model_instance, source) for source in self.sources))
+        setattr(model_instance, self.attname, lines)
+        return lines
 
 
 class MemoryQuerySet(models.QuerySet["Memory"]):
@@ -103,6 +115,9 @@ class Memory(Owned):
     suggested = models.BooleanField(default=False, editable=False)  # By a "suggest" token.
     import_key = models.CharField(max_length=64, blank=True, editable=False)
     import_digest = models.CharField(max_length=64, blank=True, editable=False)
+    path = models.CharField(max_length=LONGEST_PATH, blank=True, editable=False)  # In its vault.
+    former_titles = models.TextField(blank=True, editable=False)  # That links use; one to a line.
+    mentions = MentionsField(sources=("text", "path", "former_titles"))
 
     objects = MemoryQuerySet.as_manager()
 
@@ -142,7 +157,7 @@ class Memory(Owned):
         ]
 
     def __str__(self) -> str:
-        return one_line(self.text[:1000], 80)
+        return one_line(self.title, 80)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         with exclusive():
@@ -169,6 +184,17 @@ class Memory(Owned):
 
     def clean(self) -> None:
         self.check_restored()
+        self._keep_linked_title()
+
+    def _keep_linked_title(self) -> None:
+        """Remember the stored title if it is about to change and any note links to it."""
+        stored = Memory.objects.filter(pk=self.pk).first() if self.pk else None
+        title = name_key(stored.title) if stored else ""
+        former = self.former_titles.splitlines()
+        if title in ("", name_key(self.title), *former):
+            return
+        if Memory.objects.filter(mentions__contains=f"/{title}\n").exists():
+            self.former_titles = "\n".join([*former, title])
 
     def check_restored(self) -> None:
         if self.replaced_by_id and any(later.pk == self.pk for later in self.successors()):
@@ -200,6 +226,32 @@ class Memory(Owned):
         return "\n" not in self.text
 
     @property
+    def outline(self) -> Outline:
+        return outline(self.text, self.path)
+
+    @property
+    def title(self) -> str:
+        return self.outline.title
+
+    @property
+    def body(self) -> str:
+        """The text below the title."""
+        return self.outline.body
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+    @property
+    def all_tags(self) -> list[str]:
+        """Its own tags, and those that are written in its text."""
+        return list(dict.fromkeys([*self.tags, *mentioned(self.mentions, TAG)]))
+
+    def without_marks(self, part: str) -> str:
+        """Return a part of the text as plain words. A memory of one line stays as it was typed."""
+        return part if self.is_one_line else markup.plain_text(markup.parse(part))
+
+    @property
     def label(self) -> str:
         """The category of a note. An episode is labelled as an episode or as a suggestion."""
         if self.is_suggestion:
@@ -221,6 +273,8 @@ class MemoryFile(StoredFile):
         Memory, models.CASCADE, related_name="files", verbose_name=_("memory")
     )
 
+    path = models.CharField(max_length=LONGEST_PATH, blank=True, editable=False)  # In its vault.
+
     holder_field = "memory"
     audience_columns = ("memory_id",)
 
@@ -230,6 +284,28 @@ class MemoryFile(StoredFile):
 
     def get_absolute_url(self) -> str:
         return reverse("memory:file", args=[self.pk])
+
+
+class Original(Recorded):
+    """The file that a vault's note was read from, so that the export can give the same bytes."""
+
+    memory = models.OneToOneField(
+        Memory, models.CASCADE, related_name="original", verbose_name=_("memory")
+    )
+    content = models.TextField(editable=False)  # In Base64, since the history keeps only text.
+
+    class Meta:
+        verbose_name = _("imported file of a note")
+        verbose_name_plural = _("imported files of notes")
+
+    def __str__(self) -> str:
+        return self.memory.path
+
+    @classmethod
+    def quoting(
+        cls, model: type[Recorded], row_id: int, versions: Sequence[Values]
+    ) -> list["Original"]:
+        return list(cls.objects.filter(memory=row_id)) if model is Memory else []
 
 
 class Proposal(Owned):

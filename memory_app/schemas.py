@@ -11,6 +11,7 @@ from memory_app.queries import Hit, OfferedNote
 @dataclass(frozen=True)
 class MemoryOut:
     id: int
+    title: str
     text: str
     category: str
     project: str | None
@@ -31,6 +32,7 @@ class MemoryOut:
     def of(cls, memory: Memory) -> Self:
         return cls(
             id=memory.pk,
+            title=memory.title,
             text=memory.text,
             category=memory.category,
             project=memory.project or None,
@@ -54,6 +56,7 @@ class HitOut:
     """A search hit. It omits the counts of recalls, so asking twice gives the same answer."""
 
     id: int
+    title: str
     text: str
     category: str
     project: str | None
@@ -71,6 +74,7 @@ class HitOut:
         memory = hit.memory
         return cls(
             id=memory.pk,
+            title=memory.title,
             text=memory.text,
             category=memory.category,
             project=memory.project or None,

@@ -8,6 +8,7 @@ from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.folding import fold
 from memory_app.models import ACTIVE, Memory
+from memory_app.outline import TAG
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,13 @@ class Filters:
     kind: str = ""
 
     def condition(self, user: User) -> Q:
-        exact = {"category": self.category, "kind": self.kind, "tags__has": self.tag}
+        exact = {"category": self.category, "kind": self.kind}
         condition = Q(**{name: one_line(value) for name, value in exact.items() if value})
+        if self.tag:
+            tag = one_line(self.tag).lower().lstrip("@#")
+            written = Q(mentions__contains=f"\n{TAG}{tag}\n")
+            nested = Q(mentions__contains=f"\n{TAG}{tag}/")
+            condition &= Q(tags__has=one_line(self.tag)) | written | nested
         if self.project:
             condition &= Q(project__in=["", project_named(user, self.project)])
         return condition

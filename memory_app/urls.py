@@ -1,8 +1,10 @@
 from django.urls import path
 
 from assistant_site.core.files.views import file_paths
+from assistant_site.core.ticking import Checklists
 from memory_app import views
 from memory_app.files import memory_files
+from memory_app.selection import visible_memories
 
 app_name = "memory"
 urlpatterns = [
@@ -10,6 +12,7 @@ urlpatterns = [
     path("put-away/", views.put_away, name="put_away"),
     path("block/", views.block, name="block"),
     path("add/", views.add, name="add"),
+    path("write/", views.write, name="write"),
     path("<int:memory_id>/", views.detail, name="detail"),
     path("<int:memory_id>/open/", views.open_hit, name="open"),
     path("<int:memory_id>/copied/", views.copied, name="copied"),
@@ -22,6 +25,7 @@ urlpatterns = [
     path("<int:memory_id>/restore/", views.restore, name="restore"),
     path("<int:memory_id>/delete/", views.delete, name="delete"),
     *file_paths(memory_files),
+    *Checklists(visible_memories, "text", shown="body").paths(),
     path("proposals/", views.proposals, name="proposals"),
     path("proposals/make/", views.consolidate, name="consolidate"),
     path("proposals/making/", views.consolidating, name="consolidating"),

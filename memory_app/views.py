@@ -19,6 +19,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from assistant_site.core import llm
 from assistant_site.core.errors import Missing
 from assistant_site.core.queries import find
+from assistant_site.core.text import markup
+from assistant_site.core.text.clipping import one_line
 from assistant_site.core.web import (
     Request,
     go_back,
@@ -29,8 +31,9 @@ from assistant_site.core.web import (
     respond,
     return_url,
 )
+from assistant_site.core.web.markdown import as_typed, render_markdown, render_tokens
 from assistant_site.core.web.paging import PAGE_SIZE
-from memory_app import actions, panel, queries
+from memory_app import actions, links, panel, queries
 from memory_app.forms import AcceptForm, AddForm, MemoryForm, OptionsForm, SearchForm, WordingForm
 from memory_app.models import Category, Kind, Memory
 from memory_app.queries import Filters, Hit
@@ -100,15 +103,32 @@ def add(request: Request) -> HttpResponse:
     return respond(request, outcome, offer or return_url(request, "memory:index"))
 
 
+@require_http_methods(["GET", "POST"])
+def write(request: Request) -> HttpResponse:
+    """Write a new note in the editor. A link to a missing note gives its title."""
+    title = one_line(request.GET.get("title", ""), 300)
+    initial = {"text": f"{title}\n\n"} if title else {}
+    form = MemoryForm(posted(request), user=request.user, initial=initial)
+    if form.is_valid():
+        outcome = actions.add_memory(user=request.user, **form.cleaned_data)
+        return respond(request, outcome, outcome.subject.get_absolute_url())
+    return _editor(request, form, title=_("New note"), back=reverse("memory:index"))
+
+
 @require_safe
 def detail(request: Request, memory_id: int) -> HttpResponse:
     hit = _hit(request, memory_id)
     came_from = request.GET.get("from", "")
+    predecessors = queries.predecessors(hit.memory)
     context = {
+        **_shown(request, hit.memory),
+        "backlinks": [
+            Hit(note) for note in links.backlinks(request.user, hit.memory, predecessors)
+        ],
         "hit": hit,
         "memory": hit.memory,
         "successors": list(hit.memory.successors())[::-1],
-        "predecessors": queries.predecessors(hit.memory),
+        "predecessors": predecessors,
         "overlap": queries.older_overlap(request.user, hit.memory),
         "back": reverse("today:index" if came_from == reverse("today:index") else "memory:index"),
     }
@@ -140,8 +160,7 @@ def edit(request: Request, memory_id: int) -> HttpResponse:
     if form.is_valid():
         outcome = actions.edit_memory(user=user, memory_id=memory_id, **form.cleaned_data)
         return respond(request, outcome, page)
-    context = {"memory": memory, "projects": queries.projects(user)}
-    return render_form(request, "memory/_form.html", form, title=_("Edit"), back=page, **context)
+    return _editor(request, form, title=_("Edit"), back=page)
 
 
 @require_http_methods(["GET", "POST"])
@@ -296,6 +315,28 @@ def _results(request: Request, text: str, filters: Filters) -> dict[str, Any]:
         "spelling": queries.nearest_spelling(user, text) if text and not hits else None,
         "offers": queries.offers(user, proposals) if is_front else [],
     }
+
+
+def _shown(request: Request, memory: Memory) -> dict[str, str]:
+    """Return the title and the body as HTML. A memory of one line keeps every character."""
+    around, outline = links.surroundings(request.user, memory), memory.outline
+    title = markup.parse(outline.title_line, as_typed=memory.is_one_line)
+    render_body = as_typed if memory.is_one_line else render_markdown
+    return {
+        "title": render_tokens(title, around) or outline.title,
+        "body": render_body(outline.body, around) if outline.body else "",
+    }
+
+
+def _editor(request: Request, form: MemoryForm, *, title: str, back: str) -> HttpResponse:
+    context = {
+        "form": form,
+        "title": title,
+        "here": return_url(request, back),
+        "projects": queries.projects(request.user),
+    }
+    status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
+    return render_page(request, "memory/editor.html", context, status=status)
 
 
 def _find(request: Request, memory_id: int) -> Memory:

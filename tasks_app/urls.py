@@ -1,8 +1,10 @@
 from django.urls import path
 
 from assistant_site.core.files.views import file_paths
+from assistant_site.core.ticking import Checklists
 from tasks_app import list_views, views
 from tasks_app.files import task_files
+from tasks_app.queries import visible_tasks
 
 app_name = "tasks"
 urlpatterns = [
@@ -24,6 +26,7 @@ urlpatterns = [
     path("<int:task_id>/reschedule/", views.reschedule, name="reschedule"),
     path("list/<int:list_id>/", list_views.one_list, name="list"),
     *file_paths(task_files),
+    *Checklists(visible_tasks, "notes").paths(),
     path("lists/", list_views.lists, name="lists"),
     path("lists/new/", list_views.add_list, name="add_list"),
     path("lists/<int:list_id>/", list_views.edit_list, name="edit_list"),

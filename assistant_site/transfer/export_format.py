@@ -24,7 +24,7 @@ from mail_app.models import (
     Mail,
     Offer,
 )
-from memory_app.models import Memory, MemoryFile, Proposal, ProposalSource
+from memory_app.models import Memory, MemoryFile, Original, Proposal, ProposalSource
 from series_app.models import Absence, Arrangement, Occurrence, Series, Taker
 from series_app.queries import (
     visible_arrangements,
@@ -317,6 +317,7 @@ OTHER_TABLES = (
     ExportTable(
         "memory_files", MemoryFile, (Sign(("memory_id", "digest", "name")),), owner="memory__owner"
     ),
+    ExportTable("originals", Original, (Sign(("memory_id",)),), owner="memory__owner"),
     ExportTable(
         "proposals",
         Proposal,

@@ -1,6 +1,5 @@
 """Show why a text matched: its best passage, cut into plain and highlighted pieces."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +8,6 @@ from assistant_site.core.text.analyser import Token, composed, tokens
 
 PASSAGE_LENGTH = 240
 _LONGEST_WORD = 24  # How far a cut moves in order to fall between words.
-_HEADING_MARK = re.compile(r"^#{1,6} ", re.MULTILINE)  # Most long notes are Markdown.
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class Piece:
 
 def passage(text: str, weights: Mapping[str, int], length: int = PASSAGE_LENGTH) -> list[Piece]:
     """Return the part of `text` in which distinct terms weigh most, or all of it if it fits."""
-    text = _HEADING_MARK.sub("", composed(text))
+    text = composed(text)
     matches = [token for token in tokens(text) if token.term in weights] if weights else []
     matches.sort(key=lambda token: (token.start, token.end))
     start, end = _window(text, _densest(matches, weights, length), length)

@@ -13,11 +13,12 @@ from memory_app.models import Category, Memory
 from memory_app.retention import prominence
 from memory_app.search import meaning
 from memory_app.search.bm25 import MAX_COUNT, read_query
-from memory_app.search.passages import Piece, passage
+from memory_app.search.passages import PASSAGE_LENGTH, Piece, passage
 from memory_app.search.terms import Sought, sought_by
 from memory_app.selection import NO_FILTERS, Filters, active_memories
 
 MAX_LIMIT = 1_000_000
+_EXCERPT_LENGTH = 120
 _FUSED_BY_WORDS = 200  # Further down, words add too little to lift a memory into view.
 
 
@@ -42,7 +43,24 @@ class Hit:
     by_meaning: bool = False  # It has no word in common with the query.
 
     def passage(self) -> list[Piece]:
-        return passage(self.memory.text, self.sought.weights if self.sought else {})
+        """Return the best part of the whole memory, with no Markdown."""
+        return self._passage_of(self.memory.text)
+
+    def headline(self) -> list[Piece]:
+        """Return what a row calls the memory: its title or, if it has none, its passage."""
+        outline = self.memory.outline
+        weights = self.sought.weights if self.sought else {}
+        return self.passage() if outline.is_untitled else passage(outline.title, weights)
+
+    def excerpt(self) -> list[Piece]:
+        """Return the best part of what stands below the title."""
+        outline = self.memory.outline
+        return [] if outline.is_untitled else self._passage_of(outline.body, _EXCERPT_LENGTH)
+
+    def _passage_of(self, part: str, length: int = PASSAGE_LENGTH) -> list[Piece]:
+        if self.sought:
+            return passage(self.memory.without_marks(part), self.sought.weights, length)
+        return passage(self.memory.without_marks(part[: 4 * length]), {}, length)
 
     def shares(self) -> list[TermScore]:
         """Return each matching term's part of the best possible score, largest first."""

@@ -73,3 +73,33 @@ def test_no_note_loses_a_word_or_gains_an_element_that_loads(pieces):
     html = render_markdown(note)
     assert ("pin" in html) == ("pin" in note)
     assert "<pin" not in html
+
+
+@pytest.mark.parametrize(
+    ("typed", "address"),
+    [
+        ("Dave, 07700 900412.", "tel:07700900412"),
+        ("(+44 (0)20 7946 0000)", "tel:+442079460000"),
+        ("Ring (415) 555-0132", "tel:4155550132"),
+        ("тел. 8 (495) 123-45-67", "tel:84951234567"),
+        ("Ask dave_p@pike.example.", "mailto:dave_p@pike.example"),
+        ("(see https://a.example/b_(c)#d).", "https://a.example/b_(c)#d"),
+        ("www.a.example, then", "https://www.a.example"),
+        ("At 14 Mill Lane, Leeds LS1 4AB now", "query=14%20Mill%20Lane%2C%20Leeds%20LS1%204AB"),
+    ],
+)
+def test_addresses_and_phone_numbers_can_be_tapped(typed, address):
+    (link,) = shown(typed).xpath("//a/@href")
+    assert link.endswith(address)
+    assert shown(typed).text_content() == typed
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("2027-03-14", "01.02.2027 14 people", "192.168.100.200", "4111 1111 1111 1111"),
+        *("Account no: 0123456789", "HM-0204711234", "1 200 300 400", "`07700 900412`"),
+    ],
+)
+def test_other_numbers_are_no_phone_numbers(typed):
+    assert not shown(typed).xpath("//a")

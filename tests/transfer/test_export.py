@@ -20,7 +20,7 @@ from assistant_site.transfer.export_format import PREFERENCES, TABLES
 from mail_app import demo as mail_demo
 from mail_app.models import Account, Group, Lesson, Mail
 from memory_app import demo as memory_demo
-from memory_app.models import Memory, Proposal, ProposalSource
+from memory_app.models import Memory, Original, Proposal, ProposalSource
 from memory_app.queries import search
 from series_app.models import Absence, Occurrence, Series
 from tasks_app import demo as tasks_demo
@@ -54,7 +54,7 @@ APPS_LEFT_OUT = {
     "sessions",
 }
 FIELDS_LEFT_OUT = {
-    "*": {"id", "owner", "search_text"},
+    "*": {"id", "owner", "search_text", "mentions"},
     "mails": {"awaits_server", "is_unreviewed", "sender_site", "sender_name_key"},
     "mail_accounts": {
         *("sealed_password", "sealed_tokens", "server_folders", "checked_at", "next_check_at"),
@@ -109,6 +109,7 @@ def exported(nadia, tmp_path):
     for demo in (tasks_demo, memory_demo, mail_demo):
         demo.fill(nadia)
     run("import", SAMPLES, "--user", "nadia")
+    Original.objects.get_or_create(memory=Memory.objects.earliest("pk"), content="SGk=")
     shared = TaskList.objects.earliest("pk")
     Membership.objects.create(task_list=shared, member=User.objects.create_user("lodger"))
     series = Series.objects.earliest("pk")

@@ -1,98 +1,169 @@
-"""Notes as HTML that can neither run nor load anything, and that shows all that was typed.
-
-Notes hold passwords, paths and numbers, so only unmistakable Markdown is formatted. Backslashes,
-underscores, `&name;`, marks inside a word and marks around a likely password are text.
-"""
+"""Notes as HTML that shows all that was typed, and can neither run nor load from elsewhere."""
 
 import html
 import re
-from functools import cache
-from typing import TYPE_CHECKING
-from urllib.parse import unquote
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import unquote, urlencode
 
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
+from assistant_site.core.text import markup
+from assistant_site.core.text.checkboxes import Checkbox, checkboxes
+
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
 
-# A table's short rows are filled up, so a few kilobytes can describe millions of cells.
-MAX_TABLE_CELLS = 20_000
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _WORD = re.compile(r"[^\W_]+")
-_MARKS = re.compile(r"_+|[*~`]+")
-# One word in single stars that follows a colon or has a digit; in double marks, a mixed one.
-_PASSWORD = re.compile(
-    r"(?:(?<=[:=] )|(?=\*[^\s*]{0,64}\d))\*[^\s*]{1,64}\*(?!\*)"
-    r"|(\*\*|~~)(?=[^\s*~]{0,64}[^\W\d]\d)[^\s*~`]{1,64}\1"
+_CHECKBOX = (
+    '<button class="circle{done}" id="box-{key}" role="checkbox" aria-checked="{checked}"'
+    ' aria-label="{words}" form="act" formaction="{url}"{disabled}></button><div>'
 )
-_AROUND_A_WORD = re.compile(r"""[\s()\[\]"'“”‘’«».,:;!?—–*~`\u3000-\u9fff\uff00-\uffef]|\Z""")
 
 
-def render_markdown(text: str) -> SafeString:
+class Destination(NamedTuple):
+    """Where a link by name leads. One that `is_missing` leads to where its note can be written."""
+
+    url: str
+    is_picture: bool = False
+    is_missing: bool = False
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a note's links and checkboxes lead to. Those that have nowhere to lead are inert."""
+
+    destinations: Mapping[str, Destination] = field(default_factory=dict)  # By target.
+    tags_url: str = ""
+    tick_url: Callable[[Checkbox], str] = lambda box: ""
+
+
+def ticking_at(app: str, row_id: int) -> Callable[[Checkbox], str]:
+    """Return what gives each checkbox of a row its address among the app's `Checklists.paths`."""
+    return lambda box: reverse(
+        f"{app}:{'untick' if box.is_ticked else 'tick'}", args=[row_id, box.key]
+    )
+
+
+def render_markdown(text: str, around: Surroundings | None = None) -> SafeString:
     """Return the text formatted, or as typed where formatting would leave out a word."""
-    text = "\n".join(text.splitlines()).strip("\n")
-    if _most_table_cells(text) > MAX_TABLE_CELLS:
+    around = around or Surroundings()
+    if markup.has_too_many_cells(text):
         notice = _("Shown as typed: its tables have more than %(count)d cells.")
-        notice %= {"count": MAX_TABLE_CELLS}
-        return format_html('<p class="help">{}</p>{}', notice, as_typed(text))
-    # Alone, a line that begins with "-", "+", "#" or ">" is no list, heading or quotation.
-    formatted = _blocks(text) if "\n" in text else f"<p>{_parser().renderInline(text)}</p>"
-    is_whole = _words(text) <= _words(html.unescape(formatted))
-    return SafeString(formatted) if is_whole else as_typed(text)
+        notice %= {"count": markup.MAX_TABLE_CELLS}
+        return format_html('<p class="help">{}</p>{}', notice, as_typed(text, around))
+    tokens = markup.parse(text)
+    is_one_line = len(tokens) == 1 and tokens[0].type == "inline"
+    _dress_blocks(tokens)
+    formatted = render_tokens(_with_checkboxes(text, tokens, around), around)
+    if not _words(text) - {"x", "X"} <= _words(html.unescape(formatted)):
+        return as_typed(text, around)
+    return format_html("<p>{}</p>", formatted) if is_one_line else formatted
 
 
-def as_typed(text: str) -> SafeString:
-    return format_html('<p class="as-typed">{}</p>', text)
+def as_typed(text: str, around: Surroundings) -> SafeString:
+    tokens = markup.parse(text.strip("\n"), as_typed=True)
+    return format_html('<p class="as-typed">{}</p>', render_tokens(tokens, around))
 
 
-def _blocks(text: str) -> str:
-    parser = _parser()
-    tokens = parser.parse(text)
-    for token in tokens:
+def render_tokens(tokens: list["Token"], around: Surroundings) -> SafeString:
+    for inline in (token.children or [] for token in tokens):
+        for position, token in enumerate(inline):
+            if "reference" in token.meta or "tag" in token.meta:
+                _point(token, inline[position + 1], around)
+        _close_as_opened(inline)
+    parser = markup.parser()
+    return SafeString(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _dress_blocks(tokens: list["Token"]) -> None:
+    anchors = set()
+    for position, token in enumerate(tokens):
         if token.type.startswith("heading_"):
             token.tag = "h3"  # The page has its own first two levels.
+        if token.type == "heading_open":
+            anchor = _anchor(markup.plain_text([tokens[position + 1]]))
+            if anchor not in anchors:
+                token.attrs["id"] = anchor
+            anchors.add(anchor)
         if token.type == "list_item_open" and token.info:
             token.attrs["value"] = token.info  # Or a browser would number the items anew.
         token.attrs.pop("style", None)  # A table's alignment, which the CSP would block.
-    return str(parser.renderer.render(tokens, parser.options, {}))
 
 
-def _most_table_cells(text: str) -> int:
-    paragraphs = (paragraph.split("\n") for paragraph in _BLANK_LINE.split(text))
-    return sum(len(lines) * max(line.count("|") for line in lines) for lines in paragraphs)
+def _with_checkboxes(text: str, tokens: list["Token"], around: Surroundings) -> list["Token"]:
+    """Return the tokens with a button at the start of each item that has a checkbox."""
+    boxes = {id(box.item): box for box in checkboxes(text, tokens)}
+    dressed = []
+    open_levels: set[int] = set()
+    for token in tokens:
+        if token.type == "list_item_close" and token.level in open_levels:
+            open_levels.remove(token.level)
+            dressed.append(token.copy(type="html_inline", content="</div>"))
+        dressed.append(token)
+        if id(token) in boxes:
+            open_levels.add(token.level)
+            token.meta = {}  # Or the renderer would add a checkbox of its own.
+            button = _button(boxes[id(token)], around)
+            dressed.append(token.copy(type="html_inline", content=button))
+    return dressed
+
+
+def _button(box: Checkbox, around: Surroundings) -> SafeString:
+    url = around.tick_url(box)
+    return format_html(
+        _CHECKBOX,
+        done=" done" if box.is_ticked else "",
+        key=box.key,
+        checked=str(box.is_ticked).lower(),
+        words=box.words,
+        url=url,
+        disabled="" if url else " disabled",
+    )
+
+
+def _point(link: "Token", words: "Token", around: Surroundings) -> None:
+    """Give a link its address, or make it a picture or plain words."""
+    reference = link.meta.get("reference")
+    to = around.destinations.get(reference.target) if reference else None
+    if reference is None and around.tags_url:
+        link.attrs["href"] = f"{around.tags_url}?{urlencode({'tag': link.meta['tag']})}"
+    elif reference and not reference.target:
+        link.attrs["href"] = f"#{_anchor(reference.heading)}"
+    elif not (reference and to):
+        link.tag = "span"
+        del link.attrs["href"]
+        words.content = link.meta.get("typed", words.content)
+    elif to.is_missing:
+        title = f"{link.attrs['title']} · {_('There is no such note yet. Write it.')}"
+        link.attrs = {"href": to.url, "class": "reason muted", "title": title}
+    elif to.is_picture and reference.is_embedded:
+        link.attrs["href"] = to.url
+        words.type = "html_inline"
+        words.content = format_html('<img src="{}" alt="{}" loading="lazy">', to.url, words.content)
+    else:
+        link.attrs["href"] = to.url + (
+            f"#{_anchor(reference.heading)}" if reference.heading else ""
+        )
+
+
+def _close_as_opened(inline: list["Token"]) -> None:
+    opened = []
+    for token in inline:
+        if token.type == "link_open":
+            opened.append(token.tag)
+        elif token.type == "link_close":
+            token.tag = opened.pop()
+
+
+def _anchor(heading: str) -> str:
+    return f"at-{slugify(heading, allow_unicode=True)}"
 
 
 def _words(text: str) -> set[str]:
     return set(_WORD.findall(unquote(text)))
-
-
-def _literal_marks(state: "StateInline", silent: bool) -> bool:
-    """An inline rule that takes underscores, marks inside a word and likely passwords as text."""
-    password = _PASSWORD.match(state.src, state.pos, state.posMax)
-    marks = password or _MARKS.match(state.src, state.pos, state.posMax)
-    if not marks:
-        return False
-    before = state.src[marks.start() - 1 : marks.start()]
-    after = state.src[marks.end() : marks.end() + 1]
-    is_at_an_edge = _AROUND_A_WORD.match(before) or _AROUND_A_WORD.match(after)
-    if is_at_an_edge and not password and before != "\\" and not marks[0].startswith("_"):
-        return False
-    if not silent:
-        state.pending += marks[0]
-    state.pos = marks.end()
-    return True
-
-
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    # Raw HTML stays text, and an image stays a link. The parser itself refuses script links.
-    options = {"html": False, "breaks": True}
-    parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
-    parser.inline.ruler.after("text", "literal_marks", _literal_marks)
-    # A long address that is defined once and referred to often would make a page of gigabytes.
-    return parser.disable(["image", "reference", "escape", "entity"])

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 from assistant_site.core.models import User
 from assistant_site.core.web import dates
 from assistant_site.core.web.icons import icon
-from assistant_site.core.web.markdown import render_markdown
+from assistant_site.core.web.markdown import Surroundings, render_markdown, ticking_at
 
 _HUES = ("teal", "green", "blue", "violet", "amber", "pink", "red")
 
@@ -21,6 +21,12 @@ register.filter("moment", dates.moment_words)
 register.filter("age", dates.age_words)
 register.filter("markdown", render_markdown)
 register.simple_tag(icon, name="icon")
+
+
+@register.simple_tag
+def tickable(text: str, app: str, row_id: int) -> SafeString:
+    """Render a row's notes with checkboxes that post to the app's `Checklists.paths`."""
+    return render_markdown(text, Surroundings(tick_url=ticking_at(app, row_id)))
 
 
 @register.simple_tag
