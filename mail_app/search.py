@@ -13,6 +13,8 @@ from assistant_site.core.queries import in_batches
 from mail_app.models import KeptText, Mail, SearchKey
 from mail_app.search_keys import keys_of_heading, keys_of_text, sought_by
 
+_MOST_LISTED = 900  # Below the fewest variables that any SQLite allows.
+
 # Building a model instance for each key would take most of an import's time.
 _ADD_KEY = """
     INSERT INTO mail_app_searchkey (owner_id, "key", mail_id, is_of_text) VALUES (%s, %s, %s, %s)
@@ -44,16 +46,19 @@ def forget_texts(user: User) -> None:
 
 def matching(user: User, query: str) -> Q:
     """Return a filter for this person's mails that have every word of a query."""
-    # Without DISTINCT, PostgreSQL may read all the keys for each mail, just after a large import.
-    own = SearchKey.objects.filter(owner=user).values("mail").distinct()
-    condition = Q()
-    for keys, prefix in sought_by(query):
-        if prefix:  # No byte of UTF-8 is 0xff.
-            found = own.filter(key__gte=prefix.encode(), key__lt=prefix.encode() + b"\xff")
-        else:
-            found = own.filter(key__in=[key.encode() for key in sorted(keys)])
-        condition &= Q(pk__in=found)
-    return condition or Q(pk__in=[])
+    own = SearchKey.objects.filter(owner=user).values_list("mail", flat=True).distinct()
+    having = [
+        own.filter(key__gte=prefix.encode(), key__lt=prefix.encode() + b"\xff")  # Never in UTF-8.
+        if prefix
+        else own.filter(key__in=[key.encode() for key in sorted(keys)])
+        for keys, prefix in sought_by(query)
+    ]
+    if not having:
+        return Q(pk__in=[])
+    found = having[0].intersection(*having[1:]) if having[1:] else having[0]
+    # Just after a large import, PostgreSQL may run a subquery again for each mail.
+    ids = list(found[: _MOST_LISTED + 1])
+    return Q(pk__in=ids if len(ids) <= _MOST_LISTED else found)
 
 
 def _heading_keys(mail: Mail) -> set[str]:

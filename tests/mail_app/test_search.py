@@ -55,6 +55,12 @@ def test_imported_text_is_found_by_its_owner_until_it_is_wiped(nadia, tom):
     assert (found(nadia, "aqueduct"), found(nadia, "water")) == ([], ["Your water bill"])
 
 
+def test_more_mails_are_found_than_a_query_can_list(nadia, monkeypatch):
+    monkeypatch.setattr("mail_app.search._MOST_LISTED", 1)
+    imported(nadia, letter("New carpets"), letter("New red carpets"), letter("Old carpets"))
+    assert found(nadia, "new carpets") == found(nadia, "new") == ["New carpets", "New red carpets"]
+
+
 def test_the_page_counts_what_it_found_and_offers_a_prefix(nadia, as_nadia):
     imported(nadia, letter("New carpets"), letter("Old carpets"))
     assert "2 mails found" in as_nadia.get("/mail/", {"q": "carpet"}).text
