@@ -82,7 +82,8 @@ class ListForm(OwnedForm[TaskList]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["colour"].required = False
+        if "colour" in self.fields:  # The admin shows another's list with no fields.
+            self.fields["colour"].required = False
         if self.instance._state.adding:
             colour = least_used_colour(sharing.colours_in_use(self.user))
             self.initial["colour"] = self.instance.colour = colour

@@ -61,7 +61,8 @@ def rows_of(database):
 def lost_from(archive, site, tmp_path):
     """Return the archive's rows that the site does not hold with all their values.
 
-    A column that has since been dropped loses nothing if it was empty.
+    A column that has since been dropped loses nothing if it was empty. Search text is made
+    from the other columns.
     """
     stored = rows_of(zipfile.ZipFile(archive).extract("forenoon.sqlite3", tmp_path))
     present = rows_of(site.data_dir / "forenoon.sqlite3")
@@ -69,7 +70,7 @@ def lost_from(archive, site, tmp_path):
     return [
         (table, row)
         for table, rows in stored.items()
-        for row in rows
+        for row in ({name: one[name] for name in one.keys() - {"search_text"}} for one in rows)
         if not any(
             row.items() <= (dict.fromkeys(row, "") | each).items() for each in present[table]
         )
