@@ -52,7 +52,7 @@ def test_every_page_and_button_needs_a_login(as_nadia, client):
 def test_only_doors_with_a_key_of_their_own_skip_the_login():
     open_doors = {name for name, view in every_route() if not getattr(view, "login_required", True)}
     assert {name for name in open_doors if not name.startswith("api")} == {
-        *("login", "admin:login", "server:manifest"),
+        *("login", "admin:login", "server:manifest", "server:service_worker"),
         *("setup", "server:demo", "caldav:calendar"),
     }
 

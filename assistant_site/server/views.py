@@ -1,8 +1,10 @@
-"""Two views that need no login: the demo's link, and the manifest that a phone installs."""
+"""Views that need no login: the demo's link, and what a phone installs."""
 
+from csp.utils import build_policy
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -55,3 +57,12 @@ def manifest(request: Request) -> HttpResponse:
         },
     }
     return JsonResponse(fields, content_type="application/manifest+json")
+
+
+@login_not_required
+@never_cache
+@require_safe
+def service_worker(request: Request) -> HttpResponse:
+    """Serve the worker from the site's root, since it may act only at or below its own address."""
+    context = {"policy": build_policy(), "offline_page": render_to_string("server/offline.html")}
+    return render(request, "server/service-worker.js", context, content_type="text/javascript")

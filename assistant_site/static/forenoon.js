@@ -1,5 +1,6 @@
 // What HTML and HTMX cannot do alone. Every page works without these scripts.
 
+import "./scripts/keeping.js"; // First, to copy a page before the others add to it.
 import "./scripts/drafts.js";
 import "./scripts/in-place.js";
 import "./scripts/saving.js";

@@ -30,9 +30,9 @@ def new_page(browser):
             faults.append(message.text)
 
     def open_page(**options):
-        contexts.append(
-            browser.new_context(**{"viewport": {"width": 1280, "height": 800}, **options})
-        )
+        # Playwright cannot hold or drop the requests of a page that has a service worker.
+        usual = {"viewport": {"width": 1280, "height": 800}, "service_workers": "block"}
+        contexts.append(browser.new_context(**usual | options))
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
         page.on("console", note_csp)

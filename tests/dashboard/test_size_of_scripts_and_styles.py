@@ -1,20 +1,22 @@
 """The pages stay light enough for an old phone on a slow link."""
 
+import re
 from pathlib import Path
 
+import pytest
 from django.contrib.staticfiles import finders
 
 BUDGET_BYTES = 130_000
-_DJANGOS_OWN = ("admin/", "ninja/", "django_htmx/")
 
 
-def test_all_scripts_and_styles_with_htmx_fit_the_budget():
-    ours = {
-        name: Path(storage.path(name))
-        for finder in finders.get_finders()
-        for name, storage in finder.list([])
-        if name.endswith((".js", ".css")) and not name.startswith(_DJANGOS_OWN)
-    }
-    htmx = Path(finders.find("django_htmx/htmx-2.min.js"))
-    assert {"forenoon.js", "forenoon.css", "series/schedule.css"} <= ours.keys()
-    assert sum(path.stat().st_size for path in [htmx, *ours.values()]) < BUDGET_BYTES
+def with_imports(file):
+    names = re.findall(r'^import [^"]*"(.+?)"', file.read_text(), re.MULTILINE)
+    return {file}.union(*(with_imports((file.parent / name).resolve()) for name in names))
+
+
+@pytest.mark.parametrize("address", ["/", "/tasks/", "/series/new/", "/memory/", "/mail/"])
+def test_the_scripts_and_styles_of_a_page_with_htmx_fit_the_budget(as_nadia, address):
+    names = re.findall(r'"/static/([^"]+\.(?:js|css))"', as_nadia.get(address).text)
+    files = set().union(*(with_imports(Path(finders.find(name)).resolve()) for name in names))
+    assert {"htmx-2.min.js", "forenoon.css", "queue.js"} <= {file.name for file in files}
+    assert sum(file.stat().st_size for file in files) < BUDGET_BYTES

@@ -2,7 +2,7 @@
 
 import { byId, on, pathOf, randomName, withStorage } from "./page.js";
 
-const { owner, logout, home } = byId("draft-note")?.dataset ?? {};
+export const { owner, logout, home, worker } = byId("draft-note")?.dataset ?? {};
 const prefix = `forenoon:${owner}:`;
 const LOGGING_OUT = `forenoon-logout:${owner}`;
 const thisPage = randomName();
