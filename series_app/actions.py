@@ -58,6 +58,9 @@ class SeriesFields(TypedDict, total=False):
     assignee: User | None
     subtasks: str
     turns: str
+    phone_name: str
+    phone_uid: str
+    phone_text: str
 
 
 def add_series(

@@ -68,6 +68,9 @@ def make_task(user: User, standing: Standing, due_on: date, moved_from: date | N
         due_on=due_on,
         due_time=series.due_time,
         moved_from=moved_from,
+        phone_name=f"{standing.date_uid}.ics",
+        phone_uid=standing.date_uid,
+        phone_text=standing.date_phone_text,
     ).subject
     for text in series.subtask_texts:
         add_task(user=user, source=Source.SERIES, text=text, parent=task, assignee=assignee)

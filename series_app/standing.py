@@ -17,6 +17,7 @@ from series_app.models import (
 )
 from series_app.schedule import DAY, Course, Ledger, Reason
 from tasks_app.models import Weight
+from tasks_app.models.plan import derived_uid
 
 PREVIEW_DATES = 5
 
@@ -56,6 +57,18 @@ class Standing:
         if detection.contradiction(self.facts, self.course.rule):
             return None
         return Key(self.facts.id, self.next_on)
+
+    @property
+    def date_uid(self) -> str:
+        """The UID by which phones know its next date, deferred or not, and later its task."""
+        own = derived_uid("series", self.series.pk, self.series.created_at)
+        return f"{own}-{self.facts.moved_from or self.next_on}"
+
+    @property
+    def date_phone_text(self) -> str:
+        """What a phone has added to its next date, such as an alarm."""
+        text = self.series.phone_text
+        return text if f"UID:{self.date_uid}" in text else ""
 
     @property
     def state(self) -> State:

@@ -48,6 +48,9 @@ class TaskFields(TypedDict, total=False):
     tags: list[str]
     parent: Task | None
     assignee: User | None
+    phone_name: str
+    phone_uid: str
+    phone_text: str
 
 
 class ListFields(TypedDict, total=False):

@@ -2,11 +2,12 @@
 
 from datetime import datetime, time
 
-from django.db.models import Count, Max, Q, Sum
+from django.db.models import Count, Max, Q
 
 from assistant_site.core.models import HistoryEntry, HistoryReader, User
 from assistant_site.core.web.live import live
-from tasks_app import queries, sharing
+from tasks_app import sharing
+from tasks_app.changes import latest_marks
 
 
 def todays_history(user: User) -> object:
@@ -24,12 +25,4 @@ def todays_history(user: User) -> object:
     )
 
 
-def unclosed_tasks(user: User) -> object:
-    """Return figures that change when a task comes into this person's sight or leaves it.
-
-    Their history does not tell of a task that moves between a private list and a shared one.
-    """
-    return queries.visible_tasks(user).filter(closed_at=None).aggregate(Count("pk"), Sum("pk"))
-
-
-live_tasks_page = live(todays_history, unclosed_tasks)
+live_tasks_page = live(todays_history, latest_marks)

@@ -24,6 +24,12 @@ class Scope(models.TextChoices):
     FULL = "full", _("Full access")
 
 
+DEVICE = "device"
+"""The scope of a phone's token, which works for CalDAV and for nothing else."""
+
+_SCOPES = dict(Scope.choices) | {DEVICE: _("CalDAV only")}
+
+
 class Token(models.Model):
     """The history does not record these, so that no Undo can bring back a revoked one."""
 
@@ -39,7 +45,7 @@ class Token(models.Model):
     scope = models.CharField(
         _("access"),
         max_length=7,
-        choices=Scope,
+        choices=_SCOPES,
         default=Scope.READ,
         help_text=_("A program that suggests can add only episodes, and tasks for you to confirm."),
     )
@@ -53,7 +59,7 @@ class Token(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["owner", "name"], name="token_name_once"),
             models.CheckConstraint(
-                condition=models.Q(scope__in=Scope.values), name="token_of_known_scope"
+                condition=models.Q(scope__in=list(_SCOPES)), name="token_of_known_scope"
             ),
         ]
 

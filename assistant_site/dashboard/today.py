@@ -29,7 +29,8 @@ from assistant_site.core.web.live import live
 from assistant_site.dashboard.timetable import timetable
 from mail_app.judge import Mark
 from mail_app.queries import visible_mails
-from tasks_app.live import todays_history, unclosed_tasks
+from tasks_app.changes import latest_marks
+from tasks_app.live import todays_history
 from tasks_app.queries import row_of, visible_tasks
 
 logger = logging.getLogger(__name__)
@@ -57,7 +58,7 @@ def _unhandled_mail(user: User) -> object:
 
 
 @require_safe
-@live(todays_history, unclosed_tasks, _unhandled_mail)
+@live(todays_history, latest_marks, _unhandled_mail)
 def index(request: Request) -> HttpResponse:
     sections = {name: _section(request, name) for name in _SECTIONS}
     tasks, series, mail = (sections[name].values for name in ("tasks", "series", "mail"))

@@ -10,6 +10,7 @@ from django.db.migrations.loader import MigrationLoader
 from assistant_site.core import locks
 from assistant_site.core.releases import unknown_migrations
 from assistant_site.transfer import backup
+from tasks_app import changes
 
 
 def is_current() -> bool:
@@ -29,6 +30,8 @@ def upgrade(*, as_server: bool = False) -> None:
     """Make or migrate the database. Commands that start together take turns."""
     with locks.hold("upgrade", wait=True):
         if is_current():
+            if as_server:
+                changes.start_logging()  # An upgrade may have been cut off just before it did.
             return
         # A server that runs on the older tables is of the older release, and needs them.
         with nullcontext() if as_server or _is_new() else locks.hold("server"):

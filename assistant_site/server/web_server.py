@@ -26,7 +26,7 @@ from waitress.parser import HTTPRequestParser, ParsingError
 from waitress.server import BaseWSGIServer, create_server
 from waitress.utilities import RequestEntityTooLarge, RequestHeaderFieldsTooLarge
 
-from assistant_site.api.tokens import find_token
+from assistant_site.api.tokens import CALDAV_SCOPES, basic_credentials, find_token
 from assistant_site.core.queries import household
 
 KIB = 1024
@@ -208,6 +208,8 @@ def _is_from_member(headers: Mapping[str, str]) -> bool:
     cookies = parse_cookie(headers.get("COOKIE", ""))
     try:
         if scheme.lower() == "bearer" and find_token(secret.strip()):
+            return True
+        if find_token(basic_credentials(headers.get("AUTHORIZATION", ""))[1], CALDAV_SCOPES):
             return True
         session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
         if SESSION_KEY not in session:

@@ -1,3 +1,4 @@
+from tasks_app.models.changes import Change
 from tasks_app.models.files import TaskFile
 from tasks_app.models.lists import Colour, Membership, TaskList
 from tasks_app.models.plan import LONGEST_NOTES, LONGEST_TEXT, Plan, Weight, validate_day
@@ -8,6 +9,7 @@ __all__ = [
     "LONGEST_NOTES",
     "LONGEST_TEXT",
     "UNCLOSED",
+    "Change",
     "Colour",
     "Membership",
     "Plan",

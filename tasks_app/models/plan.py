@@ -1,6 +1,6 @@
 """The abstract model that Task and Series share: notes, weight, list, tags and assignee."""
 
-from datetime import date
+from datetime import UTC, date, datetime
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -19,6 +19,11 @@ LONGEST_NOTES = 100_000
 def validate_day(day: date) -> None:
     if not FIRST_DAY <= day <= LAST_DAY:
         raise ValidationError(_("Use a year from 1900 to 2200."))
+
+
+def derived_uid(kind: str, row_id: int, created_at: datetime) -> str:
+    """Return a UID for a row. An id alone may be used again after a restore, or on another site."""
+    return f"{kind}-{row_id}-{created_at.astimezone(UTC):%y%m%d%H%M%S%f}"
 
 
 class Weight(models.IntegerChoices):
@@ -71,9 +76,15 @@ class Plan(Owned):
         verbose_name=_("added by"),
         help_text=_("The member who put it on someone else’s list, and may take it back."),
     )
+    # Its CalDAV address and UID, unless they come from its id, and the iCalendar text that a phone
+    # sent for it, with whatever has no field here.
+    phone_name = models.TextField(blank=True, editable=False)
+    phone_uid = models.TextField(blank=True, editable=False)
+    phone_text = models.TextField(blank=True, editable=False)
 
     added_by_id: int | None
 
+    wording = (*Owned.wording, "phone_text")
     audience_columns = ("owner_id", "task_list_id")
 
     class Meta:

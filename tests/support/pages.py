@@ -13,6 +13,7 @@ from django.db import connection
 from assistant_site.core.models import Recorded
 from assistant_site.dashboard.actions import undo_entry
 from assistant_site.dashboard.queries import visible_history
+from tasks_app.models import Change
 
 HTMX = {"HX-Request": "true"}
 _BOOKKEEPING = {"sessions", "axes", "contenttypes", "auth"}
@@ -34,6 +35,7 @@ def everything(*, recorded_only=False):
         model._meta.label: list(model._base_manager.order_by("pk").values())
         for model in apps.get_models()
         if model._meta.app_label not in _BOOKKEEPING
+        and model is not Change
         and (issubclass(model, Recorded) or not recorded_only)
     }
 

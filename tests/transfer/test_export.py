@@ -40,6 +40,7 @@ MODELS_LEFT_OUT = {
     "mail_app.FormerPlace": "a mailbox is read anew",
     "mail_app.SearchKey": "derived",
     "mail_app.Batch": "bookkeeping",
+    "tasks_app.Change": "bookkeeping",
 }
 # They hold accounts, rights, secrets, the history and bookkeeping, which only a backup keeps.
 APPS_LEFT_OUT = {

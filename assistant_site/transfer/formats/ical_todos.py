@@ -52,7 +52,7 @@ def read(document: Document, habits: DateHabits) -> Iterator[Found]:
         elif not component.is_whole:
             yield Skipped(where, _("It breaks off before its end."))
         else:
-            todos.append((component, _entry(where, component, habits)))
+            todos.append((component, entry_of(where, component, habits)))
     by_uid = {entry.uid: (todo, entry) for todo, entry in todos if entry.uid}
     for todo, entry in todos:
         if todo["RECURRENCE-ID"].text and (series := by_uid.get(todo["UID"].text)):
@@ -60,7 +60,8 @@ def read(document: Document, habits: DateHabits) -> Iterator[Found]:
     yield from (entry for _todo, entry in todos)
 
 
-def _entry(where: str, todo: Component, habits: DateHabits) -> TaskEntry:
+def entry_of(where: str, todo: Component, habits: DateHabits) -> TaskEntry:
+    """Return one to-do as a task or a series."""
     text = todo["SUMMARY"].text
     entry = TaskEntry(
         where=where,
@@ -160,8 +161,8 @@ def _repeat(todo: Component, start: date | None, habits: DateHabits) -> WrittenR
         return f"{instant.astimezone(first.tzinfo if first else habits.zone):%Y%m%d}"
 
     written = todo["RRULE"].text
-    left_out = (_due_of(day, todo, habits) for days in todo.each("EXDATE") for day in days.split())
-    current = _due_of(todo["X-KDE-LIBKCAL-DTRECURRENCE"], todo, habits)
+    left_out = (due_of(day, todo, habits) for days in todo.each("EXDATE") for day in days.split())
+    current = due_of(todo["X-KDE-LIBKCAL-DTRECURRENCE"], todo, habits)
     # The days that a rule names may be those on which it is due, or those on which it starts.
     names_days = "BY" in written.upper()
     origins = [due and due.date(), start, begins and begins.date()]
@@ -179,7 +180,7 @@ def _repeat(todo: Component, start: date | None, habits: DateHabits) -> WrittenR
     )
 
 
-def _due_of(occurrence: Property, series: Component, habits: DateHabits) -> date | None:
+def due_of(occurrence: Property, series: Component, habits: DateHabits) -> date | None:
     """Return the due date of an occurrence, which iCalendar names by its start."""
     instant, due = occurrence.instant(habits), _due(series, habits)
     first = series["DTSTART"].instant(habits) or due
@@ -196,7 +197,7 @@ def _join_series(
 ) -> None:
     entry.series = series.identity
     entry.text = entry.text or series.text
-    entry.occurs_on = day = _due_of(todo["RECURRENCE-ID"], series_todo, habits)
+    entry.occurs_on = day = due_of(todo["RECURRENCE-ID"], series_todo, habits)
     if day and series.repeat and entry.status != "open":
         latest = max(day, series.repeat.dealt_with_through or day)
         series.repeat = replace(series.repeat, dealt_with_through=latest)
