@@ -21,6 +21,7 @@ BRIDGE_HOST = _env.bridge_host
 MICROSOFT_LOGIN_URL = _env.microsoft_login_url
 LANGUAGE_MODEL = _env.language_model
 EMBEDDING_MODEL = _env.embedding_model
+RERANKING_MODEL = "" if _env.reranking_model == "none" else _env.reranking_model
 DEBUG = _env.debug
 DEMO = _env.demo
 

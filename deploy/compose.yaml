@@ -30,6 +30,7 @@ services:
       - FORENOON_MODEL_CONTEXT
       - FORENOON_MODEL_TIMEOUT
       - FORENOON_EMBEDDING_MODEL
+      - FORENOON_RERANKING_MODEL
       - FORENOON_DEBUG
     volumes:
       - data:/data

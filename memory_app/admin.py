@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
+from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
@@ -11,6 +12,7 @@ from assistant_site.core.admin import OwnedAdmin, ReadOnlyAdmin
 from assistant_site.core.files.admin import FileAdmin
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
+from assistant_site.core.web.forms import OwnedForm
 from memory_app import actions, queries
 from memory_app.actions.editing import EDITABLE
 from memory_app.files import memory_files
@@ -20,10 +22,22 @@ from memory_app.selection import project_named
 _MOST_HITS = 500
 
 
+class MemoryAdminForm(OwnedForm[Memory]):
+    def _post_clean(self) -> None:
+        super()._post_clean()  # type: ignore[misc]
+        if not self.errors and {"replaced_by", "task_list"}.intersection(self.changed_data):
+            try:
+                self.instance.check_successor()
+            except ValidationError as error:
+                self.add_error(None, error)
+
+
 @admin.register(Memory)
 class MemoryAdmin(OwnedAdmin[Memory]):
+    form = MemoryAdminForm
     list_display = ("opening", "kind", "category", "project", "in_recall", "updated_at")
     list_filter = ("kind", "category", "project", "archived", "updated_at")
+    shows_dependent_rows = False  # They are its rows in the index.
     search_fields = ("text",)
     ordering = ("-pk",)
     autocomplete_fields = ("replaced_by",)
@@ -31,7 +45,7 @@ class MemoryAdmin(OwnedAdmin[Memory]):
     actions = ("archive", "restore", "promote")
     fieldsets = (
         (None, {"fields": ("text", "kind", "category")}),
-        (_("Where it belongs"), {"fields": ("project", "tags", "source")}),
+        (_("Where it belongs"), {"fields": ("task_list", "project", "tags", "source")}),
         (_("Out of recall"), {"fields": ("archived", "replaced_by")}),
         (_("Record"), {"fields": readonly_fields, "classes": ("collapse",)}),
     )
@@ -39,19 +53,25 @@ class MemoryAdmin(OwnedAdmin[Memory]):
     def visible(self, user: User) -> QuerySet[Memory]:
         return queries.visible_memories(user)
 
+    def get_fieldsets(self, request: HttpRequest, obj: Memory | None = None) -> Any:
+        """Leave a note's list, successor and record of recalls to its writer."""
+        if obj and obj.owner_id != request.user.pk:
+            return ((None, {"fields": (*EDITABLE, "archived")}),)
+        return self.fieldsets
+
+    def has_delete_permission(self, request: HttpRequest, obj: Memory | None = None) -> bool:
+        is_own = obj is None or obj.owner_id == request.user.pk
+        return is_own and super().has_delete_permission(request, obj)
+
     def store(self, user: User, row: Memory, form: Any) -> None:
         row.project = project_named(user, row.project)
         if not set(EDITABLE).isdisjoint(form.changed_data):
             row.updated_at = timezone.now()
+        if form.initial.get("task_list") and "task_list" in form.changed_data:
+            actions.unshare_note(user=user, memory_id=row.pk)
         super().store(user, row, form)
         if row.replaced_by and "replaced_by" in form.changed_data:
             memory_files.pass_on(user=user, giver=row, heir=row.replaced_by)
-
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """List only the memories on the confirmation page, and not their rows in the index."""
-        listed, _counts, forbidden, protected = super().get_deleted_objects(objs, request)
-        memories = [row for row in listed if not isinstance(row, list)]
-        return memories, {self.opts.verbose_name_plural: len(memories)}, forbidden, protected
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Memory], search_term: str

@@ -9,6 +9,7 @@ from assistant_site.core.models import User
 from memory_app import actions
 from memory_app.files import memory_files
 from memory_app.models import Category, Kind, Memory
+from tasks_app.actions import list_named
 
 _NOTES = [  # Days ago, category, text, project, tags.
     (210, Category.ENTITY, "Boiler engineer: Sam Okafor, 07700 900412.", "", "house"),
@@ -35,6 +36,10 @@ def fill(user: User) -> None:
             user=user, text=text, category=category, project=project, tags=[tag]
         )
         _backdate(note.subject, days)
+    stopcock = Memory.objects.get(owner=user, text__startswith="The stopcock")
+    actions.share_note(
+        user=user, memory_id=stopcock.pk, list_id=list_named(user=user, name="Home").pk
+    )
     insurance = Memory.objects.get(owner=user, text__startswith="Car insurance")
     memory_files.add(user=user, holder_id=insurance.pk, files=[ContentFile(_CLAIMS, "Claims.txt")])
     old = actions.add_memory(user=user, text="Recycling goes out on Monday night.").subject

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.core.validators import MaxLengthValidator
+from django.db.models import BigIntegerField
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.text.clipping import printable
@@ -74,6 +75,7 @@ class SearchForm(forms.Form):
     kind = forms.ChoiceField(choices=Kind.choices, required=False)
     project = forms.CharField(required=False)
     tag = forms.CharField(required=False)
+    list_id = forms.IntegerField(required=False, min_value=1, max_value=BigIntegerField.MAX_BIGINT)
 
     def asked(self) -> tuple[str, Filters]:
         self.full_clean()

@@ -14,7 +14,8 @@ from assistant_site.core.text import analyser
 from memory_app import actions, queries
 from memory_app.models import Options
 from memory_app.search import meaning
-from memory_app.search.models import Index, Vector
+from memory_app.search.model_files import Unavailable
+from memory_app.search.models import Index
 
 logger = logging.getLogger(__name__)
 
@@ -69,7 +70,7 @@ def embed() -> None:
         return
     try:
         actions.embed_some(user=user)
-    except meaning.Unavailable as error:
+    except Unavailable as error:
         logger.warning("Search by meaning is unavailable. %s", error)
         options.update(embedding_error=str(error))
     else:
@@ -112,8 +113,4 @@ def _owner_to_embed() -> User | None:
     if not meaning.is_installed():
         return None
     wanting = Options.objects.filter(by_meaning=True).exclude(embed_after__gt=timezone.now())
-    for index in Index.objects.filter(owner__in=wanting.values("owner"), owner__is_active=True):
-        vectors = Vector.objects.filter(owner=index.owner_id, model=meaning.model_digest())
-        if vectors.count() < index.memories:
-            return index.owner
-    return None
+    return next(filter(meaning.has_work, household().filter(pk__in=wanting.values("owner"))), None)

@@ -17,13 +17,22 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assistant_site.core.models import Owned, Recorded, SearchField, StoredFile, TagsField, Values
+from assistant_site.core.models import (
+    Audience,
+    Owned,
+    Recorded,
+    SearchField,
+    StoredFile,
+    TagsField,
+    Values,
+)
 from assistant_site.core.text import markup
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
 from memory_app.outline import TAG, Outline, mentioned, mentions, name_key, outline
 from memory_app.retention import Retention, retention
 from memory_app.search import index
+from tasks_app.models import Membership, TaskList
 
 MAX_TEXT_LENGTH = 200_000
 LONGEST_PATH = 1000
@@ -92,6 +101,16 @@ class Memory(Owned):
     source = models.CharField(
         _("source"), max_length=500, blank=True, help_text=_("Where this came from.")
     )
+    task_list = models.ForeignKey(
+        TaskList,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        verbose_name=_("list"),
+        help_text=_("Everyone on the list can find, read and edit the note. It stays yours."),
+    )
     archived = models.BooleanField(
         _("archived"), default=False, help_text=_("Kept, but left out of recall.")
     )
@@ -122,6 +141,7 @@ class Memory(Owned):
     objects = MemoryQuerySet.as_manager()
 
     unrecorded = ("recall_count", "relevance", "recalled_at")
+    audience_columns = ("owner_id", "task_list_id")
 
     class Meta:
         verbose_name = _("memory")
@@ -144,6 +164,9 @@ class Memory(Owned):
                 fields=["replaced_by"],
                 condition=Q(replaced_by__isnull=False),
                 name="memory_replaced",
+            ),
+            models.Index(
+                fields=["task_list"], condition=Q(task_list__isnull=False), name="memory_on_list"
             ),
         ]
         constraints = [
@@ -177,23 +200,58 @@ class Memory(Owned):
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         return Memory.objects.filter(pk=self.pk).delete()
 
+    @classmethod
+    def audience(cls, values: Values) -> Audience:
+        """Return the writer and, while the writer is on the note's list, the others on it."""
+        writer, list_id = values["owner_id"], values.get("task_list_id")
+        shares = Membership.objects.filter(task_list=list_id)
+        people: Audience = {}
+        for member, list_owner in (
+            shares.values_list("member", "task_list__owner") if list_id else ()
+        ):
+            people |= {member: list_id, list_owner: None}
+        return (people if writer in people else {}) | {writer: None}
+
+    @classmethod
+    def is_within_reach(cls, values: Values, user_id: int) -> bool:
+        """Return False if the writer has left the note's list, and this is someone else."""
+        lists = TaskList.objects.filter(pk=values.get("task_list_id") or 0)
+        return user_id in cls.audience(values) or not lists.exists()
+
+    def is_visible_to(self, user_id: int) -> bool:
+        return user_id in self.audience(vars(self))
+
     def clean_fields(self, exclude: Collection[str] | None = None) -> None:
         self.text = self.text.replace("\r\n", "\n").strip()
         self.project = one_line(self.project)
         super().clean_fields(exclude)
 
     def clean(self) -> None:
+        if self.task_list and not self.task_list.is_visible_to(self.owner_id):
+            self.task_list = None  # What is written in private must not return with the sharing.
+        if self.task_list_id and self.is_episode:
+            raise ValidationError(gettext("Only a note can be on a list, and not an episode."))
         self.check_restored()
         self._keep_linked_title()
 
+    def check_successor(self) -> None:
+        """Raise ValidationError if someone who has this memory would not have its successor."""
+        later = self.replaced_by
+        if later and later.owner_id != self.owner_id:
+            raise ValidationError(gettext("Only a note by the same writer can supersede a memory."))
+        is_listed = self.task_list and self.task_list.is_visible_to(self.owner_id)
+        if later and is_listed and later.task_list_id != self.task_list_id:
+            raise ValidationError(gettext("First put the new note on the same list as the old."))
+
     def _keep_linked_title(self) -> None:
-        """Remember the stored title if it is about to change and any note links to it."""
+        """Remember the stored title if it is about to change and any note may link to it."""
         stored = Memory.objects.filter(pk=self.pk).first() if self.pk else None
         title = name_key(stored.title) if stored else ""
         former = self.former_titles.splitlines()
         if title in ("", name_key(self.title), *former):
             return
-        if Memory.objects.filter(mentions__contains=f"/{title}\n").exists():
+        linking = Memory.objects.filter(owner=self.owner_id, mentions__contains=f"/{title}\n")
+        if self.task_list_id or linking.exists():
             self.former_titles = "\n".join([*former, title])
 
     def check_restored(self) -> None:

@@ -17,6 +17,6 @@ def context(request: Request) -> dict[str, Any]:
 def found(request: Request, text: str) -> dict[str, Any]:
     """Return the context of the rows under the search box when it holds `text`."""
     limit = FIRST_HITS if text else FIRST_ROWS
-    hits = queries.search(request.user, text or None, limit=limit, typing=True)
+    hits = queries.search(request.user, text or None, limit=limit, typing=True, at_once=True)
     spelling = queries.nearest_spelling(request.user, text) if text and not hits else None
     return {"q": text, "hits": hits, "spelling": spelling, "clamped": True}

@@ -19,7 +19,7 @@ from memory_app.retention import PROVEN_RECALLS
 from memory_app.search.recall import Hit, hit_for, search
 from memory_app.search.related import older_overlap, overlapping_note, related
 from memory_app.search.spelling import nearest_spelling
-from memory_app.selection import Filters, active_memories, projects, visible_memories
+from memory_app.selection import Filters, active_memories, own_memories, projects, visible_memories
 
 __all__ = [
     "Filters",
@@ -35,12 +35,14 @@ __all__ = [
     "older_overlap",
     "options_of",
     "overlapping_note",
+    "own_memories",
     "predecessors",
     "projects",
     "put_away_memories",
     "related",
     "search",
     "unreviewed_episodes",
+    "visible_among",
     "visible_memories",
     "visible_proposals",
     "waiting_proposals",
@@ -86,6 +88,13 @@ def predecessors(memory: Memory) -> list[Memory]:
     return found
 
 
+def visible_among(user: User, memories: Iterable[Memory]) -> list[Memory]:
+    """Return those of a chain's memories that this person may see, in the order given."""
+    by_id = {memory.pk: memory for memory in memories}
+    seen = set(visible_memories(user).filter(pk__in=by_id).values_list("pk", flat=True))
+    return [memory for pk, memory in by_id.items() if pk in seen]
+
+
 def options_of(user: User) -> Options:
     return Options.objects.filter(owner=user).first() or Options(owner=user)
 
@@ -108,7 +117,7 @@ def waiting_proposals(user: User) -> QuerySet[Proposal]:
 
 def unreviewed_episodes(user: User) -> QuerySet[Memory]:
     reviewed = ProposalSource.objects.filter(episode=OuterRef("pk"))
-    return active_memories(user).filter(~Exists(reviewed), kind=Kind.EPISODE)
+    return own_memories(user).filter(ACTIVE, ~Exists(reviewed), kind=Kind.EPISODE)
 
 
 def eligible_episodes(user: User, limit: int) -> list[Memory]:

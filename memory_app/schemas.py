@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
+from assistant_site.core.models import User
 from memory_app.models import Memory
 from memory_app.queries import Hit, OfferedNote
 
@@ -15,6 +16,7 @@ class MemoryOut:
     text: str
     category: str
     project: str | None
+    list_id: int | None
     kind: str
     tags: tuple[str, ...]
     source: str | None
@@ -29,13 +31,17 @@ class MemoryOut:
     recalled_at: datetime | None
 
     @classmethod
-    def of(cls, memory: Memory) -> Self:
+    def of(cls, memory: Memory, viewer: User) -> Self:
+        is_own = (
+            memory.owner_id == viewer.pk
+        )  # The record of recalls tells of its owner's searches.
         return cls(
             id=memory.pk,
             title=memory.title,
             text=memory.text,
             category=memory.category,
             project=memory.project or None,
+            list_id=memory.task_list_id,
             kind=memory.kind,
             tags=tuple(memory.tags),
             source=memory.source or None,
@@ -45,9 +51,9 @@ class MemoryOut:
             replaced_by=memory.replaced_by_id,
             created_at=memory.created_at,
             updated_at=memory.updated_at,
-            recall_count=memory.recall_count,
-            relevance=memory.relevance,
-            recalled_at=memory.recalled_at,
+            recall_count=memory.recall_count if is_own else 0,
+            relevance=memory.relevance if is_own else 0.0,
+            recalled_at=memory.recalled_at if is_own else None,
         )
 
 
@@ -60,6 +66,7 @@ class HitOut:
     text: str
     category: str
     project: str | None
+    list_id: int | None
     score: float | None
     by_meaning: bool
     kind: str
@@ -78,6 +85,7 @@ class HitOut:
             text=memory.text,
             category=memory.category,
             project=memory.project or None,
+            list_id=memory.task_list_id,
             score=round(hit.score, 6) if hit.sought else None,
             by_meaning=hit.by_meaning,
             kind=memory.kind,

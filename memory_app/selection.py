@@ -1,14 +1,16 @@
-"""Select a person's memories: all of them, those in recall, or those that filters leave."""
+"""Select the memories that a person may see: all, those in recall, or those that filters leave."""
 
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.folding import fold
 from memory_app.models import ACTIVE, Memory
 from memory_app.outline import TAG
+from tasks_app.models import Membership
+from tasks_app.sharing import visible_lists
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Filters:
     project: str = ""
     tag: str = ""
     kind: str = ""
+    list_id: int | None = None
 
     def condition(self, user: User) -> Q:
         exact = {"category": self.category, "kind": self.kind}
@@ -28,6 +31,8 @@ class Filters:
             written = Q(mentions__contains=f"\n{TAG}{tag}\n")
             nested = Q(mentions__contains=f"\n{TAG}{tag}/")
             condition &= Q(tags__has=one_line(self.tag)) | written | nested
+        if self.list_id:
+            condition &= Q(task_list=self.list_id)
         if self.project:
             condition &= Q(project__in=["", project_named(user, self.project)])
         return condition
@@ -37,7 +42,15 @@ NO_FILTERS = Filters()
 
 
 def visible_memories(user: User) -> QuerySet[Memory]:
+    return Memory.objects.filter(Q(owner=user) | _shared_with(user))
+
+
+def own_memories(user: User) -> QuerySet[Memory]:
     return Memory.objects.filter(owner=user)
+
+
+def notes_of_others(user: User) -> QuerySet[Memory]:
+    return Memory.objects.filter(_shared_with(user)).exclude(owner=user)
 
 
 def active_memories(user: User) -> QuerySet[Memory]:
@@ -56,3 +69,11 @@ def project_named(user: User, name: str) -> str:
     if not name or visible_memories(user).filter(project=name).exists():
         return name
     return next((known for known in projects(user) if fold(known) == fold(name)), name)
+
+
+def _shared_with(user: User) -> Q:
+    """Match the notes on this person's lists, less those whose writers have left the list."""
+    lists = visible_lists(user)
+    as_owner = lists.filter(pk=OuterRef("task_list"), owner=OuterRef("owner"))
+    as_member = Membership.objects.filter(task_list=OuterRef("task_list"), member=OuterRef("owner"))
+    return Q(Exists(as_owner) | Exists(as_member), task_list__in=lists.values("pk"))

@@ -2,7 +2,7 @@ from django.urls import path
 
 from assistant_site.core.files.views import file_paths
 from assistant_site.core.ticking import Checklists
-from memory_app import views
+from memory_app import sharing_views, views
 from memory_app.files import memory_files
 from memory_app.selection import visible_memories
 
@@ -24,6 +24,9 @@ urlpatterns = [
     path("<int:memory_id>/archive/", views.archive, name="archive"),
     path("<int:memory_id>/restore/", views.restore, name="restore"),
     path("<int:memory_id>/delete/", views.delete, name="delete"),
+    path("<int:memory_id>/share/", sharing_views.choose_list, name="choose_list"),
+    path("<int:memory_id>/share/<int:list_id>/", sharing_views.share, name="share"),
+    path("<int:memory_id>/unshare/", sharing_views.unshare, name="unshare"),
     *file_paths(memory_files),
     *Checklists(visible_memories, "text", shown="body").paths(),
     path("proposals/", views.proposals, name="proposals"),

@@ -119,7 +119,7 @@ def write(request: Request) -> HttpResponse:
 def detail(request: Request, memory_id: int) -> HttpResponse:
     hit = _hit(request, memory_id)
     came_from = request.GET.get("from", "")
-    predecessors = queries.predecessors(hit.memory)
+    predecessors = queries.visible_among(request.user, queries.predecessors(hit.memory))
     context = {
         **_shown(request, hit.memory),
         "backlinks": [
@@ -127,7 +127,7 @@ def detail(request: Request, memory_id: int) -> HttpResponse:
         ],
         "hit": hit,
         "memory": hit.memory,
-        "successors": list(hit.memory.successors())[::-1],
+        "successors": queries.visible_among(request.user, hit.memory.successors())[::-1],
         "predecessors": predecessors,
         "overlap": queries.older_overlap(request.user, hit.memory),
         "back": reverse("today:index" if came_from == reverse("today:index") else "memory:index"),
@@ -300,7 +300,12 @@ def _results(request: Request, text: str, filters: Filters) -> dict[str, Any]:
     user = request.user
     number = min(paged(request, []).number, _MOST_PAGES)
     hits = queries.search(
-        user, text or None, limit=number * PAGE_SIZE + 1, filters=filters, typing=True
+        user,
+        text or None,
+        limit=number * PAGE_SIZE + 1,
+        filters=filters,
+        typing=True,
+        at_once=request.htmx.target == "memory-results",
     )
     is_narrowed = filters != Filters()
     is_front = not (text or is_narrowed or number > 1)

@@ -105,6 +105,7 @@ class TaskListAdmin(OwnedAdmin[TaskList]):
     """A member sees a list that is shared with them; only its owner changes it."""
 
     form = ListForm
+    shows_dependent_rows = False  # Most are the indexed words of its notes.
     list_display = ("name", "owner", "colour", "is_checklist")
     list_filter = ("owner",)
     search_fields = ("name",)

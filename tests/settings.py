@@ -25,6 +25,7 @@ from assistant_site.settings import DATA_DIR, DATABASES  # noqa: E402
 del os.environ["DATABASE_URL"]
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+RERANKING_MODEL = ""  # Or every test that embeds a memory would download it.
 WHITENOISE_AUTOREFRESH = True  # Otherwise each test's client would list every static file anew.
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 if "sqlite" in DATABASES["default"]["ENGINE"]:

@@ -120,6 +120,7 @@ class OwnedAdmin(_ScopedAdmin[RecordedT]):
     """For a table that people type into. Its form is an OwnedForm, and `store` writes it."""
 
     form: type[OwnedForm[Any]] = OwnedForm
+    shows_dependent_rows = True  # On the page that confirms a deletion.
     formfield_overrides = {
         models.DateField: {"widget": DateInput},
         models.TimeField: {"widget": TimeInput},
@@ -185,6 +186,9 @@ class OwnedAdmin(_ScopedAdmin[RecordedT]):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Only the chosen rows need permission: derived ones go with what they came from."""
         listed, counts, _forbidden, protected = super().get_deleted_objects(objs, request)
+        if not self.shows_dependent_rows:
+            listed = [row for row in listed if not isinstance(row, list)]
+            counts = {str(self.opts.verbose_name_plural): len(listed)}
         allowed = all(self.has_delete_permission(request, row) for row in objs)
         return listed, counts, set() if allowed else {self.opts.verbose_name}, protected
 

@@ -7,10 +7,12 @@ from django.db.models import BigIntegerField, Model, Q, QuerySet
 
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
+from assistant_site.core.text.analyser import without_stop_words
 from assistant_site.core.text.folding import sought
 
 ModelT = TypeVar("ModelT", bound=Model)
 
+_LONGEST_QUERY = 2_000
 _IDS_PER_QUERY = 900  # Below the fewest variables that any SQLite allows.
 
 
@@ -39,9 +41,9 @@ def in_batches(ids: Iterable[int]) -> Iterator[list[int]]:
 
 
 def matching(words: str, field: str = "search_text") -> Q:
-    """Return a filter for rows whose SearchField holds every word, in any case or form."""
+    """Return a filter for rows whose SearchField holds every telling word, in any case or form."""
     condition = Q()
-    for spellings in sought(words):
+    for spellings in sought(without_stop_words(words[:_LONGEST_QUERY])):
         condition &= Q(*((f"{field}__contains", text) for text in spellings), _connector=Q.OR)
     return condition
 

@@ -67,6 +67,7 @@ class Environment:
     microsoft_login_url: str
     language_model: llm.Model | None
     embedding_model: str
+    reranking_model: str
     debug: bool
     demo: bool
 
@@ -94,6 +95,8 @@ def read(variables: Mapping[str, str]) -> Environment:
         microsoft_login_url=_microsoft_login_url(value("FORENOON_MICROSOFT_LOGIN_URL")),
         language_model=_language_model(variables),
         embedding_model=value("FORENOON_EMBEDDING_MODEL") or "Xenova/all-MiniLM-L6-v2",
+        reranking_model=value("FORENOON_RERANKING_MODEL")
+        or ("none" if value("FORENOON_EMBEDDING_MODEL") else "cross-encoder/ms-marco-MiniLM-L6-v2"),
         debug=_switch("FORENOON_DEBUG", value("FORENOON_DEBUG")),
         demo=_switch("FORENOON_DEMO", value("FORENOON_DEMO")),
     )

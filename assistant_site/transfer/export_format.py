@@ -169,7 +169,9 @@ def _added_tasks(user: User) -> Q:
 
 def _lists_added_to(user: User) -> Q:
     tasks = visible_tasks(user).filter(_added_tasks(user))
-    return Q(pk__in=tasks.values("task_list")) | Q(pk__in=_added_series(user).values("task_list"))
+    notes = Memory.objects.filter(owner=user, task_list__isnull=False)
+    added = (tasks, _added_series(user), notes)
+    return Q(*(("pk__in", rows.values("task_list")) for rows in added), _connector=Q.OR)
 
 
 _ORIGIN = Sign(("created_at", "import_key"), _origin, is_weak=True)
@@ -282,7 +284,7 @@ MEMORIES = ExportTable(
     ),
     (
         Aspect(("text",), along=("updated_at", "import_digest")),
-        *_each("kind", "category", "project", "tags", "source", "archived"),
+        *_each("kind", "category", "project", "tags", "source", "archived", "task_list_id"),
         Aspect(
             ("replaced_by_id",),
             is_progress=lambda here, there: (

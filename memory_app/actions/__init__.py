@@ -19,6 +19,7 @@ from memory_app.actions.proposals import (
     request_consolidation,
 )
 from memory_app.actions.recalling import recall, recall_block, record_recall
+from memory_app.actions.sharing import share_note, unshare_note
 from memory_app.search.meaning import embed_some
 from memory_app.search.rebuilding import rebuild_index
 
@@ -43,5 +44,7 @@ __all__ = [
     "restore_memory",
     "revise_note",
     "set_options",
+    "share_note",
     "supersede_note",
+    "unshare_note",
 ]

@@ -81,6 +81,7 @@ def supersede_note(*, user: User, old_id: int, new_id: int) -> Outcome[Memory]:
         if old == new or new.is_episode:
             raise Refused(gettext("Only another note can supersede a memory."))
         old.replaced_by = new
+        old.check_successor()
         log.save(old)
         memory_files.pass_on(user=user, giver=old, heir=new)
         log.say(_("Replaced “%(old)s” with “%(new)s”"), old=str(old), new=str(new))
@@ -88,17 +89,20 @@ def supersede_note(*, user: User, old_id: int, new_id: int) -> Outcome[Memory]:
 
 
 def revise_note(*, user: User, old_id: int, text: str, category: str = "") -> Outcome[Memory]:
-    """Write the note that supersedes an old one, in its project and with its tags."""
+    """Write the note that supersedes an old one. It has the same writer, list, project and tags."""
     with recording(user) as log:
         old = find(visible_memories(user), old_id)
-        new = add_memory(
-            user=user,
+        now = timezone.now()
+        kept = ("owner_id", "task_list_id", "project", "tags", "from_mail")
+        new = Memory(
             text=text,
             category=category or old.category,
-            project=old.project,
-            tags=old.tags,
-            from_mail=old.from_mail,
-        ).subject
+            created_at=now,
+            updated_at=now,
+            **{name: getattr(old, name) for name in kept},
+        )
+        new.full_clean(validate_constraints=False)
+        log.save(new)
         supersede_note(user=user, old_id=old_id, new_id=new.pk)
         log.say(_("Replaced “%(old)s” with “%(new)s”"), old=str(old), new=str(new))
     return log.outcome(new)
@@ -142,6 +146,8 @@ def delete_memory(*, user: User, memory_id: int) -> Outcome[None]:
     """Delete a memory. If it was the last of a chain, what it replaced returns to recall."""
     with recording(user) as log:
         memory = find(visible_memories(user), memory_id)
+        if memory.owner_id != user.pk:
+            raise Refused(gettext("Only its writer can delete a note. You can archive it."))
         if memory.replaced_by_id is None and memory.replaces.filter(archived=False).exists():
             log.say(_("Deleted “%(text)s”. What it replaced is back in recall"), text=str(memory))
         else:

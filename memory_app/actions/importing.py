@@ -16,7 +16,7 @@ from assistant_site.core.transactions import exclusive
 from memory_app.actions.editing import EDITABLE
 from memory_app.models import Category, Kind, Memory
 from memory_app.search import index
-from memory_app.selection import project_named, visible_memories
+from memory_app.selection import own_memories, project_named
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def import_memories(*, user: User, items: Sequence[Imported], dry_run: bool = Fa
     arriving = {key: item.checked(user, now) for key, item in by_key.items()}
     with exclusive():
         ids = [item.memory_id for item in items if item.memory_id]
-        found = visible_memories(user).filter(Q(import_key__in=arriving) | Q(pk__in=ids))
+        found = own_memories(user).filter(Q(import_key__in=arriving) | Q(pk__in=ids))
         known = found.order_by("pk").in_bulk()  # Of two with one key, the later holds.
         stored = {memory.import_key: memory for memory in known.values()}
         stored |= {

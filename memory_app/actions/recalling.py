@@ -10,7 +10,7 @@ from assistant_site.core.transactions import exclusive
 from memory_app.block import DEFAULT_BUDGET, FROM_MAIL, SUGGESTED, block, entry
 from memory_app.models import Category, Memory
 from memory_app.search.recall import Hit, search
-from memory_app.selection import NO_FILTERS, Filters, visible_memories
+from memory_app.selection import NO_FILTERS, Filters, own_memories
 
 BLOCK_HITS = 50
 
@@ -48,13 +48,16 @@ def recall_block(
 
 
 def record_recall(*, user: User, hits: Sequence[Hit]) -> None:
-    """Count the hits as recalled. The database does the sums, so simultaneous recalls all count."""
+    """Count the hits as recalled. The database does the sums, so simultaneous recalls all count.
+
+    Another person's note is not counted, since its writer would learn of the search.
+    """
     scores = {hit.memory.pk: hit.word_score() for hit in hits if hit.sought}
     if not scores:
         return
     with exclusive():
         for memory_id, score in scores.items():
-            visible_memories(user).filter(pk=memory_id).update(
+            own_memories(user).filter(pk=memory_id).update(
                 recall_count=F("recall_count") + 1,
                 relevance=F("relevance") + (score - F("relevance")) / (F("recall_count") + 1),
                 recalled_at=timezone.now(),

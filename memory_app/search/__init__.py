@@ -1,4 +1,4 @@
-"""Search through one person's memories.
+"""Search through one person's memories, and the notes that others share with them.
 
 recall       the search itself, and the list that is shown with no query
 related      memories shown unasked beside a task, a mail or a new note
@@ -7,6 +7,7 @@ bm25         the arithmetic of the score; `postings` has the database add it up
 passages     the highlighted part of a hit
 spelling     "Did you mean"
 meaning      search by meaning; `vectors` wraps the optional libraries that it needs
+reranking    reorders its best hits; `reranker` runs the model, and `model_files` fetches both
 index        updates the tables in `models`; `rebuilding` makes them anew
 """
 

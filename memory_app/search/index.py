@@ -10,7 +10,7 @@ from django.db.models import F
 from assistant_site.core.queries import in_batches
 from assistant_site.core.text import analyser
 from memory_app.search.bm25 import MAX_COUNT
-from memory_app.search.models import Index, Posting, Vector, Word
+from memory_app.search.models import Index, ListedWord, Posting, Vector, Word
 
 # Plain SQL, the same for both databases: the ORM cannot add to a count on conflict, and building
 # a model instance for each posting would take most of an import's time.
@@ -32,6 +32,7 @@ class Indexable(Protocol):
 
     pk: int
     owner_id: int
+    task_list_id: int | None
 
     @property
     def is_active(self) -> bool: ...
@@ -42,9 +43,11 @@ class Indexable(Protocol):
 
 def add(memories: Iterable[Indexable]) -> None:
     """Index stored memories that are not in the index yet. Inactive ones are passed over."""
+    memories = list(memories)
     for owner_id, analysed in _analyse(memories).items():
         add_postings(owner_id, analysed)
         _adjust_totals(owner_id, analysed, +1)
+    list_words(memories)
 
 
 def remove(memories: Sequence[Indexable]) -> None:
@@ -52,6 +55,7 @@ def remove(memories: Sequence[Indexable]) -> None:
     for owner_id, analysed in _analyse(memories).items():
         for batch in in_batches(analysed):
             Posting.objects.filter(memory__in=batch).delete()
+            ListedWord.objects.filter(memory__in=batch).delete()
             Vector.objects.filter(memory__in=batch).delete()
         _adjust_totals(owner_id, analysed, -1)
         Word.objects.filter(owner=owner_id, memories__lte=0).delete()
@@ -62,6 +66,19 @@ def replace(before: Indexable | None, after: Indexable) -> None:
     if before is None or _indexed_as(before) != _indexed_as(after):
         remove([before] if before else [])
         add([after])
+    elif before.task_list_id != after.task_list_id:
+        ListedWord.objects.filter(memory=after.pk).delete()
+        list_words([after])
+
+
+def list_words(memories: Iterable[Indexable]) -> None:
+    """Store the words of those of the memories that are in recall and on a list."""
+    ListedWord.objects.bulk_create(
+        ListedWord(task_list_id=memory.task_list_id, memory_id=memory.pk, word=word, term=term)
+        for memory in memories
+        if memory.task_list_id and memory.is_active
+        for word, term in words_of(analyser.tokens(memory.searchable))
+    )
 
 
 def add_postings(owner_id: int, analysed: Analysed) -> None:

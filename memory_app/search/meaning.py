@@ -1,6 +1,6 @@
 """Search by meaning: fetch and load the embedding model, embed memories, and score a query.
 
-It needs the `semantic` extra. Only `fetch_model` uses the network.
+It needs the `semantic` extra. Only embedding memories uses the network, to fetch the models.
 """
 
 import hashlib
@@ -16,9 +16,11 @@ from django.db.models import Q, QuerySet
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
-from memory_app.models import Memory, Options
-from memory_app.search.models import Vector
-from memory_app.selection import active_memories
+from memory_app.models import ACTIVE, Memory, Options
+from memory_app.search import reranking
+from memory_app.search.model_files import Unavailable, download, folder_of
+from memory_app.search.models import Index, Vector
+from memory_app.selection import active_memories, notes_of_others, visible_memories
 
 if TYPE_CHECKING:
     from memory_app.search.vectors import Embedder
@@ -26,10 +28,6 @@ if TYPE_CHECKING:
 _EMBEDDED_AT_ONCE = 100
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
-
-
-class Unavailable(Exception):
-    """The model cannot be used now. Search goes on by words."""
 
 
 def is_installed() -> bool:
@@ -43,13 +41,21 @@ def model_digest() -> str:
 
 def fetch_model() -> "Embedder":
     """Return the model, downloading it first if it is named by its repository and is not here."""
-    if is_installed() and not _is_folder() and not _weights(_folder()):
-        _download(settings.EMBEDDING_MODEL, _folder())
+    model = settings.EMBEDDING_MODEL
+    if is_installed() and not _weights(folder_of(model)):
+        download(model, [_TOKENIZER], _WEIGHTS)
     return _load_model()
 
 
 def unembedded_memories(user: User) -> QuerySet[Memory]:
     return active_memories(user).exclude(vector__model=model_digest())
+
+
+def has_work(user: User) -> bool:
+    """Return True if a memory that this person may search lacks its vector. Cheap to poll."""
+    embedded = Vector.objects.filter(owner=user, model=model_digest()).count()
+    shared = notes_of_others(user).filter(ACTIVE).exclude(vector__model=model_digest())
+    return Index.objects.filter(owner=user, memories__gt=embedded).exists() or shared.exists()
 
 
 def embed_some(*, user: User) -> int:
@@ -65,10 +71,17 @@ def embed_some(*, user: User) -> int:
         current = active_memories(user).filter(pk__in=[memory.pk for memory in batch])
         Vector.objects.filter(memory__in=current).delete()
         Vector.objects.bulk_create(
-            Vector(memory=m, owner=user, model=model_digest(), direction=directions[m.searchable])
+            Vector(
+                memory=m,
+                owner_id=m.owner_id,
+                model=model_digest(),
+                direction=directions[m.searchable],
+            )
             for m in current
             if m.searchable in directions
         )
+    if batch and not has_work(user):
+        reranking.fetch_model()
     return len(batch)
 
 
@@ -88,9 +101,10 @@ def fused_scores(
     """Return scores by memory id that combine a query's vector with the scores of its words."""
     from memory_app.search.vectors import fuse
 
-    vectors = Vector.objects.filter(owner=user, model=model_digest()).order_by("pk")
+    in_sight = Q(owner=user) | Q(memory__in=notes_of_others(user))
+    vectors = Vector.objects.filter(in_sight, model=model_digest()).order_by("pk")
     if among:
-        vectors = vectors.filter(memory__in=Memory.objects.filter(among, owner=user))
+        vectors = vectors.filter(memory__in=visible_memories(user).filter(among))
     rows = vectors.values_list("pk", "direction")
     readable = [(pk, bytes(vector)) for pk, vector in rows if len(vector) == len(direction)]
     return fuse(by_words, direction, readable)
@@ -100,44 +114,16 @@ def _load_model() -> "Embedder":
     """Return the model from files that are already on this machine."""
     if not is_installed():
         raise Unavailable("The semantic extra is not installed.")
-    folder = _folder()
+    folder = folder_of(settings.EMBEDDING_MODEL)
     weights = _weights(folder)
     if not weights:
         raise Unavailable(f"{folder} does not hold {_TOKENIZER} and an ONNX model.")
     return _embedder(weights, folder / _TOKENIZER)
 
 
-def _is_folder() -> bool:
-    path = Path(settings.EMBEDDING_MODEL).expanduser()
-    return path.is_absolute() or path.is_dir()
-
-
-def _folder() -> Path:
-    if _is_folder():
-        return Path(settings.EMBEDDING_MODEL).expanduser()
-    return Path(settings.DATA_DIR, "models", settings.EMBEDDING_MODEL.replace("/", "--"))
-
-
 def _weights(folder: Path) -> Path | None:
     found = (folder / name for name in _WEIGHTS if (folder / name).is_file())
     return next(found, None) if (folder / _TOKENIZER).is_file() else None
-
-
-def _download(repository: str, folder: Path) -> None:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import RemoteEntryNotFoundError
-
-    try:
-        hf_hub_download(repository, _TOKENIZER, local_dir=folder)
-        for name in _WEIGHTS:
-            try:
-                hf_hub_download(repository, name, local_dir=folder)
-            except RemoteEntryNotFoundError:
-                continue
-            return
-    except Exception as error:  # The hub's errors, its HTTP client's and the disk's share no base.
-        reason = one_line(str(error), 200)
-        raise Unavailable(f"{repository} could not be downloaded: {reason}") from error
 
 
 @cache

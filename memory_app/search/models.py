@@ -60,6 +60,23 @@ class Word(models.Model):
         return self.word
 
 
+class ListedWord(models.Model):
+    """A word of a note that is on a list. `Word` would give members its owner's other words too."""
+
+    task_list = models.ForeignKey("tasks_app.TaskList", models.CASCADE, related_name="+")
+    memory = models.ForeignKey(
+        "memory_app.Memory", models.CASCADE, related_name="+", db_index=False
+    )
+    word = models.CharField(max_length=MAX_TERM_LENGTH)
+    term = models.CharField(max_length=MAX_TERM_LENGTH)
+
+    class Meta:
+        indexes = [models.Index(fields=["memory", "word", "term"], name="listed_words")]
+
+    def __str__(self) -> str:
+        return self.word
+
+
 class Vector(models.Model):
     """What a memory means to an embedding model; empty if the model cannot read it."""
 

@@ -2,20 +2,20 @@
 
 import heapq
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from django.db.models import Q
+from django.db.models import Q, Value
 from django.utils import timezone
 
 from assistant_site.core.models import User
 from assistant_site.core.text.analyser import terms
-from memory_app.models import Category, Memory
+from memory_app.models import ACTIVE, Category, Memory
 from memory_app.retention import prominence
-from memory_app.search import meaning
+from memory_app.search import meaning, reranking
 from memory_app.search.bm25 import MAX_COUNT, read_query
 from memory_app.search.passages import PASSAGE_LENGTH, Piece, passage
 from memory_app.search.terms import Sought, sought_by
-from memory_app.selection import NO_FILTERS, Filters, active_memories
+from memory_app.selection import NO_FILTERS, Filters, notes_of_others, own_memories
 
 MAX_LIMIT = 1_000_000
 _EXCERPT_LENGTH = 120
@@ -91,10 +91,12 @@ def search(
     limit: int = 10,
     filters: Filters = NO_FILTERS,
     typing: bool = False,
+    at_once: bool = False,
 ) -> list[Hit]:
     """Return the best active memories for `text`, or the most prominent if it is None.
 
-    While `typing`, the last word also matches as a prefix. An empty text matches nothing.
+    While `typing`, the last word also matches as a prefix. A search that a keystroke wants
+    `at_once` goes by words alone. An empty text matches nothing.
     """
     limit = min(limit, MAX_LIMIT)
     if limit <= 0:
@@ -103,9 +105,10 @@ def search(
         return [Hit(memory) for memory in _most_prominent(user, limit, filters)]
     query, among = read_query(text, typing=typing), filters.condition(user)
     sought = sought_by(user, query)
-    direction = meaning.embed_query(user, query.text) if query.words else b""
+    direction = meaning.embed_query(user, query.text) if query.words and not at_once else b""
     if direction:
-        return _by_words_and_meaning(sought, direction, limit, among)
+        hits = _by_words_and_meaning(sought, direction, max(limit, reranking.DEPTH), among)
+        return _reranked(query.text, hits)[:limit]
     best = sought.best(limit, among)
     return [Hit(memory, min(1.0, score / sought.most), sought) for memory, score in best.items()]
 
@@ -118,7 +121,7 @@ def hit_for(user: User, memory: Memory, text: str, *, typing: bool = False) -> H
 
 def _by_words_and_meaning(sought: Sought, direction: bytes, limit: int, among: Q) -> list[Hit]:
     by_words = {m.pk: score for m, score in sought.best(max(limit, _FUSED_BY_WORDS), among).items()}
-    scores = meaning.fused_scores(sought.user, direction, by_words, among)
+    scores = meaning.fused_scores(sought.searcher.user, direction, by_words, among)
     cut = min(heapq.nlargest(limit, scores.values()), default=0)
     memories = Memory.objects.in_bulk([pk for pk, score in scores.items() if score >= cut])
     best = sorted(
@@ -130,6 +133,21 @@ def _by_words_and_meaning(sought: Sought, direction: bytes, limit: int, among: Q
     ]
 
 
+def _reranked(text: str, hits: list[Hit]) -> list[Hit]:
+    """Return the hits with the best in a new order. Each place keeps its score."""
+    best = hits[: reranking.DEPTH]
+    order = reranking.order(text, [(_read_by_model(hit), hit.score) for hit in best])
+    moved = [replace(best[old], score=best[new].score) for new, old in enumerate(order)]
+    return moved + hits[len(best) :]
+
+
+def _read_by_model(hit: Hit) -> str:
+    """Return the part of a hit, tags included, that has most to do with the query."""
+    weights = hit.sought.weights if hit.sought else {}
+    pieces = passage(hit.memory.searchable, weights, reranking.PASSAGE_LENGTH)
+    return "".join(piece.text for piece in pieces)
+
+
 def _has_no_term(memory: Memory, sought: Sought) -> bool:
     return sought.weights.keys().isdisjoint(terms(memory.searchable))
 
@@ -138,12 +156,18 @@ def _most_prominent(user: User, limit: int, filters: Filters) -> list[Memory]:
     """Return the list that is shown with no query.
 
     Only the latest of each category can be in it, and older ones that recalls lift above them.
+    How often others have recalled their notes is their own affair, and lifts nothing.
     """
     now = timezone.now()
-    memories = active_memories(user).filter(filters.condition(user))
-    rows = memories.values_list("pk", "category", "recall_count", "updated_at")
+    among = ACTIVE & filters.condition(user)
+    rows = (
+        own_memories(user).filter(among).values_list("pk", "category", "recall_count", "updated_at")
+    )
+    shared = (
+        notes_of_others(user).filter(among).values_list("pk", "category", Value(0), "updated_at")
+    )
     categories = [filters.category] if filters.category else Category.values
-    contenders = set(rows.filter(recalled_at__isnull=False))
+    contenders = set(rows.filter(recalled_at__isnull=False).union(shared, all=True))
     for category in categories:
         contenders.update(rows.filter(category=category).order_by("-updated_at", "pk")[:limit])
     ranks = {

@@ -61,20 +61,25 @@ def related(user: User, text: str, *, limit: int = 3) -> list[Hit]:
     return [hit for hit in hits[:limit] if hit.score >= _PART_OF_BEST * hits[0].score]
 
 
-def overlapping_note(user: User, text: str, *, project: str = "", but: int = 0) -> Memory | None:
-    """Return the active note of the same scope that `text` repeats or revises, if any."""
+def overlapping_note(
+    user: User, text: str, *, project: str = "", list_id: int | None = None, but: int = 0
+) -> Memory | None:
+    """Return the active note that `text` repeats or revises, of those that it could supersede."""
     text = text[:_OPENING_LENGTH]
     sought = exact_terms(user, read_query(text).words)
-    notes = sought.best(_CONTENDERS, Q(kind=Kind.NOTE, project=project))
+    placed = Q(task_list=None) | Q(task_list=list_id)
+    notes = sought.best(_CONTENDERS, Q(placed, owner=user, kind=Kind.NOTE, project=project))
     others = (note for note in notes if note.pk != but)
     return next((note for note in others if revises(text, note.text[:_OPENING_LENGTH])), None)
 
 
 def older_overlap(user: User, memory: Memory) -> Memory | None:
     """Return the note that this one may have been written to replace."""
-    if memory.is_episode or not memory.is_active:
+    if memory.is_episode or not memory.is_active or memory.owner_id != user.pk:
         return None
-    note = overlapping_note(user, memory.text, project=memory.project, but=memory.pk)
+    note = overlapping_note(
+        user, memory.text, project=memory.project, list_id=memory.task_list_id, but=memory.pk
+    )
     return note if note and note.created_at <= memory.created_at else None
 
 

@@ -13,8 +13,7 @@ from assistant_site.core.models import User
 from assistant_site.core.text.analyser import Token, is_unspaced
 from memory_app.models import Memory
 from memory_app.search.bm25 import Collection, Query
-from memory_app.search.models import Word
-from memory_app.search.postings import best_scores, count_terms
+from memory_app.search.postings import Searcher
 
 _GUESS_SHARE = 0.5  # "Catalonia" must not outrank the cat that was asked for.
 _MOST_GUESSES = 40  # For one word. In all, terms stay under SQLite's 500 parts of a union.
@@ -27,7 +26,7 @@ _LONGEST_ENDING = 3
 class Sought:
     """The terms to look for, each with the most that it can score and the word that led to it."""
 
-    user: User
+    searcher: Searcher
     collection: Collection
     frequencies: dict[str, int]  # How many memories hold each term.
     weights: dict[str, int] = field(default_factory=dict)
@@ -41,13 +40,14 @@ class Sought:
         self.most += max(weights.values(), default=0)
 
     def best(self, limit: int, among: Q) -> dict[Memory, int]:
-        return best_scores(self.user, self.collection, self.weights, limit, among)
+        return self.searcher.best_scores(self.collection, self.weights, limit, among)
 
 
 def exact_terms(user: User, words: Iterable[Token]) -> Sought:
     """Return those of the words' own terms that some memory holds."""
     asked = {word.term: word.word for word in words}
-    sought = Sought(user, *count_terms(user, asked))
+    searcher = Searcher.of(user)
+    sought = Sought(searcher, *searcher.count_terms(asked))
     for term, found in sought.frequencies.items():
         sought.add(asked[term], {term: sought.collection.weight(found)})
     return sought
@@ -69,9 +69,9 @@ def sought_by(user: User, query: Query) -> Sought:
         unknown = [word for word in unknown if word.term != last.term]
     for word in worth_guessing(unknown):
         is_root = len(word.term) > _SHORTEST_PART and word.word.startswith(word.term)
-        terms = _terms_of_words(user, Q(word__contains=word.term if is_root else word.word))
+        terms = _terms_of_words(sought, Q(word__contains=word.term if is_root else word.word))
         if not terms and word == last:
-            terms = _shorter_stem(user, word)
+            terms = _shorter_stem(sought, word)
         _add_guesses(sought, word, terms, _GUESS_SHARE)
     return sought
 
@@ -84,7 +84,7 @@ def worth_guessing(words: Iterable[Token]) -> list[Token]:
 
 def _add_guesses(sought: Sought, word: Token, terms: list[str], share: float) -> None:
     """Add guesses for a word. They share one weight, so a rare one earns no more than the rest."""
-    _collection, found = count_terms(sought.user, terms)
+    _collection, found = sought.searcher.count_terms(terms)
     if found:
         sought.frequencies |= found
         together = sum(found.values()) + sought.frequencies.get(word.term, 0)
@@ -96,19 +96,19 @@ def _completions(sought: Sought, word: Token) -> list[str]:
     if len(word.word) == 1 and sought.weights:
         return []  # One letter begins a twentieth of all words, and would drown the other terms.
     # The lower bound lets the index skip all that sorts earlier.
-    terms = _terms_of_words(sought.user, Q(word__gte=word.word, word__startswith=word.word))
+    terms = _terms_of_words(sought, Q(word__gte=word.word, word__startswith=word.word))
     return [term for term in terms if term != word.term]
 
 
-def _shorter_stem(user: User, word: Token) -> list[str]:
+def _shorter_stem(sought: Sought, word: Token) -> list[str]:
     """Return "run" for "runni", when no memory says "running" but one says "runs"."""
     shortest = max(_SHORTEST_PART, len(word.word) - _LONGEST_ENDING)
-    _collection, stems = count_terms(
-        user, (word.word[:end] for end in range(shortest, len(word.word)))
-    )
+    beginnings = (word.word[:end] for end in range(shortest, len(word.word)))
+    _collection, stems = sought.searcher.count_terms(beginnings)
     return sorted(stems, key=len)[-1:]
 
 
-def _terms_of_words(user: User, condition: Q) -> list[str]:
-    words = Word.objects.filter(condition, owner=user).order_by("-memories", "word")
-    return list(words.values_list("term", flat=True)[:_MOST_GUESSES])
+def _terms_of_words(sought: Sought, condition: Q) -> list[str]:
+    uses = sought.searcher.words(condition, _MOST_GUESSES)
+    commonest = sorted(uses, key=lambda pair: (-uses[pair], pair))[:_MOST_GUESSES]
+    return [term for _word, term in commonest]

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer, Truncation
+from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
 MAX_TOKENS = 256
 _MAX_CHARACTERS = 4_000
@@ -43,7 +43,7 @@ class Embedder:
         Texts go one at a time: in a batch, a quantised model lets each change the others' vectors.
         """
         text = text[:_MAX_CHARACTERS].encode(errors="replace").decode()
-        if not self._can_read(text):
+        if not can_read(self._tokenizer, text):
             return b""
         encoding = self._tokenizer.encode(text, padding=None, truncation=Truncation(MAX_TOKENS))
         ids = np.array([encoding.ids], dtype=np.int64)
@@ -56,12 +56,12 @@ class Embedder:
         mean: NDArray[np.float32] = states[0].mean(axis=0)
         return bytes(np.rint(mean * 127 / np.abs(mean).max()).astype(np.int8).tobytes())
 
-    def _can_read(self, text: str) -> bool:
-        letters = "".join(character if character.isalpha() else " " for character in text)
-        pieces = self._tokenizer.encode(
-            letters, add_special_tokens=False, padding=None, truncation=None
-        )
-        return 0 < len(pieces.ids) <= _MAX_TOKENS_PER_LETTER * len(letters.replace(" ", ""))
+
+def can_read(tokenizer: CompiledTokenizer, text: str) -> bool:
+    """Return True if the text is in a language that the tokenizer's model knows."""
+    letters = "".join(character if character.isalpha() else " " for character in text)
+    pieces = tokenizer.encode(letters, add_special_tokens=False, padding=None, truncation=None)
+    return 0 < len(pieces.ids) <= _MAX_TOKENS_PER_LETTER * len(letters.replace(" ", ""))
 
 
 def fuse(

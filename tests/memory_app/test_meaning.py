@@ -9,24 +9,35 @@ from django.urls import reverse
 from memory_app import actions, jobs, queries
 from memory_app.search import meaning
 from memory_app.search.models import Vector
+from tasks_app.actions import add_list
 from tests.support.memory import found, note
-from tests.support.pages import run
+from tests.support.pages import HTMX, run
 
 pytestmark = pytest.mark.skipif(not meaning.is_installed(), reason="needs the semantic extra")
 
 PLUMBER = "The plumber is Victor, 01632 960142"
+RERANKER_FILES = ("config.json", "model.safetensors", "tokenizer.json")
+
+
+def downloaded(repository, names):
+    from huggingface_hub import hf_hub_download
+
+    try:
+        for name in names:
+            path = hf_hub_download(repository, name)
+    except OSError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs the model: {error}")
+    return Path(path).parent
 
 
 @pytest.fixture(scope="session")
 def model_folder():
-    from huggingface_hub import hf_hub_download
+    return downloaded("Xenova/all-MiniLM-L6-v2", ("onnx/model_quantized.onnx", "tokenizer.json"))
 
-    try:
-        for name in ("onnx/model_quantized.onnx", "tokenizer.json"):
-            path = hf_hub_download("Xenova/all-MiniLM-L6-v2", name)
-    except OSError as error:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs the model: {error}")
-    return Path(path).parent
+
+@pytest.fixture(scope="session")
+def reranker_folder():
+    return downloaded("cross-encoder/ms-marco-MiniLM-L6-v2", RERANKER_FILES)
 
 
 @pytest.fixture
@@ -84,3 +95,57 @@ def test_without_its_model_search_stays_lexical(nadia, as_nadia, settings, tmp_p
     assert not jobs.embed_is_due()
     assert found(nadia, "plumber") == [PLUMBER]
     assert "Search goes by words for now" in as_nadia.get(reverse("memory:options")).text
+
+
+def test_a_keystroke_goes_by_words_alone(as_nadia, household):
+    keystroke = {**HTMX, "HX-Target": "memory-results"}
+    page = as_nadia.get(reverse("memory:index"), {"q": "leaking pipe"}, headers=keystroke)
+    assert "Victor" not in page.text
+
+
+def test_a_shared_note_is_found_by_meaning_though_its_writer_goes_by_words(nadia, tom, household):
+    home = add_list(user=nadia, name="Home", members=[tom]).subject
+    vet = note(tom, "The vet for our cat is Dr Ito")
+    note(tom, "The cat is ill")
+    actions.share_note(user=tom, memory_id=vet.pk, list_id=home.pk)
+    jobs.embed()
+    assert not jobs.embed_is_due()
+    assert found(nadia, "sick kitten") == [vet.text]
+    actions.unshare_note(user=tom, memory_id=vet.pk)
+    assert found(nadia, "sick kitten") == []
+
+
+def test_the_reranker_gives_its_publishers_scores(reranker_folder):
+    from memory_app.search.reranker import Reranker
+
+    files = (reranker_folder / name for name in RERANKER_FILES)
+    texts = [
+        "Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square "
+        "kilometers.",
+        "Berlin is well known for its museums.",
+    ]
+    scores = Reranker(*files).scores("How many people live in Berlin?", texts)
+    assert scores == pytest.approx([8.607, -4.320], abs=0.01)
+
+
+def test_reranking_lifts_the_answer_and_leaves_what_it_cannot_read(
+    nadia, household, settings, reranker_folder
+):
+    answer = "The Bosch boiler was put in on 3 March 2019 by Okafor and Sons of Mill Lane"
+    for text in ("Ask when the Bosch boiler was installed", answer, "Котёл Bosch стоит в подвале"):
+        note(nadia, text)
+    jobs.embed()
+    query = "who installed the Bosch boiler"
+    before = found(nadia, query)
+    settings.RERANKING_MODEL = str(reranker_folder)
+    assert before[1] == answer
+    assert found(nadia, query) == [answer, before[0], *before[2:]]
+    assert found(nadia, query, limit=1) == [answer]
+
+
+def test_a_broken_reranker_leaves_the_order_as_it_is(nadia, household, settings, tmp_path):
+    before = found(nadia, "plumber olives")
+    for name in RERANKER_FILES:
+        (tmp_path / name).write_text("not a model")
+    settings.RERANKING_MODEL = str(tmp_path)
+    assert found(nadia, "plumber olives") == before

@@ -1,7 +1,7 @@
 """Short ways for tests to keep and find memories, and to check the index."""
 
 from memory_app import actions, queries
-from memory_app.search.models import Index, Posting, Word
+from memory_app.search.models import Index, ListedWord, Posting, Word
 
 
 def note(user, text, **fields):
@@ -24,6 +24,11 @@ def index_of(user):
         sorted(Posting.objects.filter(owner=user).values_list("term", "memory", "count", "length")),
         sorted(Word.objects.filter(owner=user).values_list("word", "term", "memories")),
         Index.objects.filter(owner=user).values_list("memories", "length").first() or (0, 0),
+        sorted(
+            ListedWord.objects.filter(memory__owner=user).values_list(
+                "task_list", "memory", "word", "term"
+            )
+        ),
     )
 
 
@@ -31,5 +36,6 @@ def assert_index_equals_a_rebuild(user):
     kept = index_of(user)
     for model in (Posting, Word, Index):
         model.objects.filter(owner=user).delete()
+    ListedWord.objects.filter(memory__owner=user).delete()
     actions.rebuild_index(user=user)
     assert kept == index_of(user)

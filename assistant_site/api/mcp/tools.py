@@ -140,7 +140,7 @@ def remember(
     outcome = actions.remember(
         caller=caller, text=text, kind=kind, category=category, project=project
     )
-    return results.Remembered(MemoryOut.of(outcome.subject), outcome.message)
+    return results.Remembered(MemoryOut.of(outcome.subject, caller.user), outcome.message)
 
 
 @tool("Recall", Scope.READ, writes=True, repeatable=False)

@@ -97,20 +97,23 @@ def list_memories(request: Call, wanted: Query[MemoriesWanted]) -> Page[MemoryOu
     user = request.caller.user
     found = queries.put_away_memories(user) if wanted.put_away else queries.active_memories(user)
     found = found.filter(wanted.filters().condition(user)).order_by("-pk")
-    return page_of(found, partial(map, MemoryOut.of), wanted.limit, wanted.offset)
+    return page_of(
+        found, partial(map, partial(MemoryOut.of, viewer=user)), wanted.limit, wanted.offset
+    )
 
 
 @router.post("/memories", response={201: Done[MemoryOut]}, auth=SUGGEST)
 def add_memory(request: Call, body: MemoryIn) -> Done[MemoryOut]:
     """Keep a note, or under "suggest" an episode. Its source is the token's name unless given."""
     outcome = remember(caller=request.caller, **body.for_action())
-    return done(outcome, MemoryOut.of(outcome.subject))
+    return done(outcome, MemoryOut.of(outcome.subject, request.caller.user))
 
 
 @router.get("/memories/{int:memory_id}", response=MemoryOut, auth=READ)
 def get_memory(request: Call, memory_id: int) -> MemoryOut:
     """One memory."""
-    return MemoryOut.of(find(queries.visible_memories(request.caller.user), memory_id))
+    user = request.caller.user
+    return MemoryOut.of(find(queries.visible_memories(user), memory_id), user)
 
 
 @router.patch("/memories/{int:memory_id}", response=Done[MemoryOut])
@@ -141,7 +144,7 @@ def restore_memory(request: Call, memory_id: int) -> Done[MemoryOut]:
 def supersede_memory(request: Call, memory_id: int, body: RevisionIn) -> Done[MemoryOut]:
     """Write the note that recall returns in the place of this one."""
     outcome = actions.revise_note(user=request.caller.user, old_id=memory_id, text=body.text)
-    return done(outcome, MemoryOut.of(outcome.subject))
+    return done(outcome, MemoryOut.of(outcome.subject, request.caller.user))
 
 
 @router.get("/memories/recall", response=list[HitOut], auth=READ)
@@ -191,7 +194,7 @@ def accept_proposal(
     """Make a proposal a note."""
     user = request.caller.user
     outcome = actions.accept_proposal(user=user, proposal_id=proposal_id, **body.given())
-    return done(outcome, MemoryOut.of(outcome.subject))
+    return done(outcome, MemoryOut.of(outcome.subject, request.caller.user))
 
 
 @router.post("/proposals/{int:proposal_id}/reject", response=Done[ProposalOut])
@@ -205,7 +208,7 @@ def _apply(
     action: Callable[..., Outcome[Memory]], request: Call, memory_id: int
 ) -> Done[MemoryOut]:
     outcome = action(user=request.caller.user, memory_id=memory_id)
-    return done(outcome, MemoryOut.of(outcome.subject))
+    return done(outcome, MemoryOut.of(outcome.subject, request.caller.user))
 
 
 def _hits(user: User, asked: RecallIn, *, record: bool) -> list[HitOut]:

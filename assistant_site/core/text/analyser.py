@@ -82,6 +82,19 @@ def tokens(text: str, *, stop_words: bool = False) -> Iterator[Token]:
         previous_end = match.end()
 
 
+def without_stop_words(query: str) -> str:
+    """Return a query less its stop words and endings such as 's, or whole if that is all it has."""
+    query = composed(query)
+    telling = {token.start for token in tokens(query)}
+    idle = {token.start for token in tokens(query, stop_words=True)} - telling
+    kept = []
+    for word in re.finditer(r"\S+", query):
+        places = range(*word.span())
+        if idle.isdisjoint(places) or not telling.isdisjoint(places):
+            kept.append(_CLITIC.sub("", word[0].rstrip("?!.,")) or word[0])
+    return " ".join(kept) or query
+
+
 def is_unspaced(word: str) -> bool:
     """Return True if the word is in a script whose terms are characters and pairs."""
     match = _WORD.match(word)

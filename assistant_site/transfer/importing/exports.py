@@ -35,7 +35,11 @@ from assistant_site.transfer.importing.merging import matching
 from assistant_site.transfer.importing.merging.differences import Merge
 from assistant_site.transfer.importing.merging.drafts import Batch, Sheet
 from assistant_site.transfer.importing.preview import show_examples
-from assistant_site.transfer.importing.shared_lists import ExportTransaction, Members
+from assistant_site.transfer.importing.shared_lists import (
+    ExportTransaction,
+    Members,
+    announce_shared_notes,
+)
 from assistant_site.transfer.report import Stage
 from mail_app import search
 from mail_app.joins import Particulars
@@ -154,6 +158,7 @@ def _decide(job: ImportJob, export: CheckedExport) -> list[Merge]:
     for merge in merges:
         merge.decide()
     matching.omit_the_emptied(batch, batch[Group])
+    announce_shared_notes(job, batch)
     return merges
 
 

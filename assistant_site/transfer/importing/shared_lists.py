@@ -19,6 +19,7 @@ from assistant_site.transfer.importing.merging import matching
 from assistant_site.transfer.importing.merging.drafts import Batch, RowDraft
 from assistant_site.transfer.importing.merging.past import EarlierExports, checksum
 from assistant_site.transfer.importing.merging.transaction import TaskTransaction
+from memory_app.models import Memory
 from series_app.models import Absence, Arrangement, Taker
 from tasks_app import sharing
 from tasks_app.models import Membership, TaskFile
@@ -36,6 +37,20 @@ class Members:
 
     def id_of(self, name: str) -> int | None:
         return self._ids.get(name.casefold())
+
+
+def announce_shared_notes(job: ImportJob, batch: Batch) -> None:
+    """Say how many notes go on each list that is shared here already."""
+    shared = set(sharing.visible_memberships(job.user).values_list("task_list", flat=True))
+    arrivals = Counter(
+        batch.target(draft, "task_list_id")
+        for draft in batch[Memory].drafts.values()
+        if not draft.twin or draft.takes("task_list_id")
+    )
+    for task_list, count in arrivals.items():
+        if task_list and task_list.twin and task_list.id in shared:
+            sentence = _("Notes that go on the shared list “%(name)s”: %(count)s.")
+            job.announce(task_list.where, sentence, name=task_list.twin.name, count=count)
 
 
 class ExportTransaction(TaskTransaction):

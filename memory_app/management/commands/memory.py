@@ -15,6 +15,7 @@ from memory_app.models import Category, Kind
 from memory_app.queries import Filters
 from memory_app.schemas import HitOut, MemoryOut, ProposalOut
 from memory_app.search import meaning
+from memory_app.search.model_files import Unavailable
 
 
 class Command(PersonCommand):
@@ -69,7 +70,7 @@ def _add(user: User, options: Namespace) -> Reply:
     note = queries.older_overlap(user, outcome.subject)
     if note:
         lines.append(_("It is close to note %(id)d: “%(text)s”") % {"id": note.pk, "text": note})
-    return Reply(MemoryOut.of(outcome.subject), "\n".join(lines))
+    return Reply(MemoryOut.of(outcome.subject, user), "\n".join(lines))
 
 
 def _recall(user: User, options: Namespace) -> Reply:
@@ -141,7 +142,7 @@ def _accept(user: User, options: Namespace) -> Reply:
     outcome = actions.accept_proposal(
         user=user, proposal_id=options.id, text=options.text, supersedes_id=options.supersede
     )
-    return Reply(MemoryOut.of(outcome.subject), outcome.message)
+    return Reply(MemoryOut.of(outcome.subject, user), outcome.message)
 
 
 def _reject(user: User, options: Namespace) -> Reply:
@@ -166,7 +167,7 @@ def _meaning(user: User, options: Namespace) -> Reply:
         outcome = actions.set_options(user=user, by_meaning=on)
         while on and actions.embed_some(user=user):
             pass
-    except meaning.Unavailable as error:
+    except Unavailable as error:
         raise Refused(str(error)) from error
     return Reply({"by_meaning": on}, outcome.message)
 
