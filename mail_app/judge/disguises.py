@@ -17,11 +17,15 @@ _DIGITS_AS_LETTERS = str.maketrans("0135", "oles")
 # A digit or a capital I standing in for a letter, a name in another alphabet, or a serial number.
 _ODD_SPELLING = re.compile(r"[a-z]{2}[01I][a-z]{2}|[a-z]{3}[01][a-z]?-|xn--|-\d{3}")
 _SERIAL_NUMBER = re.compile(r"[a-z][._-]?(?!19\d\d|20[0-2]\d)\d{3,}$")
+# No vowel, or letters and digits in turn: nobody chose such a name to be remembered.
+_RANDOM_LABEL = re.compile(r"^[b-df-hj-np-tv-xz]{6,}$|(?:[a-z]\d+){2}[a-z]|q[b-df-hj-np-tv-z]{2}")
 _DISGUISED_LETTERS = re.compile(
     r"[a-z][аеорсухіѕαορν\u200b-\u200d\u2060\ufeff]+[a-z]|\b[аеорсухіѕαορνмнтвк][a-z]{3}"
     r"|[\U0001d400-\U0001d7ff]|\b(?:[a-z][ ._]){4}[a-z]\b"
 )
 _LINKS_CHECKED = 3
+# A firm's own mail links to its shop, its help pages and its terms. A trap has one way in.
+_MANY_DESTINATIONS = 6
 
 
 def replies_go_elsewhere(message: Message) -> bool:
@@ -57,19 +61,33 @@ def borrows_a_name(message: Message) -> bool:
 def name_is_unlike_address(message: Message) -> bool:
     """Return True if the name shares no word, and not its initials, with the address."""
     name, owner = fold(message.sender.name), site(message.sender.domain).partition(".")[0]
-    words = re.findall(r"[a-z]+", name)
-    if not words or not name.isascii() or is_free_mail(message.sender.domain):
+    words = re.findall(r"[^\W\d_]+", name)
+    if not words or not all(map(str.isascii, words)) or is_free_mail(message.sender.domain):
         return False
     if not (has_role_address(message) or _is_company(message)):
         mailbox = message.sender.address.lower().partition("@")[0]
         owner += f" {mailbox}"  # A person's name is in the mailbox, and not in the domain.
     initials = "".join(word[0] for word in words)
-    return not (initials[:2] in owner[:3] or any(w[:5] in owner for w in words if len(w) > 2))
+    short = initials[:2] if len(words) > 1 else words[0][:3]
+    return not (short in owner[:3] or any(word[:5] in owner for word in words if len(word) > 2))
+
+
+def is_all_of_a_piece(message: Message) -> bool:
+    """Return True if a plain domain begins with a word of the name, and a link leads to it."""
+    owner = site(message.sender.domain).partition(".")[0]
+    words = re.findall(r"[a-z]{3,}", fold(message.sender.name))
+    return (
+        owner.startswith(tuple(word[:5] for word in words))
+        and owner.isalpha()
+        and not (links_lead_elsewhere(message) or borrows_a_name(message))
+    )
 
 
 def has_throw_away_mailbox(message: Message) -> bool:
-    """Return True if the mailbox ends in a serial number that is no year of birth."""
-    mailbox = message.sender.address.lower().partition("@")[0]
+    """Return True for a random or rented domain, or a serial number that is no year of birth."""
+    mailbox, own = message.sender.address.lower().partition("@")[0], site(message.sender.domain)
+    if _RANDOM_LABEL.search(own.partition(".")[0]) or _is_rented(message.sender.domain):
+        return True
     if has_role_address(message) and not is_free_mail(message.sender.domain):
         return False
     return bool(_SERIAL_NUMBER.search(mailbox))
@@ -144,9 +162,9 @@ def link_borrows_the_name(message: Message) -> bool:
 
 
 def has_obscure_link(message: Message) -> bool:
-    """A link hides its owner behind a bare number, a shortener or a user name."""
+    """A link hides its owner behind a bare number, a shortener, a user name or a rented host."""
     owners = {_authority(link.target) for link in message.links}
-    return any(
+    return any(map(_is_rented, _hosts(message)[:_LINKS_CHECKED])) or any(
         "@" in owner or owner in known("shorteners") or not owner.strip("0123456789.:")
         for owner in owners
     )
@@ -155,6 +173,20 @@ def has_obscure_link(message: Message) -> bool:
 def links_lead_elsewhere(message: Message) -> bool:
     sites = {site(host) for host in _hosts(message)}
     return bool(sites) and site(message.sender.domain) not in sites
+
+
+def has_one_destination(message: Message) -> bool:
+    """Return True if there are several links, and all lead to the same page."""
+    return len(message.links) > 1 and len({link.target for link in message.links}) == 1
+
+
+def has_many_destinations(message: Message) -> bool:
+    return len({link.target for link in message.links}) >= _MANY_DESTINATIONS
+
+
+def is_unaddressed(message: Message) -> bool:
+    """Return True if the mail names no recipient but its own sender."""
+    return all(each.address in ("", message.sender.address) for each in message.recipients)
 
 
 def has_risky_file(message: Message) -> bool:
@@ -169,6 +201,10 @@ def _is_company(message: Message) -> bool:
 @lru_cache(maxsize=256)
 def _names_an_organisation(name: str) -> bool:
     return "organisation" in concept_names(name)
+
+
+def _is_rented(host: str) -> bool:
+    return f".{host}".endswith(known("rented_hosts"))
 
 
 def _is_bait(domain: str) -> bool:

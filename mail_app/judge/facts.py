@@ -35,6 +35,10 @@ class Fact(StrEnum):
     ACCOUNT_NUMBER = auto()
     HAS_LINK = auto()
     HAS_FILE = auto()
+    ALL_OF_A_PIECE = auto()
+    ONE_DESTINATION = auto()
+    MANY_DESTINATIONS = auto()
+    UNADDRESSED = auto()
     BORROWED_NAME = auto()
     NAME_UNLIKE_ADDRESS = auto()
     COMPANY_ON_FREE_MAIL = auto()
@@ -102,6 +106,10 @@ _CHECKS: dict[Fact, Callable[[Message], bool]] = {
     Fact.ACCOUNT_NUMBER: lambda message: bool(_ACCOUNT_NUMBER.search(message.text[:3000].lower())),
     Fact.HAS_LINK: lambda message: bool(message.links),
     Fact.HAS_FILE: lambda message: bool(message.attachments),
+    Fact.ALL_OF_A_PIECE: disguises.is_all_of_a_piece,
+    Fact.ONE_DESTINATION: disguises.has_one_destination,
+    Fact.MANY_DESTINATIONS: disguises.has_many_destinations,
+    Fact.UNADDRESSED: disguises.is_unaddressed,
     Fact.BORROWED_NAME: disguises.borrows_a_name,
     Fact.NAME_UNLIKE_ADDRESS: disguises.name_is_unlike_address,
     Fact.COMPANY_ON_FREE_MAIL: disguises.is_company_on_free_mail,

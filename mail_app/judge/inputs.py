@@ -13,7 +13,7 @@ from math import sqrt
 from mail_app.authentication import site
 from mail_app.judge.amounts import digits_before_the_point
 from mail_app.judge.classifier import Inputs, chance, hashed
-from mail_app.judge.dates import has_time
+from mail_app.judge.dates import Form, has_time
 from mail_app.judge.facts import SUSPICIOUS, Fact
 from mail_app.judge.reading import Day, Reading, Sentence, Sum
 from mail_app.judge.words import concept_names, fold_in_place, table, words_of
@@ -81,6 +81,9 @@ def day_inputs(reading: Reading, sentence: Sentence, day: Day, asks: Sequence[fl
     mention = day.mention
     others = [each.mention.day for other in reading.sentences[:80] for each in other.days]
     ahead = (mention.day - reading.today).days
+    # Work is done from the first day of a span, and a form is in time on its last.
+    is_span = sum(each.word == day.word for each in sentence.days) > 1
+    place = f"span {mention.form is Form.SPAN_END}" if is_span else ""
     findings = [
         f"form {mention.form}",
         f"ahead {ahead.bit_length()}",
@@ -91,6 +94,7 @@ def day_inputs(reading: Reading, sentence: Sentence, day: Day, asks: Sequence[fl
         f"earlier {min(len({each for each in others if each < mention.day}), 3)}",
         f"in sentence {min(sentence.days.index(day), 2)} of {min(len(sentence.days), 3)}",
         *(f"named {word}" for word in _letters(sentence.folded[mention.start : mention.end])),
+        *(f"{place} {name}" for name in sentence.concept_names if place),
     ]
     return _in_its_place(reading, sentence, day.word, asks, findings)
 
@@ -186,6 +190,7 @@ def _in_its_place(
     near = [
         *findings,
         *(f"before {c.name}" for c in sentence.concepts if word - _REACH < c.end <= word),
+        *(f"led by {c.name}" for c in sentence.concepts if c.end <= word - _REACH),
         *(f"touches {c.name}" for c in sentence.concepts if word - 2 < c.end <= word),
         *(f"after {c.name}" for c in sentence.concepts if word < c.start <= word + _REACH),
         f"left {before[-1:]}",

@@ -13,6 +13,7 @@ from mail_app.judge.verdict import Mark
 
 # A mail is shown from the first chance, and without a word of doubt from the second.
 _MAY_MATTER, _MATTERS = 0.4, 0.5
+_MAY_BE_A_HINT = 0.35  # People ask less plainly than firms do.
 # Beyond these, a lesson on another kind of mail from the same sender does not overrule the models.
 _CLEARLY_MATTERS, _CLEARLY_NOT, _CLEAR_KIND = 0.7, 0.2, 0.4
 _MAILINGS = (Group.OFFERS, Group.NEWSLETTERS)
@@ -21,7 +22,7 @@ _MAILINGS = (Group.OFFERS, Group.NEWSLETTERS)
 class _Bars(NamedTuple):
     """The chances of a scam at which the judge acts."""
 
-    doubt_of_payment: float  # A mail that asks for money makes no task.
+    doubt_of_payment: float  # A request for money, credentials or a call makes no task.
     doubt: float  # Nor does any other.
     warning: float  # A mail that would matter gets a warning.
     quiet_warning: float  # So does one that asks nothing, and would do no harm unseen.
@@ -40,9 +41,22 @@ _PLAIN_SCAM = 0.5
 _GRAVE = frozenset(
     [Fact.JUNK, Fact.FAILED_AUTHENTICATION, Fact.BORROWED_NAME, Fact.DISGUISED_LETTERS]
 )
-_UNLIKE_A_BILLER = frozenset(
-    [Fact.COMPANY_ON_FREE_MAIL, Fact.BAIT_DOMAIN, Fact.RISKY_FILE, Fact.POSES_AS_THE_READER]
-)
+# With one of these, a sender who has no standing gets no task to pay, to sign in or to call.
+_UNLIKE_A_BILLER = _GRAVE | {
+    *(Fact.COMPANY_ON_FREE_MAIL, Fact.RISKY_FILE, Fact.POSES_AS_THE_READER),
+    *(Fact.THROW_AWAY_MAILBOX, Fact.OBSCURE_LINK),
+}
+_ODD_SENDER = _UNLIKE_A_BILLER | {
+    *(Fact.NAME_UNLIKE_ADDRESS, Fact.REPLIES_GO_ELSEWHERE),
+    *(Fact.BAIT_DOMAIN, Fact.LINK_BORROWS_THE_NAME),
+}
+_UNLIKE_A_FIRM = frozenset([*SUSPICIOUS, Fact.FREE_MAIL])
+_MASKED = frozenset([Fact.NAME_UNLIKE_ADDRESS, Fact.LINKS_LEAD_ELSEWHERE])
+_PROVEN = frozenset([Fact.AUTHENTICATED, Fact.COMPANY])
+# With one of these, and nothing odd about the sender, a warning takes this much more.
+_LIKE_A_FIRM = frozenset([Fact.ALL_OF_A_PIECE, Fact.MANY_DESTINATIONS])
+_CREDIT, _MOST_CREDITED = 0.3, 0.8
+_SECRETS_AND_MONEY = ("sensitive", "asks_to_verify", "gift_card", "crypto", "new_bank_details")
 # The members of a list discuss passwords, viruses and scams without meaning any harm.
 _WARNING_ON_A_LIST = 0.97
 
@@ -71,7 +85,8 @@ def may_matter(assessment: Assessment) -> bool:
     is_mailing = facts & {Fact.BULK, Fact.JUNK} or assessment.kind[0] in _MAILINGS
     if is_mailing and max(assessment.asks) < 0:
         return assessment.matters >= _CLEARLY_MATTERS
-    return assessment.matters >= _MAY_MATTER
+    is_personal = assessment.kind[0] == Group.PEOPLE and Fact.COMPANY not in facts
+    return assessment.matters >= (_MAY_BE_A_HINT if is_personal else _MAY_MATTER)
 
 
 def opinion_of(assessment: Assessment, standing: SenderStanding, asks: list[Ask]) -> Opinion:
@@ -85,11 +100,8 @@ def opinion_of(assessment: Assessment, standing: SenderStanding, asks: list[Ask]
         is_routine = chance >= _CLEAR_KIND and kind != Group.PEOPLE
         is_bulk = Fact.BULK in assessment.reading.facts
         return Opinion(Mark.NEITHER, is_clear=matters < _CLEARLY_NOT and (is_routine or is_bulk))
-    wants_money = any(ask.action is Action.PAY for ask in asks)
-    is_proven_company = {Fact.COMPANY, Fact.AUTHENTICATED} <= assessment.reading.facts
-    is_wary = wants_money and (standing is SenderStanding.NAMESAKE or not is_proven_company)
-    is_doubted = scam >= (bars.doubt_of_payment if is_wary else bars.doubt)
-    if is_doubted or _is_an_unproven_invoice(asks, standing, assessment.reading.facts):
+    facts = assessment.reading.facts
+    if scam >= _doubt_bar(standing, facts, asks):
         return Opinion(Mark.MATTERS, is_clear=False, doubt=Doubt.WHETHER_IT_IS_HONEST)
     return Opinion(
         Mark.MATTERS,
@@ -99,21 +111,45 @@ def opinion_of(assessment: Assessment, standing: SenderStanding, asks: list[Ask]
     )
 
 
-def _is_an_unproven_invoice(
-    asks: list[Ask], standing: SenderStanding, facts: frozenset[Fact]
-) -> bool:
-    """Return True for an attached bill from a doubtful sender. A forgery reads like any other."""
-    if not any(ask.sentence.invoice for ask in asks):
-        return False
+def _doubt_bar(standing: SenderStanding, facts: frozenset[Fact], asks: list[Ask]) -> float:
+    """Return the chance of a scam from which a mail that matters makes no task."""
+    bars = _BARS[standing]
+    if _is_proven(standing, facts):
+        has_no_bait = facts.isdisjoint([Fact.HAS_LINK, Fact.HAS_FILE])
+        return bars.warning if has_no_bait and standing is SenderStanding.UNKNOWN else bars.doubt
+    if any(map(_is_costly, asks)):
+        return 0 if _is_unverified(standing, facts, asks) else bars.doubt_of_payment
+    return bars.doubt_of_payment if facts >= _MASKED else bars.doubt
+
+
+def _is_costly(ask: Ask) -> bool:
+    """Return True for a request for money, credentials or a call, which is what a scam is after."""
+    is_for_secrets = not ask.sentence.concept_names.isdisjoint(_SECRETS_AND_MONEY)
+    return ask.action in (Action.PAY, Action.CALL) or is_for_secrets
+
+
+def _is_proven(standing: SenderStanding, facts: frozenset[Fact]) -> bool:
+    """Return True for a company that is authenticated under its own name, with no disguise."""
+    is_disguised = not facts.isdisjoint(_ODD_SENDER - {Fact.JUNK})
+    return facts >= _PROVEN and not is_disguised and standing is not SenderStanding.NAMESAKE
+
+
+def _is_unverified(standing: SenderStanding, facts: frozenset[Fact], asks: list[Ask]) -> bool:
+    """Return True for a sender who is doubted whatever the words, since a forgery reads well."""
     if standing is SenderStanding.STRANGER:
-        return Fact.AUTHENTICATED not in facts or not facts.isdisjoint(SUSPICIOUS)
-    return standing is SenderStanding.UNKNOWN and not facts.isdisjoint(_GRAVE | _UNLIKE_A_BILLER)
+        return Fact.AUTHENTICATED not in facts or not facts.isdisjoint(_UNLIKE_A_FIRM)
+    is_invoice = any(ask.sentence.invoice for ask in asks)
+    against = _UNLIKE_A_BILLER | {Fact.BAIT_DOMAIN} if is_invoice else _UNLIKE_A_BILLER
+    return standing is SenderStanding.UNKNOWN and not facts.isdisjoint(against)
 
 
 def _warning_bar(bars: _Bars, facts: frozenset[Fact], *, is_shown: bool) -> float:
     """Return the chance of a scam from which a mail gets a warning."""
-    if is_shown:
-        return bars.doubt if facts & _GRAVE else bars.warning
-    if Fact.DISCUSSION in facts:
+    if Fact.DISCUSSION in facts and not is_shown:
         return _WARNING_ON_A_LIST
-    return bars.warning if facts & _GRAVE else bars.quiet_warning
+    if facts & _GRAVE:
+        return bars.doubt if is_shown else bars.warning
+    bar = bars.warning if is_shown else bars.quiet_warning
+    if facts & _ODD_SENDER:
+        return bar if is_shown else (bars.warning + 2 * bar) / 3
+    return max(bar, min(bar + _CREDIT, _MOST_CREDITED)) if facts & _LIKE_A_FIRM else bar

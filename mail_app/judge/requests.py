@@ -69,10 +69,33 @@ def _asking(assessment: Assessment) -> list[Sentence]:
 
 
 def _binding_days(assessment: Assessment) -> list[WeighedDay]:
-    binding = [each for each in assessment.days if each.chance >= _BINDS]
-    ahead = (each for each in assessment.days if not _may_be_past(each))
+    days = [each for each in assessment.days if not _is_last_day_to_cancel(each, assessment.days)]
+    days = [_start_of_a_stay(each, assessment) for each in days]
+    binding = [each for each in days if each.chance >= _BINDS]
+    ahead = (each for each in days if not _may_be_past(each))
     likeliest = max(ahead, key=lambda each: each.chance, default=None)
     return binding or ([likeliest] if likeliest and likeliest.chance >= _MAY_BIND else [])
+
+
+def _is_last_day_to_cancel(weighed: WeighedDay, days: list[WeighedDay]) -> bool:
+    """Return True for the day of "cancel by Friday", if the mail has a later day that may bind."""
+    sentence, day = weighed.sentence, weighed.day
+    leading = [each.name for each in sentence.concepts if each.end <= day.word]
+    if "cancel" not in leading or "by" not in leading[leading.index("cancel") :]:
+        return False
+    return sentence.concept_names.isdisjoint(["pay", "overdue"]) and any(
+        each.chance >= _MAY_BIND and each.day.mention.day > day.mention.day for each in days
+    )
+
+
+def _start_of_a_stay(weighed: WeighedDay, assessment: Assessment) -> WeighedDay:
+    """Return the first day of a span for its last, if the reader is needed throughout."""
+    sentence, day = weighed.sentence, weighed.day
+    if day.mention.form is not Form.SPAN_END:
+        return weighed
+    first = next(each for each in sentence.days if each.word == day.word)
+    is_a_stay = assessment.action(sentence) in (Action.ATTEND, Action.DO)
+    return weighed._replace(day=first) if is_a_stay else weighed
 
 
 def _may_be_past(weighed: WeighedDay) -> bool:

@@ -134,7 +134,7 @@ class Wording:
             Fact.REPLIES_GO_ELSEWHERE: _("Replies go to another address."),
             Fact.NAME_UNLIKE_ADDRESS: _("The sender’s name does not match the address."),
             Fact.BAIT_DOMAIN: _("A domain is made to look official."),
-            Fact.THROW_AWAY_MAILBOX: _("The address ends in a serial number."),
+            Fact.THROW_AWAY_MAILBOX: _("The address looks like a throw-away one."),
             Fact.FAKE_REPLY: _("It says “Re:” but answers no mail."),
             Fact.LINKS_LEAD_ELSEWHERE: _("Its links lead away from the sender’s site."),
             Fact.UNPROVEN: _("Nothing proves who sent it."),

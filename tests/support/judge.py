@@ -6,8 +6,6 @@ import re
 from email.message import EmailMessage
 from email.policy import SMTPUTF8
 
-import pytest
-
 from mail_app.folders import is_junk
 from mail_app.judge import Context, Lesson, Mark, features_of, judge, train
 from mail_app.message import parse
@@ -46,11 +44,6 @@ def mail(text="", *, sender="Larch Services <info@larch.example>", headers=PASSE
     """A parsed mail to Nadia, sent on Monday 2 March 2026 unless it says otherwise."""
     usual = {"to": "Nadia Okafor <nadia@home.example>", "subject": "A note", "date": MONDAY}
     return parse(raw_mail(usual | {"from": sender, "text": text, "headers": headers} | fields))
-
-
-def known_miss(*values, reason):
-    """A row that the shipped models get wrong. It fails once they get it right."""
-    return pytest.param(*values, marks=pytest.mark.xfail(reason=reason, strict=True))
 
 
 def calendar_event(start, method="REQUEST"):

@@ -50,6 +50,7 @@ class Example:
     calendar: str = ""
     files: tuple[str, ...] = ()
     junk: bool = False
+    language: str = "en"
     date_order: str = "dmy"
     asks: tuple[Ask, ...] | None = None
     days: frozenset[date] = frozenset()
@@ -111,7 +112,7 @@ def unmarked(text: str) -> str:
 def _marked_up(batch: str, block: str) -> Example:
     head, _, body = block.partition("\n\n")
     first, *lines = head.split("\n")
-    mark, _language, date_order, kind = (part.strip() for part in first.split("|"))
+    mark, language, date_order, kind = (part.strip() for part in first.split("|"))
     given = {name.lower(): value.strip() for name, _, value in (x.partition(":") for x in lines)}
     sent_at = datetime.fromisoformat(given["date"][:10]).replace(hour=9, tzinfo=UTC)
     headers = {
@@ -135,6 +136,7 @@ def _marked_up(batch: str, block: str) -> Example:
         headers=headers,
         text=unmarked(body.strip()),
         files=tuple(name.strip() for name in given.get("files", "").split(",") if name),
+        language=language,
         date_order=date_order,
         asks=tuple(
             Ask(action, _LINK.sub(r"\1", unmarked(text))) for action, text in _ASK.findall(labelled)
@@ -158,6 +160,7 @@ def _from_json(batch: str, line: str) -> Example:
         is_html=not row.get("text"),
         calendar=row.get("ics") or "",
         junk=is_junk(row["folder"]),
+        language=row.get("lang", "en"),
         date_order=row.get("date_order", "dmy"),
         days=frozenset([date.fromisoformat(row["due"])] if row["due"] else []),
     )

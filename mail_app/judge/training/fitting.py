@@ -28,6 +28,8 @@ from mail_app.judge.verdict import Mark
 
 FOLDS = 5
 _COPIES = 2
+# The batch of lone sentences that firms put round any mail. A copy takes those of its own fold.
+_BOILERPLATE = "boilerplate"
 # What a slight case counts for. In full, thousands of them would teach that short mail is honest.
 _SLIGHT_SHARE = {"lure": 0.05, "scam": 0.02, "matters": 0.25, "day": 0.15}
 # How closely each model may follow its examples (scikit-learn's C).
@@ -99,12 +101,14 @@ def cases_of(examples: Sequence[Example]) -> list[Case]:
     """Read each mail and its copies. Batches are dealt to the folds so that these come out even."""
     batches = [list(each) for _, each in groupby(examples, lambda example: example.batch)]
     sizes, cases = [0] * FOLDS, list[Case]()
+    boilerplate = [each for each in examples if each.batch == _BOILERPLATE]
     for batch in sorted(batches, key=len, reverse=True):
         random = Random(batch[0].batch)
         if batch[0].is_lone_sentence:
             cases += _lone_cases(batch, random)
             continue
-        fold, variation = sizes.index(min(sizes)), Variation(batch, random)
+        fold = sizes.index(min(sizes))
+        variation = Variation(batch, boilerplate[fold::FOLDS], random)
         sizes[fold] += len(batch)
         for example in batch:
             cases.append(_case(as_written(example, random), fold))

@@ -3,7 +3,7 @@
 import pytest
 
 from mail_app.judge import Context, judge
-from tests.support.judge import calendar_event, known_miss, mail
+from tests.support.judge import calendar_event, mail
 
 
 def due(text, order="dmy", **fields):
@@ -133,11 +133,7 @@ def test_a_weekday_or_another_date_settles_the_order_before_the_owners_does(text
     [
         ("The trip is on 25 March at 9am. Please return the slip by 13 March.", "03-13"),
         ("Your appointment has moved from 10 March to 17 March.", "03-17"),
-        known_miss(
-            "Your appointment is on 12 March. If you need to cancel, ring by 10 March.",
-            "03-12",
-            reason="The last day to cancel is taken for the due date.",
-        ),
+        ("Your appointment is on 12 March. If you need to cancel, ring by 10 March.", "03-12"),
         ("Please pay by 20 March. Your next bill is on 1 June.", "03-20"),
         ("Your permit ends on 30 April. Please reapply before then.", "04-30"),
         ("Instalment 1 is due 30 June.\nInstalment 2 is due 30 September.", "06-30"),
@@ -147,30 +143,18 @@ def test_a_weekday_or_another_date_settles_the_order_before_the_owners_does(text
         ("The fitter comes on Wednesday, 8-12.", "03-04"),
         ("Your appointment is on Friday 9.05.", "03-06"),
         ("Please bring boots for Thursday's walk.", "03-05"),
-        known_miss(
-            "The party is on 14 March at 2pm. I give numbers on the 9th, so let me know.",
-            "03-09",
-            reason="The day for an answer is only implied.",
-        ),
+        ("The party is on 14 March at 2pm. I give numbers on the 9th, so let me know.", "03-09"),
         ("Payment is due 21 days from the bill date.", "03-23"),
         ("Payment due\n8 April", "04-08"),
         ("Please book a visit. Your last was on 9 February.", None),
         ("We go on 29 April, but the office needs the form on Friday.", "03-06"),
         ("The room was for 4 May. We can keep another through Thursday.", "03-05"),
-        known_miss(
-            "Please send your reading between 16 and 20 March.",
-            "03-20",
-            reason="The first day of a span is taken for the due date.",
-        ),
+        ("Please send your reading between 16 and 20 March.", "03-20"),
         ("Forms are accepted from 9 March to 20 March.", "03-20"),
         ("Please keep the drive clear March 16-20.", "03-16"),
         ("Please arrive an hour before your visit on 20 March.", "03-20"),
         ("The permit is not valid after 15 April.", "04-15"),
-        known_miss(
-            "Table for four, 14 March. Cancel by the 13th to avoid a charge.",
-            "03-14",
-            reason="The last day to cancel is taken for the due date.",
-        ),
+        ("Table for four, 14 March. Cancel by the 13th to avoid a charge.", "03-14"),
         ("Your order has shipped. Need to return it? You have until 5 April.", None),
         ("Please ring about the boiler in Flat 2/1.", None),
         ("Your plan is extended for 24 months.", None),

@@ -62,7 +62,7 @@ def test_a_first_mail_stands_out_only_in_an_established_mailbox(judged):
 
 
 def test_a_doubtful_stranger_is_shown_with_no_task(judged):
-    verdict = judged(scam=0.17)
+    verdict = judged(scam=0.17, headers={})
     assert (verdict.mark, verdict.is_unsure) == (Mark.MATTERS, True)
     assert (verdict.task_title, verdict.requests) == ("", ())
     assert verdict.why.startswith("Not sure that this is honest")
@@ -73,6 +73,45 @@ def test_a_slight_doubt_withholds_a_task_to_pay_unless_a_company_proves_who_it_i
     assert not judged(scam=0.1, headers={}).task_title
     assert not judged(scam=0.1, sender="Ray Holt <ray@example.org>").task_title
     assert judge(mail("Please return the form by Friday.", headers={}), Context()).task_title
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Please pay £90 by Friday.",
+        "Please call us today.",
+        "Please send us your passport by Friday.",
+    ],
+)
+@pytest.mark.parametrize(
+    ("history", "fields"),
+    [
+        (STRANGER, {"headers": {}}),
+        (STRANGER, {"sender": "Ray Holt <ray.holt@gmail.com>"}),
+        (STRANGER, {"reply_to": "desk@elsewhere.example"}),
+        (SenderHistory(), {"headers": FAILED}),
+        (SenderHistory(), {"sender": "Larch Billing <larch@gmail.com>"}),
+        (SenderHistory(), {"sender": "Larch <info@larch.firebaseapp.com>"}),
+    ],
+)
+def test_an_unverified_stranger_gets_no_costly_task_however_honest_the_words(
+    monkeypatch, text, history, fields
+):
+    monkeypatch.setattr(Assessment, "scam", 0.0)
+    verdict = judge(mail(text, **fields), Context(history=history))
+    assert (verdict.mark, verdict.is_unsure) == (Mark.MATTERS, True)
+    assert (verdict.task_title, verdict.requests) == ("", ())
+
+
+def test_a_first_bill_from_a_proven_company_and_a_stranger_s_question_make_tasks(judged):
+    assert judged(STRANGER).task_title
+    question = mail("Are you free on Friday?", sender="Jo Park <jo.park@gmail.com>")
+    assert judge(question, Context(history=STRANGER)).task_title
+
+
+def test_a_warning_takes_more_against_a_firm_that_writes_under_its_own_name(judged):
+    assert judged(scam=0.3).is_unsure
+    assert judged(scam=0.3, sender="Oak Bank <info@larch.example>").mark is Mark.SCAM
 
 
 def test_a_doubtful_mail_that_fails_authentication_gets_a_warning_that_owns_its_doubt(judged):

@@ -151,7 +151,7 @@ def corpus():
 def test_untaught_it_seldom_warns_of_real_mail_or_puts_spam_forward(corpus):
     spam, ham = corpus
     assert share(ham, Mark.SCAM, Context()) <= 0.005
-    assert share(spam, Mark.MATTERS, Context()) <= 0.06
+    assert share(spam, Mark.MATTERS, Context()) <= 0.05
 
 
 def test_a_hundred_corrections_teach_it_to_flag_spam_and_spare_ham(corpus):

@@ -10,7 +10,7 @@ from mail_app.judge.classifier import shipped_models
 from mail_app.judge.reading import read
 from mail_app.message import parse
 from mail_app.mime import MAX_BYTES
-from tests.support.judge import FAILED, MAILING, PASSED, known_miss, mail
+from tests.support.judge import FAILED, MAILING, PASSED, mail
 
 BILL = "Dear Nadia,\n\nYour bill comes to £118.42. We read the meter. Please pay by 20 March."
 SCAM = "Dear customer, your account is locked. Enter your password: http://203.0.113.9/"
@@ -20,23 +20,13 @@ SCAM = "Dear customer, your account is locked. Enter your password: http://203.0
     ("text", "mark"),
     [
         ("My thesis is due on the 20th, so I'll be quiet for a while.", Mark.NEITHER),
-        known_miss(
-            "Dad's operation is on Thursday at 9. I'll let you know how it goes.",
-            Mark.NEITHER,
-            reason="A day with a time passes for an appointment.",
-        ),
-        known_miss(
-            "Am Freitag um 7 Uhr fliegen wir nach Lissabon.",
-            Mark.NEITHER,
-            reason="A day with a time passes for an appointment.",
-        ),
+        ("Dad's operation is on Thursday at 9. I'll let you know how it goes.", Mark.NEITHER),
+        ("Am Freitag um 7 Uhr fliegen wir nach Lissabon.", Mark.NEITHER),
         ("I'll be there on Thursday at 9 to look at it.", Mark.MATTERS),
         ("It would be good if someone had a look under the bath.", Mark.MATTERS),
         ("Your bins want moving.", Mark.MATTERS),
         ("Your gutter is overflowing again.", Mark.MATTERS),
-        known_miss(
-            "Yours was £38 in the end.", Mark.MATTERS, reason="The hint has no word of request."
-        ),
+        ("Yours was £38 in the end.", Mark.MATTERS),
     ],
 )
 def test_a_friends_plans_are_news_and_a_friends_hint_is_a_need(text, mark):
@@ -106,10 +96,9 @@ def test_a_scam_says_why_and_has_no_date_or_task():
 @pytest.mark.parametrize(
     ("sender", "text"),
     [
-        known_miss(
+        (
             "Oak Bank <care@oakbank-app.example>",
             "Add your card again today: https://oakbank-app.example",
-            reason="It reads like an honest notice of an expired card.",
         ),
         ("Tom <tom2291@example.org>", "My app won't let me in. Can you send £780 today?"),
         ("Fines <pcn@fine-now.example>", "Your £20 is unpaid. Pay today or bailiffs come."),
@@ -169,7 +158,6 @@ def test_mail_is_grouped_by_what_it_is(fields, group):
     assert judge(mail(**fields), Context()).group == group
 
 
-@pytest.mark.xfail(reason="With no greeting and no verb, it passes for a notice.", strict=True)
 def test_a_statement_of_two_bare_rows_matters():
     rows = mail("Total £40\nPayment due 8 April", subject="Re: Card statement")
     assert judge(rows, Context()).mark is Mark.MATTERS
@@ -229,11 +217,7 @@ def test_any_text_gets_a_verdict_that_fits_its_fields(subject, text):
 @pytest.mark.parametrize(
     ("text", "mark"),
     [
-        known_miss(
-            "Owing to demand, our shop has longer hours.",
-            Mark.NEITHER,
-            reason="“Owing” is read as a debt.",
-        ),
+        ("Owing to demand, our shop has longer hours.", Mark.NEITHER),
         ("There is £40 still owing on your account.", Mark.MATTERS),
         ("Pay slip ready. It will be deposited on 6 March.", Mark.NEITHER),
         ("Your cover ends on 20 March. We have switched off automatic renewal.", Mark.MATTERS),
