@@ -8,7 +8,6 @@ import base64
 import codecs
 import csv
 import json
-import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -27,14 +26,12 @@ from assistant_site.transfer.formats.own_export import (
     FORMAT,
     JSON_NAME,
     TABLE_NAME,
-    VAULT_NAME,
     VERSION,
     folder_of,
 )
 from assistant_site.transfer.formats.values import FORMULA_STARTS
 from assistant_site.transfer.report import KINDS
-from memory_app.models import Memory
-from memory_app.queries import visible_memories
+from assistant_site.transfer.vault import VaultWriter
 from tasks_app.models import Task
 from tasks_app.queries import visible_tasks
 
@@ -42,11 +39,6 @@ _COLUMNS = (
     *("id", "text", "status", "due", "due time", "weight", "list", "tags", "notes"),
     *("parent", "hidden until", "created", "closed"),
 )
-
-_WORD = re.compile(r"[^\W_]+")
-# An import adds a file's name to its text, unless the text plainly begins with it.
-_OPENING = re.compile(r"[\W_]{0,4}(?:[^\W_]+[\W_]{0,2})*")
-_LONGEST_TITLE = 50
 
 
 @dataclass(frozen=True)
@@ -89,10 +81,9 @@ def write_csv(user: User, file: IO[bytes]) -> dict[str, int]:
 
 
 def write_markdown(user: User, file: IO[bytes]) -> dict[str, int]:
-    """Write a zip with one Markdown file for each memory."""
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        _add_memories(archive, user)
-        return {"memories": len(archive.filelist)}
+    """Write a zip with one Markdown file for each memory, and the memories' files."""
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        return {"memories": VaultWriter(archive, user, is_alone=True).write()}
 
 
 def write_zip(user: User, file: IO[bytes]) -> dict[str, int]:
@@ -101,7 +92,7 @@ def write_zip(user: User, file: IO[bytes]) -> dict[str, int]:
             counts = write_json(user, member)
         with archive.open(TABLE_NAME, "w") as member:
             write_csv(user, member)
-        _add_memories(archive, user)
+        VaultWriter(archive, user, is_alone=False).write()
         _add_files(archive, user)
     return counts | count_files(user)
 
@@ -207,11 +198,6 @@ def _guarded(cell: object) -> str:
     return f"'{text}" if text.startswith(FORMULA_STARTS) else text
 
 
-def _add_memories(archive: zipfile.ZipFile, user: User) -> None:
-    for memory in visible_memories(user).order_by("pk").iterator(200):
-        archive.writestr(_path(memory), _markdown(memory))
-
-
 def _add_files(archive: zipfile.ZipFile, user: User) -> None:
     names = {
         digest: name
@@ -222,30 +208,3 @@ def _add_files(archive: zipfile.ZipFile, user: User) -> None:
         with suppress(FileNotFoundError):  # It was erased meanwhile, or is lost. Import says so.
             place = f"{FILES_NAME}/{folder_of(digest)}/{name}"
             archive.write(store.path_of(digest), place, zipfile.ZIP_STORED)
-
-
-def _path(memory: Memory) -> str:
-    """Return a memory's file name. It keeps only letters and digits, so any system takes it."""
-    opening = _OPENING.findall(memory.text[:_LONGEST_TITLE])[0]
-    name = " ".join([*_WORD.findall(opening), f"({memory.pk}).md"])
-    folder = "" if memory.is_active else "Archive/"
-    return f"{VAULT_NAME}/{folder}{name}"
-
-
-def _markdown(memory: Memory) -> str:
-    import yaml
-
-    about = {
-        "kind": memory.kind,
-        "category": memory.category,
-        "project": memory.project,
-        "tags": memory.tags,
-        "source": memory.source,
-        "archived": not memory.is_active,
-        "from_mail": memory.from_mail,
-        "suggested": memory.suggested,
-        "created": memory.created_at.isoformat(),
-        "updated": memory.updated_at.isoformat(),
-    }
-    said = {key: value for key, value in about.items() if value}
-    return f"---\n{yaml.safe_dump(said, allow_unicode=True, sort_keys=False)}---\n{memory.text}\n"

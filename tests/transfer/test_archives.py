@@ -32,7 +32,7 @@ def test_a_vault_is_the_same_as_a_folder_and_zipped_either_way(tmp_path):
             "Vault/House/Boiler.md": "Boiler\n\nTop it up to 1.5 bar.",
             "Vault/Tom.md": "# Tom\nLikes figs.",
         }
-        assert [skipped.where for skipped in found.skipped] == ["Vault/photo.jpg"]
+        assert found.skipped == []
 
 
 def test_a_vikunja_zip_gives_its_tasks_and_nothing_else(tmp_path):

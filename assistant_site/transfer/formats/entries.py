@@ -104,6 +104,21 @@ class Note:
     suggested: bool = False
     created_at: datetime | None = None
     updated_at: datetime | None = None
+    vault: str = ""  # The folder or archive in which a Markdown file was handed over.
+    path: str = ""  # Where it goes in the Markdown export, if it has a place of its own.
+    original: bytes = b""
+    file_names: tuple[str, ...] = ()  # Of the files that it lists without linking to them.
+    files: tuple["Attachment", ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A picture or another file that came beside notes."""
+
+    path: str
+    name: str
+    digest: str
+    open: Opener
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,15 +5,18 @@ YAML front matter fills the memory's fields. Whatever fits none of them stays in
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from assistant_site.transfer.formats.document import Document, Record, without_copy_number
 from assistant_site.transfer.formats.entries import DateHabits, Found, Remark, Skipped
 from assistant_site.transfer.formats.memory_lines import as_note, unused_keys, with_date_order
+from assistant_site.transfer.formats.own_export import VAULT_NAME
 from assistant_site.transfer.formats.values import clean, keyword
+from memory_app.outline import NOTE_SUFFIXES
 
-SUFFIXES = {".md", ".markdown", ".mdown"}
+SUFFIXES = set(NOTE_SUFFIXES)
 
 _TEXT_SUFFIXES = {".txt", ".text", ".org", ".rst"}
 _FRONT_MATTER = re.compile(
@@ -45,27 +48,61 @@ def read(document: Document, habits: DateHabits) -> Iterator[Found]:
             body, (about, unread) = body[found.end() :], front_matter
     habits, remarks = with_date_order([about], habits)
     yield from remarks
+    is_own = about.text("written_by") == VAULT_NAME
+    understood = {"title", "cssclasses", *(("written_by", "files") if is_own else ())}
     rest = [
         f"{key}: {about.summary(key)}"
         for key in unused_keys(about, habits)
-        if key not in {"title", "cssclasses"}
+        if key not in understood
     ] + unread
     body = clean(body)
-    if not body and not rest:
+    title = "" if is_own else _title(document, about, body)
+    if not (body or rest or (title and not document.is_alone)):
         yield Skipped("", _("It has no text."))
         return
-    parts = [_title(document, about, body), body, "\n".join(rest)]
-    path = clean(str(document.home / document.path))
-    yield as_note(
-        about, "", path, clean("\n\n".join(filter(None, parts))), str(document.path), habits
+    text = clean("\n\n".join(filter(None, [title, body, "\n".join(rest)])))
+    identity = clean(str(document.home / document.path))
+    yield replace(
+        as_note(about, "", identity, text, str(document.path), habits),
+        vault=document.path.parts[0] if _is_vault_note(document) else "",
+        path=_place(document, is_own=is_own),
+        file_names=tuple(about.texts("files")) if is_own else (),
     )
+
+
+def with_text(file: str, read: str, edited: str) -> str:
+    """Return a file with the edits made to the text that was `read` from it.
+
+    Its front matter stays, and what reading put around its body is taken off again.
+    """
+    found = _FRONT_MATTER.match(file)
+    body = file[found.end() if found else 0 :].strip()
+    if not body:
+        return file + edited.removeprefix(read).lstrip("\n")
+    above, _body, below = read.partition(clean(body))
+    head, _body, tail = file.rpartition(body)
+    return head + edited.removeprefix(above).removesuffix(below) + tail
+
+
+def _is_vault_note(document: Document) -> bool:
+    return document.suffix in SUFFIXES and not document.is_alone
+
+
+def _place(document: Document, *, is_own: bool) -> str:
+    """Return the file's path, unless it is a name that Forenoon made up, or says nothing."""
+    stem = document.path.stem
+    is_numbered = without_copy_number(stem) != stem
+    if document.is_alone:
+        is_named = document.suffix in SUFFIXES and not is_own
+        return without_copy_number(stem) + document.path.suffix if is_named else ""
+    is_made_up = VAULT_NAME in document.path.parts and (is_own or is_numbered)
+    return "" if is_made_up else str(document.path)
 
 
 def _title(document: Document, about: Record, body: str) -> str:
     """Return the title to put above the text. In a vault, that is the file's name."""
-    is_vault_note = document.suffix in SUFFIXES and not document.is_alone
     title = about.summary("title") or (
-        without_copy_number(document.path.stem) if is_vault_note else ""
+        without_copy_number(document.path.stem) if _is_vault_note(document) else ""
     )
     return "" if keyword(body[: 2 * len(title) + 10]).startswith(keyword(title)) else title
 

@@ -11,6 +11,7 @@ FORMAT = "forenoon"
 VERSION = 3
 # What an exported zip holds. The table and the vault only repeat what is in the JSON.
 JSON_NAME, TABLE_NAME, VAULT_NAME = "forenoon-everything.json", "tasks.csv", "Forenoon"
+VAULT_MARK = b"Forenoon vaults"  # The comment of a zip whose top folders are each a vault.
 FILES_NAME = "Files"
 
 

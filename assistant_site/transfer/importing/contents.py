@@ -16,6 +16,7 @@ from assistant_site.transfer.formats import archives, detection, markdown
 from assistant_site.transfer.formats.document import Document
 from assistant_site.transfer.formats.encodings import decode, unfenced
 from assistant_site.transfer.formats.entries import (
+    Attachment,
     DateHabits,
     Found,
     Note,
@@ -28,6 +29,7 @@ from assistant_site.transfer.formats.entries import (
     refuse_too_many,
     refuse_too_many_rows,
 )
+from assistant_site.transfer.importing.attachments import Attachments
 from assistant_site.transfer.importing.sources import Maildir, SourceFile, cannot_read, find_sources
 from mail_app.sources.files import is_mail
 
@@ -46,6 +48,7 @@ class Contents:
     formats: list[str] = field(default_factory=list)  # One for each file that could be read.
     task_files: list[list[TaskEntry]] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    left_over: list[Attachment] = field(default_factory=list)  # No note mentions them.
     exports: list[tuple[str, OwnExport]] = field(default_factory=list)
     mail: list[SourceFile | Maildir] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
@@ -71,18 +74,40 @@ def read_files(
         contents.packed_bytes = archives.packed_size(paths)
     with ExitStack() as opened:
         sources = [source for path in paths for source in find_sources(path, opened)]
-        for done, source in enumerate(sources):
-            on_file(done, len(sources))
-            if isinstance(source, Skipped):
-                contents.skipped.append(source)
-                continue
-            try:
+        contents.skipped += [source for source in sources if isinstance(source, Skipped)]
+        readable = [source for source in sources if not isinstance(source, Skipped)]
+        # Notes come first, since a file that one of them mentions is kept and not read.
+        notes = [source for source in readable if _is_markdown(source)]
+        others = [source for source in readable if not _is_markdown(source)]
+        for done, source in enumerate(notes):
+            on_file(done, len(readable))
+            with _skipping_unreadable(contents, source):
                 _read_source(contents, source, habits, format_name)
-            except Unreadable as error:
-                contents.skipped.append(Skipped(str(source.path), str(error)))
-            except archives.DAMAGE as error:
-                contents.skipped.append(Skipped(str(source.path), cannot_read(error)))
+        files = [source for source in others if isinstance(source, SourceFile)]
+        attachments = Attachments(contents.notes, files)
+        for done, source in enumerate(others, len(notes)):
+            on_file(done, len(readable))
+            with _skipping_unreadable(contents, source):
+                if isinstance(source, SourceFile) and attachments.includes(source):
+                    attachments.take(source)
+                else:
+                    _read_source(contents, source, habits, format_name)
+        contents.left_over = attachments.hand_out(contents.notes)
         yield contents
+
+
+def _is_markdown(source: SourceFile | Maildir) -> bool:
+    return isinstance(source, SourceFile) and source.path.suffix.lower() in markdown.SUFFIXES
+
+
+@contextmanager
+def _skipping_unreadable(contents: Contents, source: SourceFile | Maildir) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        contents.skipped.append(Skipped(str(source.path), str(error)))
+    except archives.DAMAGE as error:
+        contents.skipped.append(Skipped(str(source.path), cannot_read(error)))
 
 
 def _read_source(
@@ -92,7 +117,8 @@ def _read_source(
         contents.mail.append(source)
         contents.formats.append("mail")
         return
-    document, guessed_encoding = _open_document(source, _read_text(contents, source))
+    data = _read_text(contents, source)
+    document, guessed_encoding = _open_document(source, data)
     if not document.is_json:
         contents.text_lines += document.text.count("\n")
     if contents.text_lines > contents.packed_bytes:  # Only padding packs to under a byte a line.
@@ -110,13 +136,13 @@ def _read_source(
         found.append(Remark("", sentence % {"encoding": guessed_encoding}))
     contents.rows = rows
     contents.formats.append(name)
-    _file_away(contents, found, source)
+    _file_away(contents, found, source, data)
 
 
 def _holds_mail(source: SourceFile) -> bool:
     with source.open() as stream:
         start = stream.read(_START_BYTES)
-    if is_mail(start) and source.path.suffix.lower() not in markdown.SUFFIXES:
+    if is_mail(start) and not _is_markdown(source):
         return True
     if start.startswith((b"\x1f\x8b", b"PK\x03\x04")):
         raise Unreadable(_("It is packed. Unpack it first."))
@@ -142,12 +168,12 @@ def _read_text(contents: Contents, source: SourceFile) -> bytes:
 
 def _open_document(source: SourceFile, data: bytes) -> tuple[Document, str]:
     text, guessed_encoding = decode(data)
-    if source.path.suffix.lower() not in markdown.SUFFIXES:
+    if not _is_markdown(source):
         text = unfenced(text)
     return Document(source.path, text, source.is_alone, source.home), guessed_encoding
 
 
-def _file_away(contents: Contents, found: list[Found], source: SourceFile) -> None:
+def _file_away(contents: Contents, found: list[Found], source: SourceFile, data: bytes) -> None:
     """Sort what one file gave into the contents, with the file's name in each place."""
     file, entries = str(source.path), []
     for item in found:
@@ -160,7 +186,8 @@ def _file_away(contents: Contents, found: list[Found], source: SourceFile) -> No
                 item.where = where
                 entries.append(item)
             case Note():
-                contents.notes.append(replace(item, where=where))
+                original = data if "/" in item.path else b""
+                contents.notes.append(replace(item, where=where, original=original))
             case Skipped():
                 contents.skipped.append(Skipped(where, item.why))
             case Remark():

@@ -3,6 +3,7 @@
 A note is recognised by its import key or, if its file has moved, by its words and its path's end.
 """
 
+import base64
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,17 +16,20 @@ from assistant_site.core.models import User
 from assistant_site.core.models.fields import LONGEST_TAG, MOST_TAGS, clean_tags
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.folding import fold
+from assistant_site.core.transactions import exclusive
 from assistant_site.transfer.export_format import Sign, if_from_a_clock
 from assistant_site.transfer.formats.entries import Note, Skipped
+from assistant_site.transfer.importing.attachments import store_attachments
 from assistant_site.transfer.importing.job import ImportJob
 from assistant_site.transfer.importing.keys import import_key
 from assistant_site.transfer.importing.merging.matching import pair_off
 from assistant_site.transfer.importing.preview import memory_example
 from assistant_site.transfer.report import Stage
 from memory_app.actions.importing import Fate, Imported, import_memories
-from memory_app.models import MAX_TEXT_LENGTH, Kind
+from memory_app.models import LONGEST_PATH, MAX_TEXT_LENGTH, Kind, Memory, Original
+from memory_app.outline import mentions
 from memory_app.overlap import overlap
-from memory_app.queries import visible_memories
+from memory_app.queries import own_memories
 
 _REVISION = 0.25  # With less in common, it is another note that has the same name.
 
@@ -55,15 +59,47 @@ def store_memories(job: ImportJob, notes: list[Note]) -> None:
     known, done = _known_notes(job.user, distinct), 0
     for some in _in_portions(distinct):
         job.progress(Stage.MEMORIES, done, len(distinct))
-        items = [_as_memory(note, known.get(note.identity)) for note in some]
+        items = [as_imported(note, known.get(note.identity)) for note in some]
         with job.taking_turns():
             tally = import_memories(user=job.user, items=items, dry_run=job.dry_run)
         job.report.count(
             "memories", added=tally.added, updated=tally.updated, unchanged=tally.unchanged
         )
+        ids = _ids_of(job.user, items)
+        if not job.dry_run:
+            _keep_places({ids[import_key(note.identity)]: note for note in some})
         for note, item in zip(some, items, strict=True):
             _describe(job, note, tally.fates[item.key])
+            if note.files:
+                store_attachments(job, ids.get(item.key), note.files)
         done += len(some)
+
+
+def _ids_of(user: User, items: list[Imported]) -> dict[str, int]:
+    """Return the id of each item's memory by its key, if it has one yet."""
+    keyed = Memory.objects.filter(owner=user, import_key__in=[item.key for item in items])
+    ids = dict(keyed.order_by("pk").values_list("import_key", "pk"))
+    return ids | {item.key: item.memory_id for item in items if item.memory_id}
+
+
+def _keep_places(notes: dict[int, Note]) -> None:
+    """Keep the path and bytes of each memory's file. A loose file moves none out of its vault."""
+    placed = {pk: note for pk, note in notes.items() if 0 < len(note.path) <= LONGEST_PATH}
+    if not placed:
+        return
+    with exclusive():
+        originals = []
+        for memory in Memory.objects.filter(pk__in=placed):
+            note = placed[memory.pk]
+            if memory.path != note.path and ("/" in note.path or not memory.path):
+                lines = mentions(memory.text, note.path, memory.former_titles)
+                Memory.objects.filter(pk=memory.pk).update(path=note.path, mentions=lines)
+            if "/" in note.path and not note.path.endswith("/"):
+                content = base64.b64encode(note.original).decode()
+                originals.append(Original(memory=memory, content=content))
+        Original.objects.bulk_create(
+            originals, update_conflicts=True, unique_fields=["memory"], update_fields=["content"]
+        )
 
 
 def _describe(job: ImportJob, note: Note, fate: Fate) -> None:
@@ -104,7 +140,7 @@ def _in_portions(notes: list[Note]) -> Iterator[list[Note]]:
         yield portion
 
 
-def _as_memory(note: Note, memory_id: int | None) -> Imported:
+def as_imported(note: Note, memory_id: int | None = None) -> Imported:
     return Imported(
         key=import_key(note.identity),
         text=note.text,
@@ -125,13 +161,13 @@ def _as_memory(note: Note, memory_id: int | None) -> Imported:
 def _known_notes(user: User, notes: Sequence[Note]) -> dict[str, int]:
     """Return, by identity, the id of the memory that each note is, if its own key names none."""
     keys = {import_key(note.identity): note for note in notes}
-    memories = visible_memories(user).order_by("pk")
+    memories = own_memories(user).order_by("pk")
     has_key = set(memories.values_list("import_key", flat=True))
     arriving = {note.identity: note for key, note in keys.items() if key not in has_key}
     if not arriving:
         return {}
     columns = ("pk", "import_key", "source", "text", "project", "created_at", "replaced_by_id")
-    stored = memories.values_list(*columns, named=True)
+    stored = memories.values_list(*columns, "path", named=True)
     free = {row.pk: row for row in stored if row.import_key not in keys}
     known: dict[str, int] = {}
 
@@ -155,13 +191,17 @@ def _known_notes(user: User, notes: Sequence[Note]) -> dict[str, int]:
 def _at_other_depths(notes: dict[str, Note], stored: list[Any]) -> dict[str, Any]:
     """Return the memory that each note revises, where one of their paths is the other's end."""
     by_key, by_ending = {row.import_key: row for row in stored}, defaultdict(list)
+    pathless = defaultdict(list)  # Earlier releases kept no path for a note that names its source.
     for row in stored:
-        for ending in _endings(row.source):
+        for ending in [row.path, *_endings(row.path or row.source)]:
             by_ending[ending].append(row)
+        if not row.path:
+            pathless[row.source, row.text.partition("\n")[0]].append(row)
     twins, paired = {}, set()
     for path, note in notes.items():
         shorter = filter(None, (by_key.get(import_key(ending)) for ending in _endings(path)))
-        for row in [*shorter, *by_ending[path]]:
+        namesakes = pathless[note.source, note.text.partition("\n")[0]] if note.vault else []
+        for row in [*shorter, *by_ending[path], *namesakes]:
             if row.pk not in paired and _is_revision(row.text, note.text):
                 twins[path] = row
                 paired.add(row.pk)

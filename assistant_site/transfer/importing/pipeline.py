@@ -11,6 +11,7 @@ from assistant_site.transfer.formats.entries import (
     DateHabits,
     TooLarge,
 )
+from assistant_site.transfer.importing.attachments import notes_to_hold
 from assistant_site.transfer.importing.contents import Contents, read_files
 from assistant_site.transfer.importing.exports import check_export, store_export
 from assistant_site.transfer.importing.job import ImportJob
@@ -48,7 +49,7 @@ def import_files(
             store_tasks(job, plan_tasks(found.task_files, habits.today))
             for export in checked:
                 store_export(job, export)
-            store_memories(job, found.notes)
+            store_memories(job, [*found.notes, *notes_to_hold(job, found.left_over)])
             store_mail(job, found.mail, folder=folder, is_upload=is_upload)
     except TooLarge as error:
         raise Refused(_("%(cause)s Nothing was imported.") % {"cause": error}) from error

@@ -14,7 +14,13 @@ from assistant_site.transfer.backup import DATABASE
 from assistant_site.transfer.formats import archives
 from assistant_site.transfer.formats.document import without_copy_number
 from assistant_site.transfer.formats.entries import Opener, Skipped, Unreadable
-from assistant_site.transfer.formats.own_export import FILES_NAME, JSON_NAME, TABLE_NAME, VAULT_NAME
+from assistant_site.transfer.formats.own_export import (
+    FILES_NAME,
+    JSON_NAME,
+    TABLE_NAME,
+    VAULT_MARK,
+    VAULT_NAME,
+)
 from assistant_site.transfer.formats.values import clean
 from mail_app.sources.files import is_maildir
 
@@ -97,7 +103,7 @@ def _in_archive(
     members = {name: info for name, info in members.items() if name.parts[0] not in repeated}
     # A zip of a folder and a zip of its contents give their notes the same paths.
     has_own_root = len({name.parts[0] if name.parts[1:] else "" for name in members} - {""}) == 1
-    if has_own_root and all(name.parts[1:] for name in members):
+    if (has_own_root or archive.comment == VAULT_MARK) and all(name.parts[1:] for name in members):
         root = PurePosixPath()
     for name, info in sorted(members.items(), key=lambda member: member[0]):
         yield SourceFile(root / name, info.file_size, partial(archives.open_member, archive, info))
