@@ -22,6 +22,14 @@ _NOTES = [  # Days ago, category, text, project, tags.
     (12, Category.FACT, "The spare key is with Mrs Lindqvist at number 14.", "", "house"),
     (2, Category.PREFERENCE, "Tom likes a window seat on trains.", "", "travel"),
 ]
+_BOILER = """Boiler
+
+The water is turned off at the [[Water meter|meter]]. The manual is at www.boilers.example. #heating
+
+## Before winter
+- [x] Bleed the radiators
+- [ ] Top up to 1.5 bar"""
+_METER = "Water meter\n\nUnder the square lid by the gate. Lift it with a screwdriver."
 _CLAIMS = b"To make a claim, ring 01632 960455 and quote policy HM-20471.\n"
 _EPISODES = [
     (6, "The library closes at one on Saturdays"),
@@ -40,6 +48,8 @@ def fill(user: User) -> None:
     actions.share_note(
         user=user, memory_id=stopcock.pk, list_id=list_named(user=user, name="Home").pk
     )
+    for text in (_METER, _BOILER):
+        _backdate(actions.add_memory(user=user, text=text).subject, 20)
     insurance = Memory.objects.get(owner=user, text__startswith="Car insurance")
     memory_files.add(user=user, holder_id=insurance.pk, files=[ContentFile(_CLAIMS, "Claims.txt")])
     old = actions.add_memory(user=user, text="Recycling goes out on Monday night.").subject

@@ -66,5 +66,10 @@ def prominence(category: str, recalls: int, updated_at: datetime, now: datetime)
     return 100 / (1 + _days(updated_at, now)) + 10 * math.sqrt(recalls) + CATEGORY_BONUS[category]
 
 
+def recalls_to_gain(points: float) -> int:
+    """Return a number of recalls below which none adds so many points of prominence."""
+    return int((max(0.0, points) / 10) ** 2)
+
+
 def _days(since: datetime, now: datetime) -> float:
     return max(0.0, (now - since) / timedelta(days=1))

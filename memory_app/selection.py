@@ -59,8 +59,11 @@ def active_memories(user: User) -> QuerySet[Memory]:
 
 
 def projects(user: User) -> list[str]:
-    named = visible_memories(user).filter(project__gt="").values_list("project", flat=True)
-    return sorted(named.distinct(), key=fold)
+    own, shared = (  # Asked apart, each has an index.
+        memories.filter(project__gt="").values_list("project", flat=True).distinct()
+        for memories in (own_memories(user), notes_of_others(user))
+    )
+    return sorted({*own, *shared}, key=fold)
 
 
 def project_named(user: User, name: str) -> str:

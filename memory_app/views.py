@@ -39,7 +39,6 @@ from memory_app.models import Category, Kind, Memory
 from memory_app.queries import Filters, Hit
 from memory_app.search import meaning
 
-_PROPOSALS_ON_INDEX = 2
 _PROPOSALS_PER_PAGE = 10
 _MOST_PAGES = 200
 
@@ -107,12 +106,12 @@ def add(request: Request) -> HttpResponse:
 def write(request: Request) -> HttpResponse:
     """Write a new note in the editor. A link to a missing note gives its title."""
     title = one_line(request.GET.get("title", ""), 300)
-    initial = {"text": f"{title}\n\n"} if title else {}
-    form = MemoryForm(posted(request), user=request.user, initial=initial)
+    form = MemoryForm(posted(request), user=request.user)
     if form.is_valid():
+        form.cleaned_data["text"] = f"{title}\n\n{form.cleaned_data['text']}"
         outcome = actions.add_memory(user=request.user, **form.cleaned_data)
         return respond(request, outcome, outcome.subject.get_absolute_url())
-    return _editor(request, form, title=_("New note"), back=reverse("memory:index"))
+    return _editor(request, form, title=title or _("New note"), back=reverse("memory:index"))
 
 
 @require_safe
@@ -309,7 +308,6 @@ def _results(request: Request, text: str, filters: Filters) -> dict[str, Any]:
     )
     is_narrowed = filters != Filters()
     is_front = not (text or is_narrowed or number > 1)
-    proposals = queries.waiting_proposals(user)[:_PROPOSALS_ON_INDEX]
     page = paged(request, hits)
     prefetch_related_objects([hit.memory for hit in page], "files")
     return {
@@ -318,7 +316,7 @@ def _results(request: Request, text: str, filters: Filters) -> dict[str, Any]:
         "is_narrowed": is_narrowed,
         "page": page,
         "spelling": queries.nearest_spelling(user, text) if text and not hits else None,
-        "offers": queries.offers(user, proposals) if is_front else [],
+        "proposed": queries.waiting_proposals(user).count() if is_front else 0,
     }
 
 

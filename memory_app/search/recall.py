@@ -2,7 +2,10 @@
 
 import heapq
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import chain
 
 from django.db.models import Q, Value
 from django.utils import timezone
@@ -10,7 +13,7 @@ from django.utils import timezone
 from assistant_site.core.models import User
 from assistant_site.core.text.analyser import terms
 from memory_app.models import ACTIVE, Category, Memory
-from memory_app.retention import prominence
+from memory_app.retention import prominence, recalls_to_gain
 from memory_app.search import meaning, reranking
 from memory_app.search.bm25 import MAX_COUNT, read_query
 from memory_app.search.passages import PASSAGE_LENGTH, Piece, passage
@@ -167,13 +170,27 @@ def _most_prominent(user: User, limit: int, filters: Filters) -> list[Memory]:
         notes_of_others(user).filter(among).values_list("pk", "category", Value(0), "updated_at")
     )
     categories = [filters.category] if filters.category else Category.values
-    contenders = set(rows.filter(recalled_at__isnull=False).union(shared, all=True))
-    for category in categories:
-        contenders.update(rows.filter(category=category).order_by("-updated_at", "pk")[:limit])
-    ranks = {
-        pk: (prominence(category, recalls, updated_at, now), updated_at, -pk)
-        for pk, category, recalls, updated_at in contenders
+    recalled = rows.filter(recalled_at__isnull=False)
+    ranks: dict[int, tuple[float, datetime, int]] = {}
+
+    def best_with(contenders: Iterable[tuple[int, str, int, datetime]]) -> list[int]:
+        for pk, category, recalls, updated_at in contenders:
+            ranks[pk] = (prominence(category, recalls, updated_at, now), updated_at, -pk)
+        return heapq.nlargest(limit, ranks, key=ranks.__getitem__)
+
+    latest = [
+        list(rows.filter(category=name).order_by("-updated_at", "pk")[:limit])
+        for name in categories
+    ]
+    ids = best_with(chain(shared, recalled.order_by("-recall_count")[:limit], *latest))
+    # The rest of a category are older than the last one read, so only recalls can lift them.
+    needed = {
+        category: recalls_to_gain(ranks[ids[-1]][0] - prominence(category, 0, updated_at, now))
+        for some in latest
+        for _pk, category, _recalls, updated_at in some[-1:]
     }
-    ids = heapq.nlargest(limit, ranks, key=ranks.__getitem__)
+    lifted = (Q(category=name, recall_count__gte=least) for name, least in needed.items())
+    often_recalled = recalled.filter(recall_count__gte=min(needed.values(), default=0))
+    ids = best_with(often_recalled.filter(Q(*lifted, _connector=Q.OR)))
     found = Memory.objects.in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]

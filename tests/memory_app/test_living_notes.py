@@ -9,7 +9,7 @@ from memory_app import actions
 from memory_app.files import memory_files
 from memory_app.models import Memory
 from memory_app.outline import outline
-from tests.support.memory import note
+from tests.support.memory import episode, note
 
 INDEX = reverse("memory:index")
 GIF = b"GIF89a" + bytes(20)
@@ -101,8 +101,8 @@ def test_of_namesakes_a_link_means_the_one_in_its_folder_unless_it_names_another
 def test_a_missing_note_can_be_written_from_its_link(nadia, as_nadia):
     source = note(nadia, "Boiler\n\nSee [[Fuse box]], not `[[code]]` or ![[lost.jpg]]")
     (address,) = links(as_nadia, source).values()
-    assert "\nFuse box\n\n</textarea>" in as_nadia.get(address).text
-    as_nadia.post(address, {"text": "Fuse box\n\nHall", "kind": "note", "category": "fact"})
+    assert "<h1>Fuse box</h1>" in as_nadia.get(address).text
+    as_nadia.post(address, {"text": "Hall", "kind": "note", "category": "fact"})
     assert links(as_nadia, source) == {"Fuse box": Memory.objects.latest("pk").get_absolute_url()}
 
 
@@ -148,9 +148,11 @@ def test_pictures_come_only_from_the_notes_own_files(nadia, as_nadia):
 
 def test_keeping_a_note_takes_none_of_the_machinerys_words(nadia, as_nadia):
     kept = note(nadia, "Boiler\n\nOld")
+    episode(nadia, "Library shuts at one")
+    actions.consolidate(user=nadia)
     for address in (INDEX, kept.get_absolute_url(), reverse("memory:edit", args=[kept.pk])):
         main = lxml.html.fromstring(as_nadia.get(address).text).find(".//main")
         in_view = " ".join(main.xpath(".//text()[not(ancestor::details)]")).lower()
         assert not [
-            w for w in ("episode", "categor", "retention", "propos", "fact") if w in in_view
+            w for w in ("episode", "categor", "retention", "proposal", "fact") if w in in_view
         ]

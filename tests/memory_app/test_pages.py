@@ -95,7 +95,8 @@ def test_the_chain_is_visible_from_both_ends(nadia, as_nadia):
 def test_a_proposal_is_shown_with_its_sources_and_can_be_edited(nadia, as_nadia):
     source = episode(nadia, "library shuts at one")
     as_nadia.post(url("consolidate"))
-    page = as_nadia.get(INDEX).text
+    assert "1 proposed note" in as_nadia.get(INDEX).text
+    page = as_nadia.get(url("proposals")).text
     (proposal,) = queries.waiting_proposals(nadia)
     assert url("accept", proposal) in page
     assert f'{source.get_absolute_url()}">library shuts at one</a> · retention 0.35' in page
