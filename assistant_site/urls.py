@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("assistant_site.accounts.urls")),
     path("", include("assistant_site.transfer.urls")),
     path("calendar/", include("assistant_site.caldav.urls")),
+    path("", include("assistant_site.caldav.dav_urls")),
     path("", include("assistant_site.notifications.urls")),
     path("", include("assistant_site.api.urls")),
     path("", include("assistant_site.server.urls")),

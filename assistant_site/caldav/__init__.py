@@ -1,1 +1,1 @@
-"""The calendar feed: a secret address from which a phone reads a member's dates."""
+"""Tasks on a phone: two-way CalDAV, and a secret feed from which a calendar reads their dates."""

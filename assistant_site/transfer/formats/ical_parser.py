@@ -107,7 +107,9 @@ class _TolerantParser(ComponentIcalParser):
 
     def get_factory_for_property(self, name: str, params: icalendar.Parameters) -> Any:
         """Keep values as they are written, since a to-do's import key is made of them."""
-        if name == "CATEGORIES" or (self.component and self.component.name in _CLOCK_CHANGES):
+        if name == "CATEGORIES":
+            return icalendar.vCategory  # Whatever type its VALUE parameter claims.
+        if self.component and self.component.name in _CLOCK_CHANGES:
             return super().get_factory_for_property(name, params)
         return icalendar.vText
 
