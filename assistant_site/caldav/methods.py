@@ -13,6 +13,7 @@ from assistant_site.caldav import davxml, edits, items, reports, todos, writes
 from assistant_site.caldav.blocks import Malformed, NoTodo, Sheet
 from assistant_site.caldav.davxml import CALDAV, DAV, Fault, described, multistatus
 from assistant_site.caldav.items import Item, Place
+from assistant_site.caldav.syncing import states
 from assistant_site.core.errors import Refused, explain
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import printable
@@ -66,15 +67,19 @@ def _describe(
 ) -> HttpResponse:
     asked, is_deep = davxml.parse(request.body), request.headers.get("Depth") != "0"
     if place:
-        own = described(_own_path(request), reports.of_place(place), asked)
+        (state,) = states(user, [place])
+        own = described(_own_path(request), reports.of_place(state), asked)
         found = items.all_items(place) if is_deep else {}
         return multistatus([own, *reports.listing(place, dict(found), asked)])
     properties = reports.of_root(user) if is_root else reports.of_home(user)
-    inside = items.places(user) if is_deep and not is_root else []
+    inside = states(user, items.places(user)) if is_deep and not is_root else []
     return multistatus(
         [
             described(_own_path(request), properties, asked),
-            *(described(reports.place_path(one), reports.of_place(one), asked) for one in inside),
+            *(
+                described(reports.place_path(one.place), reports.of_place(one), asked)
+                for one in inside
+            ),
         ]
     )
 

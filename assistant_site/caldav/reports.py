@@ -25,7 +25,7 @@ from assistant_site.caldav.davxml import (
     multistatus,
 )
 from assistant_site.caldav.items import Item, Place
-from assistant_site.caldav.syncing import State, UnknownToken
+from assistant_site.caldav.syncing import State, UnknownToken, states
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import is_storable
 
@@ -84,8 +84,9 @@ def of_home(user: User) -> Properties:
     }
 
 
-def of_place(place: Place) -> Properties:
-    state, colour = State(place), place.task_list.colour if place.task_list else "grey"
+def of_place(state: State) -> Properties:
+    place = state.place
+    colour = place.task_list.colour if place.task_list else "grey"
     return {
         f"{DAV}resourcetype": lambda: [element(f"{DAV}collection"), element(f"{CALDAV}calendar")],
         f"{DAV}displayname": lambda: blocks.sendable(place.name),
@@ -134,7 +135,7 @@ def report(place: Place, asked: Element) -> HttpResponse:
     if asked.tag == f"{CALDAV}calendar-query":
         return multistatus(listing(place, dict(_queried(place, asked)), asked))
     if asked.tag == f"{DAV}sync-collection":
-        state = State(place)
+        (state,) = states(place.user, [place])
         try:
             changed = state.since(asked.findtext(f"{DAV}sync-token", "").strip())
         except UnknownToken:

@@ -4,12 +4,17 @@ A token names the latest entry in the collection's log of changes. Series fall d
 so it also holds a digest of their items, and the names of the due dates, which may later vanish.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote, unquote
 
+from django.db.models import Subquery
+
 from assistant_site.caldav import items
 from assistant_site.caldav.items import Item, Place
+from assistant_site.core.models import User
+from series_app.queries import visible_series
 from tasks_app import changes
 from tasks_app.models import Change
 from tasks_app.models.plan import derived_uid
@@ -24,17 +29,16 @@ class UnknownToken(Exception):
 
 @dataclass(frozen=True)
 class State:
-    """A collection as it stands. The log is read first, so a write in between is reported twice."""
+    """A collection as it stands: its latest change, and the items of its series."""
 
     place: Place
+    latest: str
+    series: list[Item]
 
     @cached_property
     def token(self) -> str:
-        latest = changes.changes_in(self.place.number).first()
-        shown = [item for item in self._series if item.is_shown]
-        series = items.digest([(item.name, item.version) for item in shown])
-        dates = [quote(item.name) for item in shown if not item.is_repeat]
-        return _SCHEME + "/".join([self._frame, str(latest or _NO_CHANGE), series, *dates])
+        dates = [quote(item.name) for item in self.series if item.is_shown and not item.is_repeat]
+        return _SCHEME + "/".join([self._frame, self.latest, self._series_digest, *dates])
 
     @property
     def change_tag(self) -> str:
@@ -51,15 +55,15 @@ class State:
         if len(parts) < 3 or parts[0] != self._frame:
             raise UnknownToken
         names = self._names_since(parts[1])
-        if parts[2] != self.token.removeprefix(_SCHEME).split("/")[2]:
+        if parts[2] != self._series_digest:
             names.update(map(unquote, parts[3:]))
-            names.update(item.name for item in self._series if item.is_shown or item.is_repeat)
+            names.update(item.name for item in self.series if item.is_shown or item.is_repeat)
         found = items.items_named(self.place, names)
         return {name: found.get(name) for name in sorted(names)}
 
-    @cached_property
-    def _series(self) -> list[Item]:
-        return items.series_items(self.place.user, self.place.series())
+    @property
+    def _series_digest(self) -> str:
+        return items.digest([(item.name, item.version) for item in self.series if item.is_shown])
 
     @property
     def _frame(self) -> str:
@@ -72,10 +76,25 @@ class State:
             if str(change) == mark:
                 return names - {""}
             names.add(_name_in(change))
-            number = change.number if change.kind else 0
+            number = change.number if change.kind else 0  # With no kind, it stands for older tasks.
         if mark == _NO_CHANGE and number == 1:  # The collection was empty, and the log is whole.
             return names - {""}
         raise UnknownToken
+
+
+def states(user: User, places: Sequence[Place]) -> list[State]:
+    """Return each collection's state. It is read before any task is, so no write is skipped."""
+    newest = [Subquery(changes.changes_in(place.number).values("pk")[:1]) for place in places]
+    latest = {change.place: str(change) for change in Change.objects.filter(pk__in=newest)}
+    series = items.series_items(user, visible_series(user))
+    return [
+        State(
+            place,
+            latest.get(place.number, _NO_CHANGE),
+            [item for item in series if item.place == place.number],
+        )
+        for place in places
+    ]
 
 
 def _name_in(change: Change) -> str:

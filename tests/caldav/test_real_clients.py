@@ -1,5 +1,6 @@
 """Other people's CalDAV clients against the real server, and that server killed as it writes."""
 
+import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -77,6 +78,7 @@ def test_vdirsyncer_and_todoman_create_edit_tick_move_and_delete(site, secret, t
             [*command, *arguments], input="y\n" * 3, capture_output=True, text=True, check=False
         )
         assert done.returncode == 0, done.stderr + done.stdout
+        return done.stdout
 
     site.start()
     settings = VDIRSYNCER.format(folder=tmp_path, url=site.url, secret=secret)
@@ -88,8 +90,9 @@ def test_vdirsyncer_and_todoman_create_edit_tick_move_and_delete(site, secret, t
     run("todo", "new", "--list", "1", "Milk")
     run("vdirsyncer", "sync")
     assert stored(site) == [(1, "Milk", "open", 1)]
-    run("todo", "edit", "1", "--priority", "high")
-    run("todo", "done", "2")  # Todoman numbers a to-do anew whenever its file changes.
+    for verb, *options in (["edit", "--priority", "high"], ["done"]):
+        (milk,) = json.loads(run("todo", "--porcelain", "list"))
+        run("todo", verb, str(milk["id"]), *options)
     run("vdirsyncer", "sync")
     assert stored(site) == [(1, "Milk", "done", 1)]
     assert site.query("SELECT weight FROM tasks_app_task") == [(3,)]

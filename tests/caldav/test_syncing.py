@@ -4,6 +4,7 @@ import random
 from datetime import date, time, timedelta
 
 import pytest
+from django.apps import apps
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
@@ -139,6 +140,29 @@ def test_a_sync_with_no_changes_costs_the_same_at_10_000_tasks_as_at_100(phone, 
     assert cost(100) == cost(9_900)
 
 
+def test_more_lists_cost_no_more_queries(phone, nadia):
+    def queries_with(name):
+        task_list = actions.add_list(user=nadia, name=name).subject
+        series_actions.add_series(user=nadia, name=name, rule="FREQ=DAILY", task_list=task_list)
+        phone.send("OPTIONS", phone.home)  # A token's first use is noted.
+        with CaptureQueriesContext(connection) as queries:
+            phone.propfind(phone.home, "<D:displayname/><S:getctag/>")
+        return len(queries)
+
+    assert queries_with("Home") == queries_with("Garden")
+
+
+def test_a_migration_retires_old_tokens_and_the_log_goes_on(phone, nadia):
+    empty = phone.changes(phone.unlisted)[0]
+    changes.stop_logging(apps, plan=["a migration"])
+    actions.add_task(user=nadia, text="Made by a migration")
+    changes.start_logging()
+    assert phone.ask_for_changes(phone.unlisted, empty).status_code == 403
+    mirror = Mirror(phone, phone.unlisted)
+    Task.objects.update(weight=1)
+    assert mirror.has_changed()
+
+
 class App:
     """A phone that edits its copies at any time, and syncs now and then."""
 
@@ -175,13 +199,13 @@ def test_two_phones_and_the_pages_converge_with_nothing_lost_or_doubled(
     """One phone edits titles, the other notes, and the pages tick and move. All of it must last."""
     chance, toms = random.Random(seed), Phone(tom)
     lists = [home, actions.add_list(user=nadia, name="Garden", members=[tom]).subject]
-    apps = {
+    devices = {
         "SUMMARY": App(phone, map(phone.folder, lists), is_careful=True),
         "DESCRIPTION": App(toms, map(toms.folder, lists), is_careful=False),
     }
     expected = {}
     for step in range(60):
-        name, app = chance.choice(list(apps.items()))
+        name, app = chance.choice(list(devices.items()))
         task = chance.choice([*Task.objects.order_by("pk")] or [None])
         match chance.choice(["add", "edit", "edit", "edit", "sync", "sync", "tick", "move"]):
             case "add":
@@ -199,14 +223,14 @@ def test_two_phones_and_the_pages_converge_with_nothing_lost_or_doubled(
                 expected[task.phone_uid]["done"] = not task.is_closed
             case "move" if task:
                 actions.edit_task(user=nadia, task_id=task.pk, task_list=chance.choice(lists))
-    for app in [*apps.values()] * 2:
+    for app in [*devices.values()] * 2:
         app.sync()
     assert Task.objects.count() == len(expected) > 2
-    for app in apps.values():
+    for app in devices.values():
         held = [parsed(text) for _etag, text in app.copies.values()]
         assert len(held) == len(expected)
         for one in held:
             is_done = one.get("STATUS") == DONE["STATUS"]
-            assert {name: one.get(name) for name in apps} | {"done": is_done} == expected[
+            assert {name: one.get(name) for name in devices} | {"done": is_done} == expected[
                 one["UID"]
             ]
