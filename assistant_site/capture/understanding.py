@@ -42,10 +42,11 @@ def understand(
     never: Collection[Part] = (),
     default_list: TaskList | None = None,
     meant: Mapping[str, str] | None = None,
+    typed_on: date | None = None,
 ) -> Understood:
     """Read a line, except for the parts in `never` and the readings whose keys are in `as_text`.
 
-    `meant` gives the right name for each misspelt list.
+    `meant` gives the right name for each misspelt list. "Tomorrow" counts from `typed_on`.
     """
     read_with = partial(
         _read_for,
@@ -53,6 +54,7 @@ def understand(
         line,
         default_list=default_list,
         meant=meant,
+        typed_on=typed_on,
         may_choose_list=Part.LIST not in never,
     )
     whole = read_with(never)
@@ -64,14 +66,21 @@ def understand(
 
 
 def understand_subtask(
-    user: User, line: str, *, as_text: Collection[str] = (), default_list: TaskList | None = None
+    user: User,
+    line: str,
+    *,
+    as_text: Collection[str] = (),
+    default_list: TaskList | None = None,
+    typed_on: date | None = None,
 ) -> Understood:
     """Read a line as `understand` does, less what a subtask cannot have: a list or a repeat."""
     never = {Part.MEMORY, Part.LIST}
     whole = read(line, today=user.today(), date_order=user.date_order, literal=never)
     if whole.kind is Kind.SERIES:
         never |= {Part.REPEAT, Part.DATE, Part.TIME}
-    return understand(user, line, as_text=as_text, never=never, default_list=default_list)
+    return understand(
+        user, line, as_text=as_text, never=never, default_list=default_list, typed_on=typed_on
+    )
 
 
 def lines_of(text: str) -> list[str]:
@@ -121,13 +130,14 @@ def _read_for(
     default_list: TaskList | None = None,
     meant: Mapping[str, str] | None = None,
     series_from: date | None = None,
+    typed_on: date | None = None,
 ) -> Capture:
     """Read a line. A "+name" stays text, with a remark, if that member could not see the result."""
     members = names.members_by_name() if "+" in line else {}
     read_line = partial(
         read,
         line,
-        today=user.today(),
+        today=typed_on or user.today(),
         date_order=user.date_order,
         series_from=series_from,
         is_person=lambda name: name_key(name) in members,

@@ -22,7 +22,7 @@ from assistant_site.core.errors import Stale
 from assistant_site.core.models import HistoryEntry, User
 
 _RECEIPT_COOKIE = "forenoon_saved"
-_BOOKKEEPING = {"csrfmiddlewaretoken", "next", "once", "again"}
+_BOOKKEEPING = {"csrfmiddlewaretoken", "next", "once", "again", "waited"}
 
 # A list, so that taking the key also shows in a copy of the context, as in another thread.
 _unused_keys: ContextVar[list[str]] = ContextVar("unused_keys")
@@ -54,6 +54,11 @@ def was_obeyed(user: User, request_key: str) -> bool:
     return HistoryEntry.objects.filter(actor=user, request_key=request_key).exists()
 
 
+def form_key(path: str, once: str) -> str:
+    """Return what the request keys of every sending of one form begin with."""
+    return _digest([path, once])
+
+
 @dataclass(frozen=True)
 class Sending:
     """One sending of a form. Each rendering of a page gives its forms a new `once`."""
@@ -77,7 +82,7 @@ class Sending:
             return None
         once = fields["once"][-1]
         content = sorted(field for field in fields.items() if field[0] not in _BOOKKEEPING)
-        return cls(once, _digest([request.path, once]), _digest(content), "again" in fields)
+        return cls(once, form_key(request.path, once), _digest(content), "again" in fields)
 
     @property
     def key(self) -> str:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from assistant_site.dashboard import history, search, today, upcoming
+from assistant_site.dashboard import history, resending, search, today, upcoming
 
 app_name = "today"
 urlpatterns = [
@@ -11,6 +11,7 @@ urlpatterns = [
     path("reason/<int:task_id>/", today.reason, name="reason"),
     path("search/", search.index, name="search"),
     path("history/", history.index, name="history"),
+    path("history/withdraw/", resending.withdraw, name="withdraw"),
     path("history/<int:entry_id>/", history.detail, name="entry"),
     path("history/<int:entry_id>/undo/", history.undo, name="undo"),
     path("history/<int:entry_id>/redo/", history.redo, name="redo"),

@@ -5,7 +5,7 @@ import "./scripts/drafts.js";
 import "./scripts/in-place.js";
 import "./scripts/saving.js";
 import "./scripts/boxes.js";
-import "./scripts/completing.js";
+import "./scripts/waiting.js";
 import "./scripts/uploading.js";
 import "./scripts/searching.js";
 import "./scripts/keys.js";

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from memory_app.models import Memory
 from tasks_app import actions
 from tasks_app.models import Task, TaskList
-from tests.support.browsing import edit, press, says, stored_in
+from tests.support.browsing import edit, press, says
 from tests.support.network import Link
 
 FAILED = "Couldn’t confirm that."
@@ -16,16 +16,6 @@ losses = pytest.mark.parametrize("lose", [Link.lose_request, Link.lose_answer])
 
 def texts(rows):
     return list(rows.order_by("pk").values_list("text", flat=True))
-
-
-def fail_to_add(page, keys, lose):
-    """Type into Today's box while the link loses one request or its answer."""
-    page.goto("/")
-    link = Link(page, "**/add/")
-    page.keyboard.type(f"n{keys}")
-    lose(link)
-    says(page, FAILED)
-    link.mend()
 
 
 @losses
@@ -43,32 +33,6 @@ def test_retry_saves_what_was_typed_after_the_failure(page, nadia, lose):
     press(page, "Retry")
     says(page, "Saved “Ferns”")
     assert Task.objects.get().notes == "Rain water, weekly"
-
-
-@losses
-def test_retry_adds_one_task_with_the_words_that_are_in_the_box(page, lose):
-    fail_to_add(page, "milk\n", lose)
-    page.keyboard.type(" and eggs")
-    press(page, "Retry")
-    says(page, "Added “milk and eggs”")
-    assert texts(Task.objects) == ["milk and eggs"]
-
-
-def test_other_words_in_the_box_do_not_undo_a_line_whose_answer_was_lost(page):
-    fail_to_add(page, "milk\n", Link.lose_answer)
-    page.get_by_label("Add a task").fill("eggs")
-    press(page, "Add")
-    says(page, "Added “eggs”")
-    assert texts(Task.objects) == ["milk", "eggs"]
-
-
-def test_a_line_whose_answer_was_lost_is_not_doubled_after_a_reload(page):
-    fail_to_add(page, "milk\n", Link.lose_answer)
-    page.reload()
-    press(page, "Add")
-    says(page, "Added “milk”")
-    assert texts(Task.objects) == ["milk"]
-    assert "milk" not in stored_in(page)
 
 
 def test_what_is_typed_during_a_slow_save_stays_to_be_saved(page, nadia):
@@ -109,29 +73,12 @@ def test_lines_typed_on_a_slow_link_are_added_in_order_though_one_fails(page, na
     page.keyboard.type("nmilk\neggs\nbread\nte")
     link.deliver()
     link.lose_answer()
-    says(page, FAILED)
     page.keyboard.type("a")
     expect(page.locator(".unsent li")).to_contain_text(["eggs", "bread"])
     link.mend()
-    press(page, "Retry")
     says(page, "Added “bread”")
     assert texts(Task.objects.exclude(pk=parent.pk)) == LINES
     expect(page.get_by_label(box)).to_have_value("tea")
-
-
-def test_a_line_that_failed_is_not_glued_to_the_next(page):
-    fail_to_add(page, "milk\n", Link.lose_request)
-    page.keyboard.type("eggs\nbread\n")
-    says(page, "Added “bread”")
-    assert texts(Task.objects) == LINES
-
-
-def test_lines_that_were_never_sent_are_there_after_a_reload(page):
-    fail_to_add(page, "milk\neggs\nbread\n", Link.lose_request)
-    page.reload()
-    page.get_by_role("button", name="Send").first.click()
-    says(page, "Added “bread”")
-    assert texts(Task.objects) == LINES
 
 
 def test_a_line_that_is_refused_waits_with_its_reason_while_the_others_are_added(page):
@@ -150,6 +97,7 @@ def test_a_line_that_is_refused_waits_with_its_reason_while_the_others_are_added
 def test_memories_entered_on_a_slow_link_are_each_kept(page):
     page.goto("/")
     page.get_by_role("link", name="Add a memory").click()
+    page.locator("#memory").get_by_text("Details").click()
     link = Link(page, "**/memory/*/")
     facts = ["Wifi password is tulip", "Wifi password is heron", "Tom hates olives"]
     for fact, button in zip(facts, ["Remember", "Remember", "Jot as an episode"], strict=True):
@@ -178,34 +126,20 @@ def test_retry_in_select_acts_on_the_present_ticks(page, nadia, lose):
     assert texts(Task.objects.filter(status="open")) == ["eggs"]
 
 
-def test_presses_that_waited_behind_a_failure_are_retried_with_it(page, nadia):
-    for text in LINES:
-        actions.add_task(user=nadia, text=text)
-    page.goto("/")
-    link = Link(page, "**/done/")
-    press(page, "Done: milk")
-    press(page, "Done: eggs")
-    link.lose_answer()
-    says(page, FAILED)
-    link.mend()
-    press(page, "Retry")
-    says(page, "Completed “eggs”")
-    assert texts(Task.objects.filter(status="open")) == ["bread"]
-
-
-def test_retry_sends_every_tick_that_was_made_while_the_link_was_down(page, nadia):
-    for text in LINES:
-        actions.add_task(user=nadia, text=text)
+def test_retry_sends_every_press_that_failed_though_the_outbox_went_first(page, nadia):
+    tasks = [actions.add_task(user=nadia, text=text, candidate=True).subject for text in LINES]
+    actions.confirm_task(user=nadia, task_id=tasks[2].pk)
     page.goto("/")
     page.context.set_offline(True)
-    for text in ("milk", "eggs"):
-        with page.expect_event("requestfailed"):
-            press(page, f"Done: {text}")
+    press(page, "Done: bread")
+    for task in tasks[:2]:
+        page.locator(f"[formaction='/tasks/{task.pk}/confirm/']").click()
         says(page, FAILED)
     page.context.set_offline(False)
+    expect(page.get_by_role("button", name="Done: bread")).to_have_count(0)
     press(page, "Retry")
-    says(page, "Completed “eggs”")
-    assert texts(Task.objects.filter(status="open")) == ["bread"]
+    says(page, "Confirmed “eggs”")
+    assert texts(Task.objects.filter(status="open")) == ["milk", "eggs"]
 
 
 def test_a_form_opens_though_the_page_was_replaced_while_it_was_on_the_way(page, nadia):

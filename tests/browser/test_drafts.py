@@ -7,9 +7,8 @@ from playwright.sync_api import expect
 
 from tasks_app import actions
 from tasks_app.models import Task
-from tests.support.browsing import edit, press, says, stored_in
+from tests.support.browsing import edit, log_in, press, says, stored_in
 from tests.support.memory import note
-from tests.support.server import PASSWORD
 
 RESTORED = "Your unsaved draft is back."
 NOTES = "Rain water only"
@@ -18,14 +17,6 @@ NOTES = "Rain water only"
 @pytest.fixture
 def ferns(page, nadia):
     return actions.add_task(user=nadia, text="Ferns").subject
-
-
-def log_in(page, user):
-    user.set_password(PASSWORD)
-    user.save()
-    page.get_by_label("Username").fill(user.username)
-    page.get_by_label("Password").fill(PASSWORD)
-    press(page, "Log in")
 
 
 def plan_a_surprise(page):
@@ -106,12 +97,9 @@ def test_the_forms_for_memories_stay_open_through_other_actions(page, nadia, fer
     says(page, "Completed")
     expect(page.get_by_label("Something to remember")).to_have_value("Sam mends boilers")
     page.goto(note(nadia, "Tom hates olives").get_absolute_url())
-    press(page, "Archive")
-    says(page, "Undo")
     page.get_by_role("link", name="Edit").click()
     page.get_by_label("Text").fill("Tom hates green olives")
-    press(page, "Undo")
-    says(page, "Undone")
+    page.reload()
     expect(page.get_by_label("Text")).to_have_value("Tom hates green olives")
 
 

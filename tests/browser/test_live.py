@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from tasks_app import actions
 from tests.support.browsing import press, says
-from tests.support.network import Link
 
 
 @pytest.fixture
@@ -45,17 +44,6 @@ def test_anothers_task_appears_and_leaves_typing_focus_menus_and_undo_alone(page
     expect(page.locator("#now")).to_contain_text("Bread")
     press(page, "Undo")
     says(page, "Undone: Completed “Ferns”")
-
-
-def test_a_tick_shows_at_once_and_is_put_back_if_it_fails(page, nadia):
-    actions.add_task(user=nadia, text="Ferns")
-    page.goto("/")
-    link, title = Link(page, "**/done/"), page.get_by_role("link", name="Ferns")
-    press(page, "Done: Ferns")
-    expect(title).to_have_css("text-decoration-line", "line-through")
-    link.lose_request()
-    says(page, "Couldn’t confirm that.")
-    expect(title).to_have_css("text-decoration-line", "none")
 
 
 def test_on_a_phone_the_round_button_brings_out_the_box(page_of, nadia):

@@ -35,17 +35,6 @@ def test_focus_goes_to_the_next_row_and_comes_back_with_undo(page, nadia):
     assert Task.objects.filter(status="open").count() == 2
 
 
-def test_a_lost_request_is_shown_and_can_be_sent_again(page, nadia):
-    actions.add_task(user=nadia, text="Ferns")
-    page.goto("/")
-    page.context.set_offline(True)
-    page.get_by_role("button", name="Done: Ferns").click()
-    expect(page.get_by_text("Couldn’t confirm that.")).to_be_visible()
-    page.context.set_offline(False)
-    page.get_by_role("button", name="Retry").click()
-    expect(page.get_by_role("status")).to_contain_text("Completed “Ferns”")
-
-
 def test_being_logged_out_leads_to_a_whole_login_page(page, nadia):
     actions.add_task(user=nadia, text="Ferns")
     page.goto("/tasks/")

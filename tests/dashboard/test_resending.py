@@ -55,3 +55,34 @@ def test_settings_that_are_sent_again_are_not_called_stale(as_nadia, nadia):
         as_nadia.post("/settings/", urlencode(shown | edits), content_type=FORM)
     nadia.refresh_from_db()
     assert nadia.time_zone == "Europe/Rome"
+
+
+def withdraw(client):
+    return client.post("/history/withdraw/", {"path": "/add/", "sent": "abc"}, follow=True)
+
+
+def test_withdrawing_undoes_only_ones_own_sending_and_only_if_it_arrived(as_nadia, client_of, tom):
+    assert withdraw(as_nadia).status_code == 200
+    add(as_nadia, "milk")
+    withdraw(client_of(tom))
+    assert texts() == ["milk"]
+    assert "Undone" in withdraw(as_nadia).text
+    withdraw(as_nadia)
+    assert texts() == []
+
+
+def test_a_sending_that_a_later_change_builds_on_is_not_withdrawn(as_nadia, nadia):
+    add(as_nadia, "milk")
+    actions.finish_task(user=nadia, task_id=Task.objects.get().pk)
+    assert "toast warning" in withdraw(as_nadia).text
+    assert texts() == ["milk"]
+
+
+def test_a_line_that_waited_is_added_once_with_its_dates_as_they_were_meant(as_nadia, nadia):
+    for days in (3, 4):
+        add(as_nadia, f"ring Sam tomorrow&waited={days * 86_400}", again=True)
+    task = Task.objects.get()
+    as_nadia.post(
+        f"/tasks/{task.pk}/subtasks/", {"text": "find the number today", "waited": 86_400}
+    )
+    assert [(each.due_on - nadia.today()).days for each in Task.objects.order_by("pk")] == [-2, -1]

@@ -14,7 +14,7 @@ def with_imports(file):
     return {file}.union(*(with_imports((file.parent / name).resolve()) for name in names))
 
 
-@pytest.mark.parametrize("address", ["/", "/tasks/", "/series/new/", "/memory/", "/mail/"])
+@pytest.mark.parametrize("address", ["/", "/tasks/", "/series/new/", "/upcoming/", "/memory/"])
 def test_the_scripts_and_styles_of_a_page_with_htmx_fit_the_budget(as_nadia, address):
     names = re.findall(r'"/static/([^"]+\.(?:js|css))"', as_nadia.get(address).text)
     files = set().union(*(with_imports(Path(finders.find(name)).resolve()) for name in names))

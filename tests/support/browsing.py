@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support.server import PASSWORD
+
 
 def says(page, words):
     expect(page.get_by_role("status")).to_contain_text(words)
@@ -9,6 +11,14 @@ def says(page, words):
 
 def press(place, name):
     place.get_by_role("button", name=name, exact=True).click()
+
+
+def log_in(page, user):
+    user.set_password(PASSWORD)
+    user.save()
+    page.get_by_label("Username").fill(user.username)
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Log in")
 
 
 def edit(page, task):

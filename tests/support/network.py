@@ -28,6 +28,10 @@ class Link:
     def deliver(self):
         self._next().continue_()
 
+    def answer(self, **response):
+        """Answer in the server's place, as a proxy or a Wi-Fi's login page does."""
+        self._next().fulfill(**response)
+
     def lose_request(self):
         self._next().abort()
 

@@ -1,6 +1,7 @@
 """Tags and filters that every template has without loading them."""
 
 from django import template
+from django.contrib.staticfiles.storage import staticfiles_storage
 from django.template import Context, RequestContext
 from django.urls import NoReverseMatch, get_script_prefix, reverse
 from django.utils.crypto import salted_hmac
@@ -57,6 +58,12 @@ def draft_owner(context: Context) -> str:
     user = context["user"]
     person = f"{get_script_prefix()} {user.pk} {user.date_joined.timestamp():.0f}"
     return salted_hmac("drafts", person, algorithm="sha256").hexdigest()[:20]
+
+
+@register.simple_tag
+def static_release() -> str:
+    """Return a name that changes with any collected script or style."""
+    return str(staticfiles_storage.manifest_hash)  # type: ignore[attr-defined]
 
 
 @register.simple_tag(takes_context=True)

@@ -1,6 +1,6 @@
 // Completes #list, @tag and +name in a box. Tab takes the marked word; so does Enter, after an arrow key.
 
-import { all, on } from "./page.js";
+import { all, on, parse } from "./page.js";
 
 let names, box, wasMoved;
 
@@ -23,12 +23,11 @@ function take(option) {
 	box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-on("input", async ({ target }) => {
-	if (!target.dataset.names) return;
+export async function offerNames(target) {
 	box = target;
 	if (typed()) names ??= fetch(box.dataset.names).then((answer) => answer.text(), () => "");
 	else names = undefined;
-	const list = new DOMParser().parseFromString(await names, "text/html").getElementById("names");
+	const list = parse(await names).getElementById("names");
 	close();
 	if (!list || box !== document.activeElement) return;
 	for (const option of list.children) option.hidden = !option.textContent.toLowerCase().startsWith(typed());
@@ -37,7 +36,7 @@ on("input", async ({ target }) => {
 	box.setAttribute("aria-controls", list.id);
 	wasMoved = false;
 	mark(shown()[0]);
-});
+}
 
 on("keydown", (event) => {
 	const { key } = event;

@@ -1,4 +1,4 @@
-// Menus, Copy buttons, tabs and the choice of a time zone.
+// Menus, Copy buttons and tabs.
 
 import { all, byId, make, on } from "./page.js";
 
@@ -22,13 +22,4 @@ function copy(button) {
 // On a phone, a row of tabs may be wider than the screen.
 for (const tab of all(".tabs [aria-current]")) {
 	tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2;
-}
-
-for (const select of all("select[data-browser-zone]")) {
-	const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-	const untouched = select.value === "UTC" && !select.form.querySelector(".errorlist");
-	const own = [...select.options].find((option) => option.value === timeZone);
-	if (!untouched || !own) continue;
-	// As the default, it does not count as something entered, which would make a draft.
-	for (const option of select.options) option.defaultSelected = option === own;
 }

@@ -1,21 +1,39 @@
-// One person's drafts in the browser's storage. Each page has its own slots, so two tabs may differ.
+// One person's drafts and outbox in the browser's storage. Each page has its own drafts, so two tabs may differ.
 
 import { byId, on, pathOf, randomName, withStorage } from "./page.js";
 
-export const { owner, logout, home, worker } = byId("draft-note")?.dataset ?? {};
+export const { owner, home, worker, release, unsent } = byId("browser").dataset;
+export const pageCache = `forenoon ${home} ${owner} ${release}`;
+export const thisPage = randomName();
 const prefix = `forenoon:${owner}:`;
-const LOGGING_OUT = `forenoon-logout:${owner}`;
-const thisPage = randomName();
+const unstored = new Map(); // Changes for which the storage had no room.
 let isLoggedIn = Boolean(owner);
 
 export const otherTabs = new BroadcastChannel(prefix);
 
 const slots = () => withStorage(() => Object.keys(localStorage).filter((slot) => slot.startsWith(prefix))) ?? [];
 
+const contents = () => slots().map((slot) => withStorage(() => JSON.parse(localStorage.getItem(slot))));
+
 /** Return this person's drafts from every tab, the newest first. */
-export function stored() {
-	const drafts = slots().map((slot) => withStorage(() => JSON.parse(localStorage.getItem(slot))));
-	return drafts.filter((draft) => draft?.fields).sort((a, b) => b.storedAt - a.storedAt);
+export const stored = () => contents().filter((draft) => draft?.fields).sort((a, b) => b.storedAt - a.storedAt);
+
+/** Return the outbox, which all tabs share, the oldest change first. */
+export const changes = () => [...contents().filter((each) => each?.once), ...unstored.values()].sort((a, b) => a.at - b.at);
+
+export function removeChange({ once }) {
+	unstored.delete(once);
+	remove({ slot: prefix + once });
+}
+
+export function storeChange(change) {
+	try {
+		localStorage.setItem(prefix + change.once, JSON.stringify(change));
+		unstored.delete(change.once);
+	} catch {
+		removeChange(change);
+		unstored.set(change.once, change);
+	}
 }
 
 export const isStored = (draft) => slots().includes(draft.slot);
@@ -42,26 +60,33 @@ export function takeReceipt() {
 	return receipt;
 }
 
-on("submit", ({ target }) => {
-	if (pathOf(target.getAttribute("action") ?? "") !== logout) return;
+// The pages kept for another member or release go at once. The login page has no owner, so there all go.
+globalThis.caches?.keys().then((names) => {
+	for (const name of names) if (name.startsWith(`forenoon ${home} `) && name !== pageCache) caches.delete(name);
+}, () => {});
+
+on("submit", (event) => {
+	if (!pathOf(event.target.getAttribute("action") ?? "").endsWith("/logout/")) return;
+	if (changes().length && !confirm(unsent)) return event.preventDefault();
 	isLoggedIn = false;
+	globalThis.caches?.delete(pageCache);
 	for (const slot of slots()) remove({ slot });
-	withStorage(() => {
-		localStorage.setItem(LOGGING_OUT, "yes"); // The other tabs hear of this.
-		localStorage.removeItem(LOGGING_OUT);
-	});
+	withStorage(() => sessionStorage.removeItem(`forenoon-ticks:${owner}`));
+	otherTabs.postMessage("logged out");
 });
 
-addEventListener("storage", ({ key }) => {
-	if (key !== LOGGING_OUT) return;
+otherTabs.addEventListener("message", ({ data }) => {
+	if (data !== "logged out") return;
 	isLoggedIn = false;
 	location.reload();
 });
 
-// Someone else has logged in since this tab was opened. Their page must not be given these drafts.
+/** Return false if someone else has logged in since this tab was opened, and the page is theirs. */
+export const isOwn = () => byId("act")?.dataset.owner === owner;
+
+// Their page must not be given these drafts.
 on("htmx:afterSettle", (event) => {
-	const shownFor = byId("act")?.dataset.owner ?? owner;
-	if (shownFor === owner) return;
+	if (isOwn() || !byId("act")) return;
 	event.stopImmediatePropagation();
 	location.reload();
 });

@@ -13,10 +13,10 @@ const restored = new Set(); // Keys of drafts from an earlier visit.
 const edited = new Set(); // Keys of drafts changed on this page.
 const prepared = new WeakSet(); // Forms that have their draft.
 
-const emptyDraft = (key) => ({ key, fields: {}, base: {}, lines: [] });
+const emptyDraft = (key) => ({ key, fields: {}, base: {} });
 const hasErrors = (form) => one(".errorlist, .errornote", form) !== null;
 const changedNames = ({ fields, base }) => Object.keys(differences(fields, base));
-const isEmpty = (draft) => !changedNames(draft).length && !draft.lines.length;
+const isEmpty = (draft) => !changedNames(draft).length;
 
 export const takesDraft = (form) => form?.matches(DRAFTED) && "once" in form.elements;
 export const draftedForms = () => all("form").filter(takesDraft);
@@ -42,17 +42,15 @@ export const hasDraft = (key) => allDrafts().some((draft) => draft.key === key);
 export function update(key, changes) {
 	const draft = draftOf(key);
 	// A tab that only showed this draft has stored a copy, which must not outlive it.
-	const isCopy = (other) => other.key === key && isSame([other.fields, other.lines], [draft.fields, draft.lines]);
+	const isCopy = (other) => other.key === key && isSame(other.fields, draft.fields);
 	stored().filter((other) => other.slot !== draft.slot && isCopy(other)).forEach(remove);
 	Object.assign(draft, changes);
 	edited.add(key);
-	if (!changedNames(draft).length) {
-		Object.assign(draft, { version: undefined, returned: undefined });
-		restored.delete(key);
-		formWith(key)?.querySelector(".draft-note")?.remove();
-	}
-	if (isEmpty(draft)) remove(draft);
-	else store(draft);
+	if (!isEmpty(draft)) return store(draft);
+	draft.version = undefined;
+	restored.delete(key);
+	formWith(key)?.querySelector(".draft-note")?.remove();
+	remove(draft);
 }
 
 export const clear = (key) => update(key, { fields: {}, base: {} });
@@ -159,12 +157,11 @@ on("submit", ({ target: form, defaultPrevented }) => {
 
 const receipt = takeReceipt();
 for (const draft of receipt ? stored() : []) {
-	const { key, sent, lines } = draft;
-	if (![sent, ...lines].some((each) => each?.once === receipt)) continue;
+	const { key, sent } = draft;
+	if (sent?.once !== receipt) continue;
 	drafts.set(key, draft);
 	restored.add(key);
-	if (sent) settle(key, sent.values);
-	else update(key, { lines: lines.filter(({ once }) => once !== receipt) });
+	settle(key, sent.values);
 }
 
 function prepare(form) {

@@ -9,6 +9,8 @@ const TICKED = "[type=checkbox], [type=radio]";
 /** A box stays on the page and takes one entry after another, such as a task or a memory. */
 export const isBox = (form) => form.matches(".quick[method=post], [data-box]");
 
+export const isTick = (button) => button?.matches('.circle[form="act"]');
+
 export const actionOf = (form) => form.getAttribute("action") || location.pathname + location.search;
 
 /** Return a name for the form that is the same on every page that shows it. */

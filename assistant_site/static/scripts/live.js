@@ -12,7 +12,8 @@ const isBusy = () =>
 	Date.now() < busyUntil || one(IN_USE) || isQueued(Boolean) || hasKeyboardOut() || !getSelection().isCollapsed;
 
 function dropIfTooLate(event) {
-	if (event.target === this && (!this.isConnected || isBusy())) event.preventDefault();
+	const isForeign = !/^hx-/m.test(event.detail.xhr.getAllResponseHeaders()); // Such as a Wi-Fi's login page.
+	if (event.target === this && (!this.isConnected || isBusy() || isForeign)) event.preventDefault();
 }
 
 function check({ type } = {}) {
@@ -25,4 +26,5 @@ function check({ type } = {}) {
 
 on("input", ({ isTrusted, isComposing }) => isTrusted && (busyUntil = Date.now() + (isComposing ? 10_000 : 1500)));
 on("visibilitychange", check);
+addEventListener("online", check);
 setInterval(check, 3000);

@@ -6,6 +6,7 @@ export const byId = (id) => document.getElementById(id);
 export const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 export const on = (name, handle, options) => document.addEventListener(name, handle, options);
+export const announce = (name, detail) => document.dispatchEvent(new CustomEvent(`forenoon:${name}`, { detail }));
 export const isShown = (element) => element.checkVisibility?.() ?? element.offsetParent !== null;
 export const rows = (root) => all(".row[id]", root).filter(isShown);
 export const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);

@@ -1,12 +1,12 @@
 // Every change is sent from here, one at a time and in order. A request has a `path`, an `event`, and:
 //   values()            What to send when its turn comes, if anything.
 //   answered(answer)    What to show: WHOLE_ANSWER, MESSAGE_ONLY, or the form for the errors.
-//   ended(wasAnswered)  May return a promise, for which the next waits.
-//   retry()             Joins the queue again.
+//   ended(status)       May return a promise, for which the next waits. The status is undefined if it was answered.
+// One that `isKept` is in the outbox, and is sent again from there. Retry sends the others.
 
-import { all, isSame, make, on, onRender, one, parse } from "./page.js";
+import { all, isSame, make, on, one, parse } from "./page.js";
 import { takeReceipt } from "./draft-store.js";
-import { tellOfFailure, tellOfRefusal, toast } from "./toast.js";
+import { tellOfFailure, toast, warn } from "./toast.js";
 
 export const WHOLE_ANSWER = "whole answer";
 export const MESSAGE_ONLY = "message only";
@@ -22,61 +22,50 @@ export const isQueued = (matches) => queue.some(matches);
 export function takeOver(matches, take) {
 	on("htmx:confirm", (event) => {
 		const { elt, verb, target, triggeringEvent } = event.detail;
-		if (verb !== "post" || target.id !== "main" || !elt.matches("form") || !matches(elt)) return;
+		if (verb !== "post" || target.id !== "main" || !elt.matches("form") || !matches(elt, triggeringEvent?.submitter)) return;
 		event.preventDefault();
 		take(elt, triggeringEvent);
 	});
 }
 
 export function send(request) {
+	// A press that failed is on no form, so Retry keeps it for as long as the link stays down.
+	if (!request.isKept) stalled = stalled.filter((each) => each.isPress && !isSame(each.asPressed, request.asPressed));
 	if (queue.push(request) === 1) work();
-	showTicks();
 }
-
-/** A circle is ticked for as long as its press is queued, and so put back if that fails. */
-function showTicks() {
-	for (const circle of all(".circle")) {
-		circle.parentElement.classList.toggle("ticked", isQueued(({ path }) => path === circle.getAttribute("formaction")));
-	}
-}
-
-onRender(showTicks);
 
 async function work() {
-	// A press that failed is on no form, so Retry keeps it for as long as the link stays down.
-	let pressed = stalled.filter((each) => each.isPress && !isQueued((other) => isSame(other.asPressed, each.asPressed)));
-	stalled = [];
+	const offeredRetry = one("[data-retry]", toast);
 	while (queue.length) {
 		const [request] = queue;
 		const values = request.values();
 		const status = values ? await post(request, values) : 200;
-		if (status !== 200 && status !== 422) return stall(status, pressed);
-		pressed = [];
-		await request.ended(true);
+		if (request.wasDiverted) return stall(0);
+		if (status !== 200 && status !== 422) return stall(status);
+		if (!request.isKept) stalled = [];
+		await request.ended();
 		queue.shift();
-		showTicks();
 	}
+	if (offeredRetry && stalled.length) tellOfFailure(0, retry); // The outbox's messages have covered it.
 }
 
 /** Stop at a failure, since going on would change the order, and the next message would hide this one. */
-function stall(status, pressedEarlier) {
+function stall(status) {
 	const failed = queue.splice(0);
-	for (const request of failed) request.ended(false);
-	showTicks();
-	stalled = [...pressedEarlier, ...failed];
-	if (status !== "logged out") tellOfFailure(status, retry);
+	failed.forEach((request, at) => request.ended(at ? 0 : status));
+	const retried = failed.filter(({ isKept }) => !isKept);
+	stalled.push(...retried);
+	if (retried.length && status !== "logged out") tellOfFailure(status, retry);
 }
 
-function retry() {
-	for (const request of stalled.splice(0)) request.retry();
-}
+const retry = () => stalled.splice(0).forEach(send);
 
 function post(request, values) {
 	const headers = { "HX-Boosted": "true" };
 	request.once = values.get("once");
 	takeReceipt();
 	courier.enctype = request.hasFiles ? "multipart/form-data" : "";
-	courier.setAttribute("hx-request", request.hasFiles ? '{"timeout": 0}' : "{}"); // Photos may take minutes.
+	courier.setAttribute("hx-request", JSON.stringify({ timeout: request.timeout }));
 	return new Promise((resolve) => {
 		const awaitEnd = ({ detail: { xhr } }) =>
 			xhr.addEventListener("loadend", () => resolve(xhr.getResponseHeader("HX-Redirect") ? "logged out" : xhr.status));
@@ -93,6 +82,8 @@ function readAnswer(request, xhr) {
 	return {
 		isSaved: hasReceipt || !problems.length,
 		hasErrors: one(".errorlist", page) !== null,
+		hasMessage: one(".toast", page) !== null,
+		isOurs: hasReceipt || one("#main, .errorlist", page) !== null,
 		reason: problems.join(" "),
 		// An answer that did not come by a redirect, such as a new token, cannot be read a second time.
 		canBeSkipped: hasReceipt,
@@ -104,13 +95,17 @@ function readAnswer(request, xhr) {
 on("htmx:beforeSwap", ({ detail }) => {
 	if (detail.requestConfig.elt !== courier || !detail.shouldSwap) return;
 	const answer = readAnswer(queue[0], detail.xhr);
+	// A shop's Wi-Fi may answer with its own login page.
+	queue[0].wasDiverted = queue[0].isKept && !answer.isOurs;
+	detail.shouldSwap = !queue[0].wasDiverted;
+	if (!detail.shouldSwap) return;
 	const shown = queue[0].answered(answer);
 	const isForm = detail.target === courier;
 	if (isForm && shown instanceof HTMLFormElement) detail.target = shown;
 	else if (isForm || shown === MESSAGE_ONLY) {
 		detail.shouldSwap = false;
 		if (answer.isSaved) htmx.swap(toast, detail.serverResponse, { swapStyle: "none", ignoreTitle: true });
-		else tellOfRefusal(answer.reason);
+		else warn(answer.reason);
 	}
 }, { capture: true });
 

@@ -1,9 +1,9 @@
 // Sending a form or a plain button. What is sent is what the form holds when its turn comes.
 
 import { draftOf, formWith, hasDraft, settle, takesDraft, update } from "./drafts.js";
-import { actionOf, contentOf, isBox, keyOf, read } from "./fields.js";
+import { actionOf, contentOf, isBox, isTick, keyOf, read } from "./fields.js";
 import { release } from "./in-place.js";
-import { byId, fromTemplate, isRefresh, isSame, on } from "./page.js";
+import { announce, byId, fromTemplate, isRefresh, isSame, on } from "./page.js";
 import { MESSAGE_ONLY, WHOLE_ANSWER, isQueued, send, takeOver } from "./queue.js";
 
 // The `once` of each form that is still on the screen although the server has, or may have, obeyed it.
@@ -50,7 +50,7 @@ class Submission {
 		if (!answer.isSaved && answer.hasErrors) return form;
 		if (!answer.isSaved) return form && hasDraft(key) ? MESSAGE_ONLY : WHOLE_ANSWER;
 		sentBefore.delete(this.path);
-		document.dispatchEvent(new CustomEvent("forenoon:saved", { detail: { id: this.id, values: this.sent.values } }));
+		announce("saved", { id: this.id, values: this.sent.values });
 		if (!key) return WHOLE_ANSWER;
 		this.wasOvertaken = form && answer.canBeSkipped && !isSame(read(form), this.sent.entered);
 		if (!this.wasOvertaken) {
@@ -64,8 +64,8 @@ class Submission {
 		return MESSAGE_ONLY;
 	}
 
-	async ended(wasAnswered) {
-		if (!wasAnswered && this.once && !this.isPress) sentBefore.set(this.path, this.once);
+	async ended(failure) {
+		if (failure !== undefined && this.once && !this.isPress) sentBefore.set(this.path, this.once);
 		if (!this.wasOvertaken) return;
 		if (this.form?.elements.version?.value) await this.#renewForm();
 		this.form?.querySelector(".draft-note")?.remove();
@@ -79,13 +79,9 @@ class Submission {
 		await htmx.ajax("get", address, { source: document.body, target: form, swap: "outerHTML" }).catch(() => {});
 		if (!form.isConnected) sentBefore.delete(this.path);
 	}
-
-	retry() {
-		send(this);
-	}
 }
 
-takeOver((form) => !isBox(form), (form, event) => {
+takeOver((form, button) => !isBox(form) && !isTick(button), (form, event) => {
 	const submission = new Submission(form, event);
 	if (!isQueued((other) => isSame(other.asPressed, submission.asPressed))) send(submission);
 });

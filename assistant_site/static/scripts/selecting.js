@@ -1,9 +1,10 @@
 // Select, on the Tasks page. The ticks belong to the tab, and last through pages, filters and reloads.
 
+import { owner } from "./draft-store.js";
 import { unseenTick } from "./fields.js";
 import { all, on, onRender, withStorage } from "./page.js";
 
-const SLOT = `forenoon-ticks:${document.getElementById("draft-note")?.dataset.owner}`;
+const SLOT = `forenoon-ticks:${owner}`;
 const ticked = new Set(withStorage(() => [...JSON.parse(sessionStorage.getItem(SLOT))]));
 
 const boxes = () => all('[form="selected"][name="task"]');

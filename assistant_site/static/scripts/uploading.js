@@ -13,6 +13,7 @@ on("change", (event) => {
 		path: form.action,
 		event,
 		hasFiles: true,
+		timeout: 0, // Photos may take minutes.
 		isPress: true,
 		asPressed: [form.action, event.timeStamp],
 		values() {
@@ -21,7 +22,6 @@ on("change", (event) => {
 		},
 		answered: () => WHOLE_ANSWER,
 		ended: () => (status.textContent = help),
-		retry: () => send(upload),
 	};
 	form.reset();
 	send(upload);
