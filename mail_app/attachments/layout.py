@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from tomllib import loads
 
-from mail_app.judge.words import entries, fold_in_place
+from assistant_site.core.text.folding import entries, fold_in_place
 
 _CELL = re.compile(r"\S+(?: {1,2}\S+)*")
 _SPACE_IN_HAN = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")

@@ -8,6 +8,7 @@ from enum import StrEnum, auto
 from itertools import groupby
 from typing import NamedTuple
 
+from assistant_site.core.text.folding import fold_in_place
 from mail_app.attachments.documents import Invoice, Payment, distinct_invoices
 from mail_app.bills.money import Money, read_money
 from mail_app.bills.words import found_in, has, plain_words, telling_words
@@ -20,7 +21,6 @@ from mail_app.judge.groups import AUTOMATIC_PAYMENT, Group, kind_of
 from mail_app.judge.opinion import may_matter
 from mail_app.judge.reading import Sentence, read
 from mail_app.judge.requests import Action, Ask, asks_of
-from mail_app.judge.words import fold_in_place
 from mail_app.message import Message
 
 _MOST_SENTENCES, _MOST_WORDS = 60, 40

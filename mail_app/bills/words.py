@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
-from assistant_site.core.text.folding import stem
+from assistant_site.core.text.folding import fold_in_place, stem
 from mail_app.joins import checksum
-from mail_app.judge.words import concepts_in, fold_in_place, words_of
+from mail_app.judge.words import concepts_in, words_of
 
 _GAP = r"(?: \S+){0,7}? "
 _TELLING_LETTERS = 5

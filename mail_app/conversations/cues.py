@@ -2,7 +2,7 @@
 
 import re
 
-from mail_app.judge.words import fold_in_place
+from assistant_site.core.text.folding import fold_in_place
 
 
 def _any(listing: str, *, after: str = "") -> re.Pattern[str]:

@@ -9,10 +9,10 @@ from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.text.dates import Form, time_near
+from assistant_site.core.text.folding import fold_in_place
 from mail_app.conversations import cues
-from mail_app.judge.dates import Form, time_near
 from mail_app.judge.reading import Sentence, read
-from mail_app.judge.words import fold_in_place
 from mail_app.message import Invitation, Message
 
 _OPENING = 3000  # In characters. Whoever changes a plan says so early.

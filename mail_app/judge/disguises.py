@@ -3,11 +3,11 @@
 import re
 from functools import cache, lru_cache
 
-from assistant_site.core.text.folding import fold
+from assistant_site.core.text.folding import entries, fold
 from mail_app.authentication import registered_name, site
 from mail_app.judge.origin import has_role_address, is_discussion, is_free_mail, is_reply
 from mail_app.judge.sentences import visible
-from mail_app.judge.words import concept_names, entries, known, table
+from mail_app.judge.words import concept_names, known, table
 from mail_app.message import Message
 
 _AUTHORITY = re.compile(r"https?://([^/?#\\]*)", re.IGNORECASE)

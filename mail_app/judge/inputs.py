@@ -10,13 +10,14 @@ from functools import lru_cache
 from itertools import chain, combinations, pairwise
 from math import sqrt
 
+from assistant_site.core.text.dates import Form, has_time
+from assistant_site.core.text.folding import fold_in_place
 from mail_app.authentication import site
 from mail_app.judge.amounts import digits_before_the_point
 from mail_app.judge.classifier import Inputs, chance, hashed
-from mail_app.judge.dates import Form, has_time
 from mail_app.judge.facts import SUSPICIOUS, Fact
 from mail_app.judge.reading import Day, Reading, Sentence, Sum
-from mail_app.judge.words import concept_names, fold_in_place, table, words_of
+from mail_app.judge.words import concept_names, table, words_of
 
 # A mail says what it is for within this many words.
 _OPENING_WORDS = 70

@@ -2,11 +2,12 @@
 
 import re
 
+from assistant_site.core.text.folding import fold_in_place
 from mail_app.judge.assessment import Assessment
 from mail_app.judge.facts import Fact
 from mail_app.judge.reading import Reading, Sentence
 from mail_app.judge.requests import Action, Ask
-from mail_app.judge.words import concepts_in, fold_in_place, words_of
+from mail_app.judge.words import concepts_in, words_of
 
 MAX_LENGTH = 160
 _FEWEST_WORDS = 4

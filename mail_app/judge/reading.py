@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
+from assistant_site.core.text.date_patterns import date_words, language_of
+from assistant_site.core.text.dates import Calendar, Form, Mention, mentions, order_shown
+from assistant_site.core.text.folding import fold_in_place
 from mail_app.attachments.documents import Invoice, distinct_invoices
 from mail_app.judge.amounts import digits_before_the_point, find_amounts
-from mail_app.judge.date_patterns import date_words, language_of
-from mail_app.judge.dates import Calendar, Form, Mention, mentions, order_shown
 from mail_app.judge.facts import Fact, facts_of
 from mail_app.judge.sentences import split_sentences, visible
-from mail_app.judge.words import Concept, concepts_in, fold_in_place, words_of
+from mail_app.judge.words import Concept, concepts_in, words_of
 from mail_app.message import Message
 
 _FURTHEST = timedelta(days=800)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from enum import StrEnum, auto
 
+from assistant_site.core.text.dates import Form, time_near
 from mail_app.attachments.documents import Payment
 from mail_app.judge.assessment import Assessment, WeighedDay, WeighedSum
 from mail_app.judge.attached import bills_in
 from mail_app.judge.classifier import chance
-from mail_app.judge.dates import Form, time_near
 from mail_app.judge.reading import Reading, Sentence
 
 # The chance at which a sentence is a further request, and a day or a sum the reader's.

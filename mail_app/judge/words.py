@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from assistant_site.core.text.folding import fold
+from assistant_site.core.text.folding import entries, fold_in_place
 
 _HAN = r"\u3400-\u9fff"
 WORD = re.compile(rf"\d+(?:[.,]\d+)+|[{_HAN}]|[^\W_{_HAN}]+(?:'[a-z]+)?|[,;:?%]")
@@ -37,15 +37,6 @@ def known(name: str) -> tuple[str, ...]:
     return tuple(entries(table("senders")[name]))
 
 
-def entries(listing: str) -> list[str]:
-    return [entry.strip() for entry in re.split(r"[,\n]", listing) if entry.strip()]
-
-
-def fold_in_place(text: str) -> str:
-    """Fold each character to one character, so that a position means the same in both texts."""
-    return text.lower() if text.isascii() else "".join(map(_fold_character, text))
-
-
 def words_of(folded: str) -> list[str]:
     """Return the words and clause marks. A Chinese character is a word, and so is 1,250.50."""
     return WORD.findall(folded)
@@ -57,12 +48,6 @@ def concepts_in(words: list[str]) -> list[Concept]:
 
 def concept_names(text: str) -> set[str]:
     return {concept.name for concept in _concepts_in(words_of(fold_in_place(text)))}
-
-
-@lru_cache(maxsize=8192)
-def _fold_character(character: str) -> str:
-    folded = fold(character)
-    return folded[0] if folded else character
 
 
 def _concepts_in(words: list[str]) -> Iterator[Concept]:

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core.history import Log
 from assistant_site.core.models import User
+from assistant_site.core.text.folding import fold_in_place
 from mail_app.conversations.cues import SUPPOSED
 from mail_app.joins import checksum
 from mail_app.judge import Request
-from mail_app.judge.words import fold_in_place
 from mail_app.labels import when_words
 from mail_app.models import Mail, Offer
 from mail_app.offers.base import OfferKind, make_offer

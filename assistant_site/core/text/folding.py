@@ -40,6 +40,22 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _UNSPOKEN.sub("", parted)).translate(_SAME_LETTER)
 
 
+def fold_in_place(text: str) -> str:
+    """Fold each character to one character, so that a position means the same in both texts."""
+    return text.lower() if text.isascii() else "".join(map(_fold_character, text))
+
+
+@lru_cache(maxsize=8192)
+def _fold_character(character: str) -> str:
+    folded = fold(character)
+    return folded[0] if folded else character
+
+
+def entries(listing: str) -> list[str]:
+    """Return the entries of a list of words, which commas or line ends part."""
+    return [entry.strip() for entry in re.split(r"[,\n]", listing) if entry.strip()]
+
+
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """Return the Snowball stem of a folded word, in the language that its script suggests."""

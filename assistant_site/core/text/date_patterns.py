@@ -1,18 +1,20 @@
 """The shapes in which days are written in one language. They match folded text.
 
-Babel gives the names of months and weekdays; `data/dates.toml` adds the rest.
-A mail in another language is also searched for English, which forms and footers often keep.
+Babel gives the names of months and weekdays; `dates.toml` adds the rest.
+A text in another language is also searched for English, which forms and footers often keep.
 """
 
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cache
+from importlib.resources import files
 
 from babel import Locale
 
-from mail_app.judge.words import entries, fold_in_place, table
+from assistant_site.core.text.folding import entries, fold_in_place
 
 UNITS = ("hours", "days", "working_days", "weeks", "months_long")
 NEAR_DAYS = (
@@ -52,9 +54,14 @@ def language_of(words: list[str]) -> str:
 
 
 @cache
+def _tables() -> dict[str, dict[str, str]]:
+    return tomllib.loads((files("assistant_site.core.text") / "dates.toml").read_text("utf-8"))
+
+
+@cache
 def _common_words() -> dict[str, list[str]]:
     languages: dict[str, list[str]] = {}
-    for language, words in table("dates").items():
+    for language, words in _tables().items():
         for word in entries(fold_in_place(words["common"])):
             languages.setdefault(word, []).append(language)
     return languages
@@ -64,7 +71,7 @@ class DateWords:
     """The words for dates in one language and in English, and the patterns made of them."""
 
     def __init__(self, language: str) -> None:
-        self._tables = [table("dates")[code] for code in dict.fromkeys(["en", language])]
+        self._tables = [_tables()[code] for code in dict.fromkeys(["en", language])]
         self.months = self._numbered("months", 1)
         self.weekdays = self._numbered("weekdays", 0)
         self.numbers = self._numbered("numbers", 1)

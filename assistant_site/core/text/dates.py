@@ -1,4 +1,4 @@
-"""Find every day that a sentence names. A trained model says which of them bind the reader."""
+"""Find every day that a sentence names. The caller decides which of them matter."""
 
 import re
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
+from assistant_site.core.text.date_patterns import DateWords, Shape
 from assistant_site.core.text.date_words import (
     after_working_days,
     end_of_month,
@@ -18,7 +19,6 @@ from assistant_site.core.text.date_words import (
     real_date,
     weekday_of_week,
 )
-from mail_app.judge.date_patterns import DateWords, Shape
 
 # A date with no year that fell this recently is that day, not next year's.
 _RECENT_PAST = timedelta(days=100)
@@ -45,7 +45,7 @@ _BARE_HOUR = re.compile(
 
 
 class Form(StrEnum):
-    FULL = auto()  # With its year, so true even where the mail has no date.
+    FULL = auto()  # With its year, so true even where the text has no date.
     DATE = auto()
     BARE = auto()  # "3/4" or "the 3rd", which may be no date at all.
     WEEKDAY = auto()
@@ -65,7 +65,7 @@ class Mention(NamedTuple):
 
 @dataclass(frozen=True)
 class Calendar:
-    """What a mail's dates are counted from, how it orders 03/04, and its words for dates."""
+    """What a text's dates are counted from, how it orders 03/04, and its words for dates."""
 
     sent_at: datetime
     date_order: str
