@@ -14,7 +14,10 @@ from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.web.forms import OwnedForm
 from memory_app import actions, queries
+from memory_app.actions.dates import pass_on_answers
 from memory_app.actions.editing import EDITABLE
+from memory_app.dated.models import DateAnswer
+from memory_app.dated.queries import visible_answers
 from memory_app.files import memory_files
 from memory_app.models import ACTIVE, Kind, Memory, MemoryFile, Options, Original, Proposal
 from memory_app.selection import project_named
@@ -72,6 +75,7 @@ class MemoryAdmin(OwnedAdmin[Memory]):
         super().store(user, row, form)
         if row.replaced_by and "replaced_by" in form.changed_data:
             memory_files.pass_on(user=user, giver=row, heir=row.replaced_by)
+            pass_on_answers(user=user, giver=row, heir=row.replaced_by)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Memory], search_term: str
@@ -125,6 +129,14 @@ class OriginalAdmin(ReadOnlyAdmin[Original]):
 
     def visible(self, user: User) -> QuerySet[Original]:
         return Original.objects.filter(memory__owner=user).select_related("memory")
+
+
+@admin.register(DateAnswer)
+class DateAnswerAdmin(ReadOnlyAdmin[DateAnswer]):
+    list_display = fields = ("day", "memory", "is_declined")
+
+    def visible(self, user: User) -> QuerySet[DateAnswer]:
+        return visible_answers(user).select_related("memory")
 
 
 @admin.register(Proposal)

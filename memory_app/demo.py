@@ -52,6 +52,7 @@ def fill(user: User) -> None:
         _backdate(actions.add_memory(user=user, text=text).subject, 20)
     insurance = Memory.objects.get(owner=user, text__startswith="Car insurance")
     memory_files.add(user=user, holder_id=insurance.pk, files=[ContentFile(_CLAIMS, "Claims.txt")])
+    _add_dated_notes(user)
     old = actions.add_memory(user=user, text="Recycling goes out on Monday night.").subject
     _backdate(old, 180)
     text = "Recycling goes out on Tuesday night, not Monday."
@@ -62,6 +63,14 @@ def fill(user: User) -> None:
     for query in ("spare key", "key", "boiler engineer"):
         actions.recall(user=user, text=query, limit=1)
     actions.consolidate(user=user)
+
+
+def _add_dated_notes(user: User) -> None:
+    """Add one date that Today offers, and one that was declined."""
+    ends, expires = (user.today() + timedelta(days=days) for days in (40, 20))
+    actions.add_memory(user=user, text=f"The oven’s warranty ends on {ends.day} {ends:%B %Y}.")
+    voucher = actions.add_memory(user=user, text=f"The cinema voucher expires {expires}.").subject
+    actions.decline_date(user=user, memory_id=voucher.pk, day=expires)
 
 
 def _backdate(memory: Memory, days: int) -> None:

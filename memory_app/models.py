@@ -1,7 +1,8 @@
 """Memories, the notes proposed from them, and each person's options.
 
-Saving or deleting a memory updates the search index in the same transaction. That is done here and
-not in the actions, because the admin and Undo write too. After `bulk_create`, call `index.add`.
+Saving or deleting a memory updates the search index and its dates in the same transaction. That is
+done here and not in the actions, because the admin and Undo write too. After `bulk_create`, call
+`index.add` and `find_dates`.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -29,6 +30,7 @@ from assistant_site.core.models import (
 from assistant_site.core.text import markup
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
+from memory_app.dated.models import find_dates
 from memory_app.outline import TAG, Outline, mentioned, mentions, name_key, outline
 from memory_app.retention import Retention, retention
 from memory_app.search import index
@@ -36,6 +38,7 @@ from tasks_app.models import Membership, TaskList
 
 MAX_TEXT_LENGTH = 200_000
 LONGEST_PATH = 1000
+_DATING = ("text", "path", "kind")  # What the dates of a note follow from.
 ACTIVE = Q(archived=False, replaced_by__isnull=True)
 
 
@@ -192,7 +195,10 @@ class Memory(Owned):
                     setattr(self, name, getattr(stored, name))
             super().save(*args, **kwargs)
             partial = kwargs.get("update_fields") is not None
-            index.replace(stored, Memory.objects.get(pk=self.pk) if partial else self)
+            saved = Memory.objects.get(pk=self.pk) if partial else self
+            index.replace(stored, saved)
+            if not stored or any(getattr(stored, name) != getattr(saved, name) for name in _DATING):
+                find_dates([saved])
 
     def get_absolute_url(self) -> str:
         return reverse("memory:detail", args=[self.pk])

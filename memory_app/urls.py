@@ -1,10 +1,13 @@
-from django.urls import path
+from django.urls import path, register_converter
 
 from assistant_site.core.files.views import file_paths
 from assistant_site.core.ticking import Checklists
 from memory_app import sharing_views, views
+from memory_app.dated import views as date_views
 from memory_app.files import memory_files
 from memory_app.selection import visible_memories
+
+register_converter(date_views.DayConverter, "day")
 
 app_name = "memory"
 urlpatterns = [
@@ -27,6 +30,8 @@ urlpatterns = [
     path("<int:memory_id>/share/", sharing_views.choose_list, name="choose_list"),
     path("<int:memory_id>/share/<int:list_id>/", sharing_views.share, name="share"),
     path("<int:memory_id>/unshare/", sharing_views.unshare, name="unshare"),
+    path("<int:memory_id>/dates/<day:day>/task/", date_views.make_task, name="make_task"),
+    path("<int:memory_id>/dates/<day:day>/decline/", date_views.decline, name="decline_date"),
     *file_paths(memory_files),
     *Checklists(visible_memories, "text", shown="body").paths(),
     path("proposals/", views.proposals, name="proposals"),

@@ -3,6 +3,7 @@
 Searching records nothing. Opening or copying a hit counts as a recall, so those views take a POST.
 """
 
+import dataclasses
 import hashlib
 from http import HTTPStatus
 from typing import Any
@@ -34,6 +35,7 @@ from assistant_site.core.web import (
 from assistant_site.core.web.markdown import as_typed, render_markdown, render_tokens
 from assistant_site.core.web.paging import PAGE_SIZE
 from memory_app import actions, links, panel, queries
+from memory_app.dated.queries import coming_dates, dates_of
 from memory_app.forms import AcceptForm, AddForm, MemoryForm, OptionsForm, SearchForm, WordingForm
 from memory_app.models import Category, Kind, Memory
 from memory_app.queries import Filters, Hit
@@ -118,9 +120,15 @@ def write(request: Request) -> HttpResponse:
 def detail(request: Request, memory_id: int) -> HttpResponse:
     hit = _hit(request, memory_id)
     came_from = request.GET.get("from", "")
+    coming = coming_dates(request.user).filter(memory=hit.memory)
     predecessors = queries.visible_among(request.user, queries.predecessors(hit.memory))
     context = {
-        **_shown(request, hit.memory),
+        **_shown(request, hit.memory, {dated.quote for dated in coming}),
+        "dates": [
+            (dated, answer)
+            for dated, answer in dates_of(request.user, hit.memory)
+            if not (answer and answer.task_id)
+        ],
         "backlinks": [
             Hit(note) for note in links.backlinks(request.user, hit.memory, predecessors)
         ],
@@ -320,9 +328,10 @@ def _results(request: Request, text: str, filters: Filters) -> dict[str, Any]:
     }
 
 
-def _shown(request: Request, memory: Memory) -> dict[str, str]:
+def _shown(request: Request, memory: Memory, quotes: set[str]) -> dict[str, str]:
     """Return the title and the body as HTML. A memory of one line keeps every character."""
-    around, outline = links.surroundings(request.user, memory), memory.outline
+    around = dataclasses.replace(links.surroundings(request.user, memory), quotes=quotes)
+    outline = memory.outline
     title = markup.parse(outline.title_line, as_typed=memory.is_one_line)
     render_body = as_typed if memory.is_one_line else render_markdown
     return {

@@ -24,6 +24,7 @@ from mail_app.models import (
     Mail,
     Offer,
 )
+from memory_app.dated.models import DateAnswer
 from memory_app.models import Memory, MemoryFile, Original, Proposal, ProposalSource
 from series_app.models import Absence, Arrangement, Occurrence, Series, Taker
 from series_app.queries import (
@@ -320,6 +321,7 @@ OTHER_TABLES = (
         "memory_files", MemoryFile, (Sign(("memory_id", "digest", "name")),), owner="memory__owner"
     ),
     ExportTable("originals", Original, (Sign(("memory_id",)),), owner="memory__owner"),
+    ExportTable("date_answers", DateAnswer, (Sign(("memory_id", "day")),), owner="memory__owner"),
     ExportTable(
         "proposals",
         Proposal,

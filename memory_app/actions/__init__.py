@@ -1,5 +1,6 @@
 """Writes to one person's memories, shared by the pages, the admin, the commands and the API."""
 
+from memory_app.actions.dates import decline_date, make_task_of_date
 from memory_app.actions.editing import (
     add_memory,
     archive_memory,
@@ -30,10 +31,12 @@ __all__ = [
     "add_memory",
     "archive_memory",
     "consolidate",
+    "decline_date",
     "delete_memory",
     "edit_memory",
     "embed_some",
     "import_memories",
+    "make_task_of_date",
     "promote_episode",
     "rebuild_index",
     "recall",

@@ -11,6 +11,7 @@ from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
+from memory_app.actions.dates import pass_on_answers
 from memory_app.files import memory_files
 from memory_app.models import Category, Kind, Memory
 from memory_app.selection import project_named, visible_memories
@@ -84,6 +85,7 @@ def supersede_note(*, user: User, old_id: int, new_id: int) -> Outcome[Memory]:
         old.check_successor()
         log.save(old)
         memory_files.pass_on(user=user, giver=old, heir=new)
+        pass_on_answers(user=user, giver=old, heir=new)
         log.say(_("Replaced “%(old)s” with “%(new)s”"), old=str(old), new=str(new))
     return log.outcome(new)
 

@@ -14,6 +14,7 @@ from assistant_site.core.models import User
 from assistant_site.core.text.folding import fold
 from assistant_site.core.transactions import exclusive
 from memory_app.actions.editing import EDITABLE
+from memory_app.dated.models import find_dates
 from memory_app.models import Category, Kind, Memory
 from memory_app.search import index
 from memory_app.selection import own_memories, project_named
@@ -108,6 +109,7 @@ def import_memories(*, user: User, items: Sequence[Imported], dry_run: bool = Fa
         changed = [key for key, fate in fates.items() if fate.is_update]
         if not dry_run:
             index.add(Memory.objects.bulk_create(new))
+            find_dates(new)
             for key in changed:
                 _update(stored[key], arriving[key], by_key[key].updated_at or now)
     return Tally(len(new), len(changed), len(items) - len(new) - len(changed), fates)

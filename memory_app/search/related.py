@@ -5,6 +5,7 @@ the boiler service" is noise, so only words that name a topic count here.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from django.db.models import Q
 
@@ -14,7 +15,7 @@ from memory_app.models import Kind, Memory
 from memory_app.overlap import revises
 from memory_app.search.bm25 import MAX_QUERY_TERMS, read_query
 from memory_app.search.recall import Hit
-from memory_app.search.terms import exact_terms
+from memory_app.search.terms import Sought, exact_terms
 
 # What errands and mails say whatever they are about.
 _EVERYDAY = frozenset(
@@ -45,12 +46,29 @@ _RARE_COUNT, _RARE_PART = 8, 0.02
 _PART_OF_BEST = 0.5
 
 
+@dataclass(frozen=True)
+class Subject:
+    """What a memory is about: its opening, its tags, and the terms that few memories hold."""
+
+    text: str
+    tags: Sequence[str]
+    rare: set[str]
+
+    @property
+    def words(self) -> list[str]:
+        """The first words by which to look for what it bears on."""
+        found = topics(" ".join([self.text, *self.tags]))
+        return [token.word for token in found if token.term in self.rare][:_CONTENDERS]
+
+    def bears_on(self, text: str) -> bool:
+        return bears_on(self.text, self.tags, text, self.rare)
+
+
 def related(user: User, text: str, *, limit: int = 3) -> list[Hit]:
     """Return the few memories that clearly bear on a task or a mail. Usually there are none."""
     text = text[:_OPENING_LENGTH]
     sought = exact_terms(user, topics(text)[:MAX_QUERY_TERMS])
-    few = max(_RARE_COUNT, _RARE_PART * sought.collection.memories)
-    rare = {term for term, found in sought.frequencies.items() if found <= few}
+    rare = _rare(sought)
     if not rare:
         return []
     hits = [
@@ -59,6 +77,25 @@ def related(user: User, text: str, *, limit: int = 3) -> list[Hit]:
         if bears_on(memory.text[:_OPENING_LENGTH], memory.tags, text, rare)
     ]
     return [hit for hit in hits[:limit] if hit.score >= _PART_OF_BEST * hits[0].score]
+
+
+def bearing_on_any(user: User, texts: Sequence[str]) -> list[Hit]:
+    """Return the best note for each of these tasks that has one, at the cost of one search."""
+    words = [token for text in texts for token in topics(text)]
+    if not words:
+        return []
+    sought = exact_terms(user, words[:MAX_QUERY_TERMS])
+    rare = _rare(sought)
+    notes = sought.best(_CONTENDERS, Q(kind=Kind.NOTE)) if rare else {}
+    subjects = {note: Subject(note.text[:_OPENING_LENGTH], note.tags, rare) for note in notes}
+    best = (next((note for note in notes if subjects[note].bears_on(text)), None) for text in texts)
+    return [Hit(note) for note in dict.fromkeys(best) if note]
+
+
+def subject_of(user: User, memory: Memory) -> Subject:
+    text = memory.text[:_OPENING_LENGTH]
+    words = topics(" ".join([text, *memory.tags]))[:MAX_QUERY_TERMS]
+    return Subject(text, memory.tags, _rare(exact_terms(user, words)))
 
 
 def overlapping_note(
@@ -107,6 +144,11 @@ def bears_on(memory: str, tags: Sequence[str], text: str, rare: set[str]) -> boo
         # "Water the ferns" opens with what to do, and is not about water.
         return (is_its_subject and not _is_imperative(word, text)) or _is_name(word, text)
     return is_its_subject and word == asked[0] and not _is_imperative(word, text)
+
+
+def _rare(sought: Sought) -> set[str]:
+    few = max(_RARE_COUNT, _RARE_PART * sought.collection.memories)
+    return {term for term, found in sought.frequencies.items() if found <= few}
 
 
 def _is_topic(token: Token) -> bool:

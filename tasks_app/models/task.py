@@ -27,6 +27,7 @@ class Source(models.TextChoices):
     TYPED = "typed", _("Typed in")
     SERIES = "series", _("A series")
     MAIL = "mail", _("A mail")
+    MEMORY = "memory", _("A note")
     IMPORT = "import", _("An import")
     PROGRAM = "program", _("A program")
 

@@ -31,6 +31,8 @@ from tests.support.transfer import SAMPLES, write_zip
 
 MODELS_LEFT_OUT = {
     "memory_app.Index": "derived",
+    "memory_app.ListedWord": "derived",
+    "memory_app.NoteDate": "derived",
     "memory_app.Posting": "derived",
     "memory_app.Word": "derived",
     "memory_app.Vector": "derived",

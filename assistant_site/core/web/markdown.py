@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote, urlencode
@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core.text import markup
 from assistant_site.core.text.checkboxes import Checkbox, checkboxes
+from assistant_site.core.text.marking import marked
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -41,6 +42,7 @@ class Surroundings:
     destinations: Mapping[str, Destination] = field(default_factory=dict)  # By target.
     tags_url: str = ""
     tick_url: Callable[[Checkbox], str] = lambda box: ""
+    quotes: Collection[str] = ()  # The sentences to mark.
 
 
 def ticking_at(app: str, row_id: int) -> Callable[[Checkbox], str]:
@@ -73,6 +75,7 @@ def as_typed(text: str, around: Surroundings) -> SafeString:
 
 def render_tokens(tokens: list["Token"], around: Surroundings) -> SafeString:
     for inline in (token.children or [] for token in tokens):
+        inline[:] = marked(inline, around.quotes)
         for position, token in enumerate(inline):
             if "reference" in token.meta or "tag" in token.meta:
                 _point(token, inline[position + 1], around)

@@ -8,6 +8,7 @@ from assistant_site.core.models import HistoryEntry, User
 from assistant_site.dashboard.queries import visible_history
 from mail_app.offers.standing import standing_offers
 from mail_app.queries import visible_mails
+from memory_app.dated.queries import visible_answers
 from memory_app.queries import related
 from tasks_app.models import Task
 
@@ -30,6 +31,13 @@ def mail_url(context: template.RequestContext, task: Task) -> str:
     """Return the URL of a task's mail, or "" for anyone but the person who received it."""
     mail = visible_mails(context["user"]).filter(task=task).first()
     return mail.get_absolute_url() if mail else ""
+
+
+@register.simple_tag(takes_context=True)
+def note_url(context: template.RequestContext, task: Task) -> str:
+    """Return the URL of the note that a task was made from, or "" if this person may not see it."""
+    answer = visible_answers(context["user"]).filter(task=task).order_by("pk").last()
+    return answer.memory.get_absolute_url() if answer else ""
 
 
 @register.filter

@@ -45,6 +45,7 @@ from mail_app import search
 from mail_app.joins import Particulars
 from mail_app.models import Account, Group, Mail
 from memory_app.actions.importing import save_keeping_text
+from memory_app.dated.models import find_dates
 from memory_app.models import Memory
 from memory_app.search import index
 from tasks_app.models import Task
@@ -170,7 +171,9 @@ def _store_in_turns(job: ImportJob, merge: Merge) -> None:
         with job.taking_turns(), exclusive():
             made = merge.batch.insert(model, new[start : start + _ROWS_PER_TRANSACTION])
             if model is Memory:
-                index.add(Memory.objects.filter(pk__in=made))
+                memories = list(Memory.objects.filter(pk__in=made))
+                index.add(memories)
+                find_dates(memories)
             search.index_rows(model, made)
     save = save_keeping_text if model is Memory else model.save
     for start in range(0, len(updated), _ROWS_PER_TRANSACTION):

@@ -1,0 +1,74 @@
+"""Which dates of a note are worth a task, under what title, and from when."""
+
+from datetime import date, time
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from memory_app.dated.reading import LONGEST_TITLE, dates_in
+from tests.benchmarks.note_dates import measure
+
+TODAY = date(2026, 12, 29)
+PIECES = [
+    *("expires ", "due ", "valid ", "до ", " to ", "14 March", " 2027", "29 Feb", "09/28", "31/12"),
+    *(
+        "1-31 May",
+        "в мае",
+        "next Friday",
+        "2031-05-02",
+        "\n",
+        "\n\n",
+        "- ",
+        "[x] ",
+        "# ",
+        ". ",
+        ", ",
+    ),
+    *("| a | b |\n|-|-|\n", "|", "~~", "İß", "9999", "0", "[[a]]"),
+]
+
+
+def test_the_dates_of_the_labelled_notes_are_found_with_few_wrong_offers():
+    score = measure(Path(__file__).parents[1] / "data" / "note_dates.jsonl")
+    assert score.found >= 0.95, score.mistakes
+    assert score.wrong <= 0.05, score.mistakes
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("passport expires 2031-05-02", "Passport expires 2031-05-02"),
+        ("# Boiler\n\n- Warranty ends **14 March 2027**", "Boiler: Warranty ends 14 March 2027"),
+        ("Oven, bought 3 May 2026. Cover ends 3 May 2028.", "Oven: Cover ends 3 May 2028"),
+        ("Lease: began 1 July 2026, ends 30 June 2027", "Lease: ends 30 June 2027"),
+        (
+            "# Passports\n\n| Who | Expires |\n|-|-|\n| Mia | 2 May 2027 |",
+            "Passports, Mia: Expires 2 May 2027",
+        ),
+        ("# Important dates\n\n- Dentist 14 January", "Dentist 14 January"),
+    ],
+)
+def test_a_title_makes_sense_without_its_note(text, title):
+    assert [one.title for one in dates_in(text, TODAY, "dmy")] == [title]
+
+
+@pytest.mark.parametrize(
+    ("subject", "days"), [("Passport expires", 180), ("Voucher expires", 30), ("Dentist on", 7)]
+)
+def test_a_date_is_offered_as_early_as_its_subject_needs(subject, days):
+    (found,) = dates_in(f"{subject} 2 May 2028", TODAY, "dmy")
+    assert (found.day - found.offer_from).days == days
+
+
+def test_an_appointment_keeps_its_time():
+    assert dates_in("Vet 14 Jan at 3pm", TODAY, "dmy")[0].at == time(15)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_any_text_gives_offers_that_can_be_stored(text):
+    for found in dates_in(text, TODAY, "mdy"):
+        assert 0 < len(found.title) <= LONGEST_TITLE
+        assert found.offer_from < found.day
