@@ -18,6 +18,7 @@ def test_the_toast_offers_redo_after_an_undo(page, nadia):
 
 def test_a_memory_is_erased_right_after_it_is_deleted(page, nadia):
     page.goto(add_memory(user=nadia, text="The safe opens with 4417").subject.get_absolute_url())
+    page.locator("#memory-more summary").click()
     page.get_by_role("button", name="Delete").click()
     page.locator("#toast").get_by_role("link", name="Erase for good").click()
     page.get_by_label("I understand").check()

@@ -26,8 +26,22 @@ def test_typing_on_today_records_nothing_until_a_hit_is_copied_or_opened(page, n
         panel.get_by_role("button", name="Copy").click()
     assert page.evaluate(CLIPBOARD) == "Boiler engineer: Sam, 07700 900412"
     panel.get_by_role("button", name="Boiler engineer").click()
+    page.get_by_text("Why it matched").click()
     expect(page.get_by_text("Frequency: recalled 2 times")).to_be_visible()
     assert recalls() == [2, 0]
+
+
+def test_enter_adds_a_line_and_a_checkbox_ticks_by_keyboard(page, nadia):
+    note(nadia, "Boiler\n- [ ] Bleed")
+    page.goto("/memory/")
+    page.get_by_label("Something to remember").fill("Wifi: *a*_#<b>")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("link", name="Wifi: *a*_#<b>")).to_be_visible()
+    page.get_by_role("link", name="Boiler").click()
+    box = page.get_by_role("checkbox", name="Bleed")
+    box.press("Space")
+    expect(box).to_be_checked()
+    expect(box).to_be_focused()
 
 
 def test_a_note_added_on_today_can_replace_an_older_one(page, nadia):
