@@ -61,6 +61,7 @@ class SeriesFields(TypedDict, total=False):
     phone_name: str
     phone_uid: str
     phone_text: str
+    remind_before: int | None
 
 
 def add_series(

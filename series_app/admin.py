@@ -46,6 +46,7 @@ class SeriesAdmin(PlanAdmin[Series]):
                 "fields": (
                     "text",
                     "due_time",
+                    "remind_before",
                     "weight",
                     "task_list",
                     "assignee",

@@ -126,7 +126,8 @@ class SeriesForm(_ScheduleForm):
         fields = (
             *("name", "start_on", "from_completion", "rule", *_TIMING_FIELDS, "lead_days"),
             *("subtasks", "turns"),
-            *("text", "due_time", "weight", "task_list", "assignee", "tags", "notes"),
+            *("text", "due_time", "remind_before"),
+            *("weight", "task_list", "assignee", "tags", "notes"),
         )
         widgets = {
             "name": forms.TextInput({"autofocus": True}),

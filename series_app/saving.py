@@ -67,6 +67,8 @@ def make_task(user: User, standing: Standing, due_on: date, moved_from: date | N
         assignee=assignee,
         due_on=due_on,
         due_time=series.due_time,
+        remind_before=series.remind_before,
+        reminder_set_by=series.reminder_set_by,
         moved_from=moved_from,
         phone_name=f"{standing.date_uid}.ics",
         phone_uid=standing.date_uid,

@@ -42,6 +42,7 @@ class SeriesOut:
     turns: Turns | None
     takers: tuple[str, ...]
     turn: str | None
+    remind_before: int | None
 
     @classmethod
     def of(cls, standing: Standing) -> Self:
@@ -72,6 +73,7 @@ class SeriesOut:
             lead_days=series.lead_days,
             text=series.text or None,
             due_time=series.due_time,
+            remind_before=series.remind_before,
             notes=series.notes or None,
             weight=series.weight,
             list=series.task_list.name if series.task_list else None,

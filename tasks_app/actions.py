@@ -51,6 +51,8 @@ class TaskFields(TypedDict, total=False):
     phone_name: str
     phone_uid: str
     phone_text: str
+    remind_before: int | None
+    reminder_set_by: User | None
 
 
 class ListFields(TypedDict, total=False):
@@ -142,6 +144,7 @@ def check_plan(*, user: User, plan: Plan) -> None:
     if plan.task_list_id is not None:
         find(sharing.visible_lists(user), plan.task_list_id)
     plan.settle_owner(mover_id=user.pk)
+    plan.settle_reminder(editor=user)
     plan.full_clean()
 
 

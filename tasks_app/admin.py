@@ -60,7 +60,7 @@ class TaskAdmin(PlanAdmin[Task]):
     actions = ("finish", "drop")
     fieldsets = (
         (None, {"fields": ("text", "status", "weight", "notes")}),
-        (_("When"), {"fields": ("due_on", "due_time", "hidden_until")}),
+        (_("When"), {"fields": ("due_on", "due_time", "remind_before", "hidden_until")}),
         (_("Where it belongs"), {"fields": ("task_list", "assignee", "tags", "parent")}),
         (_("Record"), {"fields": readonly_fields, "classes": ("collapse",)}),
     )

@@ -35,6 +35,8 @@ def take_over(item: Task, new: Task) -> None:
     for name in _DETAILS:
         if item.is_closed or getattr(new, name):
             setattr(item, name, getattr(new, name))
+    if item.is_closed or new.remind_before is not None:
+        item.remind_before = new.remind_before
     if not item.assignee_can_see() and not new.assignee:
         item.assignee = None
     item.hidden_until = new.hidden_until

@@ -56,6 +56,7 @@ def fill(user: User) -> None:
         text="Take the cat to the vet",
         due_on=today + timedelta(9),
         due_time=time(16, 30),
+        remind_before=30,
         task_list=home,
         assignee=others[0] if others else None,
     )

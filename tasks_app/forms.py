@@ -14,6 +14,7 @@ from assistant_site.core.web.forms import ButtonsForm, DateInput, OwnedForm, Tim
 from tasks_app import queries, sharing
 from tasks_app.models import Plan, Task, TaskList, validate_day
 from tasks_app.models.lists import least_used_colour
+from tasks_app.reminding import NO_REMINDER, lead_choices, missing_channel_words
 
 AnyPlan = TypeVar("AnyPlan", bound=Plan)
 
@@ -33,6 +34,12 @@ class PlanForm(OwnedForm[AnyPlan]):
             present = User.objects.filter(pk=self.instance.assignee_id or 0)  # Even if disabled.
             people.empty_label = _("Anyone")
             people.queryset = sharing.possible_assignees(self.user) | present
+        if "remind_before" in self.fields:
+            leads = lead_choices(NO_REMINDER, self.instance.remind_before)
+            self.fields["remind_before"].widget = forms.Select(
+                choices=[("", _("As in Settings")), *leads]
+            )
+            self.fields["remind_before"].help_text = missing_channel_words(self.user)
 
     @property
     def can_assign(self) -> bool:
@@ -53,7 +60,7 @@ class TaskForm(PlanForm[Task]):
     class Meta:
         model = Task
         fields = (
-            *("text", "due_on", "due_time", "hidden_until"),
+            *("text", "due_on", "due_time", "remind_before", "hidden_until"),
             *("weight", "task_list", "assignee", "tags", "notes"),
         )
         widgets = {

@@ -30,6 +30,7 @@ class TaskOut:
     closed_at: datetime | None
     list_owner: str | None
     closed_by: str | None
+    remind_before: int | None
 
     @classmethod
     def of(cls, row: TaskRow) -> Self:
@@ -55,4 +56,5 @@ class TaskOut:
             closed_at=task.closed_at,
             list_owner=task.owner.username if task.task_list else None,
             closed_by=task.closed_by.username if task.closed_by else None,
+            remind_before=task.remind_before,
         )

@@ -54,6 +54,7 @@ def test_only_doors_with_a_key_of_their_own_skip_the_login():
     assert {name for name in open_doors if not name.startswith("api")} == {
         *("login", "admin:login", "server:manifest", "server:service_worker"),
         *("setup", "server:demo", "caldav:calendar"),
+        "notifications:press",
         *("dav:well_known", "dav:root", "dav:resource"),
     }
 

@@ -17,6 +17,7 @@ from series_app.actions import add_series
 from series_app.models import Series
 from tasks_app.actions import AlreadyThere, add_task, list_named, list_with
 from tasks_app.models import Source, Task, TaskList
+from tasks_app.reminding import missing_channel_words
 
 Captured = Task | Series | Memory
 _LONGEST_REPEATS = 200
@@ -54,6 +55,7 @@ def store_capture(
                 start_on=capture.due_on or user.today(),
                 from_completion=capture.from_completion,
                 due_time=capture.due_time,
+                remind_before=capture.remind_before,
                 weight=capture.weight,
                 task_list=task_list,
                 tags=list(capture.tags),
@@ -68,12 +70,13 @@ def store_capture(
                 text=capture.text,
                 due_on=capture.due_on,
                 due_time=capture.due_time,
+                remind_before=capture.remind_before,
                 weight=capture.weight,
                 task_list=task_list,
                 tags=list(capture.tags),
                 assignee=assignee,
             )
-    said = _in_sentences([outcome.message, capture.remark])
+    said = _in_sentences([outcome.message, *_remarks(user, [capture])])
     return replace(outcome, message=said, entry=log.outcome(None).entry)
 
 
@@ -105,11 +108,18 @@ def store_captures(
     whole = log.outcome([each.subject for each in outcomes])
     if len(outcomes) == 1:
         return replace(whole, message=outcomes[0].message)
-    said = [whole.message if added else "", *dict.fromkeys(each.remark for each in captures)]
+    said = [whole.message if added else "", *_remarks(user, captures)]
     if repeats:
         items = one_line(", ".join(dict.fromkeys(repeats)), _LONGEST_REPEATS)
         said.append(gettext("Already there: %(items)s") % {"items": items})
     return replace(whole, message=_in_sentences(said))
+
+
+def _remarks(user: User, captures: Sequence[Capture]) -> list[str]:
+    remarks = list(dict.fromkeys(each.remark for each in captures))
+    if any(each.remind_before is not None for each in captures):
+        remarks.append(missing_channel_words(user))
+    return remarks
 
 
 def _in_sentences(parts: Sequence[str]) -> str:

@@ -16,6 +16,7 @@ from series_app import rrule
 from series_app.rule_words import describe_rule
 from tasks_app import sharing
 from tasks_app.models import TaskList, Weight
+from tasks_app.reminding import lead_words
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,10 @@ def _meaning(user: User, capture: Capture, part: Part, default_list: TaskList | 
             rule = rrule.parse(capture.rule, capture.due_on or user.today())
             words = describe_rule(rule, from_completion=capture.from_completion)
             return _("%(rule)s, first on %(day)s") % {"rule": capfirst(words), "day": day}
+        case Part.REMINDER:
+            return _("Reminder: %(when)s") % {
+                "when": lead_words(capture.remind_before or 0).lower()
+            }
         case Part.WEIGHT:
             return str(Weight(capture.weight).label)
         case Part.LIST:

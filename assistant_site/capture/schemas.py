@@ -30,6 +30,7 @@ class CapturedOut:
     tags: tuple[str, ...]
     from_completion: bool
     assignee: str | None
+    remind_before: int | None
 
     @classmethod
     def of(cls, capture: Capture, row_id: int | None) -> Self:
@@ -45,4 +46,5 @@ class CapturedOut:
             tags=capture.tags,
             from_completion=capture.from_completion,
             assignee=member_called(capture.person).username if capture.person else None,
+            remind_before=capture.remind_before,
         )

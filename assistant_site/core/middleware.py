@@ -16,6 +16,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from assistant_site.core.errors import Missing, Refused, explain
 from assistant_site.core.idempotency import Refusal, Sending, is_saved, only_once, was_obeyed
 from assistant_site.core.web import Request, return_url
+from assistant_site.core.web.responses import origin_of
 
 _TYPED_FIELDS = ("name", "text", "notes")
 
@@ -33,6 +34,7 @@ class PersonMiddleware:
         today = request.user.today().isoformat()
         if request.session.get("renewed_on") != today:
             request.session["renewed_on"] = today
+            request.session["origin"] = origin_of(request)  # For the links in their reminders.
         language = request.user.language  # The view may log them out.
         with request.user.localised():
             response = self.get_response(request)

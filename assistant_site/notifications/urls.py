@@ -4,7 +4,12 @@ from assistant_site.notifications import views
 
 app_name = "notifications"
 urlpatterns = [
+    path("settings/reminders/", views.reminder_settings, name="reminders"),
+    path("settings/reminders/address/", views.add_address, name="add_address"),
+    path("settings/reminders/browser/", views.add_browser, name="add_browser"),
+    path("settings/reminders/<int:channel_id>/test/", views.try_channel, name="try_channel"),
+    path("settings/reminders/<int:channel_id>/remove/", views.remove_channel, name="remove"),
     path("settings/digest/", views.digest_settings, name="digest"),
-    path("settings/digest/test/", views.send_trial, name="digest_trial"),
-    path("settings/digest/forget/", views.forget_address, name="digest_forget"),
+    path("settings/digest/test/", views.try_digest, name="digest_trial"),
+    path("reminders/<str:token>/", views.press, name="press"),
 ]

@@ -7,6 +7,7 @@ from datetime import timedelta
 from assistant_site.core.files import store
 from assistant_site.core.history import erasure
 from assistant_site.notifications import digest
+from assistant_site.notifications import jobs as reminders
 from assistant_site.transfer import jobs as transfer
 from mail_app import jobs as mail
 from mail_app.bills import regular as bills
@@ -51,11 +52,12 @@ JOBS = [
     Job("prune history", erasure.prune_is_due, erasure.prune),
     Job("sweep files", store.sweep_is_due, store.sweep),
     Job("back up", transfer.backup_is_due, transfer.backup),
+    Job("send digests", digest.digest_is_due, digest.queue_digests),
     Job(
-        "send digests",
-        digest.digest_is_due,
-        digest.send_digest,
-        lanes=digest.due_digest_ids,
+        "send reminders",
+        reminders.remind_is_due,
+        reminders.remind,
+        lanes=reminders.channels_to_serve,
         patience=timedelta(minutes=2),
     ),
 ]

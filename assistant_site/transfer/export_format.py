@@ -39,7 +39,10 @@ from tasks_app.models import CLOSED, Membership, Status, Task, TaskFile, TaskLis
 from tasks_app.models.lists import name_key
 from tasks_app.queries import visible_tasks
 
-PREFERENCES = ("time_zone", "language", "date_order", "uses_keys")
+PREFERENCES = (
+    *("time_zone", "language", "date_order", "uses_keys"),
+    *("remind_before", "hears_of_assignments", "quiet_from", "quiet_until"),
+)
 COMING = -1  # In a link, stands for the id of a row that is yet to be stored.
 POSITION = ("state", "cursor", "moved_from", "deferred_until", "paused_on", "owed", "rule_from")
 
@@ -187,7 +190,10 @@ CORRECTION = Aspect(
     along=("is_unsure",),
     is_progress=lambda here, there: there.is_corrected and not here.is_corrected,
 )
-_PLAN = _each("text", "notes", "weight", "tags", "task_list_id", "assignee_id")
+_PLAN = (
+    *_each("text", "notes", "weight", "tags", "task_list_id", "assignee_id"),
+    Aspect(("remind_before",), along=("reminder_set_by_id",)),
+)
 LISTS = ExportTable(
     "lists",
     TaskList,

@@ -1,16 +1,17 @@
-"""The abstract model that Task and Series share: notes, weight, list, tags and assignee."""
+"""The abstract model that Task and Series share: notes, weight, list, assignee and so on."""
 
 from datetime import UTC, date, datetime
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxLengthValidator
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import Audience, Owned, TagsField, User, Values
 from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
 from tasks_app.models.lists import Membership, TaskList, list_label
+from tasks_app.reminding import LONGEST_LEAD, NO_REMINDER, lead_words
 
 LONGEST_TEXT = 1_000
 LONGEST_NOTES = 100_000
@@ -81,8 +82,29 @@ class Plan(Owned):
     phone_name = models.TextField(blank=True, editable=False)
     phone_uid = models.TextField(blank=True, editable=False)
     phone_text = models.TextField(blank=True, editable=False)
+    # In minutes. Empty leaves it to each person's own setting.
+    remind_before = models.IntegerField(
+        _("reminder"),
+        null=True,
+        blank=True,
+        validators=[
+            MinValueValidator(NO_REMINDER),
+            MaxValueValidator(LONGEST_LEAD, _("A reminder can come at most 30 days before.")),
+        ],
+    )
+    reminder_set_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        editable=False,
+        related_name="+",
+        db_index=False,
+        verbose_name=_("reminder set by"),
+    )
 
     added_by_id: int | None
+    reminder_set_by_id: int | None
 
     wording = (*Owned.wording, "phone_text")
     audience_columns = ("owner_id", "task_list_id")
@@ -107,6 +129,19 @@ class Plan(Owned):
         if self.task_list is None:
             return ""
         return list_label(self.task_list.name, owner=self.owner, viewer_id=viewer.pk)
+
+    @property
+    def reminder_words(self) -> str:
+        return "" if self.remind_before is None else lead_words(self.remind_before)
+
+    def settle_reminder(self, *, editor: User) -> None:
+        """Note who asked for the reminder, if it is new or has changed."""
+        if self.remind_before is None:
+            self.reminder_set_by = None
+        elif self._state.adding:
+            self.reminder_set_by_id = self.reminder_set_by_id or editor.pk
+        elif not type(self)._base_manager.filter(pk=self.pk, remind_before=self.remind_before):
+            self.reminder_set_by = editor
 
     def assignee_can_see(self) -> bool:
         return self.assignee_id is None or self.is_visible_to(self.assignee_id)

@@ -2,3 +2,4 @@
 const OFFLINE_PAGE = "{{ offline_page|escapejs }}";
 
 importScripts("{% static 'scripts/worker.js' %}");
+importScripts("{% static 'scripts/notifying.js' %}");

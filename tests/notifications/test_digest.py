@@ -1,34 +1,21 @@
-from datetime import UTC, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 
 import pytest
-import time_machine
 
 from assistant_site.core.models import HistoryEntry, User
 from assistant_site.notifications import digest
-from assistant_site.notifications.models import Digest
+from assistant_site.notifications.models import Channel, Digest
 from tasks_app.actions import add_task
 from tests.support import mail
+from tests.support.notifying import after
 from tests.support.pages import everything, run, toast, undo_last
 
 PAGE = "/settings/digest/"
 
 
 @pytest.fixture
-def clock():
-    """Half past six in Berlin."""
-    with time_machine.travel(datetime(2027, 1, 4, 5, 30, tzinfo=UTC), tick=False) as traveller:
-        yield traveller
-
-
-@pytest.fixture
 def at_seven(clock, nadia, service):
     digest.set_digest(user=nadia, is_on=True, send_at=time(7), address=service.address)
-
-
-def after(clock, **delay):
-    clock.shift(timedelta(**delay))
-    while digest.digest_is_due():
-        digest.send_digest()
 
 
 def test_it_is_off_until_set_up(as_nadia):
@@ -81,7 +68,7 @@ def test_a_refusal_or_redirect_is_shown_and_tried_later(
     add_task(user=nadia, text="Water the ferns")
     service.status = status
     after(clock, hours=1)
-    after(clock, minutes=14)
+    after(clock, seconds=25)
     assert len(service.messages) == 1
     assert "could not be sent" in as_nadia.get(PAGE).text
     service.status = 200
@@ -100,9 +87,9 @@ def test_the_address_is_never_shown_or_kept_in_the_clear(as_nadia, service):
     page = as_nadia.post(
         PAGE, {"is_on": "on", "send_at": "07:00", "address": service.address}, follow=True
     )
-    assert "The saved address is for JSON" in page.text
+    assert "Added JSON" in page.text
     assert "private-topic" not in page.text + str(everything())
-    assert Digest.objects.get().sealed_address not in str(HistoryEntry.objects.values().get())
+    assert Channel.objects.get().sealed_address not in str(HistoryEntry.objects.values().get())
 
 
 def test_an_empty_address_keeps_the_saved_one_and_the_change_can_be_undone(
@@ -130,9 +117,19 @@ def test_an_unusable_address_is_explained_and_not_saved(as_nadia, address, said)
     assert not Digest.objects.exists()
 
 
-def test_only_its_owner_can_try_or_forget_an_address(at_seven, as_nadia, as_tom, service):
-    assert "Enter the digest’s address" in toast(as_tom.post(f"{PAGE}test/"))
-    assert "Nothing changed" in toast(as_tom.post(f"{PAGE}forget/"))
+def test_only_its_owner_can_try_or_remove_a_channel(at_seven, as_nadia, as_tom, service):
+    channel = f"/settings/reminders/{Channel.objects.get().pk}"
+    assert "Give an address" in toast(as_tom.post(f"{PAGE}test/"))
+    for button in ("test", "remove"):
+        assert as_tom.post(f"{channel}/{button}/").status_code == 404
     assert service.messages == []
-    assert toast(as_nadia.post(f"{PAGE}forget/")) == "Forgot the address"
-    assert Digest.objects.values_list("is_on", "sealed_address").get() == (False, "")
+    assert toast(as_nadia.post(f"{channel}/remove/")) == "Removed JSON"
+    assert not Channel.objects.exists()
+
+
+def test_its_links_lead_to_where_its_owner_uses_the_site(at_seven, clock, service, nadia, as_nadia):
+    task = add_task(user=nadia, text="Water the ferns").subject
+    as_nadia.get("/", headers={"Host": "192.168.1.5:8000"})
+    after(clock, hours=1)
+    link = f"http://192.168.1.5:8000/tasks/{task.pk}/"
+    assert service.messages[0]["message"] == f"Tasks:\n• Water the ferns\n{link}"

@@ -4,6 +4,7 @@ import socket
 from datetime import time
 from importlib import import_module
 from ipaddress import IPv4Address
+from types import SimpleNamespace
 from urllib.request import urlopen
 
 import pytest
@@ -16,9 +17,10 @@ from assistant_site.core.addresses import is_public
 from assistant_site.core.models import PrivateAddress
 from assistant_site.core.private_addresses import NeedsLeave, contacting
 from assistant_site.notifications import digest
-from assistant_site.notifications.models import Digest
+from assistant_site.notifications.models import Channel, Digest
 from mail_app.models import Account
 from tasks_app.actions import add_task
+from tests.support.notifying import work_off
 from tests.support.pages import everything, toast
 
 DIGEST = "/settings/digest/"
@@ -35,11 +37,6 @@ def trial(client):
 
 def press(client, button):
     return client.post(f"{HOUSEHOLD}addresses/{PrivateAddress.objects.get().pk}/{button}/")
-
-
-def upgrade():
-    migration = import_module("assistant_site.server.migrations.0002_allow_addresses_in_use")
-    migration.allow_addresses_in_use(apps, None)
 
 
 @pytest.mark.parametrize(
@@ -84,9 +81,9 @@ def test_the_morning_digest_is_guarded_as_a_test_is(tom, service):
     add_task(user=tom, text="Water the ferns")
     digest.set_digest(user=tom, is_on=True, send_at=time(0), address=service.address)
     Digest.objects.update(handled_on=None)
-    digest.send_digest()
+    work_off()
     assert service.messages == []
-    assert Digest.objects.get().failed_at
+    assert Channel.objects.get().failed_at
 
 
 def test_a_manager_gives_and_withdraws_leave_for_one_address(as_nadia, as_tom, service):
@@ -98,6 +95,7 @@ def test_a_manager_gives_and_withdraws_leave_for_one_address(as_nadia, as_tom, s
     press(as_nadia, "withdraw")
     assert "own network" in trial(as_tom)
     press(as_nadia, "allow")
+    Channel.objects.all().delete()
     save(as_tom, f"{service.address}?method=PUT")
     assert "own network" in trial(as_tom)
     assert len(service.messages) == 1
@@ -140,13 +138,31 @@ def test_the_guard_ends_with_its_block(tom, service):
 
 
 def test_addresses_in_use_at_the_upgrade_keep_working(as_nadia, as_tom, tom, service):
-    Digest.objects.create(owner=tom, sealed_address=secrets.seal(service.address), service="JSON")
+    sealed = secrets.seal(service.address)
+    row = SimpleNamespace(owner_id=tom.pk, sealed_address=sealed, service="JSON", failed_at=None)
     Account.objects.create(owner=tom, host="127.0.0.1", port=service.server_port)
     Account.objects.create(owner=tom, host="imap.example.com")
-    upgrade()
+    upgrade(row)
     page = as_nadia.get(HOUSEHOLD).text
     assert page.count("/withdraw/") == 2
     assert "imap.example.com" not in page
     assert trial(as_tom) == "Sent it through JSON"
     with contacting(tom, f"127.0.0.1:{service.server_port}"):
         socket.create_connection(service.server_address).close()
+
+
+def upgrade(released_digest):
+    """Run the two migrations that read a digest's address, whose column is gone by the end."""
+    rows = SimpleNamespace(
+        filter=lambda **_: [released_digest], exclude=lambda **_: [released_digest]
+    )
+    then = SimpleNamespace(
+        get_model=lambda app, name: (
+            SimpleNamespace(objects=rows) if name == "Digest" else apps.get_model(app, name)
+        )
+    )
+    for name in (
+        "server.migrations.0002_allow_addresses_in_use",
+        "notifications.migrations.0002_make_channels_of_digest_addresses",
+    ):
+        import_module(f"assistant_site.{name}").Migration.operations[0].code(then, None)

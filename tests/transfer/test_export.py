@@ -42,6 +42,9 @@ MODELS_LEFT_OUT = {
     "mail_app.FormerPlace": "a mailbox is read anew",
     "mail_app.SearchKey": "derived",
     "mail_app.Batch": "bookkeeping",
+    "notifications.Channel": "a secret",
+    "notifications.Notice": "bookkeeping",
+    "notifications.Snooze": "over in half an hour",
     "tasks_app.Change": "bookkeeping",
 }
 # They hold accounts, rights, secrets, the history and bookkeeping, which only a backup keeps.

@@ -56,6 +56,9 @@ class PlanIn(Input):
 
     notes: Text | None = Field(default=None, description="Markdown.")
     due_time: Clock | None = None
+    remind_before: int | None = Field(
+        default=None, description="In minutes; -1 for no reminder, null for each person's setting."
+    )
     weight: Weight = 0
     task_list: Words | None = Field(
         default=None, alias="list", description="A name. Made if it is new."

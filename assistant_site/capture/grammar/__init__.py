@@ -6,6 +6,7 @@ english, russian   the phrases of each language; `language` says what one must p
 notation           how phrases are written down and matched
 doubt              turns away a phrase that is really part of the title
 leftovers          turns away a phrase that is only part of a longer one
+reminder           finds "remind me 15 minutes before"
 schedule           turns the facts of a phrase into a date, a time or a rule
 """
 

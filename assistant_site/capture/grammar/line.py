@@ -23,6 +23,7 @@ class Part(StrEnum):
     DATE = "date"
     TIME = "time"
     REPEAT = "repeat"
+    REMINDER = "reminder"
     WEIGHT = "weight"
     LIST = "list"
     TAG = "tag"

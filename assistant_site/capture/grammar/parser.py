@@ -1,7 +1,7 @@
 """Find what a line says about itself, and turn it into a task, a series or a memory.
 
-The surest parts are found first, and no word is read twice: marks (!, #, @, +), set phrases that
-only look like dates, the repeat, the date and the time, and last the words of importance.
+The surest parts are found first, and no word is read twice: marks (!, #, @, +), the reminder, set
+phrases that only look like dates, the repeat, the date and the time, and the words of importance.
 """
 
 import re
@@ -16,6 +16,7 @@ from assistant_site.capture.grammar.doubt import is_doubtful, is_the_occasion
 from assistant_site.capture.grammar.leftovers import parts_read_in_part
 from assistant_site.capture.grammar.line import Line, Part, Phrase
 from assistant_site.capture.grammar.notation import Facts
+from assistant_site.capture.grammar.reminder import stands_alone, take_reminders
 from assistant_site.capture.grammar.schedule import (
     UNITS,
     is_after_midnight,
@@ -72,6 +73,7 @@ class Capture(Schedule):
     kind: Kind = Kind.TASK
     text: str
     weight: int = 0
+    remind_before: int | None = None  # In minutes.
     list_name: str = ""
     tags: tuple[str, ...] = ()
     person: str = ""  # The name after "+".
@@ -100,12 +102,10 @@ def read(
         return memory
     if len(line) > _LONGEST_LINE:
         return Capture(text=line)
-    found = Line(line)
-    _find_parts(found, today, date_order, is_person)
+    found = _with_parts(line, today, date_order, is_person)
     spaced = _with_marks_apart(found)
     if spaced and Part.WEIGHT not in literal:
-        found = Line(spaced)
-        _find_parts(found, today, date_order, is_person)
+        found = _with_parts(spaced, today, date_order, is_person)
     _give_back(found, literal)
     text = notation.without(found.words, found.taken)
     if not text.strip("?…)]"):
@@ -116,6 +116,7 @@ def read(
         kind=Kind.SERIES if schedule.rule else Kind.TASK,
         text=text if found.taken or literal else notation.unquote(text),
         weight=max(_facts_of(found, Part.WEIGHT).all("weight"), default=0),
+        remind_before=max(_facts_of(found, Part.REMINDER).all("lead"), default=None),
         list_name=next(iter(_names(found, Part.LIST)), ""),
         tags=_names(found, Part.TAG),
         person=next(iter(_names(found, Part.PERSON)), ""),
@@ -168,7 +169,7 @@ def _give_back(line: Line, literal: Collection[str]) -> None:
     parts = {part for part, _ in line.found}
     days = parts & {Part.DATE, Part.REPEAT}
     if days and days <= set(literal):  # Left behind, the time would be read as today's.
-        literal = {*literal, Part.TIME}
+        literal = {*literal, Part.TIME, Part.REMINDER}
     line.give_back(literal)
 
 
@@ -208,6 +209,19 @@ def _readings(line: Line) -> tuple[Reading, ...]:
         word = line.words[at]
         typed.setdefault(part, []).append(word.body + word.tail * (line.taken.get(at + 1) is part))
     return tuple(Reading(part, " ".join(each)) for part, each in typed.items())
+
+
+def _with_parts(
+    text: str, today: date, date_order: str | None, is_person: Callable[[str], object]
+) -> Line:
+    """Return the line with its parts taken. If a reminder is in doubt, it is read without one."""
+    line = Line(text)
+    reminders = take_reminders(line)
+    _find_parts(line, today, date_order, is_person)
+    if not all(stands_alone(line, reminder) for reminder in reminders):
+        line = Line(text)
+        _find_parts(line, today, date_order, is_person)
+    return line
 
 
 def _find_parts(

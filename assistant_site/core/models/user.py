@@ -48,6 +48,11 @@ class User(AbstractUser, Recorded):
     uses_keys = models.BooleanField(
         _("keyboard shortcuts"), default=True, help_text=_("Press ? on any page to list them.")
     )
+    # In minutes, for tasks with a time. Empty means only the tasks that ask for a reminder.
+    remind_before = models.PositiveSmallIntegerField(_("reminder"), null=True, blank=True)
+    hears_of_assignments = models.BooleanField(_("told of assignments"), default=False)
+    quiet_from = models.TimeField(_("quiet from"), null=True, blank=True)
+    quiet_until = models.TimeField(_("quiet until"), null=True, blank=True)
 
     # Undo must never hand back a right that was taken away, nor the name that a proxy logs in.
     unrecorded = ("username", "password", "last_login", "is_active", "is_staff", "is_superuser")

@@ -37,6 +37,11 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
+def origin_of(request: HttpRequest) -> str:
+    """Return the scheme and host by which a request reached the site."""
+    return f"{request.scheme}://{request.get_host()}"
+
+
 def return_url(request: Request, default: str = settings.LOGIN_REDIRECT_URL) -> str:
     """Return the page from which a request was made, but never one on another site."""
     for url in (
