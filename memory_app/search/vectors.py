@@ -11,10 +11,13 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
+from assistant_site.core.text.analyser import is_unspaced
+
 MAX_TOKENS = 256
 _MAX_CHARACTERS = 4_000
 # A model that needs a token for nearly every letter does not know the language.
 _MAX_TOKENS_PER_LETTER = 0.75
+_COMMON_CHINESE = "我们今天需要学习"
 
 MEANING_WEIGHT = 0.55
 # With no word in common, less than this is no hit: unrelated short notes seldom reach it.
@@ -60,8 +63,15 @@ class Embedder:
 def can_read(tokenizer: CompiledTokenizer, text: str) -> bool:
     """Return True if the text is in a language that the tokenizer's model knows."""
     letters = "".join(character if character.isalpha() else " " for character in text)
-    pieces = tokenizer.encode(letters, add_special_tokens=False, padding=None, truncation=None)
-    return 0 < len(pieces.ids) <= _MAX_TOKENS_PER_LETTER * len(letters.replace(" ", ""))
+    length = len(letters.replace(" ", ""))
+    # Even a model that knows Chinese needs a token for most characters, so they count double.
+    if not letters.isascii() and _count_tokens(tokenizer, _COMMON_CHINESE) < len(_COMMON_CHINESE):
+        length += sum(map(is_unspaced, letters))
+    return 0 < _count_tokens(tokenizer, letters) <= _MAX_TOKENS_PER_LETTER * length
+
+
+def _count_tokens(tokenizer: CompiledTokenizer, text: str) -> int:
+    return len(tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids)
 
 
 def fuse(

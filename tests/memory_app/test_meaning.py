@@ -149,3 +149,21 @@ def test_a_broken_reranker_leaves_the_order_as_it_is(nadia, household, settings,
         (tmp_path / name).write_text("not a model")
     settings.RERANKING_MODEL = str(tmp_path)
     assert found(nadia, "plumber olives") == before
+
+
+@pytest.mark.parametrize(
+    ("repository", "reads_them"),
+    [
+        ("Xenova/all-MiniLM-L6-v2", False),
+        ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", True),
+    ],
+)
+def test_russian_and_chinese_are_left_to_a_model_that_knows_them(repository, reads_them):
+    from tokenizers import Tokenizer
+
+    from memory_app.search.vectors import can_read
+
+    path = downloaded(repository, ["tokenizer.json"]) / "tokenizer.json"
+    tokenizer = Tokenizer.from_file(path).compile()
+    for text in ("Гречку варить 15 минут", "我家的猫对鸡肉过敏"):
+        assert can_read(tokenizer, text) == reads_them
