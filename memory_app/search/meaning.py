@@ -80,7 +80,7 @@ def embed_some(*, user: User) -> int:
             for m in current
             if m.searchable in directions
         )
-    if batch and not has_work(user):
+    if not has_work(user):
         reranking.fetch_model()
     return len(batch)
 

@@ -24,7 +24,11 @@ TOP = 10
 
 
 def forenoon_searches(name, texts, meaning):
+    from django.conf import settings
+
+    from assistant_site.settings import RERANKING_MODEL
     from memory_app import actions, queries
+    from memory_app.search import reranking
 
     user = stocked(name, texts)
 
@@ -33,10 +37,14 @@ def forenoon_searches(name, texts, meaning):
 
     yield "Forenoon", search
     if meaning:
+        settings.RERANKING_MODEL = ""
         actions.set_options(user=user, by_meaning=True)
         while actions.embed_some(user=user):
             pass
         yield "Forenoon by meaning", search
+        settings.RERANKING_MODEL = RERANKING_MODEL
+        reranking.fetch_model()
+        yield "Forenoon reranked", search
 
 
 def bm25s_search(texts):
