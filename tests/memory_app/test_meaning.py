@@ -101,6 +101,7 @@ def test_a_keystroke_goes_by_words_alone(as_nadia, household):
     keystroke = {**HTMX, "HX-Target": "memory-results"}
     page = as_nadia.get(reverse("memory:index"), {"q": "leaking pipe"}, headers=keystroke)
     assert "Victor" not in page.text
+    assert "Press Enter to search by meaning too." in page.text
 
 
 def test_a_shared_note_is_found_by_meaning_though_its_writer_goes_by_words(nadia, tom, household):
