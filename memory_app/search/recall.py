@@ -139,16 +139,9 @@ def _by_words_and_meaning(sought: Sought, direction: bytes, limit: int, among: Q
 def _reranked(text: str, hits: list[Hit]) -> list[Hit]:
     """Return the hits with the best in a new order. Each place keeps its score."""
     best = hits[: reranking.DEPTH]
-    order = reranking.order(text, [(_read_by_model(hit), hit.score) for hit in best])
+    order = reranking.order(text, [(hit.memory.searchable, hit.score) for hit in best])
     moved = [replace(best[old], score=best[new].score) for new, old in enumerate(order)]
     return moved + hits[len(best) :]
-
-
-def _read_by_model(hit: Hit) -> str:
-    """Return the part of a hit, tags included, that has most to do with the query."""
-    weights = hit.sought.weights if hit.sought else {}
-    pieces = passage(hit.memory.searchable, weights, reranking.PASSAGE_LENGTH)
-    return "".join(piece.text for piece in pieces)
 
 
 def _has_no_term(memory: Memory, sought: Sought) -> bool:

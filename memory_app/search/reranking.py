@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 DEPTH = 30
-PASSAGE_LENGTH = 400
+_LONGEST_TEXT = 500  # Judged by a part, a longer text is placed worse than it was.
 _FILES = ("config.json", "model.safetensors", "tokenizer.json")
 _LOG_ODDS_WEIGHT = 0.23  # Beside a hit's own score, which is from 0 to 1.
 
@@ -34,15 +34,16 @@ def fetch_model() -> None:
 
 
 def order(query: str, hits: Sequence[tuple[str, float]]) -> list[int]:
-    """Return the positions of (text, score) pairs, best first. One that is unread stays put."""
+    """Return the positions of (text, score) pairs, best first. A long or foreign one stays put."""
     places = list(range(len(hits)))
     files = _files() if len(hits) > 1 else ()
     reranker = _reranker(*files) if files else None
     query = query.encode(errors="replace").decode()
     if not (reranker and reranker.can_read(query)):
         return places
-    read = [place for place in places if reranker.can_read(hits[place][0])]
-    if not read:
+    short = (place for place in places if len(hits[place][0]) <= _LONGEST_TEXT)
+    read = [place for place in short if reranker.can_read(hits[place][0])]
+    if len(read) < 2:
         return places
     odds = dict(zip(read, reranker.scores(query, [hits[place][0] for place in read]), strict=True))
     best = iter(sorted(read, key=lambda at: -round(hits[at][1] + _LOG_ODDS_WEIGHT * odds[at], 4)))

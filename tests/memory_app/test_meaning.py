@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 
 from memory_app import actions, jobs, queries
-from memory_app.search import meaning
+from memory_app.search import meaning, reranking
 from memory_app.search.models import Vector
 from tasks_app.actions import add_list
 from tests.support.memory import found, note
@@ -142,6 +142,12 @@ def test_reranking_lifts_the_answer_and_leaves_what_it_cannot_read(
     assert before[1] == answer
     assert found(nadia, query) == [answer, before[0], *before[2:]]
     assert found(nadia, query, limit=1) == [answer]
+
+
+def test_a_long_note_keeps_its_place(settings, reranker_folder):
+    settings.RERANKING_MODEL = str(reranker_folder)
+    hits = [("Tom hates olives", 0.5), ("Tom hates olives. " * 30, 0.5), (PLUMBER, 0.5)]
+    assert reranking.order("who is the plumber", hits) == [2, 1, 0]
 
 
 def test_a_broken_reranker_leaves_the_order_as_it_is(nadia, household, settings, tmp_path):
