@@ -25,6 +25,7 @@ from tasks_app import actions as task_actions
 from tasks_app.models import Source, Status, Task
 
 _SERIES_FIELDS = ("notes", "due_time", "weight", "tags")
+_UNSEEN_FIELDS = ("assignee", "remind_before", "reminder_set_by")
 _COUNT = re.compile(r";?COUNT=\d+")
 
 
@@ -49,9 +50,8 @@ def add_repeat(edit: Edit, *, instead_of: Task | None = None) -> bool:
     )
     with suppress(Refused, ValidationError), recording(user):
         if instead_of:
-            series.assignee = instead_of.assignee
             series.name = edit.values("text").get("text", instead_of.text)
-            for name in set(_SERIES_FIELDS) - edit.changed:
+            for name in {*_SERIES_FIELDS, *_UNSEEN_FIELDS} - edit.changed:
                 setattr(series, name, getattr(instead_of, name))
             task_actions.delete_tasks(user=user, task_ids=[instead_of.pk])
         actions.store_series(user=user, series=series)

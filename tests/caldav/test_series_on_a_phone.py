@@ -172,7 +172,9 @@ def test_deleting_a_repeat_ends_it_unless_it_comes_back_in_another_list(phone, h
 def test_a_task_that_is_given_a_repeat_becomes_a_series_in_one_step(phone, nadia):
     path = phone.unlisted + "r.ics"
     phone.put(path, todo("r", "Plants", *on("0304")))
+    Task.objects.update(assignee=nadia, remind_before=15, reminder_set_by=nadia)
     phone.edit(path, RRULE="FREQ=WEEKLY")
+    assert Series.objects.values_list("assignee", "remind_before").get() == (nadia.pk, 15)
     assert (tasks(), cursor(), phone.only(phone.unlisted)) == ([], TODAY, path)
     assert str(HistoryEntry.objects.latest("pk")).startswith("Added the series")
     undo_last(nadia)
