@@ -152,6 +152,7 @@ def test_a_draft_is_not_shown_to_the_next_member(page, tom):
 
 def test_a_tab_left_open_drops_its_drafts_from_the_next_members_page(page, tom):
     page.goto("/tasks/")
+    page.route("**/tasks/", lambda route: route.abort())  # A refresh would go to the login.
     plan_a_surprise(page)
     page.context.clear_cookies(name="forenoon_session")
     tab = page.context.new_page()

@@ -114,6 +114,7 @@ def test_a_quick_day_saves_what_else_was_typed_and_enter_picks_no_day(page, nadi
 def test_presses_made_while_an_answer_is_awaited_each_count_once(page, nadia):
     for text in "ABCD":
         actions.add_task(user=nadia, text=text)
+    page.clock.set_fixed_time(0)  # After some seconds the link would count as down.
     page.goto("/")
     link = Link(page, "**/done/")
     for text in "AABCB":

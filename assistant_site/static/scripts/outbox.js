@@ -12,7 +12,7 @@ const UNREACHED = [0, 502, 503, 504, "logged out"];
 let isDown = false;
 
 export const waiting = () => changes().filter(({ refusal }) => !refusal);
-export const isOffline = () => isDown || waiting().some(({ at }) => Date.now() - at > PULSE_MS);
+export const isOffline = () => isDown || one("[data-kept-at]") || waiting().some(({ at }) => Date.now() - at > PULSE_MS);
 export const changeOf = (once) => changes().find((change) => change.once === once);
 
 /** Set fields of a change, unless it has left the outbox meanwhile. */

@@ -18,13 +18,13 @@ takeOver((form, button) => isTick(button), (form, event) => {
 	const circle = event.submitter;
 	const tick = tickOf(circle, waiting());
 	if (!tick) add({ path: circle.getAttribute("formaction"), content: [], text: circle.getAttribute("aria-label") }, event);
-	else if (isOffline() || Date.now() - tick.at > 1000) withdraw(tick); // Any sooner, it is a double press.
+	else if (isOffline()) withdraw(tick); // While an answer is awaited, it is only a repeated press.
 });
 
 function statusWords() {
+	if (!isOffline()) return "";
 	const { dataset, content } = byId("outbox");
 	const keptAt = Number(byId("main").dataset.keptAt);
-	if (!keptAt && !isOffline()) return "";
 	const count = waiting().filter(({ isWithdrawal }) => !isWithdrawal).length;
 	const plural = new Intl.PluralRules(lang);
 	const sample = all("data", content).find(({ value }) => plural.select(value) === plural.select(count));
