@@ -16,6 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant_site.core.history import Log, recording
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
+from mail_app.bills.reading import Kind
 from mail_app.joins import (
     MOST_DAYS_APART,
     MOST_JOINED,
@@ -129,7 +130,13 @@ def leave_task(mail: Mail, log: Log) -> None:
 
 
 def task_text(mail: Mail) -> str:
-    return mail.task_title or one_line(f"{mail.who}: {mail}", _LONGEST_TITLE)
+    """Return the judge's title. It gives none to a bill that it doubts, which still has a sum."""
+    if mail.task_title:
+        return mail.task_title
+    if hasattr(mail, "charge") and mail.charge.kind == Kind.BILL and mail.mark != Mark.SCAM:
+        pay = _("Pay %(sender)s %(amount)s") % {"sender": mail.who, "amount": mail.charge.amount}
+        return one_line(f"{pay} ({mail})", _LONGEST_TITLE)
+    return one_line(f"{mail.who}: {mail}", _LONGEST_TITLE)
 
 
 def quoted_columns(message: Message) -> dict[str, Any]:
@@ -214,13 +221,13 @@ def join_task(mail: Mail, task: Task, link: JoinReason, log: Log) -> None:
     task.mails.filter(joined_by="").update(joined_by=link)
     mail.take_task(task)
     mail.joined_by = link
-    if task.status == Status.CANDIDATE:
+    if task.status != Status.CANDIDATE:
+        mail.is_unseen = True
+    elif others:
         # They are one row, which must not be folded away if either of them was on Today.
         mail.intake = others[0].intake
         mail.is_backlog = mail.is_backlog and others[0].is_backlog
         task.mails.update(is_backlog=mail.is_backlog)
-    else:
-        mail.is_unseen = True
     log.save(mail)
     unite([*others, mail])
 

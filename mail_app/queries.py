@@ -26,11 +26,12 @@ from mail_app.models import (
     Mail,
     Offer,
 )
+from mail_app.models.mails import COUNTS_AS_HISTORY
 from mail_app.urgency import DUE_SOON, FIRST_ROWS, Need, in_order
 from tasks_app.models import Status
 from tasks_app.sharing import visible_to
 
-_SHOWN_WITH_A_MAIL = ("group__merged_into", "task")
+_SHOWN_WITH_A_MAIL = ("group__merged_into", "task", "charge")
 FOLDS_INTO_ITS_CONVERSATION = Q(
     conversation_size__gt=1,
     mark=Mark.MATTERS,
@@ -111,6 +112,13 @@ def visible_texts(user: User) -> QuerySet[KeptText]:
 
 def visible_files(user: User) -> QuerySet[KeptFile]:
     return KeptFile.objects.filter(mail__owner=user)
+
+
+def times_written(mail: Mail) -> int:
+    """Count the honest mails from this one's address. A doubted mail may have borrowed it."""
+    if not mail.sender or mail.is_unsure or mail.is_junk or mail.mark in ("", Mark.SCAM):
+        return 0
+    return Mail.objects.filter(COUNTS_AS_HISTORY, owner=mail.owner_id, sender=mail.sender).count()
 
 
 def unanswered_mails(user: User) -> QuerySet[Mail]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Self
 
-from mail_app.models import Lesson, Mail
+from mail_app.models import Charge, Lesson, Mail
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,17 @@ class RequestOut:
     due_time: time | None
     amount: str | None
     attachment: str | None
+
+
+@dataclass(frozen=True)
+class ChargeOut:
+    kind: str
+    amount: str | None
+    due: date | None
+
+    @classmethod
+    def of(cls, charge: Charge) -> Self:
+        return cls(charge.kind, charge.amount or None, charge.due_on)
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,8 @@ class MailOut:
     requests: tuple[RequestOut, ...]
     is_unsure: bool
     conversation: str | None
+    price_change: int | None
+    charge: ChargeOut | None
 
     @classmethod
     def of(cls, mail: Mail) -> Self:
@@ -73,6 +86,8 @@ class MailOut:
             ),
             is_unsure=mail.is_unsure,
             conversation=mail.conversation if mail.conversation_size > 1 else None,
+            price_change=mail.price_change or None,
+            charge=ChargeOut.of(mail.charge) if hasattr(mail, "charge") else None,
         )
 
 

@@ -37,7 +37,8 @@ def index_rows(model: type[Model], ids: Collection[int]) -> None:
         index_headings(Mail.objects.filter(pk__in=ids))
     elif model is KeptText:
         texts = KeptText.objects.filter(pk__in=ids).select_related("mail")
-        _replace({(t.mail.owner_id, t.pk): keys_of_text(t.text) for t in texts}, is_of_text=True)
+        keys = {(each.mail.owner_id, each.pk): keys_of_text(each.text_with_pdfs) for each in texts}
+        _replace(keys, is_of_text=True)
 
 
 def forget_texts(user: User) -> None:

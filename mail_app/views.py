@@ -86,6 +86,7 @@ def detail(request: Request, mail_id: int) -> HttpResponse:
     offers = standing_offers(request.user, mail=mail)
     context: dict[str, Any] = {
         "mail": mail,
+        "times_written": queries.times_written(mail),
         "choices": choices,
         "marked": [],
         "can_add": len(choices) > 1 and not all(each.task for each in choices),

@@ -90,6 +90,7 @@ class Document:
     text: str = ""
     invoice: Invoice | None = None
     obstacle: Obstacle | None = None
+    printed: str = ""  # All the words of a PDF, by which an imported mail is found.
 
     def as_record(self) -> dict[str, Any]:
         record = asdict(self)
@@ -109,7 +110,8 @@ class Document:
             }
             invoice = Invoice(**stored | typed)
         obstacle = record["obstacle"] and Obstacle(record["obstacle"])
-        return cls(record["name"], record["position"], record["text"], invoice, obstacle)
+        printed = record.get("printed", "")
+        return cls(record["name"], record["position"], record["text"], invoice, obstacle, printed)
 
 
 def distinct_invoices(documents: Iterable[Document]) -> dict[Invoice, str]:

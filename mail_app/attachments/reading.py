@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import takewhile
 
+from assistant_site.core.text.clipping import one_line
 from mail_app.attachments.documents import Document, Invoice, Obstacle
 from mail_app.attachments.e_invoices import read_e_invoice
 from mail_app.attachments.invoices import read_invoice, stated_payment
@@ -16,7 +17,7 @@ from mail_app.message import Message, files_of
 
 _MOST_PDFS = 10
 _LONGEST_LETTER = 4000  # In characters. What is longer is a brochure, a report or a contract.
-_LONGEST_REMARKS = 1500
+_LONGEST_REMARKS, _LONGEST_PRINTED = 1500, 30_000
 _FEWEST_WORDS_OF_A_REMARK = 7
 _APPEALS = {"new_bank_details", "gift_card", "disown", "asks_to_verify", "alarm", "prize"}
 _OPENING_SENTENCES = 20
@@ -66,6 +67,7 @@ def _as_the_mail_says(message: Message) -> Message:
 
 def _read_pdf(document: Document, content: bytes, sent_on: date) -> Document:
     pdf = read_pdf(content)
+    document = replace(document, printed=one_line(" ".join(pdf.pages), _LONGEST_PRINTED))
     pages = list(takewhile(lambda page: not _is_small_print(page), pdf.pages))
     sheet = Sheet("\n".join(pages[:1] + [page for page in pages[1:] if not _is_prose(page)]))
     embedded = (read_e_invoice(xml, sent_on) for xml in pdf.embedded)

@@ -25,6 +25,7 @@ def note_price_change(user: User, mail: Mail, *, follows_lesson: bool) -> None:
     change = price_change(run) if run else None
     if change is None:
         return
+    mail.price_change = change.percent
     with user.localised():
         words = _words(change, run[-1])
     if mail.judged_mark == Mark.MATTERS or follows_lesson or _is_unwanted(user, mail):

@@ -29,6 +29,7 @@ _LONGEST_LABEL = 5  # In words: "Amount paid", on a line above its sum.
 _NOT_ABOUT_A_CHARGE = (Group.OFFERS, Group.NEWSLETTERS, Group.LISTS, Group.SOCIAL)
 _FORGED = frozenset({Fact.FAILED_AUTHENTICATION, Fact.BORROWED_NAME, Fact.DISGUISED_LETTERS})
 _FEW_SUMS = 3
+_FEWEST_FEES = 2
 _NEIGHBOURS = 2  # The last sum stands within this many sentences of the new one.
 _MOST_TIMES = 4  # A sum that is further than this from the new one is something else.
 
@@ -240,12 +241,22 @@ class _Reader:
             is_not_it = figure.is_aside or is_other or (is_by_how_much and is_new)
             return 10 * (figure.text == asked) + named - 4 * is_not_it
 
-        best = max(self.figures, key=weight, default=None)
+        figures = self.figures
+        if kind is Kind.AUTOMATIC and self._is_a_tariff():
+            figures = [each for each in figures if _is_the_readers_own(each.sentence)]
+        best = max(figures, key=weight, default=None)
         return best if best and (weight(best) >= 0 or kind is Kind.BILL) else None
+
+    def _is_a_tariff(self) -> bool:
+        """Return True for a list of changed fees, most of which the reader may never pay."""
+        changed = {each.sentence for each in self.figures if each.is_earlier}
+        return len({each.sums[-1].text for each in changed if each.sums[1:]}) >= _FEWEST_FEES
 
     def _stated_before(self, figure: _Figure) -> str:
         new = read_money(figure.text)
         for other in self.figures:
+            if other.sentence is not figure.sentence and _is_another_price(other, figure):
+                continue
             old = read_money(other.text)
             is_near = abs(other.sentence.position - figure.sentence.position) <= _NEIGHBOURS
             if new and old and is_near and other.is_earlier and self._is_a_price(other):
@@ -291,6 +302,19 @@ def _says_paid(sentence: Sentence) -> bool:
 def _without_the_verb(sentence: Sentence) -> list[str]:
     """Return the words less a bare "paid", which a friend may say of anything."""
     return [word for word in sentence.words if not has("paid", [word])]
+
+
+def _is_another_price(earlier: _Figure, figure: _Figure) -> bool:
+    """Return True if an earlier sum has a new one of its own, as in "from £2.50 to £5"."""
+    sums = {each.text for each in earlier.sentence.sums}
+    return has("from_to", earlier.sentence.words) and figure.text not in sums
+
+
+def _is_the_readers_own(sentence: Sentence) -> bool:
+    """Return True for "your plan", "your premium" or "we will take", and not "a paper bill"."""
+    words = sentence.words
+    is_regular = has("recurring", words) or has("renewal", words) or found_in("services", words)
+    return _is_taken(sentence) or bool(is_regular and has("yours", words))
 
 
 def _is_taken(sentence: Sentence) -> bool:

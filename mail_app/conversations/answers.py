@@ -15,6 +15,8 @@ from mail_app.judge import Mark
 from mail_app.judge.requests import Action
 from mail_app.models import Mail
 from mail_app.models.mails import Elsewhere
+from mail_app.offers.base import make_offer
+from mail_app.offers.task_changes import Replied
 from tasks_app.actions import finish_task
 
 
@@ -50,7 +52,9 @@ def clear_row(user: User, mail: Mail) -> None:
     if not (mail.done_elsewhere and (is_done or is_cleared)):
         return
     with acting(via=OWN_DOING), recording(user) as log:
-        if is_done and task:
+        if is_done and mail.open_task:
+            make_offer(Replied, mail, log, task=task)
+        elif is_done and task:
             finish_task(user=user, task_id=task.pk)
         mail.handled_at = mail.handled_at or timezone.now()
         log.save(mail)

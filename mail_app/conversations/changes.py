@@ -70,6 +70,11 @@ def choose_plan(letter: Letter, plans: Mapping[int, Sequence[Letter]]) -> int | 
     return best[0] if len(best) == 1 else None
 
 
+def names_old_day(news: News, day: date | None) -> bool:
+    """Return True if the news names this day, and not as the new one."""
+    return any(each.role is not Role.NEW and _is_day(each, day) for each in news.days)
+
+
 def outcome(news: News, was: When) -> When | None:
     """Return when the plan now is, or None if the news does not tell."""
     days = [_in_its_week(each, news, was) for each in news.days]

@@ -1,7 +1,7 @@
 """Put a judged mail into its conversation, and let its news move or call off the task there."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from hashlib import sha256
@@ -17,17 +17,18 @@ from mail_app import search
 from mail_app.bills.reading import Kind
 from mail_app.candidates import Basis, basis_of, join_task, keep_task_in_step, leave_task, unite
 from mail_app.conversations.answers import clear_row
-from mail_app.conversations.changes import Letter, When, choose_plan, outcome
+from mail_app.conversations.changes import Letter, When, choose_plan, names_old_day, outcome
 from mail_app.conversations.news import Change, News, Role, is_reply, read_news
+from mail_app.conversations.titles import without_day
 from mail_app.folders import is_sent_folder
 from mail_app.joins import JoinReason, Particulars, first_in_thread
 from mail_app.judge import Mark, Request
 from mail_app.message import Message
-from mail_app.models import Charge, Mail
+from mail_app.models import Charge, Mail, Offer
 from mail_app.models.fields import read_request, request_record
 from mail_app.models.lessons import apply_lessons
 from mail_app.models.offers import SERIES_BILL
-from mail_app.offers.requests import offer_further_requests
+from mail_app.offers.requests import FurtherRequest, further_requests, offer_further_requests
 from mail_app.offers.task_changes import offer_drop, offer_move, withdraw_changes
 from mail_app.queries import standing_lessons
 from tasks_app.models import Status, Task
@@ -131,6 +132,8 @@ def _heed(user: User, mail: Mail, others: Sequence[Mail]) -> bool:
         is_live = other.visible_task and (is_own or not other.visible_task.is_closed)
         if other.task_id and is_live and other.due_on and letter.is_after(_letter(other)):
             plans[other.task_id].append(other)
+    if further := _further_requests_named(mail, news, others, plans):
+        return _heed_further(user, mail, news, further)
     chosen = choose_plan(letter, {pk: list(map(_letter, each)) for pk, each in plans.items()})
     previous = plans[chosen][-1] if chosen and not mail.is_split else None
     when = previous and outcome(news, When(previous.due_on, previous.due_time))
@@ -138,19 +141,79 @@ def _heed(user: User, mail: Mail, others: Sequence[Mail]) -> bool:
         _forget_the_old_day(user, mail, news)
         return False
     if mail.task == previous.task:  # It has been judged again.
-        _amend(user, mail, news, when, previous)
+        _amend(user, mail, news, when, _plan_of(previous))
         return False
-    is_settled = mail.is_corrected or mail.handled_at or (mail.task_id and not _is_alone(mail))
     is_repeat = when == When(previous.due_on, previous.due_time)
     is_idle = is_repeat and mail.mark != Mark.MATTERS and not _is_called_off(previous.task)
-    if is_settled or is_idle:
+    if _is_settled(mail) or is_idle:
         return False
-    _amend(user, mail, news, when, previous)
+    _amend(user, mail, news, when, _plan_of(previous))
     with recording(user) as log:
         if mail.task:
             leave_task(mail, log)
         _join(mail, previous.task, log)
     return True
+
+
+def _further_requests_named(
+    mail: Mail, news: News, others: Sequence[Mail], plans: Mapping[int, Sequence[Mail]]
+) -> list[FurtherRequest]:
+    """Return the earlier mails' further requests whose day or sum the news names.
+
+    There is none if it names the day of a task in `plans`, which is then what it is about.
+    """
+    if any(names_old_day(news, each[-1].due_on) for each in plans.values()):
+        return []
+    earlier = [each for each in others if each.sent_at <= mail.sent_at and each.requests[1:]]
+    offers = Offer.objects.filter(mail__in=earlier, kind=FurtherRequest.name, due_on__isnull=False)
+    made = (FurtherRequest(each) for each in offers.select_related("mail", "task"))
+    return [
+        each
+        for each in made
+        if each.offer.key in further_requests(each.offer.mail) and each.offer.task_id not in plans
+        if names_old_day(news, each.request.due_on)
+        or (each.request.amount and each.request.amount in news.quote)
+    ]
+
+
+def _heed_further(user: User, mail: Mail, news: News, named: Sequence[FurtherRequest]) -> bool:
+    """Join a mail to the task of a further request. One that still waits gets a candidate."""
+    letters = {
+        number: [
+            replace(_letter(each.offer.mail), when=When(each.offer.due_on, each.offer.due_time))
+        ]
+        for number, each in enumerate(named)
+    }
+    chosen = choose_plan(_letter(mail), letters)
+    if chosen is None:
+        return False
+    offer, request = named[chosen].offer, named[chosen].request
+    when = outcome(news, letters[chosen][0].when)
+    if when is None or when == letters[chosen][0].when or _is_about_money(mail, when):
+        return False
+    if mail.task_id and mail.task_id == offer.task_id:  # It has been judged again.
+        _amend(user, mail, news, when, request)
+        return False
+    if (
+        mail.is_split
+        or _is_settled(mail)
+        or not (offer.open_task or offer.state == Offer.State.WAITING)
+    ):
+        return False
+    _amend(user, mail, news, when, request)
+    with recording(user) as log:
+        if mail.task:
+            leave_task(mail, log)
+        offer.task = offer.task or named[chosen].add(user, candidate=True)
+        offer.state = Offer.State.TAKEN
+        log.save(offer)
+        _join(mail, offer.task, log)
+    return True
+
+
+def _is_settled(mail: Mail) -> bool:
+    """Return True if the owner has had their say on the mail, or it has joined a task."""
+    return bool(mail.is_corrected or mail.handled_at or (mail.task_id and not _is_alone(mail)))
 
 
 def _is_alone(mail: Mail) -> bool:
@@ -178,12 +241,17 @@ def _forget_the_old_day(user: User, mail: Mail, news: News) -> None:
     is_old = any(each.day == mail.due_on and each.role is Role.OLD for each in news.days)
     when = outcome(news, When(mail.due_on, mail.due_time)) if is_old and mail.asked else None
     if when and mail.judged_mark == Mark.MATTERS and not _is_about_money(mail, when):
-        _amend(user, mail, news, when, mail)
+        _amend(user, mail, news, when, _plan_of(mail))
 
 
-def _amend(user: User, mail: Mail, news: News, when: When, previous: Mail) -> None:
+def _plan_of(mail: Mail) -> Request:
+    return next(iter(mail.asked), Request(title=mail.task_title, quote=""))
+
+
+def _amend(user: User, mail: Mail, news: News, when: When, plan: Request) -> None:
     """Make the plan, on its new day, the mail's first request. The owner's lessons still rule."""
-    plan = next(iter(previous.asked), Request(title=previous.task_title, quote=""))
+    if (when.day, when.at) != (plan.due_on, plan.due_time):
+        plan = replace(plan, title=without_day(plan.title, plan.due_on))
     first = replace(plan, quote=news.quote, due_on=when.day, due_time=when.at, attachment="")
     named = {each.day for each in news.days} | {when.day}
     further = [
@@ -237,7 +305,9 @@ def _join(mail: Mail, task: Task, log: Log) -> None:
         offer_drop(mail, task, log)
     elif task.status == Status.CANDIDATE:
         withdraw_changes(Q(task=task), log)
+        if (task.due_on, task.due_time) != (mail.due_on, mail.due_time):
+            task.text = without_day(task.text, task.due_on)
         task.due_on, task.due_time = mail.due_on, mail.due_time
         log.save(task)
-    elif (mail.due_on, mail.due_time) != (members[0].due_on, members[0].due_time):
+    elif not members or letter.when != When(members[0].due_on, members[0].due_time):
         offer_move(mail, task, mail.due_on, mail.due_time, log)

@@ -49,7 +49,7 @@ _WRITTEN = (
     *("judge_at", "failures", "judged_at", "judged_by", "judged_mark", "judged_group"),
     *("judged_due_on", "judged_why", "summary", "task_title", "features"),
     *("mark", "group", "due_on", "is_corrected", "awaits_server"),
-    *("requests", "judged_unsure", "is_unsure"),
+    *("requests", "judged_unsure", "is_unsure", "price_change"),
 )
 
 _MOST_LESSONS = 2000
@@ -235,7 +235,7 @@ def _note(mail: Mail, judgement: Judgement, judge: str, groups: GroupFinder) -> 
     mail.task_title = one_line(judgement.task_title, 160)
     mail.features = judgement.features
     mail.requests = [request_record(request) for request in judgement.requests]
-    mail.judged_unsure = judgement.is_unsure
+    mail.judged_unsure, mail.price_change = judgement.is_unsure, 0
 
 
 def _lessons_by_mail(user: User, mails: Sequence[Mail]) -> defaultdict[int | None, list[Lesson]]:

@@ -204,11 +204,14 @@ def _with_invoices(asks: list[Ask], reading: Reading) -> list[Ask]:
 
 def _give_sum(ask: Ask, assessment: Assessment) -> None:
     """Give a request the sum in its sentence. A payment may also take the mail's likeliest."""
-    own = [each for each in assessment.sums if each.sentence is ask.sentence]
+    owed = [each for each in assessment.sums if not _is_threatened(each)]
+    own = [each for each in owed if each.sentence is ask.sentence]
     if ask.action is Action.PAY:
-        whole = [each for each in assessment.sums if not _is_minimum(each)]
+        whole = [each for each in owed if not _is_minimum(each)]
         own_whole = [each for each in own if each in whole]
-        choices = [(own_whole, _OWED), (whole, _OWED), (own, 0), (assessment.sums, _OWED / 2)]
+        choices = [(own_whole, _OWED), (whole, _OWED), (own, 0), (owed, _OWED / 2)]
+        if any(each.chance >= _OWED for each in assessment.sums if each not in owed):
+            choices.append((owed, 0))  # The fee has drawn the model away from the bill.
     else:
         choices = [(own, 2 * _OWED)]
     for sums, least in choices:
@@ -216,6 +219,14 @@ def _give_sum(ask: Ask, assessment: Assessment) -> None:
         if best and best.chance >= least:
             ask.amount, ask.is_minimum = best.amount.text, _is_minimum(best)
             return
+
+
+def _is_threatened(weighed: WeighedSum) -> bool:
+    """Return True for the sum in "Pay by Friday to avoid a late fee of £7.50"."""
+    sentence, word = weighed.sentence, weighed.amount.word
+    day = min((each.word for each in sentence.days), default=word)
+    threats = (each.start for each in sentence.concepts if each.name == "consequence")
+    return any(day < start < word and ":" not in sentence.words[start:word] for start in threats)
 
 
 def _is_minimum(weighed: WeighedSum) -> bool:

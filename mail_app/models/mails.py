@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime, time
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -109,6 +110,7 @@ class Mail(Owned):
     task_title = models.CharField(max_length=160, blank=True)
     requests = models.JSONField(default=list, blank=True, validators=[validate_requests])
     judged_unsure = models.BooleanField(default=False)
+    price_change = models.IntegerField(default=0)  # In percent, where its reason tells of one.
 
     # The judgement in force: the judge's, overridden by the owner's lessons about this mail.
     mark = models.CharField(_("mark"), max_length=12, choices=MARKS, blank=True)
@@ -139,7 +141,7 @@ class Mail(Owned):
         *("features", "account", "folder", "uid", "flags", "is_junk", "judge_at", "failures"),
         *("judged_at", "judged_by", "judged_mark", "judged_group", "judged_due_on", "judged_why"),
         *("summary", "task_title", "particulars", "says_overdue", *JOIN_KEYS, "intake"),
-        *("awaits_server", "is_unreviewed", "requests", "judged_unsure"),
+        *("awaits_server", "is_unreviewed", "requests", "judged_unsure", "price_change"),
         *("conversation", "conversation_size", "news", "done_elsewhere"),
         *("arrived_at", "sender_site", "sender_name_key"),
     )
@@ -276,6 +278,18 @@ class KeptText(models.Model):
 
     def __str__(self) -> str:
         return str(self.mail)
+
+    @property
+    def documents(self) -> list[dict[str, Any]]:
+        """Return the records of what was read in the mail's attachments."""
+        match self.record:  # An export may hold anything.
+            case {"documents": list(records)}:
+                return [each for each in records if isinstance(each, dict) and each.get("name")]
+        return []
+
+    @property
+    def text_with_pdfs(self) -> str:
+        return "\n".join([self.text, *(str(each.get("printed", "")) for each in self.documents)])
 
 
 class Batch(models.Model):

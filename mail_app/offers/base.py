@@ -16,8 +16,7 @@ class OfferKind(ABC):
     """One offer, as its row shows it. Today asks these of every offer, so they run no query."""
 
     name: ClassVar[str]  # What `Offer.kind` holds.
-    # True if its row stands in for the mail's own, so that either answer handles the mail.
-    answers_mail: ClassVar[bool] = False
+    answers_mail: ClassVar[bool] = False  # True if either answer handles the mail.
 
     icon: ClassVar[str] = "mail"
 
@@ -27,6 +26,11 @@ class OfferKind(ABC):
     @abstractmethod
     def applies(self) -> bool:
         """Return False once there is nothing left to do, as when the task was changed by hand."""
+
+    @property
+    def stands_for_mail(self) -> bool:
+        """Return True if Today shows it in place of the mail's own row."""
+        return self.answers_mail
 
     @property
     @abstractmethod

@@ -16,6 +16,7 @@ from assistant_site.core.web.dates import day_words, lazy_day_words
 from mail_app.bills.money import with_amount
 from mail_app.candidates import suggest_task
 from mail_app.judge import Mark
+from mail_app.judge.requests import Action
 from mail_app.models import Mail, Offer
 from mail_app.models.offers import SERIES_BILL
 from mail_app.offers.base import OfferKind
@@ -26,6 +27,7 @@ from tasks_app.models import LONGEST_TEXT, UNCLOSED, Source, Task
 
 _MENTIONED_FOR = timedelta(weeks=2)
 _LEAD_DAYS = 3
+_VAGUE = (Action.PAY, Action.DO)  # What the judge may read into a receipt.
 _LAST_DAY_OF_EVERY_MONTH = 28
 
 
@@ -72,6 +74,13 @@ class Paid(BillOffer):
     name = "paid"
 
     @property
+    def stands_for_mail(self) -> bool:
+        """Return False for a receipt that has something of its own to ask or to tell."""
+        mail = self.offer.mail
+        asks_more = any(each.due_on or each.action not in _VAGUE for each in mail.asked)
+        return not (mail.candidate or mail.price_change or asks_more)
+
+    @property
     def title(self) -> str:
         if not self.amount:
             return _("Paid. Tick it?")
@@ -97,9 +106,12 @@ class Paid(BillOffer):
         for bill in Offer.objects.filter(owner=user, kind=SERIES_BILL, **same_date):
             _give_task(bill.mail, task, log)
         finish_task(user=user, task_id=task.pk)
-        for reminder in task.mails.filter(owner=user, is_unseen=True, handled_at=None):
-            reminder.handled_at = timezone.now()
-            log.save(reminder)
+        told = list(task.mails.filter(owner=user, is_unseen=True, handled_at=None))
+        if self.stands_for_mail and offer.mail.needs_answer:
+            told.append(offer.mail)
+        for mail in told:
+            mail.handled_at = timezone.now()
+            log.save(mail)
         log.say(gettext_lazy("Completed “%(text)s”"), text=task.text)
 
 
@@ -107,6 +119,10 @@ class PaidWithoutTask(Paid):
     """Its mail is the bill, which named no day or was not made a task."""
 
     name = "paid_without_task"
+
+    @property
+    def stands_for_mail(self) -> bool:
+        return True
 
     @property
     def applies(self) -> bool:

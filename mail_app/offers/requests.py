@@ -14,6 +14,7 @@ from assistant_site.core.text.folding import fold_in_place
 from mail_app.conversations.cues import SUPPOSED
 from mail_app.joins import checksum
 from mail_app.judge import Request
+from mail_app.judge.requests import Action
 from mail_app.labels import when_words
 from mail_app.models import Mail, Offer
 from mail_app.offers.base import OfferKind, make_offer
@@ -45,7 +46,7 @@ class FurtherRequest(OfferKind):
     def applies(self) -> bool:
         mail, day = self.offer.mail, self.offer.due_on
         is_past = day and day < timezone.localdate() - _LONGEST_PAST
-        is_asked = self.offer.key in further_requests(mail) and not _is_optional(self.request)
+        is_asked = self.offer.key in further_requests(mail) and not _is_optional(self.request, mail)
         return mail.is_handled and is_asked and not is_past
 
     @property
@@ -69,12 +70,16 @@ class FurtherRequest(OfferKind):
         return _("Drop")
 
     def take(self, user: User, log: Log) -> None:
+        self.offer.task = self.add(user)
+
+    def add(self, user: User, *, candidate: bool = False) -> Task:
         request = self.request
-        self.offer.task = add_task(
+        return add_task(
             user=user,
             text=request.title,
             due_on=request.due_on,
             due_time=request.due_time if request.due_on else None,
+            candidate=candidate,
             source=Source.MAIL,
         ).subject
 
@@ -110,7 +115,7 @@ def choices_of(mail: Mail) -> list[Choice]:
             offer.task if offer and offer.task and offer.task.is_visible_to(mail.owner_id) else None
         )
         waits = offer.state == Offer.State.WAITING if offer else not mail.is_handled
-        choices.append(Choice(key, request, task, waits and not _is_optional(request)))
+        choices.append(Choice(key, request, task, waits and not _is_optional(request, mail)))
     return choices
 
 
@@ -122,7 +127,11 @@ def decline_further_requests(mail_ids: Collection[int], log: Log) -> None:
     waiting.update(state=Offer.State.DECLINED)
 
 
-def _is_optional(request: Request) -> bool:
-    """Return True for "If you can't make it, ring us", which is listed but never pressed."""
+def _is_optional(request: Request, mail: Mail) -> bool:
+    """Return True for what is listed but never pressed.
+
+    That is "If you can't make it, ring us", or a visit's "Someone will need to let me in".
+    """
+    is_part_of_a_visit = request.action == Action.DO and mail.asked[0].action == Action.ATTEND
     is_supposed = SUPPOSED.search(fold_in_place(request.quote))
-    return bool(is_supposed) and not (request.due_on or request.amount)
+    return bool(is_supposed or is_part_of_a_visit) and not (request.due_on or request.amount)

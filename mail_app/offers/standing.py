@@ -7,12 +7,12 @@ from mail_app.models import Offer
 from mail_app.offers.base import OfferKind
 from mail_app.offers.bills import MissingBill, NewSeries, Paid, PaidWithoutTask, SeriesBill
 from mail_app.offers.requests import FurtherRequest
-from mail_app.offers.task_changes import Drop, Move
+from mail_app.offers.task_changes import Drop, Move, Replied
 from mail_app.queries import visible_offers
 from series_app.models import Occurrence
 from tasks_app.models import UNCLOSED
 
-_OF_TASKS: tuple[type[OfferKind], ...] = (Move, Drop, FurtherRequest)
+_OF_TASKS: tuple[type[OfferKind], ...] = (Move, Drop, Replied, FurtherRequest)
 _OF_BILLS: tuple[type[OfferKind], ...] = (Paid, PaidWithoutTask, SeriesBill, NewSeries, MissingBill)
 KINDS = {kind.name: kind for kind in (*_OF_TASKS, *_OF_BILLS)}
 

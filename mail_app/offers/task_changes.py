@@ -1,4 +1,4 @@
-"""The offers to move or drop a confirmed task. A task has at most one of them: the latest."""
+"""The offers to move, drop or tick a confirmed task. Of the first two it has only the latest."""
 
 from datetime import date, time
 
@@ -10,11 +10,12 @@ from django.utils.translation import gettext_lazy
 from assistant_site.core.history import Log
 from assistant_site.core.models import User
 from assistant_site.core.web.dates import day_words, lazy_day_words
+from mail_app.conversations.titles import without_day
 from mail_app.judge import Mark
 from mail_app.labels import when_words
 from mail_app.models import Mail, Offer
 from mail_app.offers.base import OfferKind, make_offer
-from tasks_app.actions import drop_task, edit_task
+from tasks_app.actions import drop_task, edit_task, finish_task
 from tasks_app.models import Task
 
 
@@ -67,10 +68,12 @@ class Move(TaskChange):
 
     def take(self, user: User, log: Log) -> None:
         day = self.offer.due_on
-        edit_task(user=user, task_id=self.task.pk, due_on=day, due_time=self.offer.due_time)
+        text = without_day(self.task.text, self.task.due_on)
+        at = self.offer.due_time
+        edit_task(user=user, task_id=self.task.pk, text=text, due_on=day, due_time=at)
         if day:
             words = gettext_lazy("Moved “%(text)s” to %(day)s")
-            log.say(words, text=self.task.text, day=lazy_day_words(day))
+            log.say(words, text=text, day=lazy_day_words(day))
 
 
 class Drop(TaskChange):
@@ -95,6 +98,32 @@ class Drop(TaskChange):
 
     def take(self, user: User, log: Log) -> None:
         drop_task(user=user, task_id=self.task.pk)
+
+
+class Replied(TaskChange):
+    """A reply may only have said "I will let you know", so the owner is asked."""
+
+    name = "replied"
+    icon = "reply"
+
+    @property
+    def title(self) -> str:
+        return _("You replied. Tick it?")
+
+    @property
+    def evidence(self) -> str:
+        return _("“%(text)s”") % {"text": self.task.text}
+
+    @property
+    def take_label(self) -> str:
+        return _("Tick it")
+
+    @property
+    def decline_label(self) -> str:
+        return _("Not yet")
+
+    def take(self, user: User, log: Log) -> None:
+        finish_task(user=user, task_id=self.task.pk)
 
 
 def offer_move(mail: Mail, task: Task, day: date | None, at: time | None, log: Log) -> None:

@@ -12,7 +12,6 @@ from uuid import uuid4
 
 from django.core.files.base import ContentFile
 from django.db.models import Exists, OuterRef
-from django.db.models.functions import Length
 from django.utils import timezone
 
 from assistant_site.core.files import store as file_store
@@ -22,6 +21,7 @@ from assistant_site.core.transactions import exclusive
 from mail_app import search
 from mail_app.attachments.reading import with_documents
 from mail_app.candidates import quoted_columns
+from mail_app.conversations.answers import note_replies
 from mail_app.conversations.following import conversation_columns
 from mail_app.folders import is_junk, is_sent_folder
 from mail_app.labels import cut_words, fault_words
@@ -29,11 +29,11 @@ from mail_app.message import AttachedFile, Message, files_of, parse
 from mail_app.mime import Limit
 from mail_app.models import Account, KeptFile, KeptText, Mail
 from mail_app.models.accounts import LONGEST_FOLDER
-from mail_app.models.mails import UNDATED
+from mail_app.models.mails import JOIN_KEYS, UNDATED
 from mail_app.queries import visible_mails
 from mail_app.search_keys import keys_of_text
 from mail_app.sources.files import Fault, FiledMail, Unreadable
-from mail_app.sources.sent import note_correspondents, recipients
+from mail_app.sources.sent import note_correspondents, recipients, replied_to
 
 _SHORTEST_CUT_TEXT = 16_000  # In characters. No release has kept less of a text.
 _CLOCK_ERROR = timedelta(days=2)
@@ -56,6 +56,7 @@ class Arrival:
     is_cut: bool = False
     written_to: frozenset[str] = frozenset()  # Of an imported mail that the owner sent.
     files: tuple[AttachedFile, ...] = ()  # Of an imported mail, unless they are kept already.
+    answered: frozenset[str] = frozenset()  # The Message-IDs that an import shows to have a reply.
 
 
 @dataclass
@@ -97,7 +98,7 @@ def read_arrival(
     if isinstance(message, Unreadable):
         return message
     identity = stored_identity(user.pk, message)
-    if message.attachments and not Mail.objects.filter(owner=user, identity=identity).exists():
+    if message.attachments and _has_unread_files(user, identity, is_imported=account is None):
         message = with_attachments_read(message, filed)
     mail = Mail(
         owner=user,
@@ -122,10 +123,15 @@ def read_arrival(
     kept = None if account else KeptText(mail=mail, text=message.text, record=message.as_record())
     is_sent = account is None and is_sent_folder(filed.folder)
     written_to = frozenset(recipients(filed.raw) if is_sent else ())
+    if written_to:  # What it asks, the owner asked of somebody else.
+        mail.handled_at = timezone.now()
     has_files = kept and message.attachments
     is_held = KeptFile.objects.filter(mail__owner=user, mail__identity=identity)
     files = tuple(files_of(filed.raw)) if has_files and not is_held.exists() else ()
-    return Arrival(mail, kept, message.is_cut, written_to, files)
+    answered = frozenset(replied_to(filed.raw) if is_sent else ())
+    if account is None and r"\Answered" in filed.flags:
+        answered |= {message.message_id} - {""}
+    return Arrival(mail, kept, message.is_cut, written_to, files, answered)
 
 
 def set_flags(mail: Mail, flags: Iterable[str], in_junk_folder: bool) -> list[str]:
@@ -145,13 +151,14 @@ def set_flags(mail: Mail, flags: Iterable[str], in_junk_folder: bool) -> list[st
 def store(user: User, arrivals: Sequence[Arrival]) -> int:
     """Add the new mails, and note where a server now holds the others. Counts the new ones."""
     by_identity = {arrival.mail.identity: arrival for arrival in arrivals}
-    keys = {name: keys_of_text(each.kept.text) for name, each in by_identity.items() if each.kept}
+    texts = {name: each.kept for name, each in by_identity.items() if each.kept}
+    keys = {name: keys_of_text(kept.text_with_pdfs) for name, kept in texts.items()}
     with _received(by_identity) as files, exclusive():
         for known in Mail.objects.filter(owner=user, identity__in=by_identity).order_by():
             arrival = by_identity.pop(known.identity)
             _note_move(known, arrival.mail)
-            if arrival.kept and _complete_text(known, arrival.kept):
-                search.index_texts(user.pk, {known.pk: keys[known.identity]})
+            if arrival.kept:
+                _complete(known, arrival.mail, arrival.kept)
         new = Mail.objects.bulk_create(arrival.mail for arrival in by_identity.values())
         KeptText.objects.bulk_create(each.kept for each in by_identity.values() if each.kept)
         search.index_headings(new)
@@ -187,6 +194,7 @@ def import_mails(
     """Store mails from files. `folder` says where the provider had filed them, such as "Junk"."""
     report = ImportedMails()
     counted: set[str] = set()
+    answered: set[str] = set()
     intake = uuid4().hex
 
     def readable() -> Iterator[Arrival]:
@@ -201,12 +209,15 @@ def import_mails(
                 continue
             if read.is_cut:
                 report.remarks.append((mail.where, cut_words()))
+            answered.update(read.answered)
             yield read
 
     for some in _portions(readable()):
         added = _count_new(user, some, counted) if dry_run else store(user, some)
         report.added += added
         report.unchanged += len(some) - added
+    if not dry_run:
+        note_replies(user, answered)
     return report
 
 
@@ -243,16 +254,31 @@ def _note_move(known: Mail, seen: Mail) -> None:
         known.save(update_fields=["account", "folder", "uid", *changed])
 
 
-def _complete_text(known: Mail, kept: KeptText) -> bool:
-    """Replace a text that was cut shorter than this copy, and return True. A wiped one stays so."""
-    if len(kept.text) < _SHORTEST_CUT_TEXT:
-        return False
-    cut = KeptText.objects.alias(length=Length("text")).filter(length__lt=len(kept.text))
-    documents = cut.filter(mail=known).values_list("record__documents", flat=True).first()
-    record = kept.record | {
-        "documents": documents or []
-    }  # A known mail's files are not read again.
-    return bool(cut.filter(mail=known).update(text=kept.text, record=record))
+def _has_unread_files(user: User, identity: str, *, is_imported: bool) -> bool:
+    """Return True for a new mail, and for one that was imported without its attachments read."""
+    if not Mail.objects.filter(owner=user, identity=identity).exists():
+        return True
+    kept = KeptText.objects.filter(mail__owner=user, mail__identity=identity).first()
+    return is_imported and kept is not None and not kept.documents
+
+
+def _complete(known: Mail, seen: Mail, copy: KeptText) -> None:
+    """Take from another copy a text that is cut less short, or attachments that were not read.
+
+    A wiped text stays so.
+    """
+    if len(copy.text) < _SHORTEST_CUT_TEXT and not copy.documents:
+        return
+    kept = KeptText.objects.filter(mail=known).first()
+    if kept is None or (len(kept.text) >= len(copy.text) and not copy.documents):
+        return
+    documents = (copy if copy.documents else kept).record.get("documents", [])
+    kept.text, kept.record = copy.text, copy.record | {"documents": documents}
+    kept.save()
+    search.index_texts(known.owner_id, {known.pk: keys_of_text(kept.text_with_pdfs)})
+    if copy.documents:
+        read = {name: getattr(seen, name) for name in ("particulars", "says_overdue", *JOIN_KEYS)}
+        Mail.objects.filter(pk=known.pk).update(judge_at=timezone.now(), **read)
 
 
 def _believable_date(message: Message, filed: FiledMail) -> datetime:
@@ -273,7 +299,7 @@ def _portions(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:
     length = size = 0
     for arrival in arrivals:
         portion.append(arrival)
-        length += len(arrival.kept.text) if arrival.kept else 0
+        length += len(arrival.kept.text_with_pdfs) if arrival.kept else 0
         size += sum(len(file.content) for file in arrival.files)
         is_large = length >= _CHARACTERS_PER_TRANSACTION or size >= _FILE_BYTES_PER_TRANSACTION
         if len(portion) == _MAILS_PER_TRANSACTION or is_large:

@@ -7,6 +7,7 @@ from mail_app.models import Mail
 from mail_app.queries import mails_needing
 from mail_app.sources.fetching import check_account
 from tasks_app.models import Task
+from tests.support.bills import offers, take
 from tests.support.mail import again, bill, in_days, letter
 from tests.support.pages import undo_last
 
@@ -47,12 +48,16 @@ def test_what_was_answered_before_the_first_check_never_needs_the_owner(dovecot,
     assert [mail.mark for mail in Mail.objects.all()] == ["matters", "matters"]
 
 
-def test_a_reply_finishes_the_task_to_reply_and_not_the_bill(as_nadia, check):
+def test_a_reply_offers_to_tick_the_task_to_reply_and_not_the_bill(nadia, as_nadia, check):
     text = f"Could you let me know by {in_days(3):%d %B} whether you are coming?"
     check(letter("Lunch", text, Message_ID="<q@ana.example>"), bill(Message_ID="<b@x.example>"))
     for task in Task.objects.all():
         as_nadia.post(f"/tasks/{task.pk}/confirm/")
     check(reply(), reply("Re: Bill", "<b@x.example>"), folder="Sent")
+    assert not Task.objects.exclude(status="open").exists()
+    assert "You replied. Tick it?" in as_nadia.get("/").text
+    (offer,) = offers(nadia)
+    take(as_nadia, offer)
     assert list(Task.objects.order_by("due_on").values_list("status", flat=True)) == [
         "done",
         "open",

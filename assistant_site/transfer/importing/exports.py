@@ -72,7 +72,7 @@ def check_export(job: ImportJob, name: str, export: OwnExport) -> CheckedExport:
     except TypeError:
         raise _damaged(f"{name}, member", _("This value cannot be stored.")) from None
     batch = Batch([Sheet(table) for table in TABLES])
-    tables = {"mail_offers": _offers_among(export.tables.get("mails")), **export.tables}
+    tables = {"mail_offers": _offers_among(export.tables), **export.tables}
     for done, table in enumerate(TABLES):
         rows, sheet = tables.get(table.name, []), batch[table.model]
         if not isinstance(rows, list):
@@ -125,13 +125,20 @@ class _ExportedRow:
     unsaid: frozenset[str]  # The columns that it lacks, which have their defaults.
 
 
-def _offers_among(mails: object) -> list[dict[str, Any]]:
+def _offers_among(tables: dict[str, Any]) -> list[dict[str, Any]]:
     """Return the offers of an earlier release's export, which has them in a column of its mails."""
+
+    def rows(name: str) -> list[dict[str, Any]]:
+        found = tables.get(name)
+        return [row for row in found if isinstance(row, dict)] if isinstance(found, list) else []
+
+    times = {str(task.get("id")): task.get("due_time") for task in rows("tasks")}
     return [
         {name: mail.get(name) for name in ("id", "task", "due_on")}
         | {"mail": mail.get("id"), "kind": mail["task_offer"]}
-        for mail in (mails if isinstance(mails, list) else [])
-        if isinstance(mail, dict) and mail.get("task_offer")
+        | {"due_time": times.get(str(mail.get("task"))) if mail.get("due_on") else None}
+        for mail in rows("mails")
+        if mail.get("task_offer")
     ]
 
 
