@@ -24,6 +24,7 @@ from assistant_site.core.queries import find
 from assistant_site.core.web.dates import lazy_day_words
 from series_app import queries, schedule
 from series_app.detection import Key, State
+from series_app.duty import Choice
 from series_app.explanations import (
     count_of,
     in_turn,
@@ -33,7 +34,7 @@ from series_app.explanations import (
     lazy_span_words,
 )
 from series_app.models import Series
-from series_app.saving import make_task, save_standing, save_takers
+from series_app.saving import make_task, save_arrangements, save_standing, save_takers
 from series_app.schedule import Course, Entry, Ledger
 from series_app.standing import Standing
 from tasks_app.actions import check_plan, finish_task
@@ -133,13 +134,13 @@ def finish_occurrence(*, user: User, key: Key, catch_up: bool | None = None) -> 
 def generate_all(*, user: User, keys: Iterable[Key]) -> Outcome[list[Task]]:
     """Generate those of the warnings that are still unanswered, as one action.
 
-    A daily or weekly series catches up. Any other asks again, since each month's rent is owed.
+    An everyday chore catches up. Any other series asks again, since each week's rent is owed.
     """
     tasks, notes = [], []
     with recording(user) as log:
         for key in keys:
             with suppress(Stale, Missing):
-                catch_up = queries.standing_of(user, key.series_id).is_frequent
+                catch_up = queries.standing_of(user, key.series_id).can_lapse
                 task, skipped = _generate(user, key, catch_up=catch_up)
                 tasks.append(task)
                 if skipped:
@@ -321,7 +322,12 @@ def _store(log: Log, user: User, series: Series, takers: Sequence[User] | None) 
     if takers is not None:
         save_takers(log, series, takers if series.turns else (), user.today())
     if stored is None and standing.next_on:
-        words = _("Added the series “%(name)s”. First date: %(day)s.")
+        choices = save_arrangements(log, user, series)
+        words = in_turn(
+            _("Added the series “%(name)s”. First date: %(day)s."),
+            _("It is skipped while you are away.") if Choice.SKIP in choices else "",
+            _("It is handed over while you are away.") if Choice.HAND_OVER in choices else "",
+        )
         log.say(words, name=series.name, day=lazy_day_words(standing.next_on))
     else:
         _say_where(log, user, _("Saved “%(name)s”."), skipped, standing)

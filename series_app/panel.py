@@ -226,7 +226,7 @@ def _due_rows(
 
 def _would_skip(standing: Standing, today: date) -> bool:
     """Return True if "Generate all" would skip some of this series' dates."""
-    return standing.is_frequent and len(list(islice(standing.coming(date.min, today), 2))) > 1
+    return standing.can_lapse and len(list(islice(standing.coming(date.min, today), 2))) > 1
 
 
 def _following(found: list[Standing]) -> Standing | None:

@@ -172,20 +172,9 @@ def coming_between(user: User, first: date, last: date) -> list[ComingDate]:
     coming = [
         ComingDate(standing.series, Key(standing.series.pk, day))
         for standing in running(user)
-        for day in standing.coming(first, last)
-        if standing.asks(user, day)
+        for day in standing.dates_for(user, first, last)
     ]
     return sorted(coming, key=lambda one: (one.day, one.series.pk))
-
-
-def asking_by_day(user: User, first: date, last: date) -> dict[date, list[SeriesFacts]]:
-    """Return the series that will ask this person on each day from `first` to `last`."""
-    days = defaultdict(list)
-    for standing in running(user):
-        for day in standing.coming(first, last):
-            if standing.asks(user, day):
-                days[day].append(standing.facts)
-    return days
 
 
 def open_tasks_for(user: User, keys: Collection[Key]) -> dict[Key, Task]:

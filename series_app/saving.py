@@ -7,7 +7,9 @@ from datetime import date
 from assistant_site.core.history import Log
 from assistant_site.core.models import User
 from series_app import people
-from series_app.models import ENTRY_COLUMNS, Occurrence, OccurrenceStatus, Series, Taker, ledger_of
+from series_app.away.queries import affected_by
+from series_app.duty import Choice
+from series_app.models import ENTRY_COLUMNS, Arrangement, Occurrence, OccurrenceStatus, Series, Taker, ledger_of
 from series_app.schedule import Entry, Ledger, Reason
 from series_app.standing import Standing
 from tasks_app.actions import add_task
@@ -49,6 +51,20 @@ def save_takers(log: Log, series: Series, members: Sequence[User], today: date) 
         taker.position = position
         log.save(taker)
     log.delete(list(stored.values()))
+
+
+def save_arrangements(log: Log, user: User, series: Series) -> set[Choice]:
+    """Give a new series the suggested choice in each coming absence, and return the choices.
+
+    One that begins during an absence is meant for it, and is left to ask.
+    """
+    choices = set()
+    for absence in people.own_absences(user).filter(first_on__gt=max(user.today(), series.start_on)):
+        for one in affected_by(user, absence):
+            if one.standing.series == series:
+                log.save(Arrangement(absence=absence, series=series, choice=one.wish.choice.value))
+                choices.add(one.wish.choice)
+    return choices
 
 
 def make_task(user: User, standing: Standing, due_on: date, moved_from: date | None) -> Task:

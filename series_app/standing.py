@@ -78,12 +78,6 @@ class Standing:
         return State.ENDED if ran_out else self.facts.state
 
     @property
-    def is_frequent(self) -> bool:
-        """True for a daily or weekly series, whose latest date makes up for those missed."""
-        frequent = (rrule.Frequency.DAILY, rrule.Frequency.WEEKLY)
-        return self.course is not None and self.course.rule.frequency in frequent
-
-    @property
     def can_lapse(self) -> bool:
         """True for an everyday chore, whose missed dates need not each be made up for."""
         series = self.series
@@ -127,6 +121,15 @@ class Standing:
         """Yield the dates that it will ask about. Counted from completion, only one is known."""
         if self.course and self.key and self.key.day <= through:
             yield from self.course.pending(since, through)
+
+    def dates_for(self, user: User, since: date, through: date) -> list[date]:
+        """Return the dates that it will ask this person about, those after a pause included."""
+        until = self.facts.paused_until
+        if self.facts.state is State.PAUSED and until:
+            days = self.as_of(until).coming(max(since, until), through)
+        else:
+            days = self.coming(since, through)
+        return [day for day in days if self.asks(user, day)]
 
     def count_overdue(self, today: date) -> int:
         """Count the past dates that are owed. Those that fall in a pause are not."""

@@ -82,7 +82,7 @@ def _calendar(user: User, monday: date) -> tuple[list[CalendarDay], list[Series]
     daily, today = [], user.today()
     for standing in running(user):
         series, key = standing.series, standing.key
-        dates = [day for day in standing.coming(days[0], days[-1]) if standing.asks(user, day)]
+        dates = standing.dates_for(user, days[0], days[-1])
         if _is_daily(dates):
             daily.append(series)
             continue

@@ -1,6 +1,6 @@
 """The writes of going away and coming back. Each is one transaction, with one Undo."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import date, timedelta
 from itertools import islice
@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant_site.core.errors import Missing, Stale
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
-from assistant_site.core.queries import find
+from assistant_site.core.queries import find, household
 from assistant_site.core.web.dates import lazy_day_words
 from series_app import actions, queries
 from series_app.away.queries import (
@@ -27,6 +27,8 @@ from series_app.models import Absence, Arrangement
 from series_app.people import own_absences
 from series_app.schedule import DAY
 from tasks_app.actions import drop_task, edit_task, finish_task
+from tasks_app.models import Status
+from tasks_app.queries import visible_tasks
 
 
 def set_absence(
@@ -35,9 +37,14 @@ def set_absence(
     first_on: date,
     last_on: date,
     wishes: Mapping[int, Wish] | None = None,
+    put_off: Collection[int] = (),
+    handed_over: Mapping[int, int] | None = None,
     absence_id: int | None = None,
 ) -> Outcome[Absence]:
-    """Add or change an absence. A series whose id `wishes` lacks gets the suggested choice."""
+    """Add or change an absence. A series whose id `wishes` lacks gets the suggested choice.
+
+    The tasks in `put_off` move to the first day back. `handed_over` has a member's id by task id.
+    """
     with recording(user) as log:
         absence = find(own_absences(user), absence_id) if absence_id else Absence(owner=user)
         absence.first_on, absence.last_on = first_on, last_on
@@ -53,6 +60,10 @@ def set_absence(
             arrangement = stored.get(series.pk, Arrangement(absence=absence, series=series))
             arrangement.choice, arrangement.cover_id = wish.choice.value, wish.cover_id
             log.save(arrangement)
+        for task_id in put_off:
+            edit_task(user=user, task_id=task_id, due_on=last_on + DAY)
+        for task_id, member_id in (handed_over or {}).items():
+            _hand_over(user, task_id, find(household(), member_id))
         first, last = lazy_day_words(first_on), lazy_day_words(last_on)
         log.say(_("Away from %(first)s to %(last)s"), first=first, last=last)
     return log.outcome(absence)
@@ -100,6 +111,13 @@ def catch_up(
         words = _("Caught up. Series: %(series)d. Late tasks: %(tasks)d.")
         log.say(words, series=answered, tasks=len(late))
     return log.outcome(None)
+
+
+def _hand_over(user: User, task_id: int, member: User) -> None:
+    """Assign a task to a member, with those of its open subtasks that were this person's."""
+    steps = visible_tasks(user).filter(parent=task_id, assignee=user, status=Status.OPEN)
+    for one in [task_id, *steps.values_list("pk", flat=True)]:
+        edit_task(user=user, task_id=one, assignee=member)
 
 
 def _move(user: User, task_id: int, move: Move) -> None:

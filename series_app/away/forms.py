@@ -16,8 +16,12 @@ from series_app.models import Absence
 from series_app.models.absence import CHOICES
 from series_app.panel import Question, question_of
 from tasks_app.models import Task
+from tasks_app.queries import due_between
+from tasks_app.sharing import people_on
 
 _MOST_ROWS = 400  # Of each kind, which keeps a form below the number of fields that Django reads.
+_MOST_TASKS = 100
+_PUT_OFF = "back"
 
 
 class DaysForm(forms.ModelForm[Absence]):
@@ -52,6 +56,35 @@ class WishesForm(forms.Form):
             choice, _colon, cover = self.cleaned_data[field.name].partition(":")
             wishes[one.standing.series.pk] = Wish(Choice(choice), int(cover) if cover else None)
         return wishes
+
+
+class TasksForm(forms.Form):
+    """A choice for each task that falls due during an absence. An empty one leaves it alone."""
+
+    def __init__(self, data: Any, *, user: User, absence: Absence) -> None:
+        super().__init__(data or {})
+        due = due_between(user, absence.first_on, absence.last_on)
+        due = due.prefetch_related("task_list__owner", "task_list__memberships__member")
+        self.tasks = list(due[:_MOST_TASKS])
+        for task in self.tasks:
+            choices = {"": CHOICES[Choice.KEEP], _PUT_OFF: gettext("Move to my first day back")}
+            for member in people_on(task.task_list) if task.task_list else ():
+                if member != user:
+                    choices[str(member.pk)] = gettext("Hand over to %(name)s") % {"name": member}
+            self.fields[f"task-{task.pk}"] = forms.ChoiceField(choices=choices, required=False)
+
+    @property
+    def rows(self) -> list[tuple[Task, forms.BoundField]]:
+        return list(zip(self.tasks, self, strict=True))
+
+    @property
+    def put_off(self) -> list[int]:
+        return [task.pk for task, field in self.rows if field.data == _PUT_OFF]
+
+    @property
+    def handed_over(self) -> dict[int, int]:
+        chosen = {task.pk: self.cleaned_data[field.name] for task, field in self.rows}
+        return {task_id: int(member) for task_id, member in chosen.items() if member.isdigit()}
 
 
 class ReviewForm(forms.Form):

@@ -11,12 +11,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 from assistant_site.core.queries import find
 from assistant_site.core.web import Request, posted, render_page, respond
 from series_app.away import actions
-from series_app.away.forms import DaysForm, ReviewForm, WishesForm
+from series_app.away.forms import DaysForm, ReviewForm, TasksForm, WishesForm
 from series_app.models import Absence
 from series_app.people import own_absences
-from tasks_app.queries import due_between
-
-_MOST_TASKS_SHOWN = 30
 
 
 @require_http_methods(["GET", "POST"])
@@ -32,18 +29,21 @@ def absence(request: Request, absence_id: int | None = None) -> HttpResponse:
         "absences": own_absences(user).filter(last_on__gte=user.today()),
     }
     if days.is_valid() or (stored and not days.is_bound):
-        first_on, last_on = days.instance.first_on, days.instance.last_on
         form = WishesForm(given, user=user, absence=days.instance)
-        if sent and "preview" not in sent and form.was_seen_whole and form.is_valid():
+        tasks = TasksForm(given, user=user, absence=days.instance)
+        is_ready = form.was_seen_whole and form.is_valid() and tasks.is_valid()
+        if sent and "preview" not in sent and is_ready:
             outcome = actions.set_absence(
                 user=user,
-                first_on=first_on,
-                last_on=last_on,
+                first_on=days.instance.first_on,
+                last_on=days.instance.last_on,
                 wishes=form.wishes,
+                put_off=tasks.put_off,
+                handed_over=tasks.handed_over,
                 absence_id=absence_id,
             )
             return respond(request, outcome, to=reverse("series:away"))
-        context.update(form=form, tasks=due_between(user, first_on, last_on)[:_MOST_TASKS_SHOWN])
+        context.update(form=form, tasks=tasks.rows)
     status = HTTPStatus.UNPROCESSABLE_ENTITY if sent and days.errors else HTTPStatus.OK
     fragments = {"falls-due": "series/_falls_due.html"}
     return render_page(request, "series/away.html", context, fragments=fragments, status=status)

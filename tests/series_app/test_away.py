@@ -198,3 +198,42 @@ def test_an_absence_typed_into_the_admin_gets_the_suggested_choices(nadia, as_na
     assert as_nadia.post("/admin/series_app/absence/add/", days).status_code == 302
     assert next_date(nadia, series) == "2026-03-19"
     assert "already away" in as_nadia.post("/admin/series_app/absence/add/", days).text
+
+
+def test_tasks_that_fall_due_are_handed_over_or_put_off_with_one_undo(nadia, as_nadia, tom, flat):
+    def task(text, **fields):
+        return add_task(user=nadia, text=text, due_on=day("2026-03-12"), **fields).subject
+
+    van, slip = task("Van", task_list=flat, assignee=nadia), task("Slip")
+    task("Gift")
+    add_task(user=nadia, text="Keys", parent=van, assignee=nadia)
+    before = everything(recorded_only=True)
+    sent = {"first_on": TRIP[0], "last_on": TRIP[1], f"task-{van.pk}": tom.pk}
+    as_nadia.post("/series/away/", sent | {f"task-{slip.pk}": tom.pk})  # Tom cannot see the slip.
+    assert everything(recorded_only=True) == before
+    as_nadia.post("/series/away/", sent | {f"task-{slip.pk}": "back"})
+    assert {one.text: (one.assignee, one.due_on) for one in Task.objects.all()} == {
+        "Van": (tom, day("2026-03-12")),
+        "Keys": (tom, None),
+        "Slip": (None, day("2026-03-19")),
+        "Gift": (None, day("2026-03-12")),
+    }
+    undo_last(nadia)
+    assert everything(recorded_only=True) == before
+
+
+def test_a_chore_added_before_leaving_is_skipped_unless_it_begins_on_the_trip(nadia):
+    away(nadia, *TRIP)
+    added = actions.add_series(user=nadia, name="Dishes", rule="FREQ=DAILY")
+    assert added.message.endswith("It is skipped while you are away.")
+    add(nadia, name="Take the pills"), add(nadia, start=TRIP[0], name="Sun cream")
+    coming = queries.coming_between(nadia, day(TRIP[1]), day(TRIP[1]))
+    assert [one.series.name for one in coming] == ["Take the pills", "Sun cream"]
+
+
+def test_upcoming_shows_a_paused_series_from_the_end_of_its_pause(nadia, as_nadia):
+    series = add(nadia, "FREQ=WEEKLY")
+    actions.pause_series(user=nadia, series_id=series.pk, until=day("2026-03-20"))
+    shown = [one.date for one in as_nadia.get("/upcoming/").context["days"] if one.entries]
+    assert shown == [day("2026-03-25"), day("2026-04-01")]
+    assert series.name in as_nadia.get("/upcoming/day/", {"on": "2026-03-25"}).text

@@ -183,6 +183,12 @@ def test_generate_all_skips_no_month_of_the_rent(nadia):
     assert (str(Task.objects.get().due_on), due_dates(nadia)) == ("2026-02-01", ["2026-03-01"])
 
 
+def test_generate_all_skips_no_week_of_the_rent(nadia):
+    rent = add(nadia, "FREQ=WEEKLY", start="2026-02-18", name="Lodger’s rent")
+    actions.generate_all(user=nadia, keys=[key_of(nadia, rent)])
+    assert (str(Task.objects.get().due_on), due_dates(nadia)) == ("2026-02-18", ["2026-02-25"])
+
+
 def test_catching_up_on_years_gives_the_true_count_and_records_one_run(nadia, as_nadia):
     series = add(nadia, start="2018-01-01")
     before, count = everything(recorded_only=True), (nadia.today() - series.start_on).days
