@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from assistant_site.accounts import actions, logins
 from assistant_site.core.history import Outcome
 from assistant_site.core.models import User
+from assistant_site.core.models.user import time_zone_choices
 from assistant_site.core.web import Request
 from assistant_site.core.web.forms import VersionedForm
 
@@ -58,6 +59,10 @@ class PreferencesForm(VersionedForm[User]):
         model = User
         fields = ("first_name", "time_zone", "language", "date_order", "uses_keys")
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _offer_places(self)
+
 
 class NewMemberForm(BaseUserCreationForm[User]):
     """Makes any account, the first one too. A script fills in the browser's time zone."""
@@ -70,9 +75,17 @@ class NewMemberForm(BaseUserCreationForm[User]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        _offer_places(self)
         self.order_fields(["username", "password1", "password2"])
         self.fields["password1"].help_text = self.fields["password2"].help_text = ""
 
     def add_member(self) -> Outcome[User]:
         values = {name: self.cleaned_data[name] for name in self.Meta.fields}
         return actions.add_member(password=self.cleaned_data["password1"], **values)
+
+
+def _offer_places(form: forms.ModelForm[User]) -> None:
+    """Leave out the time zones that name no place, unless the member already has one of them."""
+    unwanted = {"Factory", "localtime"} - {form.instance.time_zone}
+    places = [choice for choice in time_zone_choices() if choice[0] not in unwanted]
+    form.fields["time_zone"].widget.choices = places

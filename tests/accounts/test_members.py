@@ -96,3 +96,10 @@ def test_two_names_cannot_differ_in_case_alone_in_any_alphabet(db):
     run("user", "add", "Надя", "--no-password")
     with pytest.raises(CommandError, match="already has that name"):
         run("user", "add", "надя", "--no-password")
+
+
+def test_time_zones_that_name_no_place_are_not_offered(as_nadia):
+    page = as_nadia.get("/settings/").text
+    assert 'value="Asia/Tokyo"' in page
+    assert 'value="Factory"' not in page
+    assert 'value="localtime"' not in page
