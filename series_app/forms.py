@@ -150,6 +150,13 @@ class SeriesForm(_ScheduleForm):
             self.initial.update(first_taker=[*self._order, self.user.pk][0])
 
     @property
+    def has_limits(self) -> bool:
+        """True if the season, the end or the lead days are set or wrong, and must be shown."""
+        names = ("season_from", "season_to", "until", "count", "lead_days")
+        fields = (self[name] for name in names)
+        return any(field.errors or field.value() not in {None, "", 0, "0"} for field in fields)
+
+    @property
     def series_values(self) -> dict[str, Any]:
         values = {name: self.cleaned_data[name] for name in self.Meta.fields}
         return {**values, "takers": self.takers_in_order}

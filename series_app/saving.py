@@ -9,7 +9,15 @@ from assistant_site.core.models import User
 from series_app import people
 from series_app.away.queries import affected_by
 from series_app.duty import Choice
-from series_app.models import ENTRY_COLUMNS, Arrangement, Occurrence, OccurrenceStatus, Series, Taker, ledger_of
+from series_app.models import (
+    ENTRY_COLUMNS,
+    Arrangement,
+    Occurrence,
+    OccurrenceStatus,
+    Series,
+    Taker,
+    ledger_of,
+)
 from series_app.schedule import Entry, Ledger, Reason
 from series_app.standing import Standing
 from tasks_app.actions import add_task
@@ -59,7 +67,9 @@ def save_arrangements(log: Log, user: User, series: Series) -> set[Choice]:
     One that begins during an absence is meant for it, and is left to ask.
     """
     choices = set()
-    for absence in people.own_absences(user).filter(first_on__gt=max(user.today(), series.start_on)):
+    for absence in people.own_absences(user).filter(
+        first_on__gt=max(user.today(), series.start_on)
+    ):
         for one in affected_by(user, absence):
             if one.standing.series == series:
                 log.save(Arrangement(absence=absence, series=series, choice=one.wish.choice.value))

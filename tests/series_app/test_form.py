@@ -9,7 +9,7 @@ from series_app import actions
 from series_app.forms import SeriesForm
 from series_app.models import Series
 from tests.support.pages import HTMX, toast, undo_last
-from tests.support.series import add, due_dates, generate, next_date
+from tests.support.series import add, due_dates, generate, next_date, page_of
 
 pytestmark = pytest.mark.usefixtures("clock")
 BASICS = {"name": "Bins", "start_on": "2026-03-04", "weight": "0", "state": "active"}
@@ -207,3 +207,12 @@ def test_ending_several_in_the_admin_names_the_dates_that_were_owed(as_nadia, na
     data = {"action": "end", "_selected_action": [owing.pk, clear.pk]}
     sent = as_nadia.post(reverse("admin:series_app_series_changelist"), data)
     assert toast(sent) == "Changed 2 series. Skipped 2 dates of “Bins”: 3 March, 4 March."
+
+
+def test_the_season_is_folded_away_unless_it_is_set(as_nadia, nadia):
+    def is_shown(series):
+        page = page_of(as_nadia, reverse("series:edit", args=[series.pk]))
+        return bool(page.xpath("//details[@open]//*[@name='season_from']"))
+
+    assert not is_shown(add(nadia))
+    assert is_shown(add(nadia, season_from=4, season_to=10))
