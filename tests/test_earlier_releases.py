@@ -20,7 +20,7 @@ from tests.support.outside import ROOT
 RELEASES = ROOT / "tests" / "data" / "releases"
 IMPORTED = ("mail.mbox", "todo.txt", "reminders.ics", "boiler.md")
 OWN_TABLES = ("core_", "tasks_app_", "series_app_", "memory_app_", "mail_app_", "api_")
-OWN_TABLES += ("transfer_", "server_")
+OWN_TABLES += ("transfer_", "server_", "notifications_")
 EXPORTED = {
     "lists": (TaskList, "name"),
     "tasks": (Task, "text", "status", "notes", "due_on", "weight", "tags"),
@@ -62,10 +62,15 @@ def lost_from(archive, site, tmp_path):
     """Return the archive's rows that the site does not hold with all their values.
 
     A column that has since been dropped loses nothing if it was empty. Search text is made
-    from the other columns.
+    from the other columns. A digest's address is held by its owner's channel.
     """
     stored = rows_of(zipfile.ZipFile(archive).extract("forenoon.sqlite3", tmp_path))
     present = rows_of(site.data_dir / "forenoon.sqlite3")
+    channels = {row["owner_id"]: row for row in present["notifications_channel"]}
+    for digest in present["server_digest"]:
+        channel = channels[digest["owner_id"]]
+        digest["service"] = channel["name"]
+        digest |= {name: channel[name] for name in ("sealed_address", "failed_at")}
     assert len(stored["tasks_app_task"]) > 30
     return [
         (table, row)
