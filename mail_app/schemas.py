@@ -5,6 +5,8 @@ from datetime import date, datetime, time
 from typing import Self
 
 from mail_app.models import Charge, Lesson, Mail
+from mail_app.offers.base import OfferKind
+from mail_app.offers.requests import request_key
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class RequestOut:
     due_time: time | None
     amount: str | None
     attachment: str | None
+    key: str
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,7 @@ class MailOut:
                     each.due_time,
                     each.amount or None,
                     each.attachment or None,
+                    request_key(each),
                 )
                 for each in mail.asked
             ),
@@ -88,6 +92,36 @@ class MailOut:
             conversation=mail.conversation if mail.conversation_size > 1 else None,
             price_change=mail.price_change or None,
             charge=ChargeOut.of(mail.charge) if hasattr(mail, "charge") else None,
+        )
+
+
+@dataclass(frozen=True)
+class OfferOut:
+    """`take` and `decline` say in words what each answer does."""
+
+    id: int
+    mail: int
+    kind: str
+    title: str
+    note: str | None
+    evidence: str | None
+    take: str
+    decline: str
+    task: int | None
+
+    @classmethod
+    def of(cls, standing: OfferKind) -> Self:
+        offer = standing.offer
+        return cls(
+            id=offer.pk,
+            mail=offer.mail_id,
+            kind=standing.name,
+            title=standing.title,
+            note=standing.note or None,
+            evidence=standing.evidence or None,
+            take=standing.take_label,
+            decline=standing.decline_label,
+            task=offer.task_id,
         )
 
 

@@ -280,14 +280,21 @@ def add_list(
 
 
 def edit_list(
-    *, user: User, list_id: int, members: Iterable[User], **changes: Unpack[ListFields]
+    *,
+    user: User,
+    list_id: int,
+    members: Iterable[User] | None = None,
+    **changes: Unpack[ListFields],
 ) -> Outcome[TaskList]:
+    """Change the fields that are named, and who shares the list if `members` is given."""
     with recording(user) as log:
         task_list = find(sharing.own_lists(user), list_id)
         for name, value in changes.items():
             setattr(task_list, name, value)
         task_list.full_clean()
-        share_list(user=user, list_id=log.save(task_list).pk, members=members)
+        log.save(task_list)
+        if members is not None:
+            share_list(user=user, list_id=list_id, members=members)
         log.say(_("Saved the list “%(name)s”"), name=task_list.name)
     return log.outcome(task_list)
 

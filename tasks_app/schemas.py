@@ -1,11 +1,16 @@
-"""A task as programs get it: the same from `--json`, the API and MCP."""
+"""Tasks and lists as programs get them: the same from `--json`, the API and MCP."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Self
 
+from django.db.models import prefetch_related_objects
+
+from tasks_app.models import TaskList
 from tasks_app.queries import TaskRow
 from tasks_app.ranking import Reason
+from tasks_app.sharing import people_on
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class TaskOut:
     list_owner: str | None
     closed_by: str | None
     remind_before: int | None
+    files: tuple[str, ...]
 
     @classmethod
     def of(cls, row: TaskRow) -> Self:
@@ -57,4 +63,35 @@ class TaskOut:
             list_owner=task.owner.username if task.task_list else None,
             closed_by=task.closed_by.username if task.closed_by else None,
             remind_before=task.remind_before,
+            files=tuple(each.name for each in task.files.all()),
         )
+
+
+@dataclass(frozen=True)
+class ListOut:
+    """`members` are those with whom its owner shares it."""
+
+    id: int
+    name: str
+    owner: str
+    colour: str
+    checklist: bool
+    members: tuple[str, ...]
+
+    @classmethod
+    def of(cls, task_list: TaskList) -> Self:
+        owner, *members = (person.username for person in people_on(task_list))
+        return cls(
+            id=task_list.pk,
+            name=task_list.name,
+            owner=owner,
+            colour=task_list.colour,
+            checklist=task_list.is_checklist,
+            members=tuple(members),
+        )
+
+    @classmethod
+    def of_many(cls, found: Iterable[TaskList]) -> list[Self]:
+        lists = list(found)
+        prefetch_related_objects(lists, "memberships__member")
+        return [cls.of(task_list) for task_list in lists]

@@ -10,10 +10,12 @@ from django.core.exceptions import (
     NON_FIELD_ERRORS,
     RequestDataTooBig,
     TooManyFieldsSent,
+    TooManyFilesSent,
     ValidationError,
 )
 from django.db import OperationalError
 from django.http import JsonResponse
+from django.http.multipartparser import MultiPartParserError
 from django.utils.translation import gettext as _
 
 from assistant_site.api.callers import Forbidden
@@ -50,7 +52,14 @@ _STATUSES = {
     Code.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
 }
 _CODES = {Forbidden: Code.FORBIDDEN, Missing: Code.MISSING, Stale: Code.STALE}
-_PUBLIC_NAMES = {"due_on": "due", "start_on": "start", "task_list": "list"}
+_PUBLIC_NAMES = {
+    "due_on": "due",
+    "start_on": "start",
+    "task_list": "list",
+    "last_done_on": "last_done",
+    "first_on": "first",
+    "last_on": "last",
+}
 
 
 @dataclass(frozen=True)
@@ -69,6 +78,13 @@ def problem_of(error: Exception) -> Problem:
             return Problem(_CODES.get(type(error), Code.REFUSED), str(error), {})
         case ValidationError():
             return _invalid(error)
+        case MultiPartParserError():
+            words = _("The body is not multipart/form-data: %(reason)s")
+            return Problem(Code.MALFORMED, words % {"reason": error}, {})
+        case TooManyFilesSent():
+            words = _("That would be more than %(most)d files. Nothing was added.")
+            most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+            return Problem(Code.TOO_LARGE, words % {"most": most}, {})
         case RequestDataTooBig() | TooManyFieldsSent():
             words = _("A request may hold at most %(size)d bytes and %(count)d parameters.")
             limits = {

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, TypeVar
 
+from django.core.exceptions import ValidationError
 from django.db.models import Model, QuerySet
 from django.utils.translation import gettext as _
 
@@ -12,10 +13,11 @@ import memory_app.queries
 import tasks_app.panel
 import tasks_app.queries
 from assistant_site.api.schemas import CountsOut, Item, Page, TodayOut
+from assistant_site.capture.names import member_called
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
 from assistant_site.dashboard.today import headline
-from mail_app.schemas import MailOut
+from mail_app.schemas import MailOut, OfferOut
 from memory_app.schemas import HitOut
 from series_app.queries import detect_due, standing_of
 from series_app.schemas import DueOut, SeriesOut
@@ -51,6 +53,7 @@ def today(user: User) -> TodayOut:
         series=due,
         mails=[MailOut.of(each) for each in mail["mails"]],
         memories=[HitOut.of(hit) for hit in hits],
+        offers=[OfferOut.of(each) for each in mail["offers"]],
     )
 
 
@@ -79,7 +82,7 @@ def listed_tasks(
     user: User, shown: TasksShown, *, list_name: str = "", tag: str = "", words: str = ""
 ) -> QuerySet[Task]:
     """Return the tasks in their order. A checklist that is asked for by name shows every item."""
-    task_list = _existing_list(user, list_name) if list_name else None
+    task_list = existing_list(user, list_name) if list_name else None
     if shown == "needs-you" and task_list and task_list.is_checklist:
         tasks = tasks_app.queries.on_list(user, task_list)
     elif shown == "needs-you":
@@ -92,11 +95,19 @@ def listed_tasks(
     return tasks_app.queries.narrowed(tasks, Narrowing(list_id, tag, words))
 
 
-def _existing_list(user: User, name: str) -> TaskList:
+def existing_list(user: User, name: str) -> TaskList:
     found = list_called(user, name)
     if found:
         return found
     raise Missing(_("You have no list called “%(name)s”.") % {"name": name})
+
+
+def member_named(name: str, *, field: str) -> User:
+    """Return a member of the household. If there is none, the error names the input's field."""
+    try:
+        return member_called(name)
+    except ValidationError as error:
+        raise ValidationError({field: error}) from None
 
 
 def _counts(user: User, tasks: dict[str, Any], mail: dict[str, Any], due: DueOut) -> CountsOut:

@@ -4,10 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
-from django.views.decorators.http import require_safe
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 from pydantic import TypeAdapter
@@ -16,8 +13,6 @@ from assistant_site.api.problems import Problem
 from assistant_site.api.v1.inputs import Token
 from assistant_site.api.v1.urls import api
 from assistant_site.api.values import with_clock_times
-from assistant_site.api.views import token_required
-from assistant_site.core.web import Request, render_page
 
 _SCHEMAS = "#/components/schemas/"
 _FAILURE = {
@@ -56,27 +51,9 @@ class ResponseShape:
     fields: list[Field]
 
 
-@require_safe
-def page(request: Request) -> HttpResponse:
-    described = _description()
-    context = {
-        "sections": _sections(described),
-        "shapes": _shapes(described),
-        "api_address": request.build_absolute_uri(reverse("api:v1")),
-    }
-    return render_page(request, "api/reference.html", context)
-
-
-@login_not_required
-@require_safe
-def openapi(request: HttpRequest) -> HttpResponse:
-    """Serve the description to a person who is logged in, or to a program with any token."""
-    view = _openapi if request.user.is_authenticated else token_required(_openapi)
-    return view(request)
-
-
-def _openapi(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(_description())
+def page_context() -> dict[str, Any]:
+    described = description()
+    return {"sections": _sections(described), "shapes": _shapes(described)}
 
 
 class _Schema(OpenAPISchema):
@@ -91,7 +68,7 @@ class _Schema(OpenAPISchema):
         return details
 
 
-def _description() -> _Json:
+def description() -> _Json:
     described = _Schema(api, path_prefix=reverse("api:v1"))
     problem = TypeAdapter(Problem).json_schema(ref_template=_SCHEMAS + "{model}")
     described["components"]["schemas"].update(problem.pop("$defs"), Problem=problem)
@@ -170,7 +147,8 @@ def _kind(schema: _Json, schemas: _Json) -> str:
 
 
 def _content(message: _Json) -> _Json:
-    schema: _Json = message["content"]["application/json"]["schema"]
+    [content] = message["content"].values()
+    schema: _Json = content["schema"]
     return schema
 
 

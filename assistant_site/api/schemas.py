@@ -7,7 +7,7 @@ from typing import Generic, Self, TypeVar
 from assistant_site.api.models import Token
 from assistant_site.core.history import Outcome
 from assistant_site.core.models import HistoryEntry
-from mail_app.schemas import MailOut
+from mail_app.schemas import MailOut, OfferOut
 from memory_app.schemas import HitOut
 from series_app.schemas import DueOut
 from tasks_app.schemas import TaskOut
@@ -34,7 +34,11 @@ class Done(Generic[Item]):
 
 
 def done(outcome: Outcome[object], result: Item) -> Done[Item]:
-    return Done(result, outcome.message, outcome.entry.pk if outcome.entry else None)
+    return Done(result, outcome.message, undo_of(outcome))
+
+
+def undo_of(outcome: Outcome[object]) -> int | None:
+    return outcome.entry.pk if outcome.entry else None
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ class TodayOut:
     series: DueOut
     mails: list[MailOut]
     memories: list[HitOut]
+    offers: list[OfferOut]
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,8 @@ Clock = Annotated[
     time, BeforeValidator(_clock), WithJsonSchema({"type": "string", "pattern": _CLOCK})
 ]
 Id = Annotated[int, BeforeValidator(_not_a_boolean)]
+Minutes = Annotated[int, BeforeValidator(_not_a_boolean)]
+Month = Annotated[int, Field(ge=1, le=12), BeforeValidator(_not_a_boolean)]
 Weight = Annotated[int, Field(ge=0, le=3, description="From 0 (normal) to 3 (urgent).")]
 Limit = Annotated[int, Field(ge=1, le=MOST_ROWS)]
 Offset = Annotated[int, Field(ge=0, le=100_000_000)]
@@ -77,3 +79,11 @@ def with_clock_times(schema: Any) -> Any:
         del copy["format"]
         copy["pattern"] = _CLOCK_SCHEMA
     return copy
+
+
+def to_change(given: dict[str, Any], cleared: dict[str, Any]) -> dict[str, Any]:
+    """Return the fields that a tool changes. A model may send null for one that it leaves alone."""
+    changes = {name: value for name, value in given.items() if value is not None}
+    if changes.keys() & cleared.keys():
+        raise ValidationError({"clear": _("A field cannot be both given and cleared.")})
+    return changes | cleared

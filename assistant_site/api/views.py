@@ -1,22 +1,31 @@
-"""Recognise a program's token, for the routes of the JSON API and for the MCP view."""
+"""Recognise a program's token, and pass its request to the JSON API or to MCP.
+
+django-ninja and the MCP SDK are large, so each is imported by the first request that needs it.
+"""
 
 import hashlib
 from collections.abc import Callable
 from functools import wraps
+from threading import Lock
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
-from django.urls import reverse
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
+from django.urls import Resolver404, resolve, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
 
 from assistant_site.api.callers import Call, Caller
 from assistant_site.api.models import Scope
 from assistant_site.api.problems import Code, as_response, problem_of, refusal
 from assistant_site.api.tokens import use_token
+from assistant_site.core.web import Request, render_page
 
 _View = Callable[..., HttpResponse]
+
+# Both libraries import pydantic, whose modules import each other. Two threads must not at once.
+_importing = Lock()
 
 
 def token_required(view: _View) -> _View:
@@ -46,9 +55,18 @@ def token_required(view: _View) -> _View:
 
 
 @token_required
-def no_such_route(request: Call) -> HttpResponse:
-    words = _("There is no such route. They are listed at %(address)s.")
-    return refusal(Code.MISSING, words % {"address": reverse("api:reference")})
+def v1(request: Call) -> HttpResponse:
+    with _importing:
+        from assistant_site.api.v1 import urls
+    # A closing slash is passed over, since a redirect would lose a POST's body.
+    route = request.path_info.removeprefix("/api/v1").removesuffix("/")
+    try:
+        match = resolve(route, urls.__name__)
+    except Resolver404:
+        words = _("There is no such route. They are listed at %(address)s.")
+        return refusal(Code.MISSING, words % {"address": reverse("api:reference")})
+    response: HttpResponse = match.func(request, **match.kwargs)
+    return response
 
 
 @token_required
@@ -57,9 +75,31 @@ def mcp(request: Call) -> HttpResponse:
         return HttpResponseNotAllowed(["POST"])
     if request.headers.get("Origin") not in (None, f"{request.scheme}://{request.get_host()}"):
         return refusal(Code.FORBIDDEN, _("A page on another site may not call this."))
-    from assistant_site.api.mcp.transports import answer_request  # The MCP SDK is heavy.
-
+    with _importing:
+        from assistant_site.api.mcp.transports import answer_request
     return answer_request(request)
+
+
+@require_safe
+def reference(request: Request) -> HttpResponse:
+    with _importing:
+        from assistant_site.api.reference import page_context
+    address = request.build_absolute_uri(reverse("api:v1"))
+    return render_page(request, "api/reference.html", {**page_context(), "api_address": address})
+
+
+@login_not_required
+@require_safe
+def openapi(request: HttpRequest) -> HttpResponse:
+    """Serve the description to a person who is logged in, or to a program with any token."""
+    view = _openapi if request.user.is_authenticated else token_required(_openapi)
+    return view(request)
+
+
+def _openapi(request: HttpRequest) -> HttpResponse:
+    with _importing:
+        from assistant_site.api.reference import description
+    return JsonResponse(description())
 
 
 def _request_key(request: HttpRequest, token_id: int) -> str:

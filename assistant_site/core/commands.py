@@ -37,6 +37,15 @@ def iso_date(text: str) -> date:
         raise ArgumentTypeError(f"{text!r} is not a real date in the form YYYY-MM-DD") from None
 
 
+def date_or_none(text: str) -> date | None:
+    return None if text.lower() in ("", "none") else iso_date(text)
+
+
+def given(options: Namespace, *names: str) -> dict[str, Any]:
+    """Return those of the options that were typed. Their default must be argparse.SUPPRESS."""
+    return {name: value for name, value in vars(options).items() if name in names}
+
+
 def count(text: str) -> int:
     if not (text.isdecimal() and len(text) < 10):
         raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to 999999999")

@@ -3,19 +3,16 @@
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from assistant_site.core.errors import Stale
 from assistant_site.core.history import Log, Outcome, recording
 from assistant_site.core.models import User
-from assistant_site.core.queries import find
 from mail_app.models import Offer
 from mail_app.offers.base import OfferKind
-from mail_app.offers.standing import standing_offers
-from mail_app.queries import visible_offers
+from mail_app.offers.standing import standing_offer
 
 
 def take_offer(*, user: User, offer_id: int) -> Outcome[Offer]:
     with recording(user) as log:
-        standing = _standing(user, offer_id)
+        standing = standing_offer(user, offer_id)
         standing.take(user, log)
         _answer(standing, Offer.State.TAKEN, log)
     return log.outcome(standing.offer)
@@ -24,7 +21,7 @@ def take_offer(*, user: User, offer_id: int) -> Outcome[Offer]:
 def decline_offer(*, user: User, offer_id: int) -> Outcome[Offer]:
     """Turn an offer down for good."""
     with recording(user) as log:
-        standing = _standing(user, offer_id)
+        standing = standing_offer(user, offer_id)
         offer = standing.offer
         _answer(standing, Offer.State.DECLINED, log)
         standing.after_declining(user, log)
@@ -33,13 +30,6 @@ def decline_offer(*, user: User, offer_id: int) -> Outcome[Offer]:
         else:
             log.say(_("Declined an offer from “%(name)s”"), name=str(offer.mail))
     return log.outcome(offer)
-
-
-def _standing(user: User, offer_id: int) -> OfferKind:
-    found = standing_offers(user, pk=find(visible_offers(user), offer_id).pk)
-    if not found:
-        raise Stale
-    return found[0]
 
 
 def _answer(standing: OfferKind, state: Offer.State, log: Log) -> None:

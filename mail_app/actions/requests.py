@@ -27,7 +27,7 @@ def add_requests(*, user: User, mail_id: int, keys: Collection[str]) -> Outcome[
         mail = find(visible_mails(user), mail_id)
         choices = choices_of(mail)
         chosen = [each.key for each in choices if each.key in keys and each.task is None]
-        if not chosen:
+        if not chosen or set(keys) - {each.key for each in choices}:
             raise Stale
         offer_further_requests(mail, log)
         for offer in mail.offers.filter(kind=FurtherRequest.name, key__in=chosen):

@@ -2,7 +2,9 @@
 
 from django.db.models import Exists, OuterRef, Q
 
+from assistant_site.core.errors import Stale
 from assistant_site.core.models import User
+from assistant_site.core.queries import find
 from mail_app.models import Offer
 from mail_app.offers.base import OfferKind
 from mail_app.offers.bills import MissingBill, NewSeries, Paid, PaidWithoutTask, SeriesBill
@@ -31,3 +33,11 @@ def standing_offers(user: User, **chosen: object) -> list[OfferKind]:
     )
     offers = (KINDS[offer.kind](offer) for offer in waiting)
     return [offer for offer in offers if offer.applies]
+
+
+def standing_offer(user: User, offer_id: int) -> OfferKind:
+    """Return one offer. Raise Stale if it was answered or no longer applies."""
+    found = standing_offers(user, pk=find(visible_offers(user), offer_id).pk)
+    if not found:
+        raise Stale
+    return found[0]

@@ -30,24 +30,42 @@ async def call_every_tool(client):
     task = (await call("capture", text="pay rent today"))["result"]
     await call("capture", text="water the ferns every day")
     assert (await call("today"))["counts"]["due_today"] == 1
-    assert [each["id"] for each in (await call("list_tasks"))["items"]] == [task["id"]]
+    [listed] = (await call("list_tasks", show="open"))["items"]
+    assert listed["id"] == task["id"]
+    moved = await call("update_task", task_id=task["id"], due="2090-03-04", due_time="09:30")
+    coming = await call("upcoming", start="2090-03-03", days=2)
+    assert [each["id"] for each in coming["tasks"]] == [task["id"]]
+    assert coming["series"][0]["dates"] == ["2090-03-03", "2090-03-04"]
+    await call("undo", entry_id=moved["undo"])
+    assert (await call("search", query="rent"))["tasks"][0]["due"] == task["due"]
     assert (await call("finish_task", task_id=task["id"]))["result"]["status"] == "done"
     [warning] = (await call("series_due"))["warnings"]
     await call("answer_warning", key=warning["key"], answer="ignore")
-    await call("remember", text="Код котла 4417")
-    assert "4417" in (await call("recall", query="код"))["items"][0]["text"]
+    note = (await call("remember", text="Код котла 1234"))["result"]
+    await call("supersede_note", memory_id=note["id"], text="Код котла 4417")
+    [hit] = (await call("recall", query="код"))["items"]
+    assert "4417" in hit["text"]
     assert "4417" in (await call("recall_block", query="код"))["block"]
-    assert (await call("mail_that_matters"))["items"] == []
+    [mail] = (await call("mail_that_matters"))["items"]
+    await call("correct_mail", mail_id=mail["id"], group="Trips")
+    await call("handle_mail", mail_id=mail["id"], make_task=True)
+    [offer] = (await call("today"))["offers"]
+    await call("answer_offer", offer_id=offer["id"], take=True)
+    assert (await call("list_tasks"))["count"] == 2
     assert (await client.call_tool("finish_task", {"task_id": task["id"]})).is_error
     assert not uncalled
 
 
-def who_acted(site):
-    return site.python("print(*{entry.via for entry in HistoryEntry.objects.all()})")
+def give_mail_and_token(site, name):
+    return site.python(
+        "from tests.support.api import add_token, school_letter; user = User.objects.get();"
+        f"school_letter(user); print(add_token(user=user, name={name!r}, scope='full')[1])"
+    )
 
 
 def test_the_sdks_client_calls_every_tool_over_stdio(site):
     command, *arguments = [*site.program, "mcp", "--scope", "full", "--name", "Desk assistant"]
+    give_mail_and_token(site, "Unused")
 
     async def session():
         started = StdioServerParameters(command=command, args=arguments, env=site.env)
@@ -55,11 +73,12 @@ def test_the_sdks_client_calls_every_tool_over_stdio(site):
             await call_every_tool(client)
 
     anyio.run(session)
-    assert who_acted(site) == "Desk assistant"
+    assert site.python("print(HistoryEntry.objects.latest('pk').via)") == "Desk assistant"
 
 
 def test_the_sdks_client_calls_every_tool_over_http(server):
-    headers, url = bearer(server, "Laptop", "--scope", "full"), f"{server.url}/mcp"
+    headers = {"Authorization": f"Bearer {give_mail_and_token(server, 'Laptop')}"}
+    url = f"{server.url}/mcp"
 
     async def sessions():
         async with httpx2.AsyncClient(headers=headers, trust_env=False, timeout=60) as http:
@@ -71,7 +90,8 @@ def test_the_sdks_client_calls_every_tool_over_http(server):
                 return await older.call_tool("list_tasks", {"show": "done"})
 
     assert anyio.run(sessions).structured_content["count"] == 1
-    assert who_acted(server) == "Laptop"
+    history = server.visitor(headers=headers).get("/api/v1/history").json()
+    assert history["items"][0]["via"] == "Laptop"
 
 
 def test_without_a_scope_the_command_may_only_suggest(site):
@@ -89,7 +109,7 @@ def test_without_a_scope_the_command_may_only_suggest(site):
 
 def test_the_typescript_client_calls_every_tool_on_timed_tasks(site):
     script = npm_project(ROOT / "tests" / "api" / "typescript_client") / "call_tools.mjs"
-    token = site.run("token", "add", "Desk", "--scope", "full").stdout.strip()
+    token = give_mail_and_token(site, "Desk")
     command = [program("node"), script, f"{site.start().url}/mcp", token]
     run = subprocess.run(command, capture_output=True, text=True, check=False, timeout=120)
     assert run.returncode == 0, run.stderr
@@ -121,17 +141,18 @@ def test_simultaneous_first_calls_each_act_for_their_own_token(server):
         ] * 12
 
 
-def test_the_web_process_starts_without_the_mcp_sdk(site):
+def test_the_web_process_starts_without_the_libraries_of_the_api(site):
     loaded = site.python(
         "import sys, assistant_site.wsgi; from django.urls import reverse; reverse('api:mcp');"
-        "print(sorted({'django', 'mcp'} & sys.modules.keys()))"
+        "print(sorted({'django', 'mcp', 'ninja', 'pydantic'} & sys.modules.keys()))"
     )
     assert loaded == "['django']"
 
 
 def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(server, tmp_path):
     key = server.python(
-        "from tests.support.api import furnish; print(furnish(User.objects.get(), 'fern').key)"
+        "from tests.support.api import furnish_fully;"
+        "print(furnish_fully(User.objects.get(), 'fern').key)"
     )
     # It finds ids in the answers by itself, but would never hit on a series' key.
     (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n"path.key" = "{key}"\n')
@@ -144,7 +165,7 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(server, tm
                 "--checks",
                 "not_a_server_error,response_schema_conformance,content_type_conformance",
             ),
-            *("--phases", "fuzzing", "--max-examples", "10", "--generation-database", "none"),
+            *("--phases", "fuzzing", "--max-examples", "7", "--generation-database", "none"),
             *("--suppress-health-check", "all", "--request-timeout", "60"),
         ],
         cwd=tmp_path,

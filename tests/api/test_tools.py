@@ -1,10 +1,12 @@
 import json
 from datetime import timedelta
+from functools import partial
 
 import pytest
 
 from mail_app.actions import make_task, remember_mail
 from memory_app.actions import accept_proposal, consolidate
+from tasks_app.actions import add_list, add_task, finish_task
 from tests.support.api import stored_data
 
 
@@ -15,7 +17,7 @@ def labels(result, name="items"):
 def test_every_tool_is_described_and_has_a_structured_result(full):
     tools = full.rpc("tools/list").json()["result"]["tools"]
 
-    assert len(tools) == 10
+    assert len(tools) == 18
     for tool in tools:
         assert tool["title"]
         assert len(tool["description"]) > 60
@@ -73,13 +75,15 @@ def test_a_suggested_memory_is_labelled_and_follows_the_owners(suggester, reader
     assert result["block"].index("fern") < result["block"].index("suggested by a program")
 
 
-@pytest.mark.parametrize(("answer", "days"), [("generate", 7), ("ignore", 7), ("defer", 1)])
+@pytest.mark.parametrize(
+    ("answer", "days"), [("generate", 7), ("done", 7), ("ignore", 7), ("defer", 1)]
+)
 def test_a_warning_is_answered_once(nadia, full, hers, answer, days):
     answered = full.tool("answer_warning", key=hers.key, answer=answer)
     again = full.try_tool("answer_warning", key=hers.key, answer=answer)
 
     assert answered["result"]["next"] == str(nadia.today() + timedelta(days))
-    assert bool(answered["task"]) == (answer == "generate")
+    assert bool(answered["task"]) == (answer in ("generate", "done"))
     assert again["isError"]
     assert "Nothing changed" in again["content"][0]["text"]
 
@@ -90,6 +94,9 @@ def test_a_warning_is_answered_once(nadia, full, hers, answer, days):
         ("capture", {"text": " "}, "text:"),
         ("capture", {"text": "rent", "due": "friday"}, "YYYY-MM-DD"),
         ("capture", {"text": "rent", "due_date": "2031-03-04"}, "takes text, due,"),
+        ("update_task", {"task_id": 1, "due": "2031-03-04", "clear": ["due"]}, "both"),
+        ("update_task", {"task_id": 1, "clear": ["text"]}, "due_time"),
+        ("upcoming", {"start": "9999-12-31"}, "2200"),
         ("remember", {"text": "a\0"}, "not text"),
         ("list_tasks", {"list_name": "Boat"}, "no list called “Boat”"),
         ("answer_warning", {"key": "7", "answer": "ignore"}, "ID:YYYY-MM-DD"),
@@ -108,6 +115,67 @@ def test_a_mistake_is_explained_to_the_model(full, tool, arguments, cause):
 @pytest.mark.parametrize("text", ["null", "[1, 2]", "42"])
 def test_text_that_looks_like_json_stays_text(full, text):
     assert full.tool("remember", text=text)["result"]["text"] == text
+
+
+def test_an_update_changes_the_one_task_and_only_what_is_named(full):
+    fields = {"due": "2031-03-04", "due_time": "09:30", "tags": ["car"], "notes": "Ask for Sam"}
+    task = full.post("/tasks", text="MOT", remind_before=60, list="Car", **fields)["result"]
+    update = partial(full.tool, "update_task", task_id=task["id"])
+
+    def differences(changed):
+        result = changed["result"]
+        return {name: result[name] for name in (*fields, "list") if result[name] != task[name]}
+
+    assert differences(update(due="2031-03-06", notes=None)) == {"due": "2031-03-06"}
+    cleared = update(clear=["due", "tags", "notes", "list_name"])
+    assert differences(cleared) == dict.fromkeys([*fields, "list"]) | {"tags": []}
+    full.tool("undo", entry_id=cleared["undo"])
+    [stored] = full.get("/tasks")["items"]
+    assert differences({"result": stored}) == {"due": "2031-03-06"}
+    assert "Give a field" in str(full.try_tool("update_task", task_id=task["id"]))
+
+
+def test_a_candidate_is_confirmed_and_assigned_with_one_undo(nadia, tom, full):
+    add_list(user=tom, name="Home", members=[nadia])
+    task = add_task(user=nadia, text="Mow", candidate=True).subject
+    update = partial(full.tool, "update_task", task_id=task.pk)
+
+    changed = update(status="open", assignee="Tom")
+
+    assert [changed["result"][name] for name in ("status", "assignee", "list")] == [
+        "open",
+        "tom",
+        "Home",
+    ]
+    full.tool("undo", entry_id=changed["undo"])
+    task.refresh_from_db()
+    assert (task.status, task.owner, task.task_list) == ("candidate", nadia, None)
+    for status in ("dropped", "open", "done"):
+        assert update(status=status)["result"]["status"] == status
+
+
+def test_undo_does_not_reach_what_the_person_did(nadia, full):
+    task = add_task(user=nadia, text="Mow").subject
+    entry = finish_task(user=nadia, task_id=task.pk).entry
+
+    assert full.try_tool("undo", entry_id=entry.pk)["isError"]
+    assert full.get(f"/tasks/{task.pk}")["status"] == "done"
+
+
+def test_a_search_and_the_changes_to_a_mail_are_labelled(full, hers):
+    found = full.tool("search", query="fern")
+    assert all(found.values())
+    assert set(labels(found, "mails").values()) == {True}
+
+    corrected = full.tool("correct_mail", mail_id=hers.mail_id, group="Water", clear=["due"])
+    assert [corrected["result"][name] for name in ("mark", "group", "due")] == [
+        "matters",
+        "Water",
+        None,
+    ]
+    handled = full.tool("handle_mail", mail_id=hers.mail_id)
+    assert (handled["result"]["handled"], handled["result"]["untrusted"]) == (True, True)
+    assert corrected["notice"] == handled["notice"] == found["notice"]
 
 
 def test_a_page_on_another_site_is_refused(full):

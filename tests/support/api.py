@@ -5,16 +5,22 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import count
 
+from django.core.files.base import ContentFile
 from django.test import Client
 
 from assistant_site.api.tokens import add_token
+from assistant_site.core.history import acting
 from assistant_site.dashboard.queries import visible_history
-from mail_app.actions import correct_mail
-from mail_app.models import Lesson
+from mail_app.actions import correct_mail, make_task
+from mail_app.models import Lesson, Mail
+from mail_app.offers.requests import request_key
 from memory_app.actions import add_memory, consolidate
+from memory_app.files import memory_files
 from series_app.actions import add_series
+from series_app.away.actions import set_absence
 from tasks_app.actions import add_task, list_named
-from tests.support.mail import bill, judged, offer
+from tasks_app.files import task_files
+from tests.support.mail import bill, in_days, judged, letter, offer
 from tests.support.pages import everything
 
 _numbers = count(1)
@@ -44,6 +50,9 @@ class Program:
 
     def patch(self, route, **body):
         return _successful(self.send("PATCH", route, body))
+
+    def upload(self, route, *files):
+        return self.client.post(f"/api/v1{route}", {"files": list(files)})
 
     def rpc(self, method, params=None, **headers):
         message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params or {}}
@@ -99,6 +108,51 @@ def furnish(user, word):
         lesson_id=Lesson.objects.get(mail=advert).pk,
         entry_id=visible_history(user).first().pk,
     )
+
+
+@dataclass(frozen=True)
+class AllBelongings(Belongings):
+    list_id: int
+    absence_id: int
+    task_file_id: int
+    memory_file_id: int
+    offer_id: int
+    request_key: str
+
+
+def furnish_fully(user, word):
+    """Add files, an absence and an offer. The last change is made through the token "Phone"."""
+    ids = furnish(user, word)
+    newsletter = school_letter(user, word)
+    make_task(user=user, mail_id=newsletter.pk)
+    [task_file], [memory_file] = (
+        held.add(user=user, holder_id=holder_id, files=[text_file(word)]).subject
+        for held, holder_id in ((task_files, ids.task_id), (memory_files, ids.memory_id))
+    )
+    with acting(via="Phone"):
+        away = set_absence(user=user, first_on=in_days(20), last_on=in_days(30))
+    return AllBelongings(
+        **vars(ids) | {"entry_id": away.entry.pk},
+        list_id=list_named(user=user, name=f"{word} list").pk,
+        absence_id=away.subject.pk,
+        task_file_id=task_file.pk,
+        memory_file_id=memory_file.pk,
+        offer_id=newsletter.offers.get().pk,
+        request_key=request_key(Mail.objects.get(pk=ids.mail_id).asked[0]),
+    )
+
+
+def school_letter(user, word="museum"):
+    """A judged mail that asks for two things."""
+    text = (
+        f"Dear families,\n\nPlease return the {word} consent form by {in_days(4):%d %B %Y}.\n\n"
+        f"Please pay £12 for the {word} coach by {in_days(11):%d %B %Y}."
+    )
+    return judged(user, letter("Hillside News", text, sender="School <office@hill.example>"))[0]
+
+
+def text_file(word):
+    return ContentFile(f"All about {word}".encode(), f"{word}.txt")
 
 
 def stored_data():

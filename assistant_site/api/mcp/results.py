@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time
 
 from assistant_site.api.schemas import CountsOut
 from assistant_site.capture.schemas import CapturedOut
-from mail_app.schemas import MailOut
+from mail_app.schemas import MailOut, OfferOut
 from memory_app.schemas import HitOut, MemoryOut
 from series_app.schemas import DueOut, SeriesOut
 from tasks_app.models import Source
@@ -34,6 +34,19 @@ class LabelledHit(HitOut):
     untrusted: bool
 
 
+@dataclass(frozen=True)
+class LabelledOffer(OfferOut):
+    untrusted: bool
+
+
+@dataclass(frozen=True)
+class LabelledMemory(MemoryOut):
+    untrusted: bool
+
+
+_Labelled = LabelledTask | LabelledMail | LabelledHit | LabelledOffer | LabelledMemory
+
+
 def labelled_task(task: TaskOut) -> LabelledTask:
     """Label a task from a mail as untrusted, even once confirmed: its words are the sender's."""
     return LabelledTask(**vars(task), untrusted=task.source == Source.MAIL)
@@ -47,11 +60,20 @@ def labelled_hit(hit: HitOut) -> LabelledHit:
     return LabelledHit(**vars(hit), untrusted=hit.from_mail or hit.suggested)
 
 
-def notice_for(rows: Iterable[LabelledTask | LabelledMail | LabelledHit]) -> str | None:
+def labelled_offer(offer: OfferOut) -> LabelledOffer:
+    return LabelledOffer(**vars(offer), untrusted=True)
+
+
+def labelled_memory(memory: MemoryOut) -> LabelledMemory:
+    return LabelledMemory(**vars(memory), untrusted=memory.from_mail or memory.suggested)
+
+
+def notice_for(rows: Iterable[_Labelled]) -> str | None:
     return NOTICE if any(row.untrusted for row in rows) else None
 
 
 # `notice` comes first in each, so that a model reads it before the text that it is about.
+# `undo` is what the tool of that name takes. It is null if nothing changed.
 
 
 @dataclass(frozen=True)
@@ -62,6 +84,35 @@ class Today:
     tasks: list[LabelledTask]
     candidates: list[LabelledTask]
     series: DueOut
+    mails: list[LabelledMail]
+    offers: list[LabelledOffer]
+    user: str
+
+
+@dataclass(frozen=True)
+class SeriesDates:
+    series: int
+    name: str
+    due_time: time | None
+    dates: list[date]
+
+
+@dataclass(frozen=True)
+class Upcoming:
+    notice: str | None
+    first: date
+    last: date
+    tasks: list[LabelledTask]
+    task_count: int
+    series: list[SeriesDates]
+
+
+@dataclass(frozen=True)
+class Found:
+    notice: str | None
+    tasks: list[LabelledTask]
+    series: list[SeriesOut]
+    memories: list[LabelledHit]
     mails: list[LabelledMail]
 
 
@@ -94,16 +145,42 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Finished:
+class ChangedTask:
     notice: str | None
     result: LabelledTask
     message: str
+    undo: int | None
+
+
+@dataclass(frozen=True)
+class ChangedMail:
+    notice: str | None
+    result: LabelledMail
+    message: str
+    undo: int | None
+
+
+@dataclass(frozen=True)
+class Superseded:
+    notice: str | None
+    result: LabelledMemory
+    message: str
+    undo: int | None
+
+
+@dataclass(frozen=True)
+class AnsweredOffer:
+    notice: str | None
+    result: LabelledOffer
+    message: str
+    undo: int | None
 
 
 @dataclass(frozen=True)
 class Captured:
     result: CapturedOut
     message: str
+    undo: int | None
 
 
 @dataclass(frozen=True)
@@ -111,9 +188,18 @@ class Answered:
     result: SeriesOut
     task: TaskOut | None
     message: str
+    undo: int | None
 
 
 @dataclass(frozen=True)
 class Remembered:
     result: MemoryOut
     message: str
+    undo: int | None
+
+
+@dataclass(frozen=True)
+class Undone:
+    """It has no message, which could quote a mail."""
+
+    undone: int

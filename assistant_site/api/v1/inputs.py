@@ -13,10 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from assistant_site.api import actions
 from assistant_site.api.callers import Caller
 from assistant_site.api.models import Scope
-from assistant_site.api.values import Clock, Limit, Offset, Text, Weight, Words
-from assistant_site.core.models import User
+from assistant_site.api.queries import member_named
+from assistant_site.api.values import Clock, Limit, Minutes, Offset, Text, Weight, Words
 from assistant_site.core.text.clipping import one_line
-from tasks_app.sharing import possible_assignees
 
 _CACHE_BUSTER = "_"  # jQuery and some dashboards add it to every address.
 
@@ -56,7 +55,7 @@ class PlanIn(Input):
 
     notes: Text | None = Field(default=None, description="Markdown.")
     due_time: Clock | None = None
-    remind_before: int | None = Field(
+    remind_before: Minutes | None = Field(
         default=None, description="In minutes; -1 for no reminder, null for each person's setting."
     )
     weight: Weight = 0
@@ -78,7 +77,8 @@ class PlanIn(Input):
                 actions.list_for(caller, self.task_list) if self.task_list else None
             )
         if "assignee" in fields:
-            fields["assignee"] = _member(caller.user, self.assignee) if self.assignee else None
+            name = self.assignee
+            fields["assignee"] = member_named(name, field="assignee") if name else None
         return fields
 
 
@@ -108,10 +108,3 @@ def only_known_parameters(view: Callable[..., Any]) -> Callable[..., Any]:
 def no_default(schema: dict[str, Any]) -> None:
     """Describe no default for a field that keeps its stored value if it is left out."""
     schema.pop("default", None)
-
-
-def _member(user: User, name: str) -> User:
-    for member in (user, *possible_assignees(user)):
-        if member.username.casefold() == name.casefold():
-            return member
-    raise ValidationError({"assignee": _("First put it on a list that they share.")})

@@ -1,4 +1,4 @@
-"""Routes for judged mail, corrections and lessons."""
+"""Routes for judged mail, its offers, corrections and lessons."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +14,8 @@ from assistant_site.api.values import Day, Words
 from assistant_site.core.queries import find
 from mail_app import actions, queries
 from mail_app.judge.verdict import Mark
-from mail_app.schemas import LessonOut, MailOut
+from mail_app.offers.standing import standing_offers
+from mail_app.schemas import LessonOut, MailOut, OfferOut
 from mail_app.sources.texts import read_message
 from tasks_app.schemas import TaskOut
 
@@ -37,6 +38,10 @@ class CorrectionIn(Input):
     mark: Mark | None = None
     group: Words | None = Field(default=None, description="A label, old or new. Null for no group.")
     due_on: Day | None = Field(default=None, alias="due", description="Null for no due date.")
+
+
+class RequestsIn(Input):
+    keys: list[Words] = Field(max_length=100, description="The keys of some of its `requests`.")
 
 
 @router.get("/mail", response=Page[MailOut], auth=READ)
@@ -80,6 +85,39 @@ def make_task_from_mail(request: Call, mail_id: int) -> Done[TaskOut]:
     """Confirm a mail's candidate task, or make a task if it has none."""
     outcome = actions.make_task(user=request.caller.user, mail_id=mail_id)
     return done(outcome, task_out(request.caller.user, outcome.subject))
+
+
+@router.post("/mail/{int:mail_id}/tasks", response=Done[MailOut])
+def add_requests(request: Call, mail_id: int, body: RequestsIn) -> Done[MailOut]:
+    """Make a task of each of these requests and turn the others down, which handles the mail."""
+    user = request.caller.user
+    outcome = actions.add_requests(user=user, mail_id=mail_id, keys=body.keys)
+    return done(outcome, MailOut.of(find(queries.visible_mails(user), mail_id)))
+
+
+@router.post("/mail/{int:mail_id}/split", response=Done[MailOut])
+def split_mail(request: Call, mail_id: int) -> Done[MailOut]:
+    """Make a mail that was joined to another a matter of its own."""
+    outcome = actions.split_mail(user=request.caller.user, mail_id=mail_id)
+    return done(outcome, MailOut.of(outcome.subject))
+
+
+@router.get("/mail/offers", response=list[OfferOut], auth=READ)
+def list_offers(request: Call) -> list[OfferOut]:
+    """The changes that mails call for, such as moving a task, and that wait for an answer."""
+    return list(map(OfferOut.of, standing_offers(request.caller.user)))
+
+
+@router.post("/mail/offers/{int:offer_id}/take", response=Done[None])
+def take_offer(request: Call, offer_id: int) -> Done[None]:
+    """Make the change that is offered."""
+    return done(actions.take_offer(user=request.caller.user, offer_id=offer_id), None)
+
+
+@router.post("/mail/offers/{int:offer_id}/decline", response=Done[None])
+def decline_offer(request: Call, offer_id: int) -> Done[None]:
+    """Turn an offer down for good."""
+    return done(actions.decline_offer(user=request.caller.user, offer_id=offer_id), None)
 
 
 @router.get("/mail/lessons", response=Page[LessonOut], auth=READ)

@@ -14,7 +14,7 @@ from pydantic import Field
 from assistant_site.api.actions import remember
 from assistant_site.api.callers import Call
 from assistant_site.api.models import Scope
-from assistant_site.api.queries import page_of
+from assistant_site.api.queries import existing_list, page_of
 from assistant_site.api.schemas import Done, Page, done
 from assistant_site.api.v1.inputs import READ, SUGGEST, Input, Window, no_default
 from assistant_site.api.values import Budget, Id, Limit, Text, Words
@@ -43,6 +43,7 @@ class MemoriesWanted(Narrowed, Window):
     put_away: bool = Field(
         default=False, description="List the archived and superseded ones instead."
     )
+    list_name: Words = Field(default="", alias="list", description="Only the notes on this list.")
 
 
 class MemoryChange(Input):
@@ -63,6 +64,10 @@ class MemoryIn(MemoryChange):
 
 class RevisionIn(Input):
     text: Text
+
+
+class ShareIn(Input):
+    list_name: Words = Field(alias="list", description="The name of a list that exists.")
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,8 @@ def list_memories(request: Call, wanted: Query[MemoriesWanted]) -> Page[MemoryOu
     user = request.caller.user
     found = queries.put_away_memories(user) if wanted.put_away else queries.active_memories(user)
     found = found.filter(wanted.filters().condition(user)).order_by("-pk")
+    if wanted.list_name:
+        found = found.filter(task_list=existing_list(user, wanted.list_name))
     return page_of(
         found, partial(map, partial(MemoryOut.of, viewer=user)), wanted.limit, wanted.offset
     )
@@ -145,6 +152,19 @@ def supersede_memory(request: Call, memory_id: int, body: RevisionIn) -> Done[Me
     """Write the note that recall returns in the place of this one."""
     outcome = actions.revise_note(user=request.caller.user, old_id=memory_id, text=body.text)
     return done(outcome, MemoryOut.of(outcome.subject, request.caller.user))
+
+
+@router.post("/memories/{int:memory_id}/share", response=Done[MemoryOut])
+def share_note(request: Call, memory_id: int, body: ShareIn) -> Done[MemoryOut]:
+    """Put a note of your own on a list, whose members can then find, read and edit it."""
+    task_list = existing_list(request.caller.user, body.list_name)
+    return _apply(partial(actions.share_note, list_id=task_list.pk), request, memory_id)
+
+
+@router.post("/memories/{int:memory_id}/unshare", response=Done[MemoryOut])
+def unshare_note(request: Call, memory_id: int) -> Done[MemoryOut]:
+    """Take a note off its list. Its writer keeps it."""
+    return _apply(actions.unshare_note, request, memory_id)
 
 
 @router.get("/memories/recall", response=list[HitOut], auth=READ)

@@ -2,7 +2,7 @@
 
 from datetime import date
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
@@ -10,13 +10,17 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from assistant_site.api.callers import Call, Caller
-from assistant_site.api.queries import page_of, series_due, series_out, task_out
+from assistant_site.api.queries import member_named, page_of, series_due, series_out, task_out
 from assistant_site.api.schemas import Done, Page, done
 from assistant_site.api.v1.inputs import READ, Input, PlanIn, Window, no_default
-from assistant_site.api.values import Day, Limit, Text, Words, series_key
+from assistant_site.api.values import Day, Limit, Month, Text, Words, series_key
 from assistant_site.core.history import Outcome, recording
+from assistant_site.core.queries import find
+from assistant_site.core.text.clipping import one_line
 from series_app import actions, queries, rrule
+from series_app.duty import Turns
 from series_app.models import Series
+from series_app.models.series import MOST_SUBTASKS
 from series_app.queries import standings
 from series_app.rule_words import describe_error
 from series_app.schemas import DueOut, SeriesOut
@@ -45,10 +49,33 @@ class SeriesChange(PlanIn):
     from_completion: bool = Field(default=False, description="Count from when each task is done.")
     lead_days: int = Field(default=0, description="How many days ahead to ask.")
     text: Text | None = Field(default=None, description="The text of its tasks, if not its name.")
+    subtasks: list[Words] = Field(
+        default=[], max_length=MOST_SUBTASKS, description="Each of its tasks gets these afresh."
+    )
+    season_from: Month | None = Field(default=None, description="The first month of its season.")
+    season_to: Month | None = None
+    last_done_on: Day | None = Field(default=None, alias="last_done")
+    takers: list[Words] = Field(
+        default=[], max_length=100, description="The user names of those who take turns, in order."
+    )
+    turns: Literal["order", "least"] | None = Field(
+        default=None, description="In order, which is the default, or whoever has done it least."
+    )
 
-    def for_action(self, caller: Caller) -> dict[str, Any]:
+    def for_action(self, caller: Caller, stored: Series | None = None) -> dict[str, Any]:
         fields = super().for_action(caller)
-        return {**fields, "text": self.text or ""} if "text" in fields else fields
+        if "text" in fields:
+            fields["text"] = self.text or ""
+        if "subtasks" in fields:
+            fields["subtasks"] = "\n".join(map(one_line, self.subtasks))
+        if "takers" in fields:
+            fields["takers"] = [member_named(name, field="takers") for name in self.takers]
+            usual = (stored.turns if stored else "") or Turns.IN_ORDER.value
+            fields["turns"] = self.turns or (usual if self.takers else "")
+        elif "turns" in fields:
+            fields["takers"] = [taker.member for taker in stored.takers.all()] if stored else []
+            fields["turns"] = self.turns or ""
+        return fields
 
 
 class SeriesIn(SeriesChange):
@@ -64,7 +91,17 @@ class DeferIn(Input):
     until: Day | None = Field(default=None, description="Tomorrow if left out.")
 
 
-_ONE_DATE, _TOMORROW = AnswerIn(), DeferIn()
+class FinishIn(Input):
+    catch_up: bool | None = Field(
+        default=None, description="Skip earlier missed dates. By default only everyday chores do."
+    )
+
+
+class PauseIn(Input):
+    until: Day | None = Field(default=None, description="Until it is resumed if left out.")
+
+
+_ONE_DATE, _TOMORROW, _AS_ON_TODAY, _NO_END = AnswerIn(), DeferIn(), FinishIn(), PauseIn()
 
 
 @router.get("/series", response=Page[SeriesOut], auth=READ)
@@ -108,6 +145,14 @@ def generate_occurrence(request: Call, key: str, body: AnswerIn = _ONE_DATE) -> 
     return done(outcome, task_out(user, outcome.subject))
 
 
+@router.post("/series/due/{key}/done", response=Done[TaskOut])
+def finish_occurrence(request: Call, key: str, body: FinishIn = _AS_ON_TODAY) -> Done[TaskOut]:
+    """Make the task for a warning and finish it, as a tick on Today does."""
+    user = request.caller.user
+    outcome = actions.finish_occurrence(user=user, key=series_key(key), catch_up=body.catch_up)
+    return done(outcome, task_out(user, outcome.subject))
+
+
 @router.post("/series/due/{key}/ignore", response=Done[SeriesOut])
 def ignore_occurrence(request: Call, key: str, body: AnswerIn = _ONE_DATE) -> Done[SeriesOut]:
     """Skip that date."""
@@ -136,9 +181,8 @@ def edit_series(request: Call, series_id: int, body: SeriesChange) -> Done[Serie
     """Change the fields that are given, and no others. Null clears one."""
     caller = request.caller
     with recording(caller.user) as log:
-        saved = actions.edit_series(
-            user=caller.user, series_id=series_id, **body.for_action(caller)
-        )
+        fields = body.for_action(caller, find(queries.visible_series(caller.user), series_id))
+        saved = actions.edit_series(user=caller.user, series_id=series_id, **fields)
     return _done(request, log.outcome(saved.subject))
 
 
@@ -149,9 +193,10 @@ def delete_series(request: Call, series_id: int) -> Done[None]:
 
 
 @router.post("/series/{int:series_id}/pause", response=Done[SeriesOut])
-def pause_series(request: Call, series_id: int) -> Done[SeriesOut]:
+def pause_series(request: Call, series_id: int, body: PauseIn = _NO_END) -> Done[SeriesOut]:
     """Stop asking for now."""
-    return _done(request, actions.pause_series(user=request.caller.user, series_id=series_id))
+    user = request.caller.user
+    return _done(request, actions.pause_series(user=user, series_id=series_id, until=body.until))
 
 
 @router.post("/series/{int:series_id}/resume", response=Done[SeriesOut])

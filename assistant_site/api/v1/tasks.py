@@ -1,11 +1,9 @@
-"""Routes for tasks and lists."""
+"""Routes for tasks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from django.db.models import QuerySet
 from ninja import Query, Router
 from pydantic import Field
 
@@ -18,21 +16,11 @@ from assistant_site.api.values import Day, Id, Text, Words
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.queries import find
 from tasks_app import actions
-from tasks_app.models import Source, Task, TaskList
+from tasks_app.models import Source, Task
 from tasks_app.queries import visible_tasks
 from tasks_app.schemas import TaskOut
-from tasks_app.sharing import visible_lists
 
 router = Router(tags=["Tasks"])
-
-
-@dataclass(frozen=True)
-class ListOut:
-    id: int
-    name: str
-    owner: str
-    colour: str
-    checklist: bool
 
 
 class TasksWanted(Window):
@@ -120,20 +108,6 @@ def confirm_task(request: Call, task_id: int) -> Done[TaskOut]:
 def reopen_task(request: Call, task_id: int) -> Done[TaskOut]:
     """Open a finished or dropped task again."""
     return _apply(actions.reopen_task, request, task_id)
-
-
-@router.get("/lists", response=Page[ListOut], auth=READ)
-def list_lists(request: Call, window: Query[Window]) -> Page[ListOut]:
-    """Your lists, and those that are shared with you."""
-    lists = visible_lists(request.caller.user).order_by("pk")
-    return page_of(lists, _lists_out, window.limit, window.offset)
-
-
-def _lists_out(lists: QuerySet[TaskList]) -> list[ListOut]:
-    return [
-        ListOut(each.pk, each.name, each.owner.username, each.colour, each.is_checklist)
-        for each in lists
-    ]
 
 
 def _apply(action: Callable[..., Outcome[Task]], request: Call, task_id: int) -> Done[TaskOut]:

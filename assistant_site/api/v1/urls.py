@@ -1,4 +1,4 @@
-"""The routers as one API, how it writes JSON and reports bad input, and its URLs."""
+"""The routers as one API, how it writes JSON and reports bad input, and its URLconf."""
 
 import json
 from typing import Any, NoReturn
@@ -6,15 +6,14 @@ from typing import Any, NoReturn
 from django.core.exceptions import ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern, path, re_path
+from django.urls import URLPattern
 from django.utils.translation import gettext as _
 from ninja import NinjaAPI, errors
 from ninja.renderers import BaseRenderer
 
 from assistant_site.api.problems import Code, refusal
-from assistant_site.api.v1 import history, mail, memory, series, tasks, today
+from assistant_site.api.v1 import away, files, history, lists, mail, memory, series, tasks, today
 from assistant_site.api.v1.inputs import FULL, only_known_parameters
-from assistant_site.api.views import no_such_route, token_required
 from assistant_site.core.text.clipping import one_line
 
 _MOST_ERRORS = 20
@@ -29,7 +28,7 @@ class _Renderer(BaseRenderer):
 
 api = NinjaAPI(title="Forenoon", version="1", auth=FULL, renderer=_Renderer(), openapi_url=None)
 api.add_decorator(only_known_parameters)
-for module in (today, tasks, series, memory, mail, history):
+for module in (today, tasks, lists, series, away, memory, files, mail, history):
     api.add_router("", module.router)
 
 
@@ -57,9 +56,5 @@ def _invalid(request: HttpRequest, error: errors.ValidationError) -> NoReturn:
 
 
 urlpatterns = [
-    path(f"{route.pattern}{slash}", token_required(route.callback))
-    for route in api.urls[0]
-    if isinstance(route, URLPattern) and route.name != "api-root"
-    for slash in ("", "/")  # Either is answered, since a redirect would lose a POST's body.
+    route for route in api.urls[0] if isinstance(route, URLPattern) and route.name != "api-root"
 ]
-urlpatterns.append(re_path("", no_such_route, name="v1"))

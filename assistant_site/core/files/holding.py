@@ -36,6 +36,9 @@ class HeldFiles(Generic[FileT]):
         holders = self.visible_holders(user)
         return self.model._base_manager.filter(**{f"{self.model.holder_field}__in": holders})
 
+    def held_by(self, user: User, holder_id: int) -> QuerySet[FileT]:
+        return self._of(find(self.visible_holders(user), holder_id))
+
     def add(
         self, *, user: User, holder_id: int, files: Sequence["File[Any]"]
     ) -> Outcome[list[FileT]]:

@@ -2,13 +2,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from dataclasses import asdict
-from datetime import date
 from getpass import getpass
 
 from django.core.exceptions import ValidationError
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from assistant_site.core.commands import PersonCommand, Reply, count, iso_date, row_id
+from assistant_site.core.commands import PersonCommand, Reply, count, date_or_none, row_id
 from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
@@ -17,9 +17,10 @@ from mail_app.forms import AccountForm
 from mail_app.judge.batches import judge_all
 from mail_app.labels import problem_words
 from mail_app.models import MARKS
-from mail_app.schemas import LessonOut, MailOut
+from mail_app.offers.standing import standing_offer, standing_offers
+from mail_app.schemas import LessonOut, MailOut, OfferOut
 from mail_app.sources.fetching import check_account
-from mail_app.sources.imap.login import Security
+from mail_app.sources.imap.login import Security, needs_oauth, provider_of
 from mail_app.sources.texts import NoText, read_message
 
 
@@ -35,13 +36,19 @@ class Command(PersonCommand):
         listing.add_argument("words", nargs="*", metavar="WORD", help="only mails with these")
         listing.add_argument("--show", choices=list(map(str, queries.Shown)), default="all")
         listing.add_argument("--limit", type=count, metavar="N", help="only the newest N")
-        for name, handler in {"show": _show, "handle": _handle, "unlearn": _unlearn}.items():
+        self.verb(verbs, "offers", _offers)
+        of_a_mail = {"show": _show, "handle": _handle, "split": _split}
+        of_others = {"take": _take, "decline": _decline, "unlearn": _unlearn}
+        for name, handler in (of_a_mail | of_others).items():
             self.verb(verbs, name, handler).add_argument("id", type=row_id, metavar="ID")
+        tasks = self.verb(verbs, "tasks", _tasks)
+        tasks.add_argument("id", type=row_id, metavar="ID")
+        tasks.add_argument("keys", nargs="+", metavar="KEY", help="from `mail show --json`")
         correct = self.verb(verbs, "correct", _correct)
         correct.add_argument("id", type=row_id, metavar="ID")
         correct.add_argument("--mark", type=str.lower, choices=list(MARKS))
         correct.add_argument("--group", help='a label, old or new; "" for none')
-        correct.add_argument("--due", type=_day_or_none, default=..., help='YYYY-MM-DD, or "none"')
+        correct.add_argument("--due", type=date_or_none, default=..., help='YYYY-MM-DD, or "none"')
         self.verb(verbs, "lessons", _lessons)
         connect = self.verb(verbs, "connect", _connect)
         connect.add_argument("username", metavar="ADDRESS")
@@ -51,10 +58,6 @@ class Command(PersonCommand):
         model = self.verb(verbs, "model", _model)
         model.add_argument("state", choices=["on", "off"])
         model.add_argument("--account", type=row_id, metavar="ID", help="otherwise imported mail")
-
-
-def _day_or_none(text: str) -> date | None:
-    return None if text.lower() in ("", "none") else iso_date(text)
 
 
 def _fetch(user: User, options: Namespace) -> Reply:
@@ -137,6 +140,40 @@ def _handle(user: User, options: Namespace) -> Reply:
     return Reply(MailOut.of(outcome.subject), outcome.message)
 
 
+def _tasks(user: User, options: Namespace) -> Reply:
+    """make tasks of these requests of a mail, and turn its others down"""
+    outcome = actions.add_requests(user=user, mail_id=options.id, keys=options.keys)
+    return Reply(MailOut.of(find(queries.visible_mails(user), options.id)), outcome.message)
+
+
+def _split(user: User, options: Namespace) -> Reply:
+    """make a mail that was joined to another a matter of its own"""
+    outcome = actions.split_mail(user=user, mail_id=options.id)
+    return Reply(MailOut.of(outcome.subject), outcome.message)
+
+
+def _offers(user: User, options: Namespace) -> Reply:
+    """the changes that mails call for, and that wait for an answer"""
+    offers = [OfferOut.of(each) for each in standing_offers(user)]
+    return Reply(
+        offers,
+        columns=("ID", _("offer").capitalize(), _("Why")),
+        rows=[(each.id, each.title, each.evidence) for each in offers],
+    )
+
+
+def _take(user: User, options: Namespace) -> Reply:
+    """make the change that an offer names"""
+    offer = OfferOut.of(standing_offer(user, options.id))
+    return Reply(offer, actions.take_offer(user=user, offer_id=options.id).message)
+
+
+def _decline(user: User, options: Namespace) -> Reply:
+    """turn an offer down for good"""
+    offer = OfferOut.of(standing_offer(user, options.id))
+    return Reply(offer, actions.decline_offer(user=user, offer_id=options.id).message)
+
+
 def _lessons(user: User, options: Namespace) -> Reply:
     """the corrections that stand, newest first"""
     lessons = [LessonOut.of(lesson) for lesson in queries.standing_lessons(user)]
@@ -156,6 +193,13 @@ def _unlearn(user: User, options: Namespace) -> Reply:
 
 def _connect(user: User, options: Namespace) -> Reply:
     """add an IMAP account; the password is asked for, or read from standard input"""
+    provider = provider_of(options.username)
+    if needs_oauth(options.host or (provider.host if provider else "")):
+        words = _(
+            "Microsoft takes no password. In Forenoon’s pages, add the account under "
+            "Mail → Accounts (%(path)s), and sign in with Microsoft there."
+        )
+        raise Refused(words % {"path": reverse("mail:add_account")})
     password = getpass() if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
     form = AccountForm({**vars(options), "password": password}, user=user)
     if not form.is_valid():

@@ -43,6 +43,12 @@ class Command(PersonCommand):
             searching.add_argument("--kind", type=str.lower, choices=Kind.values)
             searching.add_argument("--tag", default="")
             searching.add_argument("--peek", action="store_true", help="record no recall")
+        supersede = self.verb(verbs, "supersede", _supersede)
+        share = self.verb(verbs, "share", _share)
+        for changing in (supersede, share, self.verb(verbs, "unshare", _unshare)):
+            changing.add_argument("id", type=row_id, metavar="ID")
+        supersede.add_argument("text", metavar="TEXT")
+        share.add_argument("list_id", type=row_id, metavar="LIST_ID", help="from `lists list`")
         self.verb(verbs, "consolidate", _consolidate)
         accept = self.verb(verbs, "accept", _accept)
         accept.add_argument("id", type=row_id, metavar="ID")
@@ -71,6 +77,24 @@ def _add(user: User, options: Namespace) -> Reply:
     if note:
         lines.append(_("It is close to note %(id)d: “%(text)s”") % {"id": note.pk, "text": note})
     return Reply(MemoryOut.of(outcome.subject, user), "\n".join(lines))
+
+
+def _supersede(user: User, options: Namespace) -> Reply:
+    """write the note that recall returns in the place of an old one"""
+    outcome = actions.revise_note(user=user, old_id=options.id, text=options.text)
+    return Reply(MemoryOut.of(outcome.subject, user), outcome.message)
+
+
+def _share(user: User, options: Namespace) -> Reply:
+    """put a note on a list, whose members can then read and edit it"""
+    outcome = actions.share_note(user=user, memory_id=options.id, list_id=options.list_id)
+    return Reply(MemoryOut.of(outcome.subject, user), outcome.message)
+
+
+def _unshare(user: User, options: Namespace) -> Reply:
+    """take a note off its list"""
+    outcome = actions.unshare_note(user=user, memory_id=options.id)
+    return Reply(MemoryOut.of(outcome.subject, user), outcome.message)
 
 
 def _recall(user: User, options: Namespace) -> Reply:

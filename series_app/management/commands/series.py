@@ -8,18 +8,21 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from assistant_site.core.commands import PersonCommand, Reply, count, iso_date, row_id
+from assistant_site.core.commands import PersonCommand, Reply, count, iso_date, person_named, row_id
 from assistant_site.core.errors import Refused
-from assistant_site.core.history import Outcome
+from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from series_app import actions, queries, rrule
 from series_app.detection import Key
+from series_app.duty import Turns
 from series_app.explanations import due_words
 from series_app.models import STATES, Series
 from series_app.queries import standings
 from series_app.rule_words import describe_error
 from series_app.schemas import DueOut, SeriesOut
 from series_app.standing import PREVIEW_DATES
+from tasks_app.actions import list_named
+from tasks_app.models import Task
 
 
 class Command(PersonCommand):
@@ -31,16 +34,26 @@ class Command(PersonCommand):
         adding.add_argument("name", metavar="NAME")
         adding.add_argument("--lead-days", type=count, default=0, metavar="N", help="ask ahead")
         adding.add_argument("--from-completion", action="store_true", help="count from each task")
+        adding.add_argument("--list", default="", metavar="NAME", help="made if it is new")
+        adding.add_argument("--subtask", action="append", default=[], help="may be repeated")
+        adding.add_argument(
+            "--season", nargs=2, type=count, default=[None, None], metavar="MONTH", help="as 4 10"
+        )
+        adding.add_argument("--takers", nargs="+", default=[], metavar="NAME", help="take turns")
+        adding.add_argument("--turns", choices=[Turns.IN_ORDER.value, Turns.LEAST.value])
         self.verb(verbs, "list", _list)
         previewing = _with_rule(self.verb(verbs, "preview", _preview))
         previewing.add_argument("--count", type=count, default=PREVIEW_DATES, metavar="N")
         self.verb(verbs, "due", _due)
-        for name, handler in {"generate": _generate, "ignore": _ignore}.items():
+        for name, handler in {"generate": _generate, "done": _done, "ignore": _ignore}.items():
             answering = _with_key(self.verb(verbs, name, handler))
             answering.add_argument("--catch-up", action="store_true", help="missed dates too")
         deferring = _with_key(self.verb(verbs, "defer", _defer))
         deferring.add_argument("--until", type=iso_date, metavar="DATE", help="default: tomorrow")
-        for name, handler in {"pause": _pause, "resume": _resume, "end": _end}.items():
+        pausing = self.verb(verbs, "pause", _pause)
+        pausing.add_argument("id", type=row_id, metavar="ID")
+        pausing.add_argument("--until", type=iso_date, metavar="DATE", help="resume on that day")
+        for name, handler in {"resume": _resume, "end": _end}.items():
             self.verb(verbs, name, handler).add_argument("id", type=row_id, metavar="ID")
 
     def person(self, options: dict[str, Any]) -> User:
@@ -70,15 +83,22 @@ def _key(text: str) -> Key:
 
 def _add(user: User, options: Namespace) -> Reply:
     """add a series"""
-    outcome = actions.add_series(
-        user=user,
-        name=options.name,
-        rule=options.rule,
-        start_on=options.start or user.today(),
-        lead_days=options.lead_days,
-        from_completion=options.from_completion,
-    )
-    return _reply(user, outcome)
+    with recording(user) as log:
+        added = actions.add_series(
+            user=user,
+            name=options.name,
+            rule=options.rule,
+            start_on=options.start or user.today(),
+            lead_days=options.lead_days,
+            from_completion=options.from_completion,
+            task_list=list_named(user=user, name=options.list) if options.list else None,
+            subtasks="\n".join(options.subtask),
+            season_from=options.season[0],
+            season_to=options.season[1],
+            turns=options.turns or (Turns.IN_ORDER.value if options.takers else ""),
+            takers=[person_named(name) for name in options.takers],
+        )
+    return _reply(user, log.outcome(added.subject))
 
 
 def _list(user: User, options: Namespace) -> Reply:
@@ -122,8 +142,15 @@ def _due(user: User, options: Namespace) -> Reply:
 def _generate(user: User, options: Namespace) -> Reply:
     """make the task for a date"""
     outcome = actions.generate_occurrence(user=user, key=options.key, catch_up=options.catch_up)
-    data = {**_fields(user, options.key.series_id), "task": outcome.subject.pk}
-    return Reply(data, outcome.message)
+    return _reply_with_task(user, options.key, outcome)
+
+
+def _done(user: User, options: Namespace) -> Reply:
+    """make the task for a date and finish it, as a tick on Today does"""
+    key, catch_up = options.key, options.catch_up or None
+    return _reply_with_task(
+        user, key, actions.finish_occurrence(user=user, key=key, catch_up=catch_up)
+    )
 
 
 def _ignore(user: User, options: Namespace) -> Reply:
@@ -139,7 +166,7 @@ def _defer(user: User, options: Namespace) -> Reply:
 
 def _pause(user: User, options: Namespace) -> Reply:
     """stop asking for now"""
-    return _reply(user, actions.pause_series(user=user, series_id=options.id))
+    return _reply(user, actions.pause_series(user=user, series_id=options.id, until=options.until))
 
 
 def _resume(user: User, options: Namespace) -> Reply:
@@ -154,6 +181,10 @@ def _end(user: User, options: Namespace) -> Reply:
 
 def _reply(user: User, outcome: Outcome[Series]) -> Reply:
     return Reply(_fields(user, outcome.subject.pk), outcome.message)
+
+
+def _reply_with_task(user: User, key: Key, outcome: Outcome[Task]) -> Reply:
+    return Reply({**_fields(user, key.series_id), "task": outcome.subject.pk}, outcome.message)
 
 
 def _fields(user: User, series_id: int) -> dict[str, Any]:

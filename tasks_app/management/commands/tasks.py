@@ -1,22 +1,33 @@
 """The `tasks` command. Each handler's docstring is the help text of its verb."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from datetime import datetime, time
+from functools import partial
 from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from assistant_site.core.commands import PersonCommand, Reply, count, row_id
-from assistant_site.core.history import Outcome
+from assistant_site.core.commands import (
+    PersonCommand,
+    Reply,
+    count,
+    date_or_none,
+    given,
+    person_named,
+    row_id,
+)
+from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from tasks_app import actions, queries
-from tasks_app.models import Status, Task
+from tasks_app.models import Status, Task, Weight
 from tasks_app.queries import TaskRow, as_rows
+from tasks_app.reminding import NO_REMINDER
 from tasks_app.schemas import TaskOut
 
 
 class Command(PersonCommand):
-    help = "List, speak, finish, drop, confirm or reopen tasks."
+    help = "List, speak, edit, finish, drop, confirm or reopen tasks."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         verbs = parser.add_subparsers(required=True, metavar="VERB")
@@ -24,9 +35,32 @@ class Command(PersonCommand):
         listing.add_argument("--all", action="store_true", help="hidden and closed tasks too")
         listing.add_argument("--limit", type=count, metavar="N", help="only the first N")
         self.verb(verbs, "say", _say)
+        edit = self.verb(verbs, "edit", _edit)
+        edit.add_argument("id", type=row_id, metavar="ID")
+        option = partial(edit.add_argument, default=SUPPRESS)
+        option("--text")
+        option("--due", dest="due_on", type=date_or_none, metavar="DATE")
+        option("--time", dest="due_time", type=_time_or_none, metavar="HH:MM")
+        option("--remind", dest="remind_before", type=_minutes_or_none, metavar="MINUTES")
+        option("--weight", type=int, choices=Weight.values)
+        option("--list", dest="task_list", metavar="NAME")
+        option("--assignee", metavar="NAME")
         changes = {"done": _done, "drop": _drop, "confirm": _confirm, "reopen": _reopen}
         for name, handler in changes.items():
             self.verb(verbs, name, handler).add_argument("id", type=row_id, metavar="ID")
+
+
+def _time_or_none(text: str) -> time | None:
+    try:
+        return datetime.strptime(text, "%H:%M").time() if text else None  # noqa: DTZ007
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a time in the form HH:MM") from None
+
+
+def _minutes_or_none(text: str) -> int | None:
+    if text == str(NO_REMINDER):
+        return NO_REMINDER
+    return count(text) if text else None
 
 
 def _list(user: User, options: Namespace) -> Reply:
@@ -50,6 +84,19 @@ def _say(user: User, options: Namespace) -> Reply:
     """the first tasks as a sentence or two, for a voice"""
     spoken = queries.spoken_list(user)
     return Reply({"text": spoken}, spoken)
+
+
+def _edit(user: User, options: Namespace) -> Reply:
+    """change the fields that are given; an empty value clears one"""
+    fields = given(options, "text", "due_on", "due_time", "remind_before", "weight")
+    if "assignee" in options:
+        fields["assignee"] = person_named(options.assignee) if options.assignee else None
+    with recording(user) as log:
+        if "task_list" in options:
+            name = options.task_list
+            fields["task_list"] = actions.list_named(user=user, name=name) if name else None
+        task = actions.edit_task(user=user, task_id=options.id, **fields).subject
+    return Reply(TaskOut.of(queries.row_of(user, task)), log.outcome(task).message)
 
 
 def _done(user: User, options: Namespace) -> Reply:

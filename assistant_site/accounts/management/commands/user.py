@@ -1,3 +1,4 @@
+import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from difflib import get_close_matches
@@ -29,6 +30,7 @@ class Command(PlainCommand):
         add.add_argument("--language", default="en", choices=list(dict(settings.LANGUAGES)))
         add.add_argument("--date-order", default="dmy", choices=DateOrder.values)
         add.add_argument("--no-password", action="store_true", help="for commands and tokens only")
+        add.add_argument("--json", action="store_true", help="print JSON for a script")
         reset = _verb(verbs, "password", "set a password, typed or piped in")
         reset.add_argument("name")
         add_revoke_option(reset)
@@ -52,7 +54,13 @@ class Command(PlainCommand):
         member = User(username=name, **preferences)
         member.full_clean(exclude=["password"])  # Before anyone types a password in vain.
         password = None if options["no_password"] else _new_password(member)
-        return actions.add_member(username=name, password=password, **preferences).message
+        outcome = actions.add_member(username=name, password=password, **preferences)
+        if not options["json"]:
+            return outcome.message
+        added = outcome.subject
+        return json.dumps(
+            {"id": added.pk, "name": added.username, **preferences, "manager": added.is_superuser}
+        )
 
     def _reset(self, member: User, *, revoke: bool | None) -> str:
         password, keys = _new_password(member), logins.keys_of(member)
