@@ -17,7 +17,8 @@ register = template.Library()
 
 @register.inclusion_tag("memory/_related.html", takes_context=True)
 def related_memories(context: template.RequestContext, text: str) -> dict[str, Any]:
-    return {"hits": related(context["user"], text)}
+    user = context["user"]
+    return {"hits": related(user, text), "user": user, "request": context["request"]}
 
 
 @register.inclusion_tag("mail/_offers.html", takes_context=True)
