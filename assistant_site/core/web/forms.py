@@ -11,6 +11,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from assistant_site.core.models import Owned, Recorded, User
+from assistant_site.core.text.merging import MOST_LINES, line_marks, merge_lines
 
 ModelT = TypeVar("ModelT", bound=Model)
 RecordedT = TypeVar("RecordedT", bound=Recorded)
@@ -49,7 +50,8 @@ class VersionedForm(forms.ModelForm[ModelT]):
     """A form whose hidden `version` says what each field showed when it was opened.
 
     If any of those values has changed since, nothing is saved. The form comes back with the
-    person's own edits on top of the stored values, and saving it again is safe.
+    person's own edits on top of the stored values, and saving it again is safe. Where both
+    changed a text of several lines, it holds the lines of both.
     """
 
     version = forms.CharField(widget=forms.HiddenInput, required=False)
@@ -61,6 +63,10 @@ class VersionedForm(forms.ModelForm[ModelT]):
         if self.instance._state.adding:
             return None
         digests = {one.name: _digests(_stored(one)) or [""] for one in self._edited_fields()}
+        for one in self._edited_fields():
+            if isinstance(one.field.widget, forms.Textarea):
+                marks = line_marks("".join(_stored(one)))
+                digests[f"{one.name}.lines"] = [".".join(marks[:MOST_LINES])]
         return urlencode(digests, doseq=True)
 
     def full_clean(self) -> None:
@@ -90,7 +96,7 @@ class VersionedForm(forms.ModelForm[ModelT]):
         for field in self._edited_fields():
             seen = set(opened.get(field.name, ())) - {""}
             if field.name in opened and seen != set(_digests(_stored(field))):
-                stale[field] = _merged(field, seen)
+                stale[field] = _merged(field, seen, opened.get(f"{field.name}.lines"))
         if stale:
             self.data = data = cast("QueryDict", self.data).copy()
             data[self["version"].html_name] = self["version"].initial
@@ -115,13 +121,18 @@ class OwnedForm(VersionedForm[RecordedT]):
         return set(super()._get_validation_exclusions()) - {"owner"}  # type: ignore[misc]
 
 
-def _merged(field: forms.BoundField, seen: set[str]) -> list[str]:
+def _merged(field: forms.BoundField, seen: set[str], lines: list[str] | None) -> list[str]:
     """Return the stored value unless the person changed it. A list of ticks goes tick by tick."""
     stored, sent = _stored(field), _texts(field, field.data)
     if getattr(field.field.widget, "allow_multiple_selected", False):
         kept = [text for text in stored if text in sent or _digest(text) not in seen]
         return kept + [text for text in sent if text not in kept and _digest(text) not in seen]
-    return (stored if set(_digests(sent)) == seen else sent) or [""]
+    if set(_digests(sent)) == seen:
+        return stored or [""]
+    mine, theirs = "".join(sent), "".join(stored)
+    if lines and 1 < max(len(text.strip().splitlines()) for text in (mine, theirs)) <= MOST_LINES:
+        return [merge_lines(lines[0].split(".", MOST_LINES), mine, theirs)]
+    return sent or [""]
 
 
 def _stored(field: forms.BoundField) -> list[str]:
