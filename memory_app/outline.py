@@ -17,6 +17,7 @@ _LONGEST_TITLE = 100
 _OPENING = 80  # Of a first line that is too long to be the title.
 _HEADING = re.compile(r"#{1,6}[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r"(?:=+|-{2,})[ \t]*(?:\n|$)")
+_ALIASES = re.compile(r"^alias(?:es)?: (.{1,1000})$", re.MULTILINE)  # Kept from front matter.
 _PART_OF_A_BLOCK = re.compile(r"[-*+]\s|\d+[.)]\s|>|```|~~~|---|!\[|.*\||#\w")
 
 
@@ -67,6 +68,7 @@ def name_key(name: str) -> str:
 def mentions(text: str, path: str, former_titles: str) -> str:
     """Return a note's names, the targets of its links and its inline tags, a line for each."""
     names = [outline(text, path).title, posixpath.basename(path), *former_titles.split("\n")]
+    names += [alias.strip() for line in _ALIASES.findall(text) for alias in line.split(",")]
     tokens = markup.parse(text, as_typed="\n" not in text) if "[" in text or "#" in text else []
     targets = (reference.target for reference in markup.references(tokens))
     lines = [

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 # A table's short rows are filled up, so a few kilobytes can describe millions of cells.
-MAX_TABLE_CELLS = 20_000
+_MOST_CELLS = 20_000
+_MOST_BRACKETS = 10_000  # At each, the parser searches for the end of a link.
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _MARKS = re.compile(r"_+|[*~`]+")
 # One word in single stars that follows a colon or has a digit; in double marks, a mixed one.
@@ -35,7 +36,7 @@ _AROUND_A_WORD = re.compile(r"""[\s()\[\]"'“”‘’«».,:;!?—–*~`\u3000
 _WIKI_LINK = re.compile(r"(!?)\[\[(?! *[|\]])([^\[\]|\n]{1,300}?)(?:\\?\|([^\[\]\n]{0,300}))?\]\]")
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|/|\?|$", re.IGNORECASE)
 _LONE_CHECKBOX = re.compile(r"\s*[-*+] \[[ xX]\] ")
-_CALLOUT = re.compile(r"^\[!\w+\][+-]? *")
+CALLOUT = re.compile(r"^\[!(\w+)\][+-]? *")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Reference:
 def parse(text: str, *, as_typed: bool = False) -> list["Token"]:
     """Return the text's tokens. `as_typed` finds links but keeps every character."""
     text = "\n".join(text.splitlines())
-    if as_typed or has_too_many_cells(text):
+    if as_typed or is_too_intricate(text):
         return _typed_parser().parseInline(text, {"as_typed": True})
     # Alone, a line that begins with "-", "+", "#" or ">" is no list, heading or quotation.
     if "\n" not in text and not _LONE_CHECKBOX.match(text):
@@ -58,17 +59,18 @@ def parse(text: str, *, as_typed: bool = False) -> list["Token"]:
     return parser().parse(text)
 
 
-def has_too_many_cells(text: str) -> bool:
+def is_too_intricate(text: str) -> bool:
+    """Return True if formatting the text would take too long."""
     paragraphs = (paragraph.split("\n") for paragraph in _BLANK_LINE.split(text))
     cells = (len(lines) * max(line.count("|") for line in lines) for lines in paragraphs)
-    return sum(cells) > MAX_TABLE_CELLS
+    return sum(cells) > _MOST_CELLS or text.count("[") > _MOST_BRACKETS
 
 
 def plain_text(tokens: list["Token"]) -> str:
     """Return the words as one line, with no marks and no embedded files."""
     line = ""
     for token in tokens:
-        words = _CALLOUT.sub("", "".join(_words(token.children or []))) or (
+        words = CALLOUT.sub("", "".join(_words(token.children or []))) or (
             token.content if token.type in {"fence", "code_block"} else ""
         )
         if line and words.strip():

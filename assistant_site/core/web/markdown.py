@@ -55,9 +55,8 @@ def ticking_at(app: str, row_id: int) -> Callable[[Checkbox], str]:
 def render_markdown(text: str, around: Surroundings | None = None) -> SafeString:
     """Return the text formatted, or as typed where formatting would leave out a word."""
     around = around or Surroundings()
-    if markup.has_too_many_cells(text):
-        notice = _("Shown as typed: its tables have more than %(count)d cells.")
-        notice %= {"count": markup.MAX_TABLE_CELLS}
+    if markup.is_too_intricate(text):
+        notice = _("Shown as typed: it has too many table cells or brackets to format.")
         return format_html('<p class="help">{}</p>{}', notice, as_typed(text, around))
     tokens = markup.parse(text)
     is_one_line = len(tokens) == 1 and tokens[0].type == "inline"
@@ -94,9 +93,20 @@ def _dress_blocks(tokens: list["Token"]) -> None:
             if anchor not in anchors:
                 token.attrs["id"] = anchor
             anchors.add(anchor)
+        if token.type == "blockquote_open":
+            _name_callout(tokens[position + 1 : position + 3][-1].children or [])
         if token.type == "list_item_open" and token.info:
             token.attrs["value"] = token.info  # Or a browser would number the items anew.
         token.attrs.pop("style", None)  # A table's alignment, which the CSP would block.
+
+
+def _name_callout(inline: list["Token"]) -> None:
+    """Show the "[!warning]" that opens a quotation as that word in bold."""
+    found = markup.CALLOUT.match(inline[0].content) if inline and inline[0].type == "text" else None
+    if found:
+        label = format_html("<strong>{}</strong> ", found[1])
+        inline[0].content = inline[0].content[found.end() :]
+        inline.insert(0, inline[0].copy(type="html_inline", content=label))
 
 
 def _with_checkboxes(text: str, tokens: list["Token"], around: Surroundings) -> list["Token"]:
