@@ -13,6 +13,8 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.signals import pre_save
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -307,6 +309,11 @@ class Memory(Owned):
         return self.path.rpartition("/")[0]
 
     @property
+    def folder_name(self) -> str:
+        """The name of its folder, unless that is the vault itself."""
+        return self.folder.partition("/")[2].rpartition("/")[2]
+
+    @property
     def all_tags(self) -> list[str]:
         """Its own tags, and those that are written in its text."""
         return list(dict.fromkeys([*self.tags, *mentioned(self.mentions, TAG)]))
@@ -330,6 +337,15 @@ class Memory(Owned):
     def retention(self) -> Retention:
         record = (self.recall_count, self.relevance, self.recalled_at)
         return retention(*record, self.created_at, timezone.now())
+
+
+@receiver(pre_save, sender=Membership)
+def _keep_notes_private(instance: Membership, **_signal: Any) -> None:
+    """Keep off a list the notes of a writer who joins it anew. Only Undo brings them back."""
+    if instance.pk is None:
+        for note in Memory.objects.filter(owner=instance.member_id, task_list=instance.task_list):
+            note.task_list = None
+            note.save()
 
 
 class MemoryFile(StoredFile):

@@ -156,3 +156,28 @@ def test_keeping_a_note_takes_none_of_the_machinerys_words(nadia, as_nadia):
         assert not [
             w for w in ("episode", "categor", "retention", "proposal", "fact") if w in in_view
         ]
+
+
+def test_a_note_answers_to_its_aliases_unless_another_has_that_name(nadia, as_nadia):
+    boiler = in_vault(nadia, "V/Boiler.md", "Boiler\n\naliases: Combi, Heating")
+    heating = in_vault(nadia, "V/Bills/Heating.md", "Heating\n\nMonthly")
+    home = in_vault(nadia, "V/Home.md", "Home\n\n[[combi]] [[Heating]]")
+    assert links(as_nadia, home) == {
+        "combi": boiler.get_absolute_url(),
+        "Heating": heating.get_absolute_url(),
+    }
+    assert backlinks(as_nadia, boiler) == ["Home"]
+
+
+def test_an_address_opens_a_map_that_is_not_told_of_this_site(nadia, as_nadia):
+    answer = as_nadia.get(note(nadia, "Dentist\n14 Mill Lane").get_absolute_url())
+    assert answer.headers["Referrer-Policy"] == "same-origin"
+    elsewhere = lxml.html.fromstring(answer.text).xpath("//*[@*[contains(., 'openstreetmap')]]")
+    assert [element.tag for element in elsewhere] == ["a"]
+
+
+def test_a_callout_is_named_and_a_heap_of_brackets_stays_as_typed(nadia, as_nadia):
+    loft = page(as_nadia, note(nadia, "Loft\n\n> [!warning] Joists\n\n>"))
+    assert loft.xpath("normalize-space(//blockquote)") == "warning Joists"
+    heap = note(nadia, "Heap\n" + "[" * 10_001)
+    assert "Shown as typed" in page(as_nadia, heap).text_content()

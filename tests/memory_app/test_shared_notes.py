@@ -252,3 +252,19 @@ def test_after_any_sharing_a_search_is_as_if_one_owned_just_what_one_sees(nadia,
             transaction.set_rollback(True)
 
     check()
+
+
+def test_a_writer_who_is_added_again_shares_nothing_unasked(nadia, tom, home):
+    shared(tom, STOPCOCK, home)
+    lists.share_list(user=nadia, list_id=home.pk, members=[])
+    lists.share_list(user=nadia, list_id=home.pk, members=[tom])
+    assert (found(tom, "stopcock"), found(nadia, "stopcock")) == ([STOPCOCK], [])
+    assert_index_equals_a_rebuild(tom)
+
+
+def test_a_task_that_a_shared_note_bears_on_shows_it_with_its_list(nadia, tom, as_tom, home):
+    shared(nadia, STOPCOCK, home)
+    task = lists.add_task(user=tom, text="Oil the stopcock").subject
+    beside = as_tom.get(task.get_absolute_url()).text.partition("related-memories")[2]
+    assert "zinnias" in beside
+    assert "Home (nadia)" in beside
