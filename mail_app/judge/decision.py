@@ -14,7 +14,8 @@ from mail_app.judge.lessons import Experience, Precedent, train
 from mail_app.judge.opinion import Doubt, Opinion, may_matter, opinion_of
 from mail_app.judge.origin import Authentication, authentication
 from mail_app.judge.reading import Reading, read
-from mail_app.judge.requests import Ask, asks_of
+from mail_app.judge.renewals import renews_by_itself
+from mail_app.judge.requests import Action, Ask, asks_of
 from mail_app.judge.verdict import Mark, Request, Verdict
 from mail_app.judge.wording import Wording, wording
 from mail_app.message import Message
@@ -84,11 +85,13 @@ def task_title(message: Message, language: str) -> str:
 
 
 def needs_no_task(message: Message) -> bool:
-    """Return True for a receipt or the notice of an automatic payment."""
+    """Return True for a receipt, or the notice of an automatic payment or renewal."""
     return _is_settled(Assessment(read(message), shipped_models()))
 
 
 def _is_settled(assessment: Assessment) -> bool:
+    if renews_by_itself(assessment.reading) and asks_of(assessment)[0].action is Action.RENEW:
+        return True
     is_of_the_kind = kind_of(assessment) in (Group.RECEIPTS, AUTOMATIC_PAYMENT)
     return (is_of_the_kind and not may_matter(assessment)) or is_only_settled_bills(assessment)
 

@@ -235,3 +235,21 @@ def test_a_well_known_name_from_its_own_domain_counts_for_nothing():
         return Assessment(read(notice), shipped_models()).scam
 
     assert chance_of_a_scam("PayPal") == chance_of_a_scam("Barclays")
+
+
+@pytest.mark.parametrize(
+    ("more", "is_automatic"),
+    [
+        ("Your policy will renew automatically. If you don't want to renew, call us.", True),
+        ("Unless you cancel, we'll automatically renew it.", True),
+        ("It is set to auto-renew.", True),
+        ("Он будет продлён автоматически.", True),
+        ("It will not renew automatically. Please renew it.", False),
+        ("Please renew it, or turn on auto-renew.", False),
+        ("If you pay by Direct Debit, it will renew automatically. Please renew it.", False),
+        ("It was due to renew automatically. Your payment failed, so please renew it.", False),
+    ],
+)
+def test_only_a_renewal_by_hand_suggests_a_task(more, is_automatic):
+    message = mail(f"Your car insurance is due for renewal on 20 March 2027. {more}")
+    assert (judge(message, Context()).task_title == "") is is_automatic
