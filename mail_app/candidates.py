@@ -110,10 +110,10 @@ def leave_task(mail: Mail, log: Log) -> None:
     A candidate that has none is deleted rather than dropped, since nobody turned it down.
     """
     task, candidate, open_task = mail.task, mail.candidate, mail.open_task
-    withdraw_changes(Q(mail=mail), log)
+    withdraw_changes(log, mail=mail)
     mail.take_task(None)
     log.save(mail)
-    others = list(task.mails.all()) if task else []
+    others = list(mail.own_mails_of(task)) if task else []
     if not others:
         log.delete([candidate] if candidate else [])
         return
@@ -200,7 +200,7 @@ def _mails_of_likely_tasks(mail: Mail, due_on: date) -> list[Mail]:
             alike = nearby.filter(**{name: key}).order_by("-due_on")
             likely |= Q(task__in=alike.values("task")[:MOST_JOINED])
     compared = ("task", "subject", "message_id", "sent_at", "due_on", "particulars")
-    return list(Mail.objects.filter(likely).order_by().only(*compared))
+    return list(Mail.objects.filter(likely, owner=mail.owner_id).order_by().only(*compared))
 
 
 def _day_to_suggest(mail: Mail, today: date) -> date | None:
@@ -216,9 +216,10 @@ def _day_to_suggest(mail: Mail, today: date) -> date | None:
 
 def join_task(mail: Mail, task: Task, link: JoinReason, log: Log) -> None:
     """Add a mail to the task of others, and leave the task as it is."""
-    others = list(task.mails.all())
+    own = mail.own_mails_of(task)
+    others = list(own.all())
     log.watch(Mail, [other.pk for other in others])
-    task.mails.filter(joined_by="").update(joined_by=link)
+    own.filter(joined_by="").update(joined_by=link)
     mail.take_task(task)
     mail.joined_by = link
     if task.status != Status.CANDIDATE:
@@ -227,7 +228,7 @@ def join_task(mail: Mail, task: Task, link: JoinReason, log: Log) -> None:
         # They are one row, which must not be folded away if either of them was on Today.
         mail.intake = others[0].intake
         mail.is_backlog = mail.is_backlog and others[0].is_backlog
-        task.mails.update(is_backlog=mail.is_backlog)
+        own.update(is_backlog=mail.is_backlog)
     log.save(mail)
     unite([*others, mail])
 
@@ -245,7 +246,7 @@ def unite(mails: Sequence[Mail]) -> None:
 
 
 def _join_reminder(mail: Mail, task: Task, link: JoinReason, log: Log) -> None:
-    latest = task.mails.all()[0]
+    latest = mail.own_mails_of(task)[0]
     join_task(mail, task, link, log)
     if latest.sent_at > mail.sent_at:
         return
@@ -269,7 +270,7 @@ def _offer_after_change(mail: Mail, task: Task, old_mark: str, log: Log) -> None
         if mail.mark == Mark.SCAM or mail.is_corrected:
             offer_drop(mail, task, log)
         else:
-            withdraw_changes(Q(mail=mail), log)
+            withdraw_changes(log, mail=mail)
     elif mail.mark == Mark.MATTERS or not mail.offers.filter(kind=Drop.name).exists():
         _offer_its_day(mail, task, log)
 

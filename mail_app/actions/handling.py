@@ -125,7 +125,7 @@ def split_mail(*, user: User, mail_id: int) -> Outcome[Mail]:
     """Make a joined mail a matter of its own, which is never joined to another again."""
     with recording(user) as log:
         mail = find(visible_mails(user), mail_id)
-        if not (mail.joined_by or (mail.task and mail.task.mails.count() > 1)):
+        if not (mail.joined_by or (mail.task and mail.own_mails_of(mail.task).count() > 1)):
             raise Stale
         mail.is_split, mail.handled_at, mail.is_backlog = True, None, False
         leave_task(mail, log)

@@ -46,7 +46,7 @@ def clear_row(user: User, mail: Mail) -> None:
     asked = mail.asked
     wants_a_reply = bool(asked) and asked[0].action == Action.REPLY and not asked[0].amount
     # An answer to an earlier mail is none to what has been asked since.
-    is_done = has_replied and wants_a_reply and task and task.mails.first() == mail
+    is_done = has_replied and wants_a_reply and task and mail.own_mails_of(task).first() == mail
     is_unpaid = any(each.amount for each in asked) and mail.task is None
     is_cleared = mail.needs_answer and not (mail.candidate or is_unpaid)
     if not (mail.done_elsewhere and (is_done or is_cleared)):

@@ -144,7 +144,7 @@ def _heed(user: User, mail: Mail, others: Sequence[Mail]) -> bool:
         _amend(user, mail, news, when, _plan_of(previous))
         return False
     is_repeat = when == When(previous.due_on, previous.due_time)
-    is_idle = is_repeat and mail.mark != Mark.MATTERS and not _is_called_off(previous.task)
+    is_idle = is_repeat and mail.mark != Mark.MATTERS and not _is_called_off(mail, previous.task)
     if _is_settled(mail) or is_idle:
         return False
     _amend(user, mail, news, when, _plan_of(previous))
@@ -232,8 +232,8 @@ def _is_about_money(mail: Mail, when: When) -> bool:
     return is_receipt or mail.offers.filter(kind=SERIES_BILL).exists()
 
 
-def _is_called_off(task: Task) -> bool:
-    return task.mails.filter(joined_by=JoinReason.CHANGE, due_on=None).exists()
+def _is_called_off(mail: Mail, task: Task) -> bool:
+    return mail.own_mails_of(task).filter(joined_by=JoinReason.CHANGE, due_on=None).exists()
 
 
 def _forget_the_old_day(user: User, mail: Mail, news: News) -> None:
@@ -281,7 +281,7 @@ def _precede(user: User, mail: Mail, later: Sequence[Mail]) -> bool:
         return False
     for other in later:
         task, letter = other.visible_task, _letter(other)
-        is_first = task and task.mails.last() == other and not other.is_split
+        is_first = task and mail.own_mails_of(task).last() == other and not other.is_split
         if task and is_first and choose_plan(letter, {task.pk: [_letter(mail)]}):
             with recording(user) as log:
                 _join(mail, task, log)
@@ -291,11 +291,12 @@ def _precede(user: User, mail: Mail, later: Sequence[Mail]) -> bool:
 
 def _join(mail: Mail, task: Task, log: Log) -> None:
     """Add a mail to a task. If it is the last word, the task follows it or is offered to."""
-    members = list(task.mails.filter(owner=mail.owner_id))
+    own = mail.own_mails_of(task)
+    members = list(own.all())
     letter = _letter(mail)
     is_latest = all(letter.is_after(_letter(each)) for each in members if each.particulars)
     join_task(mail, task, JoinReason.CHANGE, log)
-    outdated = task.mails.exclude(pk=mail.pk) if is_latest else task.mails.filter(pk=mail.pk)
+    outdated = own.exclude(pk=mail.pk) if is_latest else own.filter(pk=mail.pk)
     outdated.filter(joined_by=JoinReason.CHANGE).update(is_unseen=False)
     offer_further_requests(mail, log)
     log.say(gettext_lazy("Joined “%(name)s” to “%(text)s”"), name=str(mail), text=task.text)
@@ -304,7 +305,7 @@ def _join(mail: Mail, task: Task, log: Log) -> None:
     if mail.due_on is None:
         offer_drop(mail, task, log)
     elif task.status == Status.CANDIDATE:
-        withdraw_changes(Q(task=task), log)
+        withdraw_changes(log, owner=mail.owner_id, task=task)
         if (task.due_on, task.due_time) != (mail.due_on, mail.due_time):
             task.text = without_day(task.text, task.due_on)
         task.due_on, task.due_time = mail.due_on, mail.due_time

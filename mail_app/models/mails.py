@@ -193,6 +193,10 @@ class Mail(Owned):
         """Give the mail a task of its own, or none, and forget what concerned the last one."""
         self.task, self.joined_by, self.is_unseen = task, "", False
 
+    def own_mails_of(self, task: Task) -> "models.QuerySet[Mail]":
+        """Return its owner's mails of a task, newest first. A shared task may have others' too."""
+        return Mail.objects.filter(owner=self.owner_id, task=task)
+
     @property
     def who(self) -> str:
         return self.sender_name or self.sender or gettext("Unknown sender")

@@ -2,7 +2,6 @@
 
 from datetime import date, time
 
-from django.db.models import Q
 from django.utils import dateformat, timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -128,17 +127,17 @@ class Replied(TaskChange):
 
 def offer_move(mail: Mail, task: Task, day: date | None, at: time | None, log: Log) -> None:
     """Offer to give a task this day and time, unless it has them."""
-    withdraw_changes(Q(task=task), log)
+    withdraw_changes(log, owner=mail.owner_id, task=task)
     if (day, at) != (task.due_on, task.due_time):
         make_offer(Move, mail, log, key=f"{day} {at}", task=task, due_on=day, due_time=at)
 
 
 def offer_drop(mail: Mail, task: Task, log: Log) -> None:
-    withdraw_changes(Q(task=task), log)
+    withdraw_changes(log, owner=mail.owner_id, task=task)
     make_offer(Drop, mail, log, key=mail.mark, task=task)
 
 
-def withdraw_changes(chosen: Q, log: Log) -> None:
+def withdraw_changes(log: Log, **chosen: object) -> None:
     """Forget these offers to move or drop. A declined one stays, so as not to be made again."""
-    changes = Offer.objects.filter(chosen, kind__in=[Move.name, Drop.name])
+    changes = Offer.objects.filter(kind__in=[Move.name, Drop.name], **chosen)
     log.delete(list(changes.exclude(state=Offer.State.DECLINED)))

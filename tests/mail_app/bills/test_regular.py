@@ -12,7 +12,7 @@ from mail_app.models import Account, Mail
 from series_app.actions import add_series, generate_occurrence
 from series_app.detection import Key
 from series_app.models import Series
-from tasks_app.models import Task
+from tasks_app.models import Membership, Task, TaskList
 from tests.support.bills import billed, decline, offers, receipt, sent, take
 from tests.support.mail import in_days, judged
 from tests.support.pages import everything, undo_last
@@ -51,6 +51,20 @@ def test_a_bill_its_reminders_and_its_receipt_share_the_series_task(nadia, as_na
     take(as_nadia, *offers(nadia))
     assert tasks() == [("Pay the water bill £86.40", in_days(10), "done")]
     assert not any(mail.needs_answer for mail in Mail.objects.all())
+
+
+def test_two_members_bills_on_one_shared_task_stay_apart(nadia, tom):
+    home = TaskList.objects.create(owner=nadia, name="Home")
+    Membership.objects.create(task_list=home, member=tom)
+    water_series(nadia, task_list=home)
+    for member, ago in ((nadia, 3), (tom, 2)):
+        (bill,) = judged(member, billed(subject="Invoice 7001", ago=ago, due_in=10 + ago))
+        actions.make_task(user=member, mail_id=bill.pk)
+    toms = list(Mail.objects.filter(owner=tom).values())
+    (reminder,) = judged(nadia, billed(subject="Reminder: invoice 7001", ago=0, due_in=15))
+    assert (reminder.task, reminder.conversation_size) == (Task.objects.get(), 2)
+    actions.split_mail(user=nadia, mail_id=reminder.pk)
+    assert (list(Mail.objects.filter(owner=tom).values()), offers(tom)) == (toms, [])
 
 
 def test_making_a_task_of_the_bill_makes_the_series_one(nadia):
