@@ -92,6 +92,7 @@ def notes_to_hold(job: ImportJob, files: Sequence[Attachment]) -> list[Note]:
 def store_attachments(job: ImportJob, memory_id: int | None, files: Sequence[Attachment]) -> None:
     """Give a memory the files that it lacks. In a dry run, a new memory has no id."""
     rows = list(MemoryFile.objects.filter(memory=memory_id)) if memory_id else []
+    removed = job.local_changes.removed_files(MemoryFile)
     for file in files:
         is_in_a_vault = "/" in file.path and not file.path.startswith(f"{VAULT_NAME}/")
         path = file.path if is_in_a_vault and len(file.path) <= LONGEST_PATH else ""
@@ -99,6 +100,10 @@ def store_attachments(job: ImportJob, memory_id: int | None, files: Sequence[Att
         twin = next((row for row in twins if row.path == path), twins[0] if twins else None)
         if twin:
             rows.remove(twin)
+        elif (memory_id, file.digest, file.name) in removed:
+            sentence = _("“%(name)s” was deleted here, and stays deleted.")
+            job.remark(file.path, sentence, name=file.name)
+            continue
         try:
             if not job.dry_run and not (twin and path in ("", twin.path)):
                 with job.taking_turns():

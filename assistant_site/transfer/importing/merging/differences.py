@@ -12,6 +12,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from assistant_site.core.models import StoredFile
 from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.export_format import (
     COMING,
@@ -44,6 +45,7 @@ class Merge:
         """Sort each difference into its draft's `taken` or `left`."""
         self._omit_orphans()
         self._mind_deletions()
+        self._omit_removed_files()
         self.batch.resolve(self.sheet.drafts.values())
         for draft in self.sheet.known:
             for aspect in self.sheet.table.aspects:
@@ -81,6 +83,19 @@ class Merge:
             else:
                 sentence = _("“%(name)s” was deleted here, and comes back.")
             self.job.remark(draft.where, sentence, name=self._title(draft))
+
+    def _omit_removed_files(self) -> None:
+        """Leave out each file that was removed from a task or memory which is still here."""
+        sheet, model = self.sheet, self.sheet.table.model
+        if not (issubclass(model, StoredFile) and sheet.new):
+            return
+        removed = self.job.local_changes.removed_files(model)
+        for draft in sheet.new:
+            row = draft.row
+            if (getattr(row, f"{model.holder_field}_id"), row.digest, row.name) in removed:
+                sentence = _("“%(name)s” was deleted here, and stays deleted.")
+                self.job.remark(draft.where, sentence, name=row.name)
+                sheet.omit([draft])
 
     def _is_later(self, draft: RowDraft, aspect: Aspect) -> bool:
         model, row_id, local = self.sheet.table.model, draft.twin.pk, self.job.local_changes

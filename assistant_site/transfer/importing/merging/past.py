@@ -10,11 +10,14 @@ from typing import Any
 
 from django.db.models import Model
 
-from assistant_site.core.models import HistoryEntry, User, Values
+from assistant_site.core.models import HistoryEntry, StoredFile, User, Values
 from assistant_site.transfer.export_format import Aspect, ExportTable
 from assistant_site.transfer.models import Baseline, TaskImport
 
-_ORIGIN = ("owner_id", "created_at", "import_key", "task_list_id", "member_id")
+_ORIGIN = (
+    *("owner_id", "created_at", "import_key", "task_list_id", "member_id"),
+    *("task_id", "memory_id", "digest", "name"),  # Of a file.
+)
 
 
 def checksum(values: Iterable[object]) -> int:
@@ -94,6 +97,11 @@ class LocalChanges:
     def deleted(self, model: type[Model]) -> dict[int, Values]:
         """Return by id what identified each row that was deleted, or whose making was undone."""
         return self._index.deleted.get(model._meta.label_lower, {})
+
+    def removed_files(self, model: type[StoredFile]) -> set[tuple[int | None, str, str]]:
+        """Return the id of the holder, the digest and the name of each file that was removed."""
+        holder = f"{model.holder_field}_id"
+        return {(v.get(holder), v["digest"], v["name"]) for v in self.deleted(model).values()}
 
     @cached_property
     def _index(self) -> _Index:
