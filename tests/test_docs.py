@@ -21,7 +21,7 @@ def anchors(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_and_path_leads_somewhere(page):
     text = page.read_text()
-    for path, anchor in _LINK.findall(text):
+    for path, anchor in _LINK.findall(re.sub(r"`[^`\n]*`", "", text)):
         target = page.parent / (path or page.name)
         assert target.exists()
         assert not anchor or anchor in anchors(target)

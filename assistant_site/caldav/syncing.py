@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote, unquote
 
-from django.db.models import Subquery
+from django.db.models import Q, Subquery
 
 from assistant_site.caldav import items
 from assistant_site.caldav.items import Item, Place
@@ -85,7 +85,7 @@ class State:
 def states(user: User, places: Sequence[Place]) -> list[State]:
     """Return each collection's state. It is read before any task is, so no write is skipped."""
     newest = [Subquery(changes.changes_in(place.number).values("pk")[:1]) for place in places]
-    latest = {change.place: str(change) for change in Change.objects.filter(pk__in=newest)}
+    latest = {change.place: str(change) for change in Change.objects.filter(Q(pk__in=newest))}
     series = items.series_items(user, visible_series(user))
     return [
         State(
