@@ -3,13 +3,15 @@
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from tests.support.household import PAGES, WORDS, Size, fill
+from tests.support.household import Size, fill
+from tests.support.household_pages import PAGES, WORDS
 
 # Enough for every section to have something to show, and then several times that.
 FEW = Size(open_tasks=300, closed_tasks=20, series=3, memories=100, mails=300)
 MANY = Size(open_tasks=600, closed_tasks=200, series=40, memories=300, mails=1_500)
 # A word that no memory holds is guessed at, which takes queries of its own.
 LISTS = PAGES | {"Memory, three words": f"/memory/?q={'+'.join(WORDS[:3])}"}
+del LISTS["A note"]  # So does each kind of thing that goes with it.
 
 
 def test_each_list_takes_the_same_queries_with_few_rows_and_with_many(as_nadia, nadia, tom):

@@ -1,59 +1,56 @@
-"""Memory at rest after Today, and the time from a restart to that page. Linux only.
+"""What a running server costs its host: processor time, memory and a restart. Linux only."""
 
-python -m tests.benchmarks.host
-"""
-
-import os
 import re
-import statistics
-import tempfile
 import time
-from contextlib import closing
 from pathlib import Path
+from urllib.parse import urljoin, urlsplit
 
-from tests.support.server import PASSWORD, Site, wait_for
+import lxml.html
 
-RESTARTS = 5
-FILL = f"""
-from assistant_site.server import demo
-demo.fill()
-nadia = User.objects.get(username=demo.VISITOR)
-nadia.set_password({PASSWORD!r})
-nadia.save()
-"""
+from tests.support.server import wait_for
 
 
-def megabytes_at_rest(site, visitor):
-    for _ in range(20):  # So that every thread has its connection.
-        visitor.get("/").raise_for_status()
-    time.sleep(2)
+def processor_seconds(site):
+    """Return what the web process has used so far, which a busy machine hardly changes."""
+    threads = Path(f"/proc/{site.process.pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
+def wait_until_idle(site):
     wait_for(lambda: site.health()["worker"] == "idle", "the worker to finish")
+
+
+def page_milliseconds(site, visitor, url):
+    before = processor_seconds(site)
+    visitor.get(url).raise_for_status()
+    time.sleep(0.005)  # The kernel counts a thread's time when the thread comes to rest.
+    return 1000 * (processor_seconds(site) - before)
+
+
+def visit_every_page(visitor, first):
+    """Follow links from the addresses given, to one page of each kind. Return their number."""
+    seen, waiting = set(), list(first)
+    for url in waiting:
+        kind = url if url in first else re.sub(r"\d+", "0", urlsplit(url).path)
+        if kind in seen:
+            continue
+        seen.add(kind)
+        response = visitor.get(url, follow_redirects=True).raise_for_status()
+        if response.headers["Content-Type"].startswith("text/html"):
+            links = lxml.html.fromstring(response.text).xpath("//a/@href")
+            waiting += [link for href in links if (link := urljoin(url, href)).startswith("/")]
+    return len(seen)
+
+
+def megabytes(site):
     status = Path(f"/proc/{site.process.pid}/status").read_text()
     return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) * 1024 / 1e6
 
 
 def restart(site, visitor):
-    """Seconds by the clock, and of the processor, which a busy machine hardly changes."""
+    """Return the seconds from starting to Today, by the clock and of the processor."""
     site.stop()
     began = time.perf_counter()
     site.start()
     visitor.get("/").raise_for_status()
-    elapsed = time.perf_counter() - began
-    user, system = Path(f"/proc/{site.process.pid}/stat").read_text().split()[13:15]
-    return elapsed, (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-
-def main():
-    with tempfile.TemporaryDirectory() as folder, closing(Site(Path(folder))) as site:
-        site.run("migrate")
-        site.python(FILL)
-        visitor = site.start().logged_in()
-        print(f"At rest after the first start: {megabytes_at_rest(site, visitor):.0f} MB")
-        timings = zip(*(restart(site, visitor) for _ in range(RESTARTS)), strict=True)
-        clock, processor = map(statistics.median, timings)
-        print(f"At rest after a restart: {megabytes_at_rest(site, visitor):.0f} MB")
-        print(f"Restart to Today: {clock:.2f} s ({processor:.2f} s of processor time)")
-
-
-if __name__ == "__main__":
-    main()
+    return time.perf_counter() - began, processor_seconds(site)

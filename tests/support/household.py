@@ -21,6 +21,7 @@ from memory_app.search import index
 from series_app import rrule
 from series_app.models import Occurrence, OccurrenceStatus, Series
 from tasks_app.models import CLOSED, Membership, Source, Status, Task, TaskList
+from tests.support.household_pages import WORDS
 
 DAYS = 5 * 365
 RULES = [
@@ -30,10 +31,6 @@ RULES = [
 ]
 _DISTINCT = 2_000  # Of old tasks, mails and history. The rest are copies on other dates.
 _STOP_WORDS = 50  # The commonest ranks, which in real text no one searches for.
-_SYLLABLES = [consonant + vowel for consonant in "bdfgkmnprtvz" for vowel in "aiou"]
-_speller = random.Random(0)
-WORDS = ["".join(_speller.choices(_SYLLABLES, k=3)) + "k" for _ in range(10_000)]
-"""Commonest first."""
 _FREQUENCIES = list(accumulate(1 / (_STOP_WORDS + rank) for rank in range(len(WORDS))))
 
 
@@ -80,6 +77,18 @@ def _store_past(model, make, moments, *dated, unique="import_key"):
             copies,
         )
     return list(model.objects.order_by("pk").values_list("pk", flat=True))
+
+
+def _index_copies(mail_ids):
+    """Give each copy the search keys of its original. The ids are consecutive."""
+    if steps := ", ".join(f"({step})" for step in range(_DISTINCT, len(mail_ids), _DISTINCT)):
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"""INSERT INTO mail_app_searchkey (owner_id, "key", mail_id, is_of_text)
+                SELECT owner_id, "key", mail_id + column1, is_of_text
+                FROM mail_app_searchkey CROSS JOIN (VALUES {steps}) AS steps
+                WHERE mail_id + column1 <= {mail_ids[-1]}"""
+            )
 
 
 class _Household:
@@ -187,9 +196,10 @@ class _Household:
     def add_mails(self, count):
         self.groups = [Group.objects.create(owner=self.nadia, label=w) for w in WORDS[400:412]]
         moments, recent = self.moments(count), 10 + count * 7 // DAYS
-        _store_past(Mail, self.mail, moments[:-recent], "sent_at", unique="identity")
-        _store(Mail, map(self.mail, moments[-recent:]))
-        index_headings(Mail.objects.iterator())
+        past = _store_past(Mail, self.mail, moments[:-recent], "sent_at", unique="identity")
+        index_headings(Mail.objects.filter(pk__in=past[:_DISTINCT]))
+        _index_copies(past)
+        index_headings(Mail.objects.bulk_create(map(self.mail, moments[-recent:])))
 
     def mail(self, moment):
         """What matters is handled within a week. Until then, half of it suggests a task."""
@@ -246,22 +256,3 @@ class _Household:
             summaries=dict.fromkeys(("en", "ru"), self.words(3, 9)),
             changes=[{"before": "." * 400, "after": "." * 400}],  # As long as a task's.
         )
-
-
-PAGES = {
-    "Today": "/",
-    "Tasks, open": "/tasks/",
-    "Tasks, done": "/tasks/?view=done",
-    "Tasks, all": "/tasks/?view=all",
-    "Tasks, a word": f"/tasks/?q={WORDS[10]}",
-    "Upcoming": "/upcoming/",
-    "Series": "/series/",
-    "Memory": "/memory/",
-    "Memory, three words": f"/memory/?q={WORDS[10]}+{WORDS[500]}+{WORDS[2000]}",
-    "Mail, all": "/mail/",
-    "Mail, matters": "/mail/?show=matters",
-    "Mail, needs you": "/mail/?show=needs-you",
-    "Mail, a common word": f"/mail/?q={WORDS[10]}",
-    "Mail, a word in none": "/mail/?q=xylophone",
-    "History": "/history/",
-}
