@@ -184,7 +184,7 @@ def files_of(raw: bytes) -> Iterator[AttachedFile]:
             with suppress(Exception):  # `email` cannot write out everything that it can read.
                 content = part.get_payload(0).as_bytes(policy=_AS_IT_CAME)
         else:
-            content = part.get_payload(decode=True)
+            content = part.decoded()
         yield AttachedFile(name, content)
 
 

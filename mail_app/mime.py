@@ -4,9 +4,11 @@
 from taking much time or memory.
 """
 
+import binascii
 import codecs
 import encodings.aliases
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from email import policy
 from email.message import EmailMessage
@@ -103,6 +105,14 @@ class Part(EmailMessage):
 
     def is_attachment(self) -> bool:
         return self.get_content_disposition() == "attachment"
+
+    def decoded(self) -> bytes:
+        """Return the bytes of a part that has no parts of its own."""
+        if self.get("content-transfer-encoding", "").lower() == "base64":
+            # `email` takes five times the size in memory, so it gets only what needs mending.
+            with suppress(ValueError):
+                return binascii.a2b_base64(str(self.get_payload()))
+        return cast(bytes, self.get_payload(decode=True))
 
     def get_param(
         self, param: str, failobj: Any = None, header: str = "content-type", unquote: bool = True
