@@ -31,7 +31,10 @@ def contents(user: User) -> dict[str, Any]:
     # "Tick it?" is all that there is to ask about a bill that has been paid.
     paid = {each.offer.task_id for each in offers if isinstance(each, Paid)} - {None}
     offers = [each for each in offers if isinstance(each, Paid) or each.offer.task_id not in paid]
-    stood_for.update(Mail.objects.filter(owner=user, task__in=paid).values_list("pk", flat=True))
+    if paid:
+        stood_for.update(
+            Mail.objects.filter(owner=user, task__in=paid).values_list("pk", flat=True)
+        )
     others = [need for need in needing if need.id not in stood_for]
     first = [need.id for need in for_today(others, user.today())]
     told = [need.id for need in needing if need.id in stood_for]

@@ -173,7 +173,7 @@ def folded_mails(user: User) -> QuerySet[Mail]:
 def needs_today(user: User) -> tuple[list[Need], int]:
     """Return the mails that Today may show, in no order, and the size of the folded backlog."""
     needs = _needs(user, mails_needing(user))
-    if len(needs) <= FIRST_ROWS:
+    if sum(need.is_backlog for need in needs) <= FIRST_ROWS:
         return needs, 0
     folded = set(folded_mails(user).order_by().values_list("pk", flat=True))
     return [need for need in needs if need.id not in folded], len(folded)
@@ -284,9 +284,9 @@ def _has_candidate(user: User) -> Q:
 
 def _needs(user: User, mails: QuerySet[Mail]) -> list[Need]:
     day_shown = Case(When(_has_candidate(user), then="task__due_on"), default="due_on")
-    columns = ("pk", "sent_at", "day", "mark", "says_overdue", "particulars__sums", "is_unsure")
-    rows = mails.order_by().annotate(day=day_shown).values_list(*columns)
+    columns = ("pk", "sent_at", "day", "mark", "says_overdue", "particulars__sums")
+    rows = mails.order_by().annotate(day=day_shown).values_list(*columns, "is_unsure", "is_backlog")
     return [
-        Need(pk, sent_at, day, mark == Mark.SCAM, says_overdue, bool(sums), is_unsure)
-        for pk, sent_at, day, mark, says_overdue, sums, is_unsure in rows
+        Need(pk, sent_at, day, mark == Mark.SCAM, says_overdue, bool(sums), is_unsure, is_backlog)
+        for pk, sent_at, day, mark, says_overdue, sums, is_unsure, is_backlog in rows
     ]

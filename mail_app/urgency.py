@@ -34,6 +34,7 @@ class Need:
     says_overdue: bool
     names_a_sum: bool
     is_unsure: bool = False
+    is_backlog: bool = False
 
 
 def in_order(needs: Iterable[Need], today: date) -> list[Need]:

@@ -204,6 +204,15 @@ def contradiction(series: SeriesFacts, rule: Rule) -> Fault | None:
     return None
 
 
+def is_plainly_sound(rule: str, start_on: date, cursor: date, moved_from: date | None) -> bool:
+    """Return True if these alone show that a series has no fault. False says nothing."""
+    try:
+        parsed = rrule.parse(rule, start_on)
+    except RuleError:
+        return False
+    return start_on <= cursor <= LAST_DAY and not (moved_from or parsed.count or parsed.until)
+
+
 def _examine(
     series: SeriesFacts, taken: Container[Key], today: date
 ) -> DueWarning | Note | Diagnostic | None:

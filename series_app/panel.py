@@ -112,7 +112,7 @@ class DueRow:
 
 def context(request: Request, most: int = FIRST_ROWS) -> dict[str, Any]:
     user, address = request.user, request.get_full_path()
-    found = [standing for standing in queries.running(user) if standing.asks(user)]
+    found = queries.pressing(user)
     today, by_id = user.today(), {one.facts.id: one for one in found}
     detected, closed = queries.detect(found, today), set(_keys_in(address, CLOSED))
     warnings = [warning for warning in detected.warnings if warning.key not in closed]

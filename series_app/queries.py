@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
+from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -34,6 +35,9 @@ from series_app.standing import Standing
 from tasks_app import sharing
 from tasks_app.models import UNCLOSED, Status, Task
 from tasks_app.queries import visible_tasks
+
+_SCHEDULE = ("rule", "start_on", "cursor", "moved_from")
+_FIRST_RESTING = 3
 
 
 @dataclass(frozen=True)
@@ -66,15 +70,38 @@ def visible_arrangements(user: User) -> QuerySet[Arrangement]:
 
 def series_asking(user: User) -> QuerySet[Series]:
     """Return the series that may ask this person. `Standing.asks` decides for a given day."""
-    handed_over = _arrangements_ahead().filter(
-        choice=Choice.HAND_OVER, absence__owner=OuterRef("assignee")
-    )
-    return visible_series(user).filter(sharing.not_left_to_others(user) | Q(Exists(handed_over)))
+    return visible_series(user).filter(sharing.not_left_to_others(user) | _is_handed_over())
 
 
 def running(user: User) -> list[Standing]:
     """Return where each series stands that may ask this person, unless it has ended."""
     return standings(series_asking(user).exclude(state=State.ENDED).order_by("pk"))
+
+
+def pressing(user: User) -> list[Standing]:
+    """Return the series that ask this person and may be due, paused or stuck, and the next to come.
+
+    Of the others only a few columns are read, so Today does not grow dear with their number.
+    """
+    today, examined, resting = user.today(), [], []
+    rows = series_asking(user).exclude(state=State.ENDED).order_by()
+    for row in rows.values_list("pk", "state", "lead_days", *_SCHEDULE, named=True):
+        is_early = row.cursor and (row.cursor - today).days > row.lead_days
+        if row.state == State.ACTIVE and is_early and detection.is_plainly_sound(*row[3:]):
+            resting.append((row.cursor, row.pk))
+        else:
+            examined.append(row.pk)
+    resting.sort()
+    first, rest = resting[:_FIRST_RESTING], resting[_FIRST_RESTING:]
+    found = _asking_among(user, examined + [pk for _day, pk in first])
+    if rest and not any(one.key and (one.key.day, one.series.pk) < rest[0] for one in found):
+        found += _asking_among(user, [pk for _day, pk in rest])  # The first are others' turns.
+    return found
+
+
+def _asking_among(user: User, ids: list[int]) -> list[Standing]:
+    found = standings(Series.objects.in_bulk(ids).values())
+    return sorted((one for one in found if one.asks(user)), key=lambda one: one.series.pk)
 
 
 def search_series(user: User, words: str = "") -> QuerySet[Series]:
@@ -208,20 +235,10 @@ class _TakenKeys:
 def stored_standings(series: Iterable[Series]) -> list[tuple[Standing, date]]:
     """Return each series as it is stored, with its owner's today."""
     rows = {row.pk: row for row in series}
-    answers = Occurrence.objects.filter(series=OuterRef("pk"))
-    generated = answers.filter(status=OccurrenceStatus.GENERATED).order_by("-pk")
-    columns = Series.objects.values_list(
-        "pk",
-        "owner__time_zone",
-        Exists(_arrangements_ahead()),
-        Subquery(answers.order_by("-due_on").values("due_on")[:1]),
-        Subquery(generated.values("task__status")[:1]),
-        # A task that has been deleted counts as closed when it was made.
-        Subquery(generated.values(closed_at=Coalesce("task__closed_at", "answered_at"))[:1]),
-    )
     facts, answered_through, todays, with_duty = {}, {}, {}, []
     for batch in in_batches(rows):
-        for pk, zone, is_arranged, last_answered, status, closed_at in columns.filter(pk__in=batch):
+        columns = _surroundings().filter(pk__in=batch)
+        for pk, zone, is_arranged, last_answered, status, closed_at in columns:
             facts[pk] = _with_latest_task(rows[pk].facts(), status, closed_at, ZoneInfo(zone))
             answered_through[pk] = last_answered
             todays[pk] = timezone.localdate(timezone=ZoneInfo(zone))
@@ -234,6 +251,28 @@ def stored_standings(series: Iterable[Series]) -> list[tuple[Standing, date]]:
         for pk, row in rows.items()
         if pk in facts
     ]
+
+
+@cache
+def _surroundings() -> QuerySet[Series, Any]:
+    """Return a queryset, to be filtered, of what other tables say about each series."""
+    answers = Occurrence.objects.filter(series=OuterRef("pk"))
+    generated = answers.filter(status=OccurrenceStatus.GENERATED).order_by("-pk")
+    return Series.objects.values_list(
+        "pk",
+        "owner__time_zone",
+        Exists(_arrangements_ahead()),
+        Subquery(answers.order_by("-due_on").values("due_on")[:1]),
+        Subquery(generated.values("task__status")[:1]),
+        # A task that has been deleted counts as closed when it was made.
+        Subquery(generated.values(closed_at=Coalesce("task__closed_at", "answered_at"))[:1]),
+    )
+
+
+@cache
+def _is_handed_over() -> Q:
+    by_assignee = Q(choice=Choice.HAND_OVER, absence__owner=OuterRef("assignee"))
+    return Q(Exists(_arrangements_ahead().filter(by_assignee)))
 
 
 def _arrangements_ahead() -> QuerySet[Arrangement]:

@@ -1,6 +1,6 @@
 """What tells a page of tasks that it is out of date."""
 
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
 from django.db.models import Count, Max, Q
 
@@ -13,8 +13,9 @@ from tasks_app.changes import latest_marks
 def todays_history(user: User) -> object:
     """Return figures that change when anything this person may read is done, undone or redone."""
     midnight = datetime.combine(user.today(), time(), user.zone)
+    span = (midnight, midnight + timedelta(days=2))  # With no end, SQLite would read every entry.
     touched = HistoryEntry.objects.filter(
-        Q(made_at__gte=midnight) | Q(undone_at__gte=midnight) | Q(redone_at__gte=midnight)
+        Q(made_at__range=span) | Q(undone_at__range=span) | Q(redone_at__range=span)
     )
     shared = sharing.shared_list_ids(user)
     readable = HistoryReader.objects.filter(

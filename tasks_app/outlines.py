@@ -37,6 +37,8 @@ def with_subtasks(user: User, rows: list[TaskRow], tasks: QuerySet[Task]) -> lis
     level, room = rows, _MOST_UNDER_A_PAGE
     while level and room:
         above: dict[int | None, TaskRow] = {row.task.pk: row for row in level}
+        if not Task.objects.filter(parent__in=above).exists():
+            break
         below = tasks.filter(parent__in=above).order_by("pk")
         below = below.alias(place=Window(RowNumber(), partition_by="parent", order_by="pk"))
         level = as_rows(user, below.filter(place__lte=_MOST_UNDER_A_TASK)[:room])

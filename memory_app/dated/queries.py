@@ -27,8 +27,11 @@ def coming_dates(user: User) -> QuerySet[NoteDate]:
 
 def offered_dates(user: User) -> list[NoteDate]:
     """Return the dates whose time to be offered has come, and that nobody has answered."""
+    today = user.today()
+    if not NoteDate.objects.filter(day__gte=today, offer_from__lte=today).exists():
+        return []  # As on most days, when the query below would only slow Today.
     answers = DateAnswer.objects.filter(memory=OuterRef("memory"), day=OuterRef("day"))
-    return one_a_day(coming_dates(user).filter(~Exists(answers), offer_from__lte=user.today()))
+    return one_a_day(coming_dates(user).filter(~Exists(answers), offer_from__lte=today))
 
 
 def dates_of(user: User, memory: Memory) -> list[tuple[NoteDate, DateAnswer | None]]:

@@ -6,6 +6,7 @@ the boiler service" is noise, so only words that name a topic count here.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from django.db.models import Q
 
@@ -61,7 +62,23 @@ class Subject:
         return [token.word for token in found if token.term in self.rare][:_CONTENDERS]
 
     def bears_on(self, text: str) -> bool:
-        return bears_on(self.text, self.tags, text, self.rare)
+        """Return True if the memory and this text clearly share a topic."""
+        asked, opening = topics(text), [token.term for token in topics(self.text)]
+        labels = {term for tag in self.tags for term in terms(tag)}
+        held = {*opening, *labels}
+        shared = [token for token in asked if token.term in held]
+        if not any(token.term in self.rare for token in shared):
+            return False
+        if len(shared) > 1:
+            return len(shared) >= _SHARED_PART * min(len(asked), len(held))
+        if len(asked) == 1:
+            return True
+        (word,) = shared
+        is_its_subject = word.term in {*opening[:1], *labels}
+        if len(asked) <= _TITLE_TOPICS:
+            # "Water the ferns" opens with what to do, and is not about water.
+            return (is_its_subject and not _is_imperative(word, text)) or _is_name(word, text)
+        return is_its_subject and word == asked[0] and not _is_imperative(word, text)
 
 
 def related(user: User, text: str, *, limit: int = 3) -> list[Hit]:
@@ -74,7 +91,7 @@ def related(user: User, text: str, *, limit: int = 3) -> list[Hit]:
     hits = [
         Hit(memory, score / sought.most, sought)
         for memory, score in sought.best(_CONTENDERS, Q()).items()
-        if bears_on(memory.text[:_OPENING_LENGTH], memory.tags, text, rare)
+        if Subject(memory.text[:_OPENING_LENGTH], memory.tags, rare).bears_on(text)
     ]
     return [hit for hit in hits[:limit] if hit.score >= _PART_OF_BEST * hits[0].score]
 
@@ -86,7 +103,9 @@ def bearing_on_any(user: User, texts: Sequence[str]) -> list[Hit]:
         return []
     sought = exact_terms(user, words[:MAX_QUERY_TERMS])
     rare = _rare(sought)
-    notes = sought.best(_CONTENDERS, Q(kind=Kind.NOTE)) if rare else {}
+    # A note must hold a rare term to count, so the long postings of the others stay unread.
+    sought.weights = {term: weight for term, weight in sought.weights.items() if term in rare}
+    notes = sought.best(_CONTENDERS, Q(kind=Kind.NOTE))
     subjects = {note: Subject(note.text[:_OPENING_LENGTH], note.tags, rare) for note in notes}
     best = (next((note for note in notes if subjects[note].bears_on(text)), None) for text in texts)
     return [Hit(note) for note in dict.fromkeys(best) if note]
@@ -120,30 +139,11 @@ def older_overlap(user: User, memory: Memory) -> Memory | None:
     return note if note and note.created_at <= memory.created_at else None
 
 
-def topics(text: str) -> list[Token]:
+@lru_cache(maxsize=32)  # Each of a few texts is compared with each of a dozen memories.
+def topics(text: str) -> Sequence[Token]:
     """Return the distinct words that say what a text is about, in order."""
     distinct = {token.term: token for token in reversed(list(tokens(text))) if _is_topic(token)}
     return sorted(distinct.values(), key=lambda token: token.start)
-
-
-def bears_on(memory: str, tags: Sequence[str], text: str, rare: set[str]) -> bool:
-    """Return True if the two clearly share a topic. Few memories hold the terms in `rare`."""
-    asked, opening = topics(text), [token.term for token in topics(memory)]
-    labels = {term for tag in tags for term in terms(tag)}
-    held = {*opening, *labels}
-    shared = [token for token in asked if token.term in held]
-    if not any(token.term in rare for token in shared):
-        return False
-    if len(shared) > 1:
-        return len(shared) >= _SHARED_PART * min(len(asked), len(held))
-    if len(asked) == 1:
-        return True
-    (word,) = shared
-    is_its_subject = word.term in {*opening[:1], *labels}
-    if len(asked) <= _TITLE_TOPICS:
-        # "Water the ferns" opens with what to do, and is not about water.
-        return (is_its_subject and not _is_imperative(word, text)) or _is_name(word, text)
-    return is_its_subject and word == asked[0] and not _is_imperative(word, text)
 
 
 def _rare(sought: Sought) -> set[str]:

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 
 from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
 from series_app.rrule.expansion import first_date
@@ -28,6 +29,7 @@ _NUMBER = re.compile(r"[+-]?[0-9]+")
 _UNTIL = re.compile(r"([0-9]{4})-?([0-9]{2})-?([0-9]{2})(T[0-9:]{4,8}Z?)?")
 
 
+@lru_cache(maxsize=1024)  # Today reads the rule of every series.
 def parse(text: str, start: date) -> Rule:
     """Read a rule. Case, spaces, a leading `RRULE:` and spare semicolons do not matter."""
     parts = _split(text)

@@ -1,11 +1,12 @@
 """What the sidebar shows beside its links."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from django import template
 
 from tasks_app import queries
-from tasks_app.models import Status, TaskList
+from tasks_app.models import TaskList
 
 register = template.Library()
 
@@ -23,6 +24,5 @@ def read_sidebar(context: template.Context) -> Sidebar:
     """Return the sidebar's counts. A page that knows `pressing` already saves a query."""
     user, pressing = context["user"], context.get("pressing")
     if pressing is None:
-        tasks = queries.live_tasks(user).filter(status=Status.OPEN, due_on__lte=user.today())
-        pressing = tasks.count()
+        pressing = queries.due_between(user, date.min, user.today()).count()
     return Sidebar(pressing, queries.lists_with_counts(user))
