@@ -6,7 +6,7 @@ from datetime import time
 import pytest
 from django.core.exceptions import ValidationError
 
-from assistant_site.notifications.digest import digest_text
+from assistant_site.notifications.digest import digest_message
 from mail_app import actions, judge
 from mail_app.judge import Mark, Request
 from mail_app.judge.batches import judge_all
@@ -94,7 +94,7 @@ def test_unsure_mail_follows_the_sure_on_today_and_is_not_crowded_out(nadia, as_
 
 def test_the_digest_says_when_the_judge_is_unsure(nadia):
     judged(nadia, letter("Maybe"))
-    assert "Maybe (The judge is unsure)" in digest_text(nadia)
+    assert "Maybe (The judge is unsure)" in digest_message(nadia).text()
 
 
 def test_only_a_mark_from_the_owner_ends_the_doubt_and_brings_the_task(nadia, as_nadia):
