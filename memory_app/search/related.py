@@ -4,6 +4,7 @@ Search returns whatever shares a word. Shown unasked, "Book club meets on Thursd
 the boiler service" is noise, so only words that name a topic count here.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -45,6 +46,7 @@ _OPENING_LENGTH = 2_000  # What a text is about shows in its first characters.
 # A term is rare while at most this many memories hold it, or this part of them.
 _RARE_COUNT, _RARE_PART = 8, 0.02
 _PART_OF_BEST = 0.5
+_LINK = re.compile(r"\[\[[^\[\]\n]*\]\]")
 
 
 @dataclass(frozen=True)
@@ -91,9 +93,13 @@ def related(user: User, text: str, *, limit: int = 3) -> list[Hit]:
     hits = [
         Hit(memory, score / sought.most, sought)
         for memory, score in sought.best(_CONTENDERS, Q()).items()
-        if Subject(memory.text[:_OPENING_LENGTH], memory.tags, rare).bears_on(text)
+        if Subject(_opening(memory), memory.tags, rare).bears_on(text)
     ]
-    return [hit for hit in hits[:limit] if hit.score >= _PART_OF_BEST * hits[0].score]
+    return [
+        hit
+        for hit in hits[:limit]
+        if hit.score >= _PART_OF_BEST * hits[0].score or _is_named_in(hit.memory, text)
+    ]
 
 
 def bearing_on_any(user: User, texts: Sequence[str]) -> list[Hit]:
@@ -106,13 +112,13 @@ def bearing_on_any(user: User, texts: Sequence[str]) -> list[Hit]:
     # A note must hold a rare term to count, so the long postings of the others stay unread.
     sought.weights = {term: weight for term, weight in sought.weights.items() if term in rare}
     notes = sought.best(_CONTENDERS, Q(kind=Kind.NOTE))
-    subjects = {note: Subject(note.text[:_OPENING_LENGTH], note.tags, rare) for note in notes}
+    subjects = {note: Subject(_opening(note), note.tags, rare) for note in notes}
     best = (next((note for note in notes if subjects[note].bears_on(text)), None) for text in texts)
     return [Hit(note) for note in dict.fromkeys(best) if note]
 
 
 def subject_of(user: User, memory: Memory) -> Subject:
-    text = memory.text[:_OPENING_LENGTH]
+    text = _opening(memory)
     words = topics(" ".join([text, *memory.tags]))[:MAX_QUERY_TERMS]
     return Subject(text, memory.tags, _rare(exact_terms(user, words)))
 
@@ -144,6 +150,18 @@ def topics(text: str) -> Sequence[Token]:
     """Return the distinct words that say what a text is about, in order."""
     distinct = {token.term: token for token in reversed(list(tokens(text))) if _is_topic(token)}
     return sorted(distinct.values(), key=lambda token: token.start)
+
+
+def _opening(memory: Memory) -> str:
+    """Return its first words. A longer note, such as an index, is not about all it links to."""
+    text = memory.text[:_OPENING_LENGTH]
+    return text if memory.is_one_line else _LINK.sub(" ", text)
+
+
+def _is_named_in(memory: Memory, text: str) -> bool:
+    """Return True if the text holds the note's title, which counts however long the note is."""
+    title = {token.term for token in topics(memory.title)}
+    return bool(title) and title <= {token.term for token in topics(text)}
 
 
 def _rare(sought: Sought) -> set[str]:

@@ -51,3 +51,10 @@ def test_a_word_that_runs_through_many_memories_relates_none(nadia):
     for number in range(12):
         note(nadia, f"Tom keeps box {number} upstairs")
     assert queries.related(nadia, "Call Tom") == []
+
+
+def test_a_long_note_on_the_topic_is_shown_and_an_index_that_links_to_it_is_not(nadia):
+    note(nadia, "Index\n\n[[Boiler]], [[Loft]]")
+    short = note(nadia, "Boiler oil")
+    long = note(nadia, "# Boiler\n\n" + " ".join(f"part{number}" for number in range(200)))
+    assert [hit.memory for hit in queries.related(nadia, "boiler service")] == [short, long]
