@@ -47,5 +47,7 @@ def one_a_day(dates: Iterable[NoteDate]) -> list[NoteDate]:
     for dated in dates:
         first = joined.setdefault((dated.memory_id, dated.day), dated)
         if dated.title not in first.title:
-            first.title = one_line(f"{first.title}; {dated.title}", LONGEST_TITLE)
+            subject, colon, _clause = first.title.partition(": ")
+            more = dated.title.removeprefix(subject + colon)
+            first.title = one_line(f"{first.title}; {more}", LONGEST_TITLE)
     return list(joined.values())

@@ -185,3 +185,9 @@ def test_a_note_shows_the_mail_that_it_bears_on(as_nadia, nadia):
     assert shown(
         as_nadia, note.get_absolute_url(), f"//*[@id='goes-with']//*[@id='mail-{mail.pk}']"
     )
+
+
+def test_two_things_on_one_day_name_their_note_once(nadia, soon):
+    write(nadia, f"# Skoda\n\n- MOT due {soon}\n- Insurance renews {soon}")
+    titles = [dated.title for dated in offered_dates(nadia)]
+    assert titles == [f"Skoda: MOT due {soon}; Insurance renews {soon}"]
