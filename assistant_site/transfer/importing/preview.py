@@ -1,5 +1,6 @@
 """The rows that a preview shows: each task, series and memory that would be added or updated."""
 
+from assistant_site.core.text import markup
 from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.importing.job import ImportJob
 from assistant_site.transfer.importing.merging.drafts import Batch, RowDraft
@@ -31,7 +32,8 @@ def series_example(draft: RowDraft) -> Example:
 
 
 def memory_example(text: str, source: str) -> Example:
-    return Example(_line(text), detail=one_line(source), kind="memories")
+    words = markup.plain_text(markup.parse(text[:500])) if "\n" in text else text
+    return Example(_line(words or text), detail=one_line(source), kind="memories")
 
 
 def _task_example(draft: RowDraft, task_list: RowDraft | None) -> Example:
