@@ -362,6 +362,15 @@ class MemoryFile(StoredFile):
         verbose_name = _("file of a memory")
         verbose_name_plural = _("files of memories")
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Save the file. One added while its writer is off the list makes the note private."""
+        if self.pk is None:
+            note = self.memory
+            if note.task_list and not note.task_list.is_visible_to(note.owner_id):
+                note.task_list = None
+                note.save()
+        super().save(*args, **kwargs)
+
     def get_absolute_url(self) -> str:
         return reverse("memory:file", args=[self.pk])
 
