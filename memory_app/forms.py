@@ -51,7 +51,7 @@ class WordingForm(forms.Form):
     text = forms.CharField(
         label=_("Text"),
         validators=[MaxLengthValidator(MAX_TEXT_LENGTH)],
-        widget=forms.Textarea({"rows": 4, "autofocus": True}),
+        widget=forms.Textarea({"rows": 12, "autofocus": True}),
     )
     category = forms.ChoiceField(label=_("Category"), choices=Category.choices)
 
@@ -75,6 +75,7 @@ class SearchForm(forms.Form):
     kind = forms.ChoiceField(choices=Kind.choices, required=False)
     project = forms.CharField(required=False)
     tag = forms.CharField(required=False)
+    folder = forms.CharField(required=False, strip=False)
     list_id = forms.IntegerField(required=False, min_value=1, max_value=BigIntegerField.MAX_BIGINT)
 
     def asked(self) -> tuple[str, Filters]:

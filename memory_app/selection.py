@@ -34,6 +34,7 @@ class Filters:
     tag: str = ""
     kind: str = ""
     list_id: int | None = None
+    folder: str = ""
 
     def condition(self, user: User) -> Q:
         exact = {"category": self.category, "kind": self.kind}
@@ -45,6 +46,8 @@ class Filters:
             condition &= Q(tags__has=one_line(self.tag)) | written | nested
         if self.list_id:
             condition &= Q(task_list=self.list_id)
+        if self.folder:  # Only its writer knows where a note lies.
+            condition &= Q(owner=user, path__startswith=f"{self.folder}/")
         if self.project:
             condition &= Q(project__in=["", project_named(user, self.project)])
         return condition

@@ -169,6 +169,16 @@ def test_a_note_answers_to_its_aliases_unless_another_has_that_name(nadia, as_na
     assert backlinks(as_nadia, boiler) == ["Home"]
 
 
+def test_a_notes_folder_opens_all_that_lies_in_it(nadia, as_nadia):
+    boiler = in_vault(nadia, "V/House/Boiler.md", "Boiler")
+    in_vault(nadia, "V/House/Water/Tap.md", "Tap")
+    in_vault(nadia, "V/Household/Rota.md", "Rota")
+    [folder] = page(as_nadia, boiler).xpath("//a[text()='V/House']/@href")
+    rows = lxml.html.fromstring(as_nadia.get(folder).text)
+    assert set(rows.xpath("//a[@class='row-title']/text()")) == {"Boiler", "Tap"}
+    assert "Water" in rows.xpath("//*[@class='row-meta']/span/text()")
+
+
 def test_an_address_opens_a_map_that_is_not_told_of_this_site(nadia, as_nadia):
     answer = as_nadia.get(note(nadia, "Dentist\n14 Mill Lane").get_absolute_url())
     assert answer.headers["Referrer-Policy"] == "same-origin"

@@ -268,3 +268,19 @@ def test_a_task_that_a_shared_note_bears_on_shows_it_with_its_list(nadia, tom, a
     beside = as_tom.get(task.get_absolute_url()).text.partition("related-memories")[2]
     assert "zinnias" in beside
     assert "Home (nadia)" in beside
+
+
+def test_a_folder_says_nothing_of_where_another_keeps_a_shared_note(nadia, as_tom, home):
+    Memory.objects.create(owner=nadia, text=STOPCOCK, path="V/Secrets/Tap.md", task_list=home)
+    front = as_tom.get(reverse("memory:index")).text
+    assert "zinnias" in front
+    assert "Secrets" not in front
+    assert "zinnias" not in as_tom.get(reverse("memory:index"), {"folder": "V/Secrets"}).text
+
+
+def test_undoing_a_removal_shares_no_file_that_was_added_meanwhile(nadia, tom, as_tom, home):
+    stopcock = shared(tom, STOPCOCK, home)
+    removal = lists.share_list(user=nadia, list_id=home.pk, members=[]).entry
+    upload(as_tom, stopcock, {"plan.pdf": BILL})
+    undo_entry(user=nadia, entry_id=removal.pk)
+    assert (found(tom, "stopcock"), found(nadia, "stopcock")) == ([STOPCOCK], [])
