@@ -84,7 +84,8 @@ def supersede_note(*, user: User, old_id: int, new_id: int) -> Outcome[Memory]:
         old.replaced_by = new
         old.check_successor()
         log.save(old)
-        memory_files.pass_on(user=user, giver=old, heir=new)
+        if new.task_list_id in {None, old.task_list_id}:  # A private note's files stay private.
+            memory_files.pass_on(user=user, giver=old, heir=new)
         pass_on_answers(user=user, giver=old, heir=new)
         log.say(_("Replaced “%(old)s” with “%(new)s”"), old=str(old), new=str(new))
     return log.outcome(new)
