@@ -97,19 +97,36 @@ class Duty:
         )
         return not (has_left_it and self.at_home(day))
 
+    def falls_to(self, member: int) -> bool:
+        """Return True if this member takes turns, or takes it over on some day of an absence."""
+        if self.takers:
+            return member in self.takers
+        return any(
+            self.handover(day) and member in self.at_home(day) and self.asks(member, day)
+            for trip in self.trips
+            for day in trip.days
+        )
+
     def skipped_days(self) -> frozenset[date]:
         """Return the days that someone chose to skip, and on which all whom it asks are away."""
-        asked = {self.assignee} if self.assignee else self.people
         return frozenset(
             day
             for trip in self.trips
-            if trip.choice is Choice.SKIP and trip.member in asked
+            if trip.choice is Choice.SKIP
             for day in trip.days
-            if not asked & self.at_home(day)
+            if trip.member in self._asked(day) and not self._asked(day) & self.at_home(day)
         )
 
     def after(self, doing: Doing) -> "Duty":
         return replace(self, record=(*self.record, doing))
+
+    def _asked(self, day: date) -> frozenset[int]:
+        """Return the assignee, or everyone if there is none or they have handed that day over."""
+        is_handed_over = any(
+            trip.member == self.assignee and trip.choice is Choice.HAND_OVER and trip.covers(day)
+            for trip in self.trips
+        )
+        return frozenset({self.assignee}) if self.assignee and not is_handed_over else self.people
 
     def _next_taker(self, day: date) -> int | None:
         """Return the taker at home who has waited longest, among those who have done least."""

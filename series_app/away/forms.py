@@ -140,7 +140,7 @@ def _choices(one: Affected, others: list[User]) -> dict[str, Any]:
     if not others:
         del choices[Choice.HAND_OVER]
         return choices
-    if not duty.assignee:
+    if duty.assignee in {None, *one.others}:
         choices[Choice.SKIP] = gettext("Skip if nobody is at home")
     if duty.takers:
         choices[Choice.HAND_OVER] = gettext("Pass my turns on")

@@ -101,6 +101,15 @@ def test_a_handover_lasts_for_the_absence_and_the_sharing(nadia, tom, sam, flat,
     assert (due_dates(nadia), due_dates(sam)) == (["2026-03-12"], [])
 
 
+def test_a_handed_over_chore_is_skipped_when_the_others_leave_too(nadia, tom, sam, flat):
+    series = add(nadia, start=TRIP[0], task_list=flat, assignee=nadia)
+    away(sam, *TRIP)
+    away(nadia, *TRIP)
+    assert next_date(nadia, series) == "2026-03-11"
+    away(tom, *TRIP)
+    assert next_date(nadia, series) == "2026-03-19"
+
+
 def test_nothing_is_handed_over_to_someone_who_cannot_see_it(nadia, tom):
     with pytest.raises(ValidationError, match="shares its list"):
         away(nadia, *TRIP, {add(nadia).pk: Wish(Choice.HAND_OVER, tom.pk)})
