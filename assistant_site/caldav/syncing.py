@@ -7,7 +7,6 @@ so it also holds a digest of their items, and the names of the due dates, which 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import quote, unquote
 
 from django.db.models import Q, Subquery
 
@@ -37,7 +36,7 @@ class State:
 
     @cached_property
     def token(self) -> str:
-        dates = [quote(item.name) for item in self.series if item.is_shown and not item.is_repeat]
+        dates = [item.name for item in self.series if item.is_shown and not item.is_repeat]
         return _SCHEME + "/".join([self._frame, self.latest, self._series_digest, *dates])
 
     @property
@@ -56,7 +55,7 @@ class State:
             raise UnknownToken
         names = self._names_since(parts[1])
         if parts[2] != self._series_digest:
-            names.update(map(unquote, parts[3:]))
+            names.update(parts[3:])
             names.update(item.name for item in self.series if item.is_shown or item.is_repeat)
         found = items.items_named(self.place, names)
         return {name: found.get(name) for name in sorted(names)}
