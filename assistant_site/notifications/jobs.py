@@ -18,6 +18,7 @@ _SETTLING = timedelta(seconds=20)  # Someone busy with their lists starts a work
 _FIRST_RETRY = timedelta(seconds=30)
 _LONGEST_RETRY = timedelta(minutes=15)
 _MOST_AT_ONCE = 500
+_MOST_RESENDS = 5  # To a push service that does not answer, since each copy may ring.
 
 
 def remind_is_due() -> bool:
@@ -52,9 +53,15 @@ def remind(channel_id: int) -> None:
             if message:
                 channels.send(channel, message)
         except Refused as refusal:
-            taken.update(is_waiting=not isinstance(refusal, Unanswered))
+            taken.update(is_waiting=_may_resend(channel, refusal))
             retry = retry_at(channel.failures + 1, first=_FIRST_RETRY, longest=_LONGEST_RETRY)
             row.update(next_send_at=retry)
+
+
+def _may_resend(channel: Channel, refusal: Refused) -> bool:
+    """Return False if a second copy might be shown. In a browser it takes the first one's place."""
+    is_replaced = channel.is_browser and channel.failures < _MOST_RESENDS
+    return is_replaced or not isinstance(refusal, Unanswered)
 
 
 def _due_channels() -> QuerySet[Channel]:

@@ -9,12 +9,13 @@ from datetime import datetime, timedelta
 from django.db.models import OuterRef, Q, QuerySet
 
 from assistant_site.core.history.changes import changes_of
-from assistant_site.core.models import HistoryEntry, Recorded, User
+from assistant_site.core.models import HistoryEntry, Recorded, User, Values
 from assistant_site.core.queries import in_batches
 from assistant_site.notifications import subjects, timing
 from assistant_site.notifications.models import Channel, Notice, Snooze
 from assistant_site.notifications.subjects import Subject
-from series_app.models import Arrangement, Series, Taker
+from series_app.duty import Choice
+from series_app.models import Arrangement, Taker
 from series_app.people import own_absences
 from tasks_app import sharing
 from tasks_app.models import Task
@@ -24,12 +25,6 @@ _LONGEST_GAP = timedelta(hours=6)  # Between two looks.
 _OLDEST_MISSED = timedelta(days=30)
 _KEPT = timedelta(days=90)  # Longer than any lead, or a reminder could come again.
 _CHANGE_COLUMNS = ("made_at", "undone_at", "redone_at")
-_ASSIGNEE_COLUMNS: dict[type[Recorded], str] = {
-    Task: "assignee_id",
-    Series: "assignee_id",
-    Arrangement: "cover_id",
-    Taker: "member_id",
-}
 
 
 def changes_since(moment: OuterRef) -> QuerySet[HistoryEntry]:
@@ -108,15 +103,17 @@ def _snoozed(user: User, since: datetime) -> Iterator[Notice]:
 
 
 def _assignments(user: User, since: datetime, now: datetime) -> Iterator[Notice]:
-    """Yield a notice for each task or series that someone else has given this person."""
-    entries = HistoryEntry.objects.filter(made_at__gte=since, undone_at=None, readers__user=user)
+    """Yield a notice for each task or series that someone else has given this person.
+
+    They may not read every such entry, an absence's for one. Sending checks what they may see.
+    """
+    entries = HistoryEntry.objects.filter(made_at__gte=since, undone_at=None)
     given: dict[str, int] = {}
     tasks: dict[int, int] = {}
     for entry in entries.exclude(actor=user).order_by("pk").iterator(chunk_size=10):
         for change in changes_of(entry):
-            column = _ASSIGNEE_COLUMNS.get(change.model, "")
             before, after = change.before or {}, change.after or {}
-            if after.get(column) != user.pk or before.get(column) == user.pk:
+            if not _gives(change.model, after, user) or _gives(change.model, before, user):
                 continue
             if change.model is Task:
                 tasks[change.id] = entry.pk
@@ -128,3 +125,10 @@ def _assignments(user: User, since: datetime, now: datetime) -> Iterator[Notice]
                 given[subject.key] = tasks[subject.plan.pk]
     for key, entry_id in given.items():
         yield Notice(kind=Notice.Kind.ASSIGNMENT, about=key, stamp=str(entry_id), due_at=now)
+
+
+def _gives(model: type[Recorded], values: Values, user: User) -> bool:
+    """Return True if such a row gives this person a job, as a handover to anyone at home does."""
+    if model is Arrangement:
+        return values.get("choice") == Choice.HAND_OVER and values["cover_id"] in {None, user.pk}
+    return values.get("member_id" if model is Taker else "assignee_id") == user.pk

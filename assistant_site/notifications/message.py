@@ -11,7 +11,7 @@ _LONGEST_NAME = 70
 
 
 class Unanswered(Refused):
-    """The service did not answer. It may have taken the message, so that is not sent again."""
+    """The service did not answer. It may have taken the message all the same."""
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class Subject:
     key: str  # "task:7", "date:3:2027-01-04", or "series:3" for a series as a whole.
     plan: Task | Series
     day: date | None
-    is_assigned: bool  # To this very person, by name or by turns.
+    is_assigned: bool  # To this very person: by name, by turns or by a handover.
     can_finish: bool = True
 
     @property
@@ -67,7 +67,8 @@ def find_subjects(user: User, keys: Collection[str]) -> dict[str, Subject]:
     found = list(of_tasks(user, own_tasks(user).filter(Q(pk__in=task_ids) | Q(pk__in=made))))
     for standing in standings(series_asking(user).filter(pk__in={*series_ids, *dated_ids})):
         series = standing.series
-        found.append(Subject(f"series:{series.pk}", series, None, True, can_finish=False))
+        is_assigned = series.assignee_id == user.pk or standing.duty.falls_to(user.pk)
+        found.append(Subject(f"series:{series.pk}", series, None, is_assigned, can_finish=False))
         if series.pk in dated_ids:
             found += _of_dates(user, standing, min(days), max(days))
     return {subject.key: subject for subject in found}
@@ -95,13 +96,12 @@ def of_tasks(user: User, tasks: QuerySet[Task]) -> Iterator[Subject]:
 
 def _of_dates(user: User, standing: Standing, first: date, last: date) -> Iterator[Subject]:
     series, deferred_until = standing.series, standing.facts.deferred_until
-    for day in standing.coming(first, last):
-        holder = standing.duty.holder(max(day, user.today()))
-        if holder not in {None, user.pk} or not standing.asks(user, day):
-            continue
-        if deferred_until and day < deferred_until:
+    for day in standing.dates_for(user, first, last):
+        duty, done_on = standing.duty, max(day, user.today())
+        holder = duty.holder(done_on)
+        if holder not in {None, user.pk} or (deferred_until and day < deferred_until):
             continue
         # Behind dates that are owed, one press answers only for a chore that lets them lapse.
         can_finish = day == standing.next_on or (day == user.today() and standing.can_lapse)
-        is_assigned = user.pk in {holder, series.assignee_id}
+        is_assigned = user.pk in {holder, series.assignee_id} or bool(duty.handover(done_on))
         yield Subject(f"date:{Key(series.pk, day)}", series, day, is_assigned, can_finish)

@@ -1,6 +1,7 @@
 """Turn the notices that wait into messages, leaving out what is no longer so."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.urls import reverse
@@ -66,9 +67,9 @@ def _assigned(user: User, notices: Sequence[Notice], subjects: Sequence[Subject]
     listed = _several(user, _("Assigned to you"), subjects)
     lines = [*listed.lines, Line(_("From %(name)s") % {"name": ", ".join(map(str, givers))})]
     if len(subjects) > 1:
-        return Message(listed.title, lines, listed.path)
+        return replace(listed, lines=lines)
     pressed = [buttons.done(notices[0])] if subjects[0].can_finish else []
-    return Message(listed.title, lines, lines[0].path, pressed, subjects[0].key)
+    return replace(listed, lines=lines, path=lines[0].path, buttons=pressed)
 
 
 def _several(user: User, title: str, subjects: Sequence[Subject]) -> Message:
@@ -77,7 +78,8 @@ def _several(user: User, title: str, subjects: Sequence[Subject]) -> Message:
         for subject in subjects[:_MOST_LISTED]
     ]
     lines += and_others(len(subjects) - len(lines))
-    return Message(title, lines, reverse("today:index"))
+    tag = subjects[0].key if len(subjects) == 1 else f"{subjects[0].key} and others"
+    return Message(title, lines, reverse("today:index"), tag=tag)
 
 
 def _when(user: User, subject: Subject) -> str:

@@ -9,11 +9,15 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assistant_site.core import posting
 from assistant_site.core.models import HistoryEntry, PrivateAddress, User
 from assistant_site.notifications import channels, jobs, push, timing
 from assistant_site.notifications.models import Channel, Snooze
 from series_app import actions as series_actions
+from series_app.away.actions import set_absence
+from series_app.away.queries import Wish
 from series_app.detection import Key
+from series_app.duty import Choice
 from series_app.models import Absence
 from tasks_app import actions
 from tasks_app.models import Task
@@ -187,6 +191,53 @@ def test_while_away_only_ones_own_things_remind(inbox, clock, nadia, tom, home):
     add(nadia, "Pills")
     after(clock, hours=1)
     assert bodies(inbox) == ["Pills"]
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+def test_a_handover_is_told_and_brings_its_reminder(
+    inbox, clock, as_nadia, nadia, tom, home, is_named
+):
+    prefer(as_nadia, remind_before="")
+    bins = add_bins(tom, task_list=home, assignee=tom, remind_before=0)
+    wishes = {bins.pk: Wish(Choice.HAND_OVER, nadia.pk if is_named else None)}
+    set_absence(user=tom, first_on=MONDAY, last_on=MONDAY, wishes=wishes)
+    after(clock, minutes=1)
+    after(clock, hours=1)
+    assert bodies(inbox) == ["• Bins\nFrom tom", "Bins"]
+    assert press(inbox[1], "Done").status_code == 200
+    assert Task.objects.get().closed_by == nadia
+    after(clock, days=1)
+    assert len(inbox) == 2
+
+
+def test_only_what_reaches_a_member_is_told_to_them(inbox, clock, nadia, tom, home):
+    his = actions.add_list(user=tom, name="Shed", members=[User.objects.create_user("sam")]).subject
+    add_bins(tom, task_list=his, due_time=None)
+    set_absence(user=tom, first_on=MONDAY, last_on=MONDAY)
+    private = add(tom, "Boiler", at=None)
+    actions.edit_task(user=tom, task_id=private.pk, task_list=home, assignee=nadia)
+    after(clock, minutes=1)
+    assert bodies(inbox) == ["• Boiler (today)\nFrom tom"]
+
+
+def test_the_first_date_after_a_pause_reminds_ahead(inbox, clock, nadia):
+    bins = add_bins(nadia, rule="FREQ=WEEKLY;BYDAY=TU", remind_before=24 * 60)
+    series_actions.pause_series(user=nadia, series_id=bins.pk, until=date(2027, 1, 5))
+    after(clock, hours=1)
+    assert [sent["title"] for sent in inbox] == ["Reminder: tomorrow, 07:00"]
+
+
+def test_an_unanswered_push_is_sent_again_in_its_own_place(inbox, clock, nadia, monkeypatch):
+    def post_unanswered(*args, **kwargs):
+        post(*args, **kwargs)
+        raise posting.TooSlow
+
+    post = posting.post
+    monkeypatch.setattr(posting, "post", post_unanswered)
+    task = add(nadia)
+    for _ in range(8):
+        after(clock, hours=1)
+    assert [sent["tag"] for sent in inbox] == [f"task:{task.pk}"] * 6
 
 
 def test_being_assigned_is_told_unless_by_oneself_or_undone(inbox, clock, nadia, tom, home):
