@@ -284,9 +284,12 @@ def _has_candidate(user: User) -> Q:
 
 def _needs(user: User, mails: QuerySet[Mail]) -> list[Need]:
     day_shown = Case(When(_has_candidate(user), then="task__due_on"), default="due_on")
-    columns = ("pk", "sent_at", "day", "mark", "says_overdue", "particulars__sums")
-    rows = mails.order_by().annotate(day=day_shown).values_list(*columns, "is_unsure", "is_backlog")
+    columns = (
+        *("pk", "sent_at", "day", "mark", "says_overdue", "particulars__sums"),
+        *("is_unsure", "is_backlog", "price_change"),
+    )
+    rows = mails.order_by().annotate(day=day_shown).values_list(*columns)
     return [
-        Need(pk, sent_at, day, mark == Mark.SCAM, says_overdue, bool(sums), is_unsure, is_backlog)
-        for pk, sent_at, day, mark, says_overdue, sums, is_unsure, is_backlog in rows
+        Need(pk, at, day, mark == Mark.SCAM, overdue, bool(sums), unsure, backlog, change > 0)
+        for pk, at, day, mark, overdue, sums, unsure, backlog, change in rows
     ]

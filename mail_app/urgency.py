@@ -35,6 +35,7 @@ class Need:
     names_a_sum: bool
     is_unsure: bool = False
     is_backlog: bool = False
+    is_price_rise: bool = False
 
 
 def in_order(needs: Iterable[Need], today: date) -> list[Need]:
@@ -48,12 +49,15 @@ def in_order(needs: Iterable[Need], today: date) -> list[Need]:
 
 
 def for_today(needs: Iterable[Need], today: date) -> list[Need]:
-    """Return the first few, and up to a limit each of what is imminent, demanded or unsure."""
+    """Return the first few, and a few each of what is imminent, demanded, unsure or going up."""
     ordered = in_order(needs, today)
     chosen = set(ordered[:FIRST_ROWS])
     for tier in (Tier.IMMINENT, Tier.DEMAND, Tier.UNSURE):
         pressing = [need for need in ordered if tier_of(need, today) is tier]
         chosen.update(pressing[:_PLACES_WHEN_PRESSING])
+    # By the time that a rise is near, it may be too late to give notice.
+    rises = [need for need in ordered if need.is_price_rise and (need.due_on or today) >= today]
+    chosen.update(rises[:_PLACES_WHEN_PRESSING])
     return [need for need in ordered if need in chosen]
 
 

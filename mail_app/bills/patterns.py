@@ -19,6 +19,7 @@ from mail_app.bills.words import found_in, plain_words, telling_words
 
 # A fixed price is notable at the first share, and a sum that moves by itself at the second.
 _NOTABLE_IF_FIXED, _NOTABLE = 0.1, 0.2
+_UNBELIEVABLE = 1000  # A sum that has grown this many times over is not the same price.
 _SHORTEST_PERIOD = 20  # Days. What comes sooner is a reminder, or is for something else.
 _FEWEST_REGULAR = 3
 _PERIODS = {1: 6, 2: 8, 3: 12, 6: 15, 12: 21}  # By its months, the days by which one may be off.
@@ -148,7 +149,7 @@ def price_change(run: Sequence[Entry]) -> PriceChange | None:
     if not is_fixed and len(set(past)) >= _FEWEST_REGULAR and min(past) <= new.cents <= max(past):
         return None  # It goes up and down with the seasons.
     share = (new.cents - old.cents) / old.cents
-    is_notable = abs(share) >= (_NOTABLE_IF_FIXED if is_fixed else _NOTABLE)
+    is_notable = (_NOTABLE_IF_FIXED if is_fixed else _NOTABLE) <= abs(share) < _UNBELIEVABLE
     return PriceChange(round(100 * share), before) if is_notable else None
 
 

@@ -4,9 +4,10 @@ import pytest
 
 from assistant_site.core.web.dates import day_words
 from mail_app import actions
+from mail_app.models import Mail
 from tasks_app.models import Task
 from tests.support.bills import billed, receipt, sent, written
-from tests.support.mail import in_days, judged
+from tests.support.mail import bill, in_days, judged
 
 STREAMLY = "Streamly <billing@streamly.example>"
 
@@ -74,11 +75,19 @@ def test_a_notable_change_opens_the_reason(nadia, mails, opening):
         ],
         [renewal("£10.00", 30, plan="monthly plan"), renewal("£99.00", plan="annual plan")],
         [renewal("£10.00", 45), renewal("£30.00", 31), renewal("£10.00", 14), renewal("£30.00")],
+        [renewal("£0.01", 365), renewal("£950,000.00")],
     ],
-    ids=["small", "currency", "old", "shop", "products", "accounts", "periods", "two in turn"],
+    ids=["small", "currency", "old", "shop", "products", "accounts", "periods", "in turn", "huge"],
 )
 def test_other_differences_are_no_change_of_price(nadia, mails):
     assert {(mail.mark, "%" in mail.why) for mail in judged(nadia, *mails)} == {("neither", False)}
+
+
+def test_a_coming_rise_stays_on_today_behind_unhandled_bills(nadia, as_nadia):
+    bills = [bill(f"Bill {n}", amount=f"£{n + 1}.50", due_in=3) for n in range(4)]
+    *_, risen = judged(nadia, *bills, renewal("£80.00", 365), renewal("£120.00"))
+    Mail.objects.update(is_backlog=False)
+    assert risen.why in as_nadia.get("/").text
 
 
 def test_the_owners_lesson_comes_first(nadia):
