@@ -36,10 +36,10 @@ from mail_app.models.mails import JOIN_KEYS
 from mail_app.models.offers import SERIES_BILL
 from mail_app.offers.requests import offer_further_requests
 from mail_app.offers.task_changes import Drop, offer_drop, offer_move, withdraw_changes
+from mail_app.urgency import LONGEST_PAST
 from tasks_app.actions import add_task
 from tasks_app.models import Source, Status, Task
 
-_LONGEST_PAST = timedelta(weeks=1)
 _FURTHEST_AHEAD = timedelta(days=3660)
 _LONGEST_TITLE = 160
 
@@ -141,15 +141,14 @@ def task_text(mail: Mail) -> str:
 
 def quoted_columns(message: Message) -> dict[str, Any]:
     """Return the values that a mail keeps of its text, to be compared and ordered without it."""
-    thread = " ".join(message.headers.get(name, "") for name in ("references", "in-reply-to"))
     columns: dict[str, Any] = {
         "says_overdue": says_overdue(message.subject, message.text_with_attachments)
     }
-    quoted = read_particulars(message.subject, message.text_with_attachments, thread)
+    quoted = read_particulars(message.subject, message.text_with_attachments, message.thread)
     if quoted and message.sender.address and not message.limit:
         keys = {
             "reference_key": min(quoted.bills or quoted.references, default=""),
-            "thread_key": first_in_thread(message.message_id, thread),
+            "thread_key": first_in_thread(message.message_id, message.thread),
             "topic_key": topic_of(message.subject),
         }
         for name, value in keys.items():
@@ -210,7 +209,7 @@ def _day_to_suggest(mail: Mail, today: date) -> date | None:
     judged = (mail.judged_mark, mail.judged_due_on, mail.judged_unsure)
     is_owners_word = (mail.mark, mail.due_on, mail.is_unsure) != judged
     is_judges_word = bool(mail.task_title) and not mail.is_unsure
-    is_current = today - _LONGEST_PAST <= mail.due_on <= today + _FURTHEST_AHEAD
+    is_current = today - LONGEST_PAST <= mail.due_on <= today + _FURTHEST_AHEAD
     return mail.due_on if is_current and (is_judges_word or is_owners_word) else None
 
 

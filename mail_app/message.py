@@ -117,6 +117,11 @@ class Message:
         return list(distinct_invoices(self.documents))
 
     @property
+    def thread(self) -> str:
+        """Return the headers that name the mails before it, as one text."""
+        return " ".join(self.headers.get(name, "") for name in ("references", "in-reply-to"))
+
+    @property
     def text_with_attachments(self) -> str:
         """Return a sentence for each invoice, then the text, then that of attached letters."""
         statements = [invoice.statement for invoice in self.invoices]

@@ -5,7 +5,6 @@ A migration flags it, and the review runs before the next batch is judged.
 """
 
 from dataclasses import replace
-from datetime import timedelta
 from itertools import groupby
 
 from django.db.models import Count, QuerySet
@@ -19,9 +18,8 @@ from mail_app.judge import Mark
 from mail_app.models import Mail, Offer
 from mail_app.offers.task_changes import Move
 from mail_app.sources.texts import envelope, kept_messages
+from mail_app.urgency import LONGEST_PAST
 from tasks_app.models import Source, Status, Task
-
-_LONGEST_PAST = timedelta(weeks=1)
 
 
 def unreviewed_mails() -> QuerySet[Mail]:
@@ -111,7 +109,7 @@ def _link(mail: Mail, others: list[Mail]) -> JoinReason | None:
 
 
 def _is_current(mail: Mail) -> bool:
-    return bool(mail.due_on and mail.due_on >= timezone.localdate() - _LONGEST_PAST)
+    return bool(mail.due_on and mail.due_on >= timezone.localdate() - LONGEST_PAST)
 
 
 def _bring_back(mail: Mail, *, is_unseen: bool) -> None:

@@ -7,6 +7,7 @@ from enum import IntEnum, auto
 
 FIRST_ROWS = 3
 DUE_SOON = timedelta(weeks=1)
+LONGEST_PAST = timedelta(weeks=1)  # A day that is further back suggests no task.
 _PLACES_WHEN_PRESSING = 5
 
 

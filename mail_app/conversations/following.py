@@ -40,8 +40,7 @@ _MOST_COMPARED = 40
 def conversation_columns(message: Message, date_order: str) -> dict[str, Any]:
     """Return what a new mail keeps of its place in a conversation, and of its news."""
     news = None if message.limit else read_news(message, date_order)
-    thread = " ".join(message.headers.get(name, "") for name in ("references", "in-reply-to"))
-    root = (news and news.event) or first_in_thread(message.message_id, thread)
+    root = (news and news.event) or first_in_thread(message.message_id, message.thread)
     return {
         "conversation": sha256(root.encode()).hexdigest()[:16] if root else "",
         "news": news and news.as_record(),

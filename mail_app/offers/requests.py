@@ -1,7 +1,6 @@
 """A mail's further requests. The first has the mail's own task, and each other is an offer."""
 
 from collections.abc import Collection
-from datetime import timedelta
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,10 +17,9 @@ from mail_app.judge.requests import Action
 from mail_app.labels import when_words
 from mail_app.models import Mail, Offer
 from mail_app.offers.base import OfferKind, make_offer
+from mail_app.urgency import LONGEST_PAST
 from tasks_app.actions import add_task
 from tasks_app.models import Source, Status, Task
-
-_LONGEST_PAST = timedelta(weeks=1)
 
 
 class Choice(NamedTuple):
@@ -45,7 +43,7 @@ class FurtherRequest(OfferKind):
     @property
     def applies(self) -> bool:
         mail, day = self.offer.mail, self.offer.due_on
-        is_past = day and day < timezone.localdate() - _LONGEST_PAST
+        is_past = day and day < timezone.localdate() - LONGEST_PAST
         is_asked = self.offer.key in further_requests(mail) and not _is_optional(self.request, mail)
         return mail.is_handled and is_asked and not is_past
 
