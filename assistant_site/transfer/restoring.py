@@ -1,8 +1,8 @@
 """Put a backup in place. Nothing is touched until it has passed every check.
 
-A restore must not undo changes to who may get in, so passwords, tokens and calendar addresses are
-carried over into the unpacked copy. That is done in SQL, since the copy's tables may be those of
-an older release.
+A restore must not undo changes to who may get in, so passwords, tokens, calendar addresses and the
+channels for reminders are carried over into the unpacked copy. That is done in SQL, since the
+copy's tables may be those of an older release.
 """
 
 import shutil
@@ -36,7 +36,16 @@ from assistant_site.transfer.formats.archives import DAMAGE
 from assistant_site.transfer.formats.own_export import JSON_NAME
 
 # The rows that give access, each with the column that says whose they are.
-_GRANTS = {"api_token": "owner_id", "transfer_feed": "owner_id", "core_privateaddress": "member_id"}
+_GRANTS = {
+    "api_token": "owner_id",
+    "transfer_feed": "owner_id",
+    "core_privateaddress": "member_id",
+    "notifications_channel": "owner_id",
+}
+_DROP_NOTICES = """
+    DELETE FROM main.notifications_notice
+    WHERE channel_id NOT IN (SELECT id FROM main.notifications_channel)
+"""
 # An id alone could be somebody else's, in another household or after an earlier restore.
 _FIND_KNOWN = """
     CREATE TEMP TABLE known AS
@@ -194,6 +203,8 @@ def _take_from(live: Path, database: sqlite3.Connection) -> set[str]:
             _take_accounts(database)
             for table, owner in _GRANTS.items():
                 _take_grants(database, table, owner)
+            if _columns(database, "main", "notifications_notice"):
+                database.execute(_DROP_NOTICES)
     except sqlite3.DatabaseError:
         return set()
     return {
@@ -213,10 +224,7 @@ def _take_accounts(database: sqlite3.Connection) -> None:
 
 
 def _take_grants(database: sqlite3.Connection, table: str, owner: str) -> None:
-    in_copy, in_live = (
-        {column[1] for column in database.execute(f"PRAGMA {schema}.table_info({table})")}
-        for schema in ("main", "live")
-    )
+    in_copy, in_live = (_columns(database, schema, table) for schema in ("main", "live"))
     theirs = f"WHERE {owner} IN (SELECT id FROM known)"
     if in_copy:
         database.execute(f"DELETE FROM main.{table} {theirs}")
@@ -226,3 +234,7 @@ def _take_grants(database: sqlite3.Connection, table: str, owner: str) -> None:
             f"INSERT OR IGNORE INTO main.{table} ({columns})"
             f" SELECT {columns} FROM live.{table} {theirs} ORDER BY id"
         )
+
+
+def _columns(database: sqlite3.Connection, schema: str, table: str) -> set[str]:
+    return {column[1] for column in database.execute(f"PRAGMA {schema}.table_info({table})")}

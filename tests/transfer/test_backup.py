@@ -27,6 +27,8 @@ GIVE_ACCESS = """
 from assistant_site.api.tokens import add_token
 nadia = User.objects.get(); User.objects.create_user("tom")
 Task.objects.create(owner=nadia, text="earlier")
+lost = nadia.channels.create(name="Lost phone", address_key="1", next_look_at="2100-01-01T00:00Z")
+lost.notices.create(kind="digest", due_at="2100-01-01T00:00Z")
 print(add_token(user=nadia, name="Phone", scope="read")[1], Feed.objects.create(owner=nadia).path)
 """
 TAKE_ACCESS = """
@@ -35,6 +37,8 @@ nadia = User.objects.get(username="nadia"); nadia.set_password("another long one
 User.objects.filter(username="tom").update(is_active=False)
 for model in (Task, Token, Feed):
     model.objects.all().delete()
+nadia.channels.all().delete()
+nadia.channels.create(name="New phone", address_key="2", next_look_at="2100-01-01T00:00Z")
 print(add_token(user=nadia, name="Phone", scope="read")[1])
 """
 WRITE_PAIRS = """
@@ -97,6 +101,8 @@ def test_a_restore_brings_back_data_but_no_access_that_has_ended(site, new_site)
     assert "stay as they were" in site.run("restore", backup).stdout
     assert count_tasks(site) == {"earlier": 1}
     assert site.query("SELECT username FROM core_user WHERE is_active") == [("nadia",)]
+    assert site.query("SELECT name FROM notifications_channel") == [("New phone",)]
+    assert site.query("PRAGMA foreign_key_check") == []
     site.start()
     assert visitor.get("/").status_code == 302
     assert site.visitor().log_in().status_code == 200
