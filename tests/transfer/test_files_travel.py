@@ -66,14 +66,15 @@ def test_the_zip_brings_files_back_once(exported, tom, as_tom, tmp_path, is_unpa
 
 
 def test_a_file_that_was_removed_here_stays_removed(exported, nadia, as_nadia, tmp_path):
-    vault = write_zip(tmp_path / "v.zip", {"V/Boiler.md": "![[dial.png]]", "V/dial.png": PHOTO})
+    files = {"V/Boiler.md": "![[dial.png]]", "V/dial.png": PHOTO, "V/a.pdf": BILL, "V/b.pdf": BILL}
+    vault = write_zip(tmp_path / "v.zip", files)
     run("import", vault, "--user", "nadia")
     task_files.remove(user=nadia, file_id=task_files.visible(nadia).get(name="meter.png").pk)
-    for row in memory_files.visible(nadia):
+    for row in memory_files.visible(nadia).exclude(name="a.pdf"):
         memory_files.remove(user=nadia, file_id=row.pk)
     report = run_json("import", exported, vault, "--user", "nadia")
     assert sum("stays deleted" in remark["what"] for remark in report["remarks"]) == 3
-    assert [name for name, _ in opened_by(nadia, as_nadia)] == ["Счёт.pdf", "notes.md"]
+    assert [name for name, _ in opened_by(nadia, as_nadia)] == ["Счёт.pdf", "notes.md", "a.pdf"]
 
 
 def test_the_import_page_takes_the_zip(exported, tom, as_tom):

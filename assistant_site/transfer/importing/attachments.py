@@ -23,6 +23,7 @@ from assistant_site.transfer.importing.job import ImportJob
 from assistant_site.transfer.importing.sources import SourceFile, cannot_read
 from memory_app.models import LONGEST_PATH, MAX_TEXT_LENGTH, MemoryFile
 from memory_app.outline import name_key, nearest_file
+from memory_app.queries import own_memories
 
 _MEDIA = ("image/", "audio/", "video/", "application/pdf")
 _DOCUMENTS = {
@@ -73,9 +74,13 @@ class Attachments:
 
 
 def notes_to_hold(job: ImportJob, files: Sequence[Attachment]) -> list[Note]:
-    """Return new notes for those of the left-over files that the person does not have yet."""
-    own = MemoryFile.objects.filter(memory__owner=job.user)
-    held = set(own.values_list("digest", "name")) if files else set()
+    """Return new notes for those of the left-over files that the person has not had yet."""
+    if not files:
+        return []
+    held = set(MemoryFile.objects.filter(memory__owner=job.user).values_list("digest", "name"))
+    own = set(own_memories(job.user).values_list("pk", flat=True))
+    removed = job.local_changes.removed_files(MemoryFile)
+    held |= {(digest, name) for holder, digest, name in removed if holder in own}
     by_vault = defaultdict(list)
     for file in files:
         if (file.digest, file.name) in held:
