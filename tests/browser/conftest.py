@@ -11,9 +11,9 @@ _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    """One for each module: Playwright's event loop must be gone before other tests start theirs."""
+    """One for this folder: Playwright's event loop must be gone before other tests start theirs."""
     chromium = program("chromium", "chromium-browser", "google-chrome")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")

@@ -55,7 +55,7 @@ def test_what_is_typed_during_a_slow_save_stays_to_be_saved(page, nadia):
 
 def test_a_name_that_is_finished_during_a_slow_save_makes_one_list(page):
     page.goto("/tasks/lists/")
-    page.get_by_role("link", name="New list").click()
+    page.get_by_role("main").get_by_role("link", name="New list").click()
     link = Link(page, page.url)
     page.get_by_label("Name").press_sequentially("Garden\n")
     link.await_request()
