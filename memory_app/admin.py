@@ -14,8 +14,7 @@ from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.web.forms import OwnedForm
 from memory_app import actions, queries
-from memory_app.actions.dates import pass_on_answers
-from memory_app.actions.editing import EDITABLE
+from memory_app.actions.editing import EDITABLE, pass_on
 from memory_app.dated.models import DateAnswer
 from memory_app.dated.queries import visible_answers
 from memory_app.files import memory_files
@@ -74,8 +73,7 @@ class MemoryAdmin(OwnedAdmin[Memory]):
             actions.unshare_note(user=user, memory_id=row.pk)
         super().store(user, row, form)
         if row.replaced_by and "replaced_by" in form.changed_data:
-            memory_files.pass_on(user=user, giver=row, heir=row.replaced_by)
-            pass_on_answers(user=user, giver=row, heir=row.replaced_by)
+            pass_on(user=user, giver=row, heir=row.replaced_by)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Memory], search_term: str

@@ -32,9 +32,7 @@ class MemoryOut:
 
     @classmethod
     def of(cls, memory: Memory, viewer: User) -> Self:
-        is_own = (
-            memory.owner_id == viewer.pk
-        )  # The record of recalls tells of its owner's searches.
+        is_own = memory.owner_id == viewer.pk  # Its recalls would tell of its owner's searches.
         return cls(
             id=memory.pk,
             title=memory.title,

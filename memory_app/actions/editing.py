@@ -84,11 +84,16 @@ def supersede_note(*, user: User, old_id: int, new_id: int) -> Outcome[Memory]:
         old.replaced_by = new
         old.check_successor()
         log.save(old)
-        if new.task_list_id in {None, old.task_list_id}:  # A private note's files stay private.
-            memory_files.pass_on(user=user, giver=old, heir=new)
-        pass_on_answers(user=user, giver=old, heir=new)
+        pass_on(user=user, giver=old, heir=new)
         log.say(_("Replaced “%(old)s” with “%(new)s”"), old=str(old), new=str(new))
     return log.outcome(new)
+
+
+def pass_on(*, user: User, giver: Memory, heir: Memory) -> None:
+    """Give a successor a note's answers to dates, and its files unless that would share them."""
+    if heir.task_list_id in {None, giver.task_list_id}:
+        memory_files.pass_on(user=user, giver=giver, heir=heir)
+    pass_on_answers(user=user, giver=giver, heir=heir)
 
 
 def revise_note(*, user: User, old_id: int, text: str, category: str = "") -> Outcome[Memory]:

@@ -284,3 +284,11 @@ def test_undoing_a_removal_shares_no_file_that_was_added_meanwhile(nadia, tom, a
     upload(as_tom, stopcock, {"plan.pdf": BILL})
     undo_entry(user=nadia, entry_id=removal.pk)
     assert (found(tom, "stopcock"), found(nadia, "stopcock")) == ([STOPCOCK], [])
+
+
+def test_superseding_a_private_note_does_not_share_its_files(nadia, as_nadia, home):
+    private = note(nadia, "The stopcock is under the sink")
+    upload(as_nadia, private, {"plan.pdf": BILL})
+    new = shared(nadia, STOPCOCK, home)
+    actions.supersede_note(user=nadia, old_id=private.pk, new_id=new.pk)
+    assert (private.files.count(), new.files.count()) == (1, 0)
