@@ -1,14 +1,13 @@
-"""Memories, the notes proposed from them, and each person's options.
+"""A memory: a note or an episode.
 
 Saving or deleting a memory updates the search index and its dates in the same transaction. That is
 done here and not in the actions, because the admin and Undo write too. After `bulk_create`, call
 `index.add` and `find_dates`.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
@@ -20,15 +19,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from assistant_site.core.models import (
-    Audience,
-    Owned,
-    Recorded,
-    SearchField,
-    StoredFile,
-    TagsField,
-    Values,
-)
+from assistant_site.core.models import Audience, Owned, SearchField, TagsField, Values
 from assistant_site.core.text import markup
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
@@ -346,147 +337,6 @@ def _keep_notes_private(instance: Membership, **_signal: Any) -> None:
         for note in Memory.objects.filter(owner=instance.member_id, task_list=instance.task_list):
             note.task_list = None
             note.save()
-
-
-class MemoryFile(StoredFile):
-    memory = models.ForeignKey(
-        Memory, models.CASCADE, related_name="files", verbose_name=_("memory")
-    )
-
-    path = models.CharField(max_length=LONGEST_PATH, blank=True, editable=False)  # In its vault.
-
-    holder_field = "memory"
-    audience_columns = ("memory_id",)
-
-    class Meta(StoredFile.Meta):
-        verbose_name = _("file of a memory")
-        verbose_name_plural = _("files of memories")
-
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        """Save the file. One added while its writer is off the list makes the note private."""
-        if self.pk is None:
-            note = self.memory
-            if note.task_list and not note.task_list.is_visible_to(note.owner_id):
-                note.task_list = None
-                note.save()
-        super().save(*args, **kwargs)
-
-    def get_absolute_url(self) -> str:
-        return reverse("memory:file", args=[self.pk])
-
-
-class Original(Recorded):
-    """The file that a vault's note was read from, so that the export can give the same bytes."""
-
-    memory = models.OneToOneField(
-        Memory, models.CASCADE, related_name="original", verbose_name=_("memory")
-    )
-    content = models.TextField(editable=False)  # In Base64, since the history keeps only text.
-
-    class Meta:
-        verbose_name = _("imported file of a note")
-        verbose_name_plural = _("imported files of notes")
-
-    def __str__(self) -> str:
-        return self.memory.path
-
-    @classmethod
-    def quoting(
-        cls, model: type[Recorded], row_id: int, versions: Sequence[Values]
-    ) -> list["Original"]:
-        return list(cls.objects.filter(memory=row_id)) if model is Memory else []
-
-
-class Proposal(Owned):
-    """A note that consolidation suggests. It changes nothing until its owner accepts it."""
-
-    class State(models.TextChoices):
-        WAITING = "waiting", _("Waiting")
-        ACCEPTED = "accepted", _("Accepted")
-        REJECTED = "rejected", _("Rejected")
-
-    text = models.TextField(_("text"))
-    category = models.CharField(_("category"), max_length=10, choices=Category)
-    project = models.CharField(_("project"), max_length=100, blank=True)
-    state = models.CharField(_("state"), max_length=10, choices=State, default=State.WAITING)
-    written_by = models.CharField(
-        _("written by"),
-        max_length=200,
-        blank=True,
-        help_text=_("The language model, or empty for an episode’s own words."),
-    )
-    created_at = models.DateTimeField(_("created"), default=timezone.now)
-
-    class Meta:
-        verbose_name = _("proposal")
-        verbose_name_plural = _("proposals")
-        indexes = [models.Index(fields=["owner", "state"], name="proposals_by_state")]
-
-    def __str__(self) -> str:
-        return one_line(self.text[:1000], 80)
-
-    @classmethod
-    def quoting(
-        cls, model: type[Recorded], row_id: int, versions: Sequence[Values]
-    ) -> list["Proposal"]:
-        """Return the proposals that were drawn from a memory, or that became it."""
-        if model is not Memory:
-            return []
-        cited = ProposalSource.objects.filter(episode=row_id).values("proposal")
-        texts = [version["text"] for version in versions if "text" in version]
-        own = cls.objects.filter(owner=versions[0]["owner_id"])
-        present_text = Memory.objects.filter(pk=row_id).values("text")
-        return list(own.filter(Q(pk__in=cited) | Q(text__in=texts)).exclude(text__in=present_text))
-
-    @property
-    def sources(self) -> models.QuerySet[Memory]:
-        cited = ProposalSource.objects.filter(proposal=self).values("episode")
-        return Memory.objects.filter(pk__in=cited).order_by("pk")
-
-
-class ProposalSource(models.Model):
-    """An episode that has been reviewed, and so is not proposed again."""
-
-    proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="+")
-    # It outlives the episode, so that undoing a deletion does not bring a rejected one back.
-    episode = models.ForeignKey(Memory, models.DO_NOTHING, db_constraint=False, related_name="+")
-
-    def __str__(self) -> str:
-        return f"Episode {self.episode_id} of proposal {self.proposal_id}"
-
-
-class Options(models.Model):
-    """What a person has switched on, and how the background work for them last went.
-
-    Options are not in the history, since Undo must never give back a withdrawn consent.
-    """
-
-    owner = models.OneToOneField(
-        settings.AUTH_USER_MODEL,
-        models.CASCADE,
-        primary_key=True,
-        related_name="+",
-        verbose_name=_("owner"),
-    )
-    model_host = models.CharField(
-        _("language model allowed at"),
-        max_length=300,
-        blank=True,
-        help_text=_("Episodes are sent to a language model only while it is at this host."),
-    )
-    consolidated_at = models.DateTimeField(_("last consolidation"), null=True)
-    consolidation_requested = models.BooleanField(default=False)
-    consolidating_until = models.DateTimeField(null=True)  # The worker's lease.
-    consolidation_error = models.TextField(_("why it failed"), blank=True)
-    by_meaning = models.BooleanField(_("search by meaning"), default=False)
-    embed_after = models.DateTimeField(null=True)  # A lease, or the wait after a failure.
-    embedding_error = models.TextField(_("why it is unavailable"), blank=True)
-
-    class Meta:
-        verbose_name = verbose_name_plural = _("memory options")
-
-    def __str__(self) -> str:
-        return str(self.owner)
 
 
 def searchable(text: str, tags: Iterable[str]) -> str:
