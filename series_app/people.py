@@ -20,11 +20,6 @@ def own_absences(user: User) -> QuerySet[Absence]:
     return Absence.objects.filter(owner=user).order_by("first_on")
 
 
-def is_away(user: User, day: date) -> bool:
-    """Return True if this person is away on that day."""
-    return own_absences(user).filter(first_on__lte=day, last_on__gte=day).exists()
-
-
 def duties(series: Sequence[Series], *, without: int | None = None) -> dict[int, Duty]:
     """Return the duty of each series by its id, as if the absence `without` did not exist."""
     if not series:

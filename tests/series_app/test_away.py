@@ -9,7 +9,6 @@ from series_app.away.actions import cancel_absence, come_back, set_absence
 from series_app.away.queries import Wish, late_tasks
 from series_app.duty import Choice
 from series_app.models import Absence, Arrangement, Taker
-from series_app.people import is_away
 from tasks_app.actions import add_task, share_list
 from tasks_app.models import Task
 from tests.support.pages import everything, run, toast, undo_last
@@ -20,6 +19,7 @@ from tests.support.series import (
     due_dates,
     due_text,
     generate,
+    is_away,
     next_date,
     page_of,
     submit,

@@ -8,7 +8,6 @@ from series_app import actions, queries
 from series_app.away.actions import set_absence
 from series_app.duty import Doing, Duty, Trip, Turns
 from series_app.models import Series
-from series_app.people import is_away
 from tasks_app.actions import drop_task, share_list
 from tests.support.pages import undo_last
 from tests.support.series import (
@@ -19,6 +18,7 @@ from tests.support.series import (
     finish,
     generate,
     ignore,
+    is_away,
     page_of,
     submit,
 )

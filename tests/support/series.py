@@ -7,6 +7,7 @@ import lxml.html
 
 from series_app import actions, queries
 from series_app.away.actions import set_absence
+from series_app.people import own_absences
 
 day = date.fromisoformat
 
@@ -54,6 +55,10 @@ def away(user, first, last, wishes=None, **options):
     return set_absence(
         user=user, first_on=day(first), last_on=day(last), wishes=wishes, **options
     ).subject
+
+
+def is_away(user, on):
+    return own_absences(user).filter(first_on__lte=on, last_on__gte=on).exists()
 
 
 def page_of(client, url="/", **query):
