@@ -91,7 +91,10 @@ def _is_unwatched(service: Any) -> bool:
 def _service(address: str) -> Any:
     if _FILE_OPTION.search(unquote(address)):
         raise Refused(_("Leave out options that name a file."))
-    service = _apprise().Apprise.instantiate(address)
+    apprise = _apprise()
+    # Otherwise each message names an icon on GitHub, which the phone would fetch.
+    unadorned = apprise.AppriseAsset(image_url_mask="", image_url_logo="")
+    service = apprise.Apprise.instantiate(address, asset=unadorned)
     if service is None:
         raise Refused(_("Apprise does not understand this address."))
     return service

@@ -63,7 +63,7 @@ def test_done_in_ntfy_finishes_the_task_while_a_mail_server_hangs(site, ntfy):
         )
         site.start()
         wait_for(lambda: silent.caught, "the mail server to hang")
-        address = f"ntfy://{ntfy.base_url.netloc.decode()}/home?image=no"
+        address = f"ntfy://{ntfy.base_url.netloc.decode()}/home"
         before = (
             "nadia.language = 'ru'; nadia.save();"
             f"channels.add_address(user=nadia, address={address!r})"
@@ -72,6 +72,7 @@ def test_done_in_ntfy_finishes_the_task_while_a_mail_server_hangs(site, ntfy):
         [message] = wait_for(lambda: published(ntfy), "the reminder")
         assert message["message"].startswith("Врач, *сегодня*; <b>\n")
         assert message["click"] == f"{site.url}/forenoon/tasks/1/"
+        assert "icon" not in message
         done, _snooze = message["actions"]
         assert not done["label"].isascii()
         assert site.visitor().post(done["url"]).status_code == 200
