@@ -126,6 +126,22 @@ def test_a_line_outlasts_every_way_in_which_a_link_fails_and_is_added_once(page,
     assert "Jam" not in stored_in(page)
 
 
+def test_lines_that_an_earlier_release_left_in_a_draft_are_sent_once(page, shopping):
+    page.goto("/")
+    slot = f"forenoon:{page.locator('#browser').get_attribute('data-owner')}:old:/add/"
+    lines = [
+        {"path": "/add/", "content": [["text", text]], "entered": {"text": [text]}, "once": text}
+        for text in ("Jam", "Oil")
+    ]
+    draft = {"key": "/add/", "slot": slot, "fields": {}, "base": {}, "lines": lines}
+    keep = "(draft) => localStorage[draft.slot] = JSON.stringify({...draft, storedAt: Date.now()})"
+    page.evaluate(keep, draft)
+    page.reload()
+    says(page, "Added “Oil”")
+    assert left() == [*ITEMS, "Jam", "Oil"]
+    assert "Jam" not in stored_in(page)
+
+
 def test_two_tabs_send_yesterdays_changes_once_and_say_what_was_overtaken(
     page, nadia, tom, shopping
 ):

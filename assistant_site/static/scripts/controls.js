@@ -9,7 +9,7 @@ on("click", ({ target }) => {
 
 function copy(button) {
 	const source = byId(button.dataset.copy);
-	// The clipboard API is missing over plain http, as on a home network.
+	// The clipboard API is missing over plain http.
 	const box = make("textarea", { className: "unseen", readOnly: true, value: source.value ?? source.textContent });
 	document.body.append(box);
 	box.focus({ preventScroll: true });
@@ -20,6 +20,4 @@ function copy(button) {
 }
 
 // On a phone, a row of tabs may be wider than the screen.
-for (const tab of all(".tabs [aria-current]")) {
-	tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2;
-}
+for (const tab of all(".tabs [aria-current]")) tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2;

@@ -1,4 +1,4 @@
-// One person's drafts and outbox in the browser's storage. Each page has its own drafts, so two tabs may differ.
+// One person's drafts and outbox in the browser's storage. Each tab has its own drafts.
 
 import { byId, on, pathOf, randomName, withStorage } from "./page.js";
 
@@ -6,7 +6,7 @@ export const { owner, home, worker, release, unsent } = byId("browser").dataset;
 export const pageCache = `forenoon ${home} ${owner} ${release}`;
 export const thisPage = randomName();
 const prefix = `forenoon:${owner}:`;
-const unstored = new Map(); // Changes for which the storage had no room.
+const unstored = new Map(); // Changes that found no room.
 let isLoggedIn = Boolean(owner);
 
 export const otherTabs = new BroadcastChannel(prefix);
@@ -15,10 +15,10 @@ const slots = () => withStorage(() => Object.keys(localStorage).filter((slot) =>
 
 const contents = () => slots().map((slot) => withStorage(() => JSON.parse(localStorage.getItem(slot))));
 
-/** Return this person's drafts from every tab, the newest first. */
+/** Return the drafts of every tab, the newest first. */
 export const stored = () => contents().filter((draft) => draft?.fields).sort((a, b) => b.storedAt - a.storedAt);
 
-/** Return the outbox, which all tabs share, the oldest change first. */
+/** Return the outbox of all tabs, the oldest first. */
 export const changes = () => [...contents().filter((each) => each?.once), ...unstored.values()].sort((a, b) => a.at - b.at);
 
 export function removeChange({ once }) {
@@ -53,14 +53,20 @@ export function remove({ slot }) {
 	if (slot) withStorage(() => localStorage.removeItem(slot));
 }
 
-/** Return the `once` of the form that was just saved, which the server names in a cookie, and forget it. */
+// An earlier release kept unsent lines in drafts.
+for (const { lines, ...draft } of stored().filter((each) => each.lines?.length)) {
+	for (const line of lines) storeChange({ ...line, key: draft.key, text: line.entered.text[0], at: draft.storedAt++, tries: 1 });
+	store(draft);
+}
+
+/** Return, and forget, the `once` of the form that was just saved. */
 export function takeReceipt() {
 	const receipt = document.cookie.match(/(?:^|; )forenoon_saved=([^;]*)/)?.[1];
 	if (receipt) document.cookie = `forenoon_saved=; max-age=0; path=${home}`;
 	return receipt;
 }
 
-// The pages kept for another member or release go at once. The login page has no owner, so there all go.
+// Drop the pages kept for another member or release. On the login page, that is all.
 globalThis.caches?.keys().then((names) => {
 	for (const name of names) if (name.startsWith(`forenoon ${home} `) && name !== pageCache) caches.delete(name);
 }, () => {});
@@ -81,7 +87,7 @@ otherTabs.addEventListener("message", ({ data }) => {
 	location.reload();
 });
 
-/** Return false if someone else has logged in since this tab was opened, and the page is theirs. */
+/** Return false if someone else has logged in since this tab was opened. */
 export const isOwn = () => byId("act")?.dataset.owner === owner;
 
 // Their page must not be given these drafts.
