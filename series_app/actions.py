@@ -19,6 +19,7 @@ from django_stubs_ext import StrOrPromise
 
 from assistant_site.core.errors import Missing, Refused, Stale
 from assistant_site.core.history import Log, Outcome, recording
+from assistant_site.core.lateness import acted_on
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from assistant_site.core.web.dates import lazy_day_words
@@ -348,7 +349,7 @@ def _course_to_answer(
     if standing.key != key or course is None:
         raise Stale
     if catch_up:
-        course = schedule.after_catching_up(course, user.today())
+        course = schedule.after_catching_up(course, acted_on(user.zone))
     return standing, course, course.next_on or key.day
 
 

@@ -120,10 +120,6 @@ def place_at(user: User, slug: str) -> Place | None:
     return next((place for place in places(user) if place.slug == slug), None)
 
 
-def uid_of(task: Task) -> str:
-    return task.phone_uid or derived_uid("task", task.pk, task.created_at)
-
-
 def all_items(place: Place) -> dict[str, Item]:
     """Return by name the items that a collection shows."""
     return _shown(
@@ -190,11 +186,11 @@ def _task_item(user: User, task: Task) -> Item:
         hidden_until=task.hidden_until,
         weight=task.weight,
         tags=tuple(task.tags),
-        parent=uid_of(task.parent) if task.parent else "",
+        parent=task.parent.uid if task.parent else "",
     )
     name = task.phone_name or f"{derived_uid('task', task.pk, task.created_at)}.ics"
     is_shown = task.status != Status.CANDIDATE
-    return Item(user, task, name, uid_of(task), fields, task.phone_text, is_shown)
+    return Item(user, task, name, task.uid, fields, task.phone_text, is_shown)
 
 
 def _series_item(user: User, standing: Standing, *, is_asked: bool) -> Item:

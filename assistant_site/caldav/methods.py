@@ -15,6 +15,7 @@ from assistant_site.caldav.davxml import CALDAV, DAV, Fault, described, multista
 from assistant_site.caldav.items import Item, Place
 from assistant_site.caldav.syncing import states
 from assistant_site.core.errors import Refused, explain
+from assistant_site.core.lateness import as_of
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import printable
 from assistant_site.core.transactions import exclusive
@@ -120,7 +121,8 @@ def _put(request: HttpRequest, token: Token, place: Place, name: str) -> HttpRes
         if before and before.uid != todo.uid:
             raise Fault(HTTPStatus.CONFLICT, condition=f"{CALDAV}no-uid-conflict")
         is_current = before is not None and before.etag in request.headers.get("If-Match", "")
-        writes.put(place, name, todo, device=token.pk, is_current=is_current)
+        with as_of(todo.entry.closed_at):
+            writes.put(place, name, todo, device=token.pk, is_current=is_current)
         after = _shown(place, name)
     response = HttpResponse(status=HTTPStatus.NO_CONTENT if before else HTTPStatus.CREATED)
     # Without an ETag the app fetches the to-do. One that sets no conditions needs its stamp.

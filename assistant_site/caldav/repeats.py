@@ -106,6 +106,10 @@ def take_completed_copy(edit: Edit) -> bool:
     return False
 
 
+def forget_address(user: User, series_id: int) -> None:
+    actions.edit_series(user=user, series_id=series_id, phone_name="", phone_uid="", phone_text="")
+
+
 def _planned(edit: Edit) -> PlannedSeries | None:
     entry = edit.todo.entry
     if entry.repeat is None or edit.fields.status != Status.OPEN:
@@ -143,7 +147,7 @@ def _to_keep(edit: Edit, *, since: date) -> str:
 def _stop_repeating(item: Item, edit: Edit) -> None:
     """End the series, and let a task take its place on the phone."""
     user, series_id = edit.place.user, item.row.pk
-    actions.edit_series(user=user, series_id=series_id, phone_name="", phone_uid="", phone_text="")
+    forget_address(user, series_id)
     saving.add_task(Edit(edit.place, edit.name, edit.todo))
     if item.standing and item.standing.facts.state is not State.ENDED:
         actions.end_series(user=user, series_id=series_id)

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from django.core.exceptions import ValidationError
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.caldav import items, todos
@@ -14,22 +13,25 @@ from assistant_site.core.errors import Refused
 from assistant_site.core.history import recording
 from series_app import actions as series_actions
 from series_app.detection import Key
-from tasks_app import actions
+from tasks_app import actions, checklists
 from tasks_app.models import Source, Status, Task
 
 _TASK_FIELDS = ("text", "notes", "due_on", "due_time", "hidden_until", "weight", "tags")
 
 
 def add_task(edit: Edit) -> None:
-    """Add the task. On a checklist too it is one of its own, since the phone expects it back."""
+    """Add the task. An item that a checklist has already takes the address that the phone gave."""
     user = edit.place.user
     with recording(user) as log:
         task = Task(owner=user, task_list=edit.place.task_list, source=Source.PROGRAM)
         for name, value in edit.values(*_TASK_FIELDS).items():
             setattr(task, name, value)
         task.set_status(edit.fields.status)
-        if task.closed_at and edit.todo.entry.closed_at:
-            task.closed_at = min(edit.todo.entry.closed_at, timezone.now())
+        item = None if edit.fields.parent else _same_item(task)
+        if item:
+            checklists.take_over(item, task)
+            item.set_status(task.status)
+            task = item
         task.phone_name, task.phone_uid = edit.name, edit.todo.uid
         task.phone_text = str(todos.to_keep(edit.todo, awaited_parent=edit.fields.parent))
         actions.store_task(user=user, task=task)
@@ -44,7 +46,7 @@ def edit_task(task: Task, edit: Edit) -> None:
         if "parent" in edit.changed:
             parent = edit.fields.parent
         elif task.parent and "place" in edit.changed:
-            parent = items.uid_of(task.parent)
+            parent = task.parent.uid
         if edit.changed & {"parent", "place"}:
             values["parent"] = None
         if "place" in edit.changed:
@@ -90,6 +92,15 @@ def address_of(edit: Edit) -> dict[str, str]:
     return {"phone_name": edit.name, "phone_uid": edit.todo.uid}
 
 
+def _same_item(new: Task) -> Task | None:
+    """Return the checklist's item that an upload repeats, unless subtasks name its UID."""
+    item = None if new.status == Status.DROPPED else checklists.same_item(new)
+    if item is None or item.subtasks.exists():
+        return None
+    is_earlier_purchase = new.closed_at and new.closed_at < item.created_at
+    return None if is_earlier_purchase else item
+
+
 def _set_status(task: Task, edit: Edit) -> None:
     user = edit.place.user
     if task.is_closed:
@@ -113,7 +124,7 @@ def _join_family(place: Place, task: Task, parent_uid: str) -> None:
     for item in found:
         if isinstance(item.row, Task) and item.place == place.number:
             _link(place, task, item.row.pk)
-    line = todos.parent_line(items.uid_of(task))
+    line = todos.parent_line(task.uid)
     for child in place.tasks().filter(parent=None, phone_text__contains=f"\n{line}\n"):
         _link(place, child, task.pk)
 

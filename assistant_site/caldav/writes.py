@@ -40,6 +40,8 @@ def put(place: Place, name: str, todo: Todo, *, device: int, is_current: bool) -
             return
     edit = edits.new_edit(place, name, todo)
     with recording(user):
+        for ended in place.series().filter(phone_uid=todo.uid, state=State.ENDED):
+            repeats.forget_address(user, ended.pk)  # Or undoing its end would double it.
         if not (repeats.add_repeat(edit) or repeats.take_completed_copy(edit)):
             saving.add_task(edit)
 
@@ -101,8 +103,8 @@ def _deletion_key(uid: str) -> str:
 
 
 def _take_back_deletion(user: User, uid: str) -> bool:
-    """Undo this member's deletion of a UID, so that a task keeps its files, assignee and series."""
-    deletions = visible_history(user).filter(actor=user, request_key=_deletion_key(uid))
+    """Undo a phone's deletion of a UID, so that a task keeps its files, assignee and series."""
+    deletions = visible_history(user).filter(request_key=_deletion_key(uid))
     entry = deletions.first()
     if entry is None or entry.undone_at:
         return False

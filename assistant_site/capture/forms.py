@@ -1,10 +1,8 @@
 from collections.abc import Sequence
-from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant_site.capture.grammar import Capture
@@ -19,8 +17,6 @@ from assistant_site.core.models import User
 from tasks_app import sharing
 from tasks_app.models import TaskList
 
-_LONGEST_WAIT = timedelta(days=3650)
-
 
 class CaptureForm(forms.Form):
     """One line or a pasted list, and the list that the page was showing."""
@@ -34,10 +30,6 @@ class CaptureForm(forms.Form):
                 "That list is no longer yours to see. Add again to keep this on no list."
             )
         },
-    )
-    # The seconds that the line spent in the browser's outbox. A phone's clock may be set wrong.
-    waited = forms.IntegerField(
-        required=False, min_value=0, max_value=_LONGEST_WAIT // timedelta(seconds=1)
     )
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
@@ -59,12 +51,7 @@ class CaptureForm(forms.Form):
         as_text = self.data.getlist("as_text")  # type: ignore[attr-defined]
         lines = self.cleaned_data["text"][:most]
         read = understand_subtask if as_subtasks else partial(understand, meant=self._meant)
-        typed_at = timezone.now() - timedelta(seconds=self.cleaned_data["waited"] or 0)
-        typed_on = timezone.localdate(typed_at, self.user.zone)
-        return [
-            read(self.user, line, as_text=as_text, default_list=task_list, typed_on=typed_on)
-            for line in lines
-        ]
+        return [read(self.user, line, as_text=as_text, default_list=task_list) for line in lines]
 
     def captures(self) -> Sequence[Capture]:
         """Return the lines to store. Raise ValidationError to ask about a list's spelling.

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from assistant_site.capture import names
 from assistant_site.capture.grammar import Capture, Kind, Part, Reading, read
+from assistant_site.core.lateness import acted_on
 from assistant_site.core.models import User
 from tasks_app import sharing
 from tasks_app.models import TaskList, validate_day
@@ -42,11 +43,10 @@ def understand(
     never: Collection[Part] = (),
     default_list: TaskList | None = None,
     meant: Mapping[str, str] | None = None,
-    typed_on: date | None = None,
 ) -> Understood:
     """Read a line, except for the parts in `never` and the readings whose keys are in `as_text`.
 
-    `meant` gives the right name for each misspelt list. "Tomorrow" counts from `typed_on`.
+    `meant` gives the right name for each misspelt list.
     """
     read_with = partial(
         _read_for,
@@ -54,7 +54,6 @@ def understand(
         line,
         default_list=default_list,
         meant=meant,
-        typed_on=typed_on,
         may_choose_list=Part.LIST not in never,
     )
     whole = read_with(never)
@@ -71,16 +70,13 @@ def understand_subtask(
     *,
     as_text: Collection[str] = (),
     default_list: TaskList | None = None,
-    typed_on: date | None = None,
 ) -> Understood:
     """Read a line as `understand` does, less what a subtask cannot have: a list or a repeat."""
     never = {Part.MEMORY, Part.LIST}
     whole = read(line, today=user.today(), date_order=user.date_order, literal=never)
     if whole.kind is Kind.SERIES:
         never |= {Part.REPEAT, Part.DATE, Part.TIME}
-    return understand(
-        user, line, as_text=as_text, never=never, default_list=default_list, typed_on=typed_on
-    )
+    return understand(user, line, as_text=as_text, never=never, default_list=default_list)
 
 
 def lines_of(text: str) -> list[str]:
@@ -130,14 +126,13 @@ def _read_for(
     default_list: TaskList | None = None,
     meant: Mapping[str, str] | None = None,
     series_from: date | None = None,
-    typed_on: date | None = None,
 ) -> Capture:
     """Read a line. A "+name" stays text, with a remark, if that member could not see the result."""
     members = names.members_by_name() if "+" in line else {}
     read_line = partial(
         read,
         line,
-        today=typed_on or user.today(),
+        today=acted_on(user.zone),
         date_order=user.date_order,
         series_from=series_from,
         is_person=lambda name: name_key(name) in members,

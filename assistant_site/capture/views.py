@@ -14,6 +14,7 @@ from assistant_site.capture.forms import CaptureForm
 from assistant_site.capture.grammar.absence import read_absence
 from assistant_site.capture.names import completions
 from assistant_site.capture.preview import chips
+from assistant_site.core.lateness import acted_on
 from assistant_site.core.queries import find
 from assistant_site.core.web import Request, go_back, render_form, respond
 from memory_app.models import Memory
@@ -93,5 +94,5 @@ def names(request: Request) -> HttpResponse:
 def _absence(request: Request) -> dict[str, date] | None:
     """Return the days that the line announces an absence for, as the Away page takes them."""
     user, line = request.user, request.POST.get("text", "")
-    days = read_absence(line, today=user.today(), date_order=user.date_order)
+    days = read_absence(line, today=acted_on(user.zone), date_order=user.date_order)
     return {"first_on": days[0], "last_on": days[1]} if days else None

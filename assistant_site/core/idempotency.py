@@ -11,12 +11,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from http import HTTPStatus
 
 from django.conf import settings
 from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import get_script_prefix
+from django.utils import timezone
 
 from assistant_site.core.errors import Stale
 from assistant_site.core.models import HistoryEntry, User
@@ -67,6 +69,7 @@ class Sending:
     form_key: str
     content_key: str
     is_again: bool  # The browser sent this form before, and means this sending to replace that.
+    made_at: datetime | None  # If it has waited in the browser's outbox.
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Sending | None":
@@ -82,7 +85,11 @@ class Sending:
             return None
         once = fields["once"][-1]
         content = sorted(field for field in fields.items() if field[0] not in _BOOKKEEPING)
-        return cls(once, form_key(request.path, once), _digest(content), "again" in fields)
+        made_at = None
+        # In seconds, since a phone's clock may be set wrong.
+        if re.fullmatch(r"[0-9]{1,8}", waited := request.POST.get("waited", "")):
+            made_at = timezone.now() - timedelta(seconds=int(waited))
+        return cls(once, form_key(request.path, once), _digest(content), "again" in fields, made_at)
 
     @property
     def key(self) -> str:

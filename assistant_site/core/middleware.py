@@ -15,6 +15,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from assistant_site.core.errors import Missing, Refused, explain
 from assistant_site.core.idempotency import Refusal, Sending, is_saved, only_once, was_obeyed
+from assistant_site.core.lateness import as_of
 from assistant_site.core.web import Request, return_url
 from assistant_site.core.web.responses import origin_of
 
@@ -69,7 +70,7 @@ class ActionMiddleware:
 
     def __call__(self, request: Request) -> HttpResponse:
         sending = Sending.of(request) if request.user.is_authenticated else None
-        with only_once(sending.key if sending else ""):
+        with only_once(sending.key if sending else ""), as_of(sending.made_at if sending else None):
             response = self.get_response(request)
         if sending and (
             is_saved(response)

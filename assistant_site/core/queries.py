@@ -11,6 +11,7 @@ from assistant_site.core.text.analyser import without_stop_words
 from assistant_site.core.text.folding import sought
 
 ModelT = TypeVar("ModelT", bound=Model)
+IdT = TypeVar("IdT", int, str)
 
 _LONGEST_QUERY = 2_000
 _IDS_PER_QUERY = 900  # Below the fewest variables that any SQLite allows.
@@ -33,7 +34,7 @@ def find_all(rows: QuerySet[ModelT], row_ids: Collection[int]) -> list[ModelT]:
     return list(found.values())
 
 
-def in_batches(ids: Iterable[int]) -> Iterator[list[int]]:
+def in_batches(ids: Iterable[IdT]) -> Iterator[list[IdT]]:
     """Yield the ids in lists that are short enough for one `pk__in`."""
     ids = list(ids)
     for start in range(0, len(ids), _IDS_PER_QUERY):

@@ -1,17 +1,23 @@
 """The Task model, with the rules for its status and its subtasks."""
 
+from collections.abc import Sequence
+from typing import Self
+
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
+from assistant_site.core.errors import Stale
+from assistant_site.core.lateness import acted_at
 from assistant_site.core.models import SearchField, User
+from assistant_site.core.queries import in_batches
 from assistant_site.core.text.clipping import one_line
-from tasks_app.models.plan import LONGEST_TEXT, Plan, validate_day
+from tasks_app.models.plan import LONGEST_TEXT, Plan, derived_uid, validate_day
 
 DEEPEST_NESTING = 20
 
@@ -115,10 +121,15 @@ class Task(Plan):
     def is_closed(self) -> bool:
         return self.status in CLOSED
 
+    @property
+    def uid(self) -> str:
+        """What phones know it by."""
+        return self.phone_uid or derived_uid("task", self.pk, self.created_at)
+
     def set_status(self, status: str, *, by: User | None = None) -> None:
         """Set the status, and with it when and by whom the task was closed."""
         self.status = status
-        self.closed_at = (self.closed_at or timezone.now()) if self.is_closed else None
+        self.closed_at = (self.closed_at or acted_at()) if self.is_closed else None
         if by or not self.is_closed:
             self.closed_by = by if self.is_closed else None
 
@@ -145,6 +156,17 @@ class Task(Plan):
         if places - {(self.owner_id, self.task_list_id)}:
             raise ValidationError(_("A subtask stays on the list of the task it is part of."))
         self._refuse_loop()
+
+    @classmethod
+    def check_remade(cls, rows: Sequence[Self]) -> None:
+        """Refuse to bring back a task that a phone has meanwhile put back from its own copy."""
+        places = {(row.uid, row.owner_id, row.task_list_id) for row in rows}
+        ids = {row.pk for row in rows}
+        for uids in in_batches(row.uid for row in rows):
+            twins = cls.objects.filter(phone_uid__in=uids, source=Source.PROGRAM)
+            for pk, *place in twins.values_list("pk", "phone_uid", "owner", "task_list"):
+                if pk not in ids and tuple(place) in places:
+                    raise Stale(gettext("A phone has already put that task back."))
 
     def settle_owner(self, *, mover_id: int) -> None:
         self._take_list_of_parent()

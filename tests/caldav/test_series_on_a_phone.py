@@ -4,7 +4,9 @@ from datetime import date, time, timedelta
 
 import pytest
 
+from assistant_site.core.errors import Stale
 from assistant_site.core.models import HistoryEntry
+from assistant_site.dashboard.actions import undo_entry
 from series_app import actions
 from series_app.detection import Key
 from series_app.models import Occurrence, Series
@@ -50,6 +52,24 @@ def test_ticking_a_due_series_generates_and_finishes_it_once(phone, nadia, due):
     assert phone.only(phone.unlisted) == due
     undo_last(nadia)
     assert (tasks(), parsed(phone.get(due))["STATUS"]) == ([], "NEEDS-ACTION")
+
+
+def test_a_chore_counts_from_the_tick_and_not_from_its_arrival(phone, nadia, time_machine):
+    actions.add_series(user=nadia, name="Ferns", rule="FREQ=WEEKLY", from_completion=True)
+    path = phone.only(phone.unlisted)
+    time_machine.shift(timedelta(days=3))
+    phone.edit(path, **DONE)
+    time_machine.shift(timedelta(days=4))
+    assert parsed(phone.get(next(iter(phone.etags(phone.unlisted)))))["DUE"].dt == NEXT_WEEK
+
+
+def test_an_ended_repeat_that_a_stale_phone_puts_back_is_not_doubled_by_undo(phone, nadia, repeat):
+    stale = phone.get(repeat)
+    ending = actions.end_series(user=nadia, series_id=Series.objects.get().pk).entry
+    phone.put(repeat, edited(stale, SUMMARY="Ferns"))
+    with pytest.raises(Stale):
+        undo_entry(user=nadia, entry_id=ending.pk)
+    assert Series.objects.get(state="active").name == "Ferns"
 
 
 def test_a_new_date_defers_it_and_its_alarm_goes_on_to_the_task(phone, nadia, due):

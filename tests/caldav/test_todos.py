@@ -6,7 +6,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from assistant_site.core.errors import Stale
 from assistant_site.core.models import HistoryEntry
+from assistant_site.dashboard.actions import undo_entry
 from tasks_app import actions
 from tasks_app.models import Task, TaskFile
 from tests.support.pages import run, undo_last
@@ -182,11 +184,45 @@ def test_anothers_task_is_copied_and_not_taken_off_their_list(phone, nadia, tom,
     assert toms.titles(toms.unlisted) == [task.text]
 
 
-def test_a_second_milk_on_a_checklist_stays_at_the_address_that_the_phone_gave_it(phone, nadia):
+def test_a_second_milk_on_a_checklist_is_the_first_at_the_phones_address(phone, nadia):
     shop = actions.add_list(user=nadia, name="Shop", is_checklist=True).subject
-    add(nadia, "Milk", task_list=shop)
-    phone.put(phone.folder(shop) + "m.ics", todo("m", "Milk", "DESCRIPTION:Oat"))
-    assert parsed(phone.get(phone.folder(shop) + "m.ics"))["DESCRIPTION"] == "Oat"
+    milk, folder = add(nadia, "Milk", task_list=shop), phone.folder(shop)
+    first, token = phone.only(folder), phone.changes(folder)[0]
+    stale = phone.get(first)
+    phone.put(folder + "m.ics", todo("m", "milk", "DESCRIPTION:Oat"))
+    assert parsed(phone.get(phone.only(folder)))["DESCRIPTION"] == "Oat"
+    assert phone.changes(folder, token)[1] == {first: None, **phone.etags(folder)}
+    phone.put(first, edited(stale, STATUS="COMPLETED"))
+    assert Task.objects.values_list("pk", "status").get() == (milk.pk, "done")
+    phone.put(folder + "n.ics", todo("n", "Milk"))
+    assert Task.objects.values_list("pk", "status").get() == (milk.pk, "open")
+    phone.put(folder + "old.ics", todo("old", "Milk", "COMPLETED:20250101T080000Z"))
+    assert Task.objects.get(status="open") == milk
+
+
+def test_a_deleted_task_that_a_stale_phone_puts_back_is_not_doubled_by_undo(phone, nadia):
+    task, path = add(nadia), phone.only(phone.unlisted)
+    stale = phone.get(path)
+    deletion = actions.delete_tasks(user=nadia, task_ids=[task.pk]).entry
+    phone.put(path, edited(stale, SUMMARY="Call Sam"))
+    with pytest.raises(Stale, match="already put that task back"):
+        undo_entry(user=nadia, entry_id=deletion.pk)
+    assert Task.objects.get().text == "Call Sam"
+    undo_last(nadia)
+    undo_entry(user=nadia, entry_id=deletion.pk)
+    assert Task.objects.get() == task
+
+
+def test_an_edit_brings_back_what_another_members_phone_deleted_with_its_files(
+    phone, nadia, tom, home
+):
+    attach(add(nadia, task_list=home))
+    toms = Phone(tom)
+    path = toms.only(toms.folder(home))
+    stale = toms.get(path)
+    phone.delete(phone.only(phone.folder(home)))
+    toms.put(path, edited(stale, SUMMARY="Call Sam"))
+    assert Task.objects.values_list("text", "files__name").get() == ("Call Sam", "bill.pdf")
 
 
 def test_an_unconfirmed_task_stays_off_the_phone_unless_the_phone_has_edited_it(phone, nadia):

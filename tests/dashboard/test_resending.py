@@ -1,7 +1,10 @@
 """A form that is sent with `again` takes the place of its earlier sending."""
 
+from datetime import timedelta
 from urllib.parse import urlencode
 
+from series_app.actions import add_series
+from series_app.queries import standing_of
 from tasks_app import actions
 from tasks_app.models import Task
 
@@ -11,6 +14,11 @@ FORM = "application/x-www-form-urlencoded"
 def add(client, text, *, again=False):
     body = f"once=abc&text={text}" + ("&again=yes" if again else "")
     return client.post("/add/", body, content_type=FORM)
+
+
+def send_late(client, path, *, days, **fields):
+    body = urlencode({"once": "late", "waited": days * 86_400, **fields})
+    return client.post(path, body, content_type=FORM)
 
 
 def texts():
@@ -82,7 +90,18 @@ def test_a_line_that_waited_is_added_once_with_its_dates_as_they_were_meant(as_n
     for days in (3, 4):
         add(as_nadia, f"ring Sam tomorrow&waited={days * 86_400}", again=True)
     task = Task.objects.get()
-    as_nadia.post(
-        f"/tasks/{task.pk}/subtasks/", {"text": "find the number today", "waited": 86_400}
-    )
+    send_late(as_nadia, f"/tasks/{task.pk}/subtasks/", days=1, text="find the number today")
     assert [(each.due_on - nadia.today()).days for each in Task.objects.order_by("pk")] == [-2, -1]
+
+
+def test_an_absence_that_waited_begins_on_the_day_that_was_meant(as_nadia, nadia):
+    response = send_late(as_nadia, "/add/", days=1, text="away from tomorrow to 20 March")
+    assert f"first_on={nadia.today()}" in response.url
+
+
+def test_yesterdays_tick_of_a_daily_chore_leaves_todays_to_be_done(as_nadia, nadia):
+    yesterday = nadia.today() - timedelta(days=1)
+    series = add_series(user=nadia, name="Drops", rule="FREQ=DAILY", start_on=yesterday).subject
+    send_late(as_nadia, f"/series/{standing_of(nadia, series.pk).key}/done/", days=1)
+    assert Task.objects.values_list("due_on", "closed_at__date").get() == (yesterday, yesterday)
+    assert standing_of(nadia, series.pk).next_on == nadia.today()

@@ -111,6 +111,8 @@ def _restore(targets: _Targets) -> None:
     _require_links(updated + remade)
     for row in updated + remade:
         row.check_restored()
+    for model in targets:
+        model.check_remade([row for row in remade if isinstance(row, model)])
     for row in remade:
         row.after_remade()
 

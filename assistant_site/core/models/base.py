@@ -1,7 +1,7 @@
 """What the rows of a person's own data have in common."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -65,6 +65,10 @@ class Recorded(models.Model):
 
     def check_restored(self) -> None:
         """Raise ValidationError if an undo has put this row at odds with rows changed since."""
+
+    @classmethod
+    def check_remade(cls, rows: Sequence[Self]) -> None:
+        """Raise Refused if these rows, which an undo has made again, double rows made since."""
 
     def before_unmade(self) -> None:
         """Take back whatever was derived from this row: an undo is about to delete it."""

@@ -38,7 +38,7 @@ export function storeChange(change) {
 
 export const isStored = (draft) => slots().includes(draft.slot);
 
-/** Store the draft as this page's. It leaves its former slot only once it is safe in the new one. */
+/** Store the draft as this page's, and only then free its former slot. */
 export function store(draft) {
 	if (!isLoggedIn) return;
 	const moved = { ...draft, slot: `${prefix}${thisPage}:${draft.key}`, storedAt: Date.now() };
@@ -90,7 +90,7 @@ otherTabs.addEventListener("message", ({ data }) => {
 /** Return false if someone else has logged in since this tab was opened. */
 export const isOwn = () => byId("act")?.dataset.owner === owner;
 
-// Their page must not be given these drafts.
+// Their page must not get these drafts.
 on("htmx:afterSettle", (event) => {
 	if (isOwn() || !byId("act")) return;
 	event.stopImmediatePropagation();
