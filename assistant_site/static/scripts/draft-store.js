@@ -87,7 +87,7 @@ otherTabs.addEventListener("message", ({ data }) => {
 	location.reload();
 });
 
-/** Return false if someone else has logged in since this tab was opened. */
+/** Return false if someone else has logged in meanwhile. */
 export const isOwn = () => byId("act")?.dataset.owner === owner;
 
 // Their page must not get these drafts.
