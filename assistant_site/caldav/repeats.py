@@ -53,6 +53,8 @@ def add_repeat(edit: Edit, *, instead_of: Task | None = None) -> bool:
             series.name = edit.values("text").get("text", instead_of.text)
             for name in {*_SERIES_FIELDS, *_UNSEEN_FIELDS} - edit.changed:
                 setattr(series, name, getattr(instead_of, name))
+            if "place" not in edit.changed:  # The phone may not know yet that it was moved.
+                series.task_list = instead_of.task_list
             task_actions.delete_tasks(user=user, task_ids=[instead_of.pk])
         actions.store_series(user=user, series=series)
         return True
@@ -132,7 +134,7 @@ def _schedule(planned: PlannedSeries) -> dict[str, Any]:
 
 def _is_replaceable(task: Task) -> bool:
     """Return False if the task has files, a family or an origin, which a series cannot hold."""
-    is_linked = task.parent_id or task.source in {Source.SERIES, Source.MAIL}
+    is_linked = task.parent_id or task.source in {Source.SERIES, Source.MAIL, Source.MEMORY}
     return not (is_linked or task.subtasks.exists() or task.files.exists())
 
 
@@ -148,7 +150,10 @@ def _stop_repeating(item: Item, edit: Edit) -> None:
     """End the series, and let a task take its place on the phone."""
     user, series_id = edit.place.user, item.row.pk
     forget_address(user, series_id)
-    saving.add_task(Edit(edit.place, edit.name, edit.todo))
+    unseen = {name: getattr(item.row, name) for name in _UNSEEN_FIELDS}
+    if item.place != edit.place.number or not item.row.assignee_can_see():
+        unseen["assignee"] = None
+    saving.add_task(Edit(edit.place, edit.name, edit.todo), **unseen)
     if item.standing and item.standing.facts.state is not State.ENDED:
         actions.end_series(user=user, series_id=series_id)
 

@@ -19,12 +19,12 @@ from tasks_app.models import Source, Status, Task
 _TASK_FIELDS = ("text", "notes", "due_on", "due_time", "hidden_until", "weight", "tags")
 
 
-def add_task(edit: Edit) -> None:
+def add_task(edit: Edit, **unseen: object) -> None:
     """Add the task. An item that a checklist has already takes the address that the phone gave."""
     user = edit.place.user
     with recording(user) as log:
         task = Task(owner=user, task_list=edit.place.task_list, source=Source.PROGRAM)
-        for name, value in edit.values(*_TASK_FIELDS).items():
+        for name, value in (edit.values(*_TASK_FIELDS) | unseen).items():
             setattr(task, name, value)
         task.set_status(edit.fields.status)
         item = None if edit.fields.parent else _same_item(task)

@@ -10,6 +10,7 @@ from assistant_site.dashboard.actions import undo_entry
 from series_app import actions
 from series_app.detection import Key
 from series_app.models import Occurrence, Series
+from tasks_app.actions import edit_task
 from tasks_app.models import Task
 from tests.support.pages import undo_last
 from tests.support.phones import ALARM, DONE, edited, parsed, todo
@@ -199,6 +200,24 @@ def test_a_task_that_is_given_a_repeat_becomes_a_series_in_one_step(phone, nadia
     assert str(HistoryEntry.objects.latest("pk")).startswith("Added the series")
     undo_last(nadia)
     assert (tasks(), Series.objects.count()) == ([(TODAY, "open")], 0)
+
+
+def test_a_repeat_from_a_stale_phone_does_not_share_a_task_again(phone, nadia, home):
+    path = phone.folder(home) + "r.ics"
+    phone.put(path, todo("r", "Plants", *on("0304")))
+    text = phone.get(path)
+    edit_task(user=nadia, task_id=Task.objects.get().pk, task_list=None, notes="Private")
+    phone.put(path, edited(text, RRULE="FREQ=WEEKLY"))
+    assert Series.objects.values_list("task_list", "notes").get() == (None, "Private")
+
+
+def test_taking_a_repeat_away_keeps_the_assignee_and_the_reminder(phone, tom, home):
+    path = phone.folder(home) + "r.ics"
+    phone.put(path, todo("r", "Plants", *on("0304"), "RRULE:FREQ=WEEKLY"))
+    Series.objects.update(assignee=tom, remind_before=15, reminder_set_by=tom)
+    phone.edit(path, RRULE=None)
+    kept = Task.objects.values_list("assignee", "remind_before", "reminder_set_by").get()
+    assert kept == (tom.pk, 15, tom.pk)
 
 
 def test_an_hourly_rule_stays_as_text_on_a_task(phone):
