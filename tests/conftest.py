@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from django.test import Client
 from hypothesis import settings
@@ -6,6 +8,12 @@ from assistant_site.core.models import User
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from walking thousands of collected tests again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

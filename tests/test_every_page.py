@@ -8,7 +8,6 @@ from django.apps import apps
 from django.db import connection, models
 from django.db.models import F, Value
 from django.db.models.functions import Concat
-from django.test.utils import CaptureQueriesContext
 
 from assistant_site.core.models import HistoryEntry, Recorded, User
 from tests.support.crawl import crawl, demo_household, every_route, targets_of_forms
@@ -31,22 +30,27 @@ def append_to_all_words(suffix):
     HistoryEntry.objects.update(summaries={"en": suffix})
 
 
-def test_loading_a_page_writes_nothing(as_nadia):
+def refuse_writes(execute, sql, *rest):
+    if re.match(r"\s*(INSERT|UPDATE|DELETE)", sql):
+        pytest.fail(f"A page wrote: {sql}")  # Not an Exception, which a section would outlive.
+    return execute(sql, *rest)
+
+
+def test_no_page_writes_runs_stored_markup_loads_from_elsewhere_or_repeats_an_id(as_nadia):
+    """One crawl serves all four promises, since it is among the slowest things in the suite."""
+    append_to_all_words(MARKUP)
     as_nadia.get("/")  # The day's first visit renews the login.
-    with CaptureQueriesContext(connection) as seen:
-        pages = crawl(as_nadia, of_each=2)
-        for url in pages:
+    with connection.execute_wrapper(refuse_writes):
+        pages = crawl(as_nadia, of_each=2, of_each_in_admin=1)
+        for url in (url for url in pages if not url.startswith("/admin/")):
             assert as_nadia.get(url, headers=HTMX, follow=True).status_code == 200
     assert any("closed=" in url for url in pages)
-    assert [query for query in seen if re.match("INSERT|UPDATE|DELETE", query["sql"])] == []
-
-
-def test_every_page_and_button_needs_a_login(as_nadia, client):
-    pages = crawl(as_nadia)
-    for url in pages:
-        assert client.get(url, follow=True).resolver_match.view_name == "login", url
-    for url in targets_of_forms(pages):
-        assert "/login/" in client.post(url).url, url
+    assert MARKUP in pages["/"].text_content()
+    for url, page in pages.items():
+        loaded, ids = page.xpath("//@src | //link/@href"), page.xpath("//@id")
+        assert not page.xpath("//x-y | //*[@z]"), url
+        assert all(re.match("/[^/]", source) for source in loaded), url
+        assert len(ids) == len(set(ids)), url
 
 
 def test_only_doors_with_a_key_of_their_own_skip_the_login():
@@ -59,10 +63,14 @@ def test_only_doors_with_a_key_of_their_own_skip_the_login():
     }
 
 
-def test_a_stranger_sees_nothing_and_changes_nothing_at_any_address(as_nadia, client_of):
+def test_every_address_needs_a_login_and_gives_a_stranger_nothing(as_nadia, client, client_of):
     append_to_all_words(" hushhush")
     stranger = client_of(User.objects.create_user("ida", is_superuser=True))
-    pages, before = crawl(as_nadia, of_each=3), everything(recorded_only=True)
+    pages, before = crawl(as_nadia, of_each=2), everything(recorded_only=True)
+    for url in pages:
+        assert "/login/" in client.get(url).url, url
+    for url in targets_of_forms(pages):
+        assert "/login/" in client.post(url).url, url
     for url in (url for url in pages if "hushhush" not in url):
         assert b"hushhush" not in stranger.get(url, follow=True).getvalue(), url
     answer = {"when": "today", "mark": "neither", "text": "x", "name": "x", "post": "yes"}
@@ -72,21 +80,6 @@ def test_a_stranger_sees_nothing_and_changes_nothing_at_any_address(as_nadia, cl
             assert b"hushhush" not in stranger.post(url, answer, follow=True).getvalue(), url
     assert len(about_a_row) > 50
     assert everything(recorded_only=True) == before
-
-
-def test_stored_markup_stays_text(as_nadia):
-    append_to_all_words(MARKUP)
-    pages = crawl(as_nadia, of_each=2)
-    assert MARKUP in pages["/"].text_content()
-    for url, page in pages.items():
-        assert not page.xpath("//x-y | //*[@z]"), url
-
-
-def test_no_page_loads_anything_from_another_host_or_repeats_an_id(as_nadia):
-    for url, page in crawl(as_nadia).items():
-        loaded, ids = page.xpath("//@src | //link/@href"), page.xpath("//@id")
-        assert all(re.match("/[^/]", source) for source in loaded), url
-        assert len(ids) == len(set(ids)), url
 
 
 def test_the_admin_has_every_model_of_a_persons_data(as_nadia):

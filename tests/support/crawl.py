@@ -17,15 +17,16 @@ def demo_household():
     return User.objects.get(username=demo.VISITOR)
 
 
-def crawl(client, *, of_each=1, by_query=True):
+def crawl(client, *, of_each=1, of_each_in_admin=None, by_query=True):
     """Each HTML page by its address: a few of each view, for each set of query names."""
     pages, seen, waiting = {}, Counter(), ["/", *_UNLINKED]
     for url in waiting:
         parts = urlsplit(url)
         view = resolve(parts.path).view_name
         names = parse_qs(parts.query).keys() - {"next"}
-        kind = (view, *(sorted(names) if by_query and not view.startswith("admin:") else ()))
-        if url in pages or seen[kind] >= of_each:
+        in_admin = view.startswith("admin:")
+        kind = (view, *(sorted(names) if by_query and not in_admin else ()))
+        if url in pages or seen[kind] >= ((in_admin and of_each_in_admin) or of_each):
             continue
         seen[kind] += 1
         response = client.get(url, follow=True)

@@ -283,12 +283,12 @@ def test_what_was_done_about_mail_is_taken_over(nadia, tom, export):
 
 def test_a_renamed_group_does_not_come_back(nadia, export):
     mail_demo.fill(nadia)
-    group = Group.objects.create(owner=nadia, label="School")
+    group = Group.objects.create(owner=nadia, label="Nursery")
     Mail.objects.filter(pk=Mail.objects.first().pk).update(group=group)
     older = export()
     Group.objects.filter(pk=group.pk).update(label="Mia")
     bring(older, nadia)
-    assert not Group.objects.filter(label="School").exists()
+    assert not Group.objects.filter(label="Nursery").exists()
 
 
 @pytest.mark.parametrize("form", ["json", "csv", "zip"])
