@@ -109,7 +109,7 @@ def test_a_new_value_offers_to_replace_the_old_one(nadia, as_nadia, url, prefix,
 
 @pytest.mark.parametrize("text", ["Tr*ub4d*r_9", "__admin__", r"\\nas\photos", "*a*  `b`"])
 def test_a_memory_of_one_line_is_shown_exactly_as_typed(nadia, as_nadia, text):
-    assert f">{text}</p>" in as_nadia.get(note(nadia, text).get_absolute_url()).text
+    assert f">{text}</h1>" in as_nadia.get(note(nadia, text).get_absolute_url()).text
 
 
 def test_a_suggested_correction_is_labelled_and_comes_last_until_it_is_kept(nadia):
