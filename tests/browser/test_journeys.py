@@ -137,6 +137,7 @@ def test_keys_can_be_switched_off(page, nadia):
     page.goto("/settings/")
     page.get_by_label("Keyboard shortcuts").uncheck()
     press(page, "Save")
+    expect(page.locator(".toast.success")).to_be_visible()
     page.goto("/")
     page.keyboard.type("jx")
     assert page.evaluate("document.activeElement.tagName") == "BODY"

@@ -120,7 +120,7 @@ def test_presses_made_while_an_answer_is_awaited_each_count_once(page, nadia):
     for text in "AABCB":
         page.get_by_role("button", name=f"Done: {text}").click()
     link.mend()
-    expect(page.get_by_role("status")).to_contain_text("Completed “C”", timeout=5000)
+    expect(page.get_by_role("status")).to_contain_text("Completed “C”")
     assert Task.objects.get(status="open").text == "D"
 
 
@@ -133,7 +133,7 @@ def test_a_double_click_leaves_alone_the_row_that_moves_up(page, nadia):
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
     page.get_by_role("button", name="Done: C").click()
-    expect(page.get_by_role("status")).to_contain_text("Completed “C”", timeout=5000)
+    expect(page.get_by_role("status")).to_contain_text("Completed “C”")
     assert Task.objects.filter(status="open", text="B").exists()
 
 
@@ -144,7 +144,7 @@ def test_the_next_line_can_be_typed_while_the_last_is_being_added(page, nadia):
     link.mend()
     expect(page.get_by_role("status")).to_contain_text("Added “milk”")
     page.keyboard.type("gs")
-    expect(page.get_by_label("Add a task")).to_have_value("eggs", timeout=5000)
+    expect(page.get_by_label("Add a task")).to_have_value("eggs")
 
 
 def test_enter_in_the_date_for_several_tasks_moves_them_and_finishes_none(page, nadia):
@@ -154,5 +154,5 @@ def test_enter_in_the_date_for_several_tasks_moves_them_and_finishes_none(page, 
     page.locator("#selected").get_by_text("Reschedule").click()
     page.get_by_label("Date", exact=True).fill("2031-03-04")
     page.get_by_label("Date", exact=True).press("Enter")
-    expect(page.get_by_role("status")).to_contain_text("Moved “Ferns” to 4 March", timeout=5000)
+    expect(page.get_by_role("status")).to_contain_text("Moved “Ferns” to 4 March")
     assert Task.objects.get().status == "open"
