@@ -2,29 +2,25 @@
 
 import re
 import time
+from collections import Counter
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 import lxml.html
 
-from tests.support.server import wait_for
 
-
-def processor_seconds(site):
-    """Return what the web process has used so far, which a busy machine hardly changes."""
+def _thread_seconds(site):
+    """Return the processor time of each thread so far, which a busy machine hardly changes."""
     threads = Path(f"/proc/{site.process.pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
-
-
-def wait_until_idle(site):
-    wait_for(lambda: site.health()["worker"] == "idle", "the worker to finish")
+    return Counter({thread: int(thread.read_text().split()[0]) / 1e9 for thread in threads})
 
 
 def page_milliseconds(site, visitor, url):
-    before = processor_seconds(site)
+    """Return the processor time of the thread that answered, and not of the one that finds jobs."""
+    before = _thread_seconds(site)
     visitor.get(url).raise_for_status()
     time.sleep(0.005)  # The kernel counts a thread's time when the thread comes to rest.
-    return 1000 * (processor_seconds(site) - before)
+    return 1000 * max((_thread_seconds(site) - before).values())
 
 
 def visit_every_page(visitor, first):
@@ -53,4 +49,4 @@ def restart(site, visitor):
     began = time.perf_counter()
     site.start()
     visitor.get("/").raise_for_status()
-    return time.perf_counter() - began, processor_seconds(site)
+    return time.perf_counter() - began, _thread_seconds(site).total()

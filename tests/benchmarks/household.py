@@ -91,9 +91,8 @@ class Households:
             closing(self._site(name, Path(folder))) as site,
         ):
             shutil.copytree(self.built(name).data_dir, site.data_dir)
-            visitor = site.start().logged_in()
-            host.wait_until_idle(site)
-            yield site, visitor
+            site.run("worker")  # So that no job runs beside the measuring.
+            yield site, site.start().logged_in()
 
     def page_costs(self, names, pages):
         """Return by page the median milliseconds in each household. The servers take turns."""

@@ -250,9 +250,10 @@ class _Household:
         _store(HistoryReader, readers)
 
     def entry(self, moment):
+        edit = {"before": {"notes": "." * 400}, "after": {"notes": "," * 400}}  # A task's length.
         return HistoryEntry(
             actor=self.tom if self.one_in(10) else self.nadia,
             made_at=moment,
             summaries=dict.fromkeys(("en", "ru"), self.words(3, 9)),
-            changes=[{"before": "." * 400, "after": "." * 400}],  # As long as a task's.
+            changes=[{"model": "tasks_app.task", "id": self.closed_ids[0], **edit}],
         )
