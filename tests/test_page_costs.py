@@ -29,3 +29,9 @@ def test_each_list_takes_the_same_queries_with_few_rows_and_with_many(as_nadia, 
 
     as_nadia.get("/")  # The day's first visit renews the login.
     assert queries_at(FEW) == queries_at(MANY)
+
+
+def test_heavy_libraries_wait_for_their_first_use(site):
+    heavy = {"charset_normalizer", "httpx2", "ninja", "numpy", "rapidfuzz"}
+    code = f"import sys, assistant_site.urls; print(sorted({heavy} & sys.modules.keys()))"
+    assert site.python(code) == "[]"

@@ -10,7 +10,6 @@ from django.templatetags.static import static
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from assistant_site.core import posting
 from assistant_site.core.addresses import is_plainly_private
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
@@ -65,6 +64,8 @@ def browser_name(endpoint: str) -> str:
 
 def send(member: User, subscription: str, message: Message, *, origin: str) -> None:
     """Send a message on the member's behalf. Raise Refused if the service does not take it."""
+    from assistant_site.core import posting  # httpx2 is heavy.
+
     endpoint = json.loads(subscription)["endpoint"]
     encrypted = _encrypted(subscription, _payload(message), origin=origin)
     headers = {name: str(value) for name, value in encrypted.headers.items()} | {"urgency": "high"}

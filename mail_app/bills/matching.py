@@ -6,8 +6,6 @@ An offer for the wrong task is worse than none, so each choice needs evidence an
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from rapidfuzz import fuzz
-
 from mail_app.bills.money import sums_in
 from mail_app.bills.patterns import Entry, differ
 from mail_app.bills.reading import Kind, Trait
@@ -43,6 +41,8 @@ def is_from_a_processor(entry: Entry) -> bool:
 
 def poses_as(entry: Entry, site: str, name: str) -> bool:
     """Return True if a mail from elsewhere has this sender's name, or a domain like theirs."""
+    from rapidfuzz import fuzz
+
     if entry.site == site or is_from_a_processor(entry):
         return False
     ours = (name_key(entry.sender_name), _label(entry.site))

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from django.db.models import Q
 from django.db.models.functions import Abs, Length
 from django.db.models.lookups import LessThanOrEqual
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from assistant_site.core.models import User
 from memory_app.search.bm25 import read_query
@@ -32,6 +30,9 @@ def nearest_spelling(user: User, text: str) -> str | None:
 
 def nearest(word: str, known: Iterable[tuple[str, int]]) -> str | None:
     """Return the closest of (word, times used) pairs; of two equally close, the one used more."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
     by_use = [other for other, _uses in sorted(known, key=lambda pair: (-pair[1], pair[0]))]
     match = process.extractOne(word, by_use, scorer=OSA.distance, score_cutoff=_allowed_slips(word))
     return match[0] if match else None

@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
 from assistant_site.transfer.formats.entries import Unreadable
@@ -43,6 +42,8 @@ def unfenced(text: str) -> str:
 
 
 def _decode(data: bytes) -> Decoded:
+    from charset_normalizer import from_bytes
+
     # UTF-8 is never left to a guess, which takes a short list of "☐" and "☑" for CP866.
     with suppress(UnicodeDecodeError):
         text = data.decode()
