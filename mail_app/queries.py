@@ -159,6 +159,10 @@ def folded_mails(user: User) -> QuerySet[Mail]:
 
     That is what can wait, of each import or account that brought more than a few such mails.
     """
+    unhandled = Mail.objects.filter(owner=user, mark__in=[Mark.MATTERS, Mark.SCAM], handled_at=None)
+    backlog = unhandled.filter(Q(mark=Mark.MATTERS) | Q(is_junk=False), is_backlog=True)
+    if backlog.count() <= FIRST_ROWS:
+        return Mail.objects.none()  # As on most days, when the query below would only slow Today.
     today = user.today()
     is_current = _has_candidate(user) | Q(due_on__gte=today - DUE_SOON)
     is_due_soon = is_current & Q(due_on__lte=today + DUE_SOON)
@@ -173,7 +177,7 @@ def folded_mails(user: User) -> QuerySet[Mail]:
 def needs_today(user: User) -> tuple[list[Need], int]:
     """Return the mails that Today may show, in no order, and the size of the folded backlog."""
     needs = _needs(user, mails_needing(user))
-    if sum(need.is_backlog for need in needs) <= FIRST_ROWS:
+    if len(needs) <= FIRST_ROWS:
         return needs, 0
     folded = set(folded_mails(user).order_by().values_list("pk", flat=True))
     return [need for need in needs if need.id not in folded], len(folded)
@@ -286,10 +290,10 @@ def _needs(user: User, mails: QuerySet[Mail]) -> list[Need]:
     day_shown = Case(When(_has_candidate(user), then="task__due_on"), default="due_on")
     columns = (
         *("pk", "sent_at", "day", "mark", "says_overdue", "particulars__sums"),
-        *("is_unsure", "is_backlog", "price_change"),
+        *("is_unsure", "price_change"),
     )
     rows = mails.order_by().annotate(day=day_shown).values_list(*columns)
     return [
-        Need(pk, at, day, mark == Mark.SCAM, overdue, bool(sums), unsure, backlog, change > 0)
-        for pk, at, day, mark, overdue, sums, unsure, backlog, change in rows
+        Need(pk, at, day, mark == Mark.SCAM, overdue, bool(sums), unsure, change > 0)
+        for pk, at, day, mark, overdue, sums, unsure, change in rows
     ]

@@ -13,7 +13,7 @@ from assistant_site.core.queries import in_batches
 from mail_app.models import KeptText, Mail, SearchKey
 from mail_app.search_keys import keys_of_heading, keys_of_text, sought_by
 
-_MOST_LISTED = 900  # Below the fewest variables that any SQLite allows.
+_MOST_LISTED = 200
 
 # Building a model instance for each key would take most of an import's time.
 _ADD_KEY = """
@@ -59,7 +59,10 @@ def matching(user: User, query: str) -> Q:
     found = having[0].intersection(*having[1:]) if having[1:] else having[0]
     # Just after a large import, PostgreSQL may run a subquery again for each mail.
     ids = list(found[: _MOST_LISTED + 1])
-    return Q(pk__in=ids if len(ids) <= _MOST_LISTED else found)
+    if len(ids) <= _MOST_LISTED:
+        return Q(pk__in=ids)
+    # With the owner named, SQLite reads from the newest until a page is full, and sorts nothing.
+    return Q(owner=user, pk__in=found)
 
 
 def _heading_keys(mail: Mail) -> set[str]:

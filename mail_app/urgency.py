@@ -35,7 +35,6 @@ class Need:
     says_overdue: bool
     names_a_sum: bool
     is_unsure: bool = False
-    is_backlog: bool = False
     is_price_rise: bool = False
 
 

@@ -236,7 +236,7 @@ def _listed(request: Request) -> QuerySet[Mail]:
 
 def _page_like_today(request: Request, mails: QuerySet[Mail]) -> Page[Mail]:
     ids = paged(request, queries.ids_in_todays_order(request.user, mails))
-    found = queries.visible_mails(request.user).in_bulk(ids.items)
+    found = queries.visible_mails(request.user).order_by().in_bulk(ids.items)
     return Page([found[pk] for pk in ids if pk in found], ids.number, ids.has_next)
 
 

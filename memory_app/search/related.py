@@ -109,8 +109,7 @@ def bearing_on_any(user: User, texts: Sequence[str]) -> list[Hit]:
         return []
     sought = exact_terms(user, words[:MAX_QUERY_TERMS])
     rare = _rare(sought)
-    # A note must hold a rare term to count, so the long postings of the others stay unread.
-    sought.weights = {term: weight for term, weight in sought.weights.items() if term in rare}
+    sought.keep_rarest(rare)
     notes = sought.best(_CONTENDERS, Q(kind=Kind.NOTE))
     subjects = {note: Subject(_opening(note), note.tags, rare) for note in notes}
     best = (next((note for note in notes if subjects[note].bears_on(text)), None) for text in texts)
@@ -129,6 +128,7 @@ def overlapping_note(
     """Return the active note that `text` repeats or revises, of those that it could supersede."""
     text = text[:_OPENING_LENGTH]
     sought = exact_terms(user, read_query(text).words)
+    sought.keep_rarest(sought.weights)
     placed = Q(task_list=None) | Q(task_list=list_id)
     notes = sought.best(_CONTENDERS, Q(placed, owner=user, kind=Kind.NOTE, project=project))
     others = (note for note in notes if note.pk != but)

@@ -4,8 +4,9 @@ A word that is still being typed, or that no memory holds, leads to guesses: lon
 begin with it or contain it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from django.db.models import Q
 
@@ -20,6 +21,7 @@ _MOST_GUESSES = 40  # For one word. In all, terms stay under SQLite's 500 parts 
 _MOST_WORDS_GUESSED = 8  # Each one reads the whole vocabulary.
 _SHORTEST_PART = 3
 _LONGEST_ENDING = 3
+_FEWEST_TERMS, _MOST_POSTINGS = 3, 1_000
 
 
 @dataclass
@@ -38,6 +40,15 @@ class Sought:
         self.weights |= weights
         self.asked_as |= dict.fromkeys(weights, word)
         self.most += max(weights.values(), default=0)
+
+    def keep_rarest(self, among: Container[str]) -> None:
+        """Look for only the rarest of these terms, so that the cost stays the same at any size."""
+        terms = sorted(
+            (term for term in self.weights if term in among), key=self.frequencies.__getitem__
+        )
+        totals = accumulate(self.frequencies[term] for term in terms)
+        kept = max(_FEWEST_TERMS, sum(total <= _MOST_POSTINGS for total in totals))
+        self.weights = {term: self.weights[term] for term in terms[:kept]}
 
     def best(self, limit: int, among: Q) -> dict[Memory, int]:
         return self.searcher.best_scores(self.collection, self.weights, limit, among)

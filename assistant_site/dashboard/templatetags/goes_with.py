@@ -1,13 +1,16 @@
 """The tasks, series and mail that go with a note, which memory_app may not all import."""
 
+import heapq
 from typing import Any
 
 from django import template
 from django.db.models import Q
 
+from assistant_site.core.models import User
 from assistant_site.core.queries import matching
 from mail_app.judge import Mark
-from mail_app.queries import listed_mails
+from mail_app.models import Mail
+from mail_app.queries import listed_mails, visible_mails
 from memory_app.dated.queries import visible_answers
 from memory_app.models import Memory
 from memory_app.search.related import Subject, subject_of
@@ -32,19 +35,23 @@ def goes_with(context: template.RequestContext, note: Memory) -> dict[str, Any]:
     near_tasks = [task for task in open_tasks if task not in made and subject.bears_on(task.text)]
     series = visible_series(user).filter(_holding(subject)).exclude(state=State.ENDED)
     near_series = [one for one in series.order_by("pk")[:_CONTENDERS] if subject.bears_on(one.name)]
-    mails = {
-        mail
-        for word in subject.words[:_WORDS_FOR_MAIL]
-        for mail in listed_mails(user, words=word).exclude(mark=Mark.SCAM)[:_CONTENDERS]
-        if subject.bears_on(mail.subject)
-    }
     return {
         "rows": as_rows(user, made + near_tasks[:_SHOWN_OF_EACH]),
         "series": standings(near_series[:_SHOWN_OF_EACH]),
-        "mails": sorted(mails, key=lambda mail: (mail.sent_at, mail.pk), reverse=True)[
-            :_SHOWN_OF_EACH
-        ],
+        "mails": _near_mails(user, subject),
     }
+
+
+def _near_mails(user: User, subject: Subject) -> list[Mail]:
+    """Return the latest few mails that the note bears on. Only those are read whole."""
+    near = set()
+    for word in subject.words[:_WORDS_FOR_MAIL]:
+        found = listed_mails(user, words=word).exclude(mark=Mark.SCAM)
+        headings = found.values_list("sent_at", "pk", "subject")[:_CONTENDERS]
+        near |= {(sent_at, pk) for sent_at, pk, text in headings if subject.bears_on(text)}
+    ids = [pk for _sent_at, pk in heapq.nlargest(_SHOWN_OF_EACH, near)]
+    mails = visible_mails(user).order_by().in_bulk(ids)
+    return [mails[pk] for pk in ids if pk in mails]
 
 
 def _holding(subject: Subject) -> Q:
