@@ -41,6 +41,8 @@ _CLAUSE_END = re.compile(r"[,;(|]|\. | [-–—] | (?:and|but|then|so|и|а|но
 _MEASURE = re.compile(
     r" ?(?:(?:cups?|tsp|tbsp|inch\w*|of|full|kg|mm|cm|ml|стакан\w*|кг|л)\b|[\"%])"
 )
+# The reader of dates knows only the years 1900 to 2099, and leaves any other behind its day.
+_DISTANT_YEAR = re.compile(r",? (?:1[0-8]|2[1-9])\d\d(?= ?(?:$|[.,;)(](?!\d)|г\b|год))")
 _SHORT_MONTH = re.compile(r"(?<![\w/.])(0[1-9]|1[0-2])/(\d\d)(?![\w/])")
 _BULLET = re.compile(r"^(?:[-*+•] +)?(?:\[ \] +)?")
 _EDGES = " ,;:.-–—(|"
@@ -132,6 +134,9 @@ def _read(statement: Statement, calendar: Calendar) -> Iterator[tuple[Dated, boo
         if _is_ruled_out(one, before, tail, statement):
             continue
         purpose = _purpose(before, tail, statement)
+        is_distant = one.form is Form.DATE and _DISTANT_YEAR.match(after)
+        if is_distant and purpose is not _Purpose.ENGAGEMENT:  # "Flight 3 May 1430" has a time.
+            continue
         day = _day_meant(one, purpose, f"{before}{folded[one.start : one.end]}", calendar.today)
         if day is None or (one.form is not Form.FULL and cues.ROUTINE.search(before + tail)):
             continue
@@ -174,7 +179,8 @@ def _named_in(folded: str, around: str, calendar: Calendar) -> list[_Named]:
     """Return the days and the whole months that a sentence names, from left to right."""
     days: list[_Named] = []
     for each in mentions(folded, calendar):
-        if each.form is Form.SPAN_END and cues.VALIDITY.search(folded):
+        ends_a_span = each.form is Form.SPAN_END and days and days[-1].start == each.start
+        if ends_a_span and cues.VALIDITY.search(folded):
             days[-1] = days[-1]._replace(day=each.day)
         elif each.form not in (Form.PERIOD, Form.SPAN_END):
             days.append(_Named(each.start, each.end, each.day, each.form))

@@ -72,3 +72,23 @@ def test_any_text_gives_offers_that_can_be_stored(text):
     for found in dates_in(text, TODAY, "mdy"):
         assert 0 < len(found.title) <= LONGEST_TITLE
         assert found.offer_from < found.day
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("The lease ends 1 January 2140.", []),
+        ("Аренда до 1 января 2140 года", []),
+        ("Waterloo: June 18, 1815", []),
+        ("Flight 3 May 1430", [date(2027, 5, 3)]),
+        ("Оплатить до 3 мая 2500 руб", [date(2027, 5, 3)]),
+    ],
+)
+def test_a_day_of_a_distant_year_is_not_taken_for_the_next_such_day(text, days):
+    assert [one.day for one in dates_in(text, TODAY, "dmy")] == days
+
+
+def test_a_period_counted_from_a_span_of_days_moves_no_other_date():
+    assert dates_in("Valid 14 days from 16-20 March", TODAY, "dmy") == []
+    found = dates_in("Pay by 2 February, valid 14 days from 16-20 March", TODAY, "dmy")
+    assert [one.day for one in found] == [date(2027, 2, 2)]
