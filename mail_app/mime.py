@@ -167,6 +167,11 @@ def decode(data: bytes, *stated: str | None) -> str:
     if not data:
         return ""
     charsets = [*filter(None, map(_real_charset, stated)), "utf-8", "windows-1252", "latin-1"]
+    if charsets[0] == "utf-8":  # A footer in another charset must not garble all the rest.
+        text = data.decode("utf-8", "replace")
+        not_ascii = len(text) - len(text.encode("ascii", "ignore"))
+        if 0 < 2 * text.count("\ufffd") < not_ascii:
+            return text
     return UnicodeDammit(data, charsets, exclude_encodings=_NOT_CHARSETS).unicode_markup or ""
 
 

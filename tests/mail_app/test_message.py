@@ -61,6 +61,11 @@ def test_text_and_subject_survive_an_odd_or_wrong_charset(stated, real, text):
     assert (message.subject, message.text) == (text, text)
 
 
+def test_a_stray_byte_in_utf_8_spoils_only_itself():
+    raw = "Content-Type: text/plain; charset=utf-8\n\nОплатите счёт ".encode() + b"\xa9 Co"
+    assert parse(raw).text == "Оплатите счёт \ufffd Co"
+
+
 @pytest.mark.parametrize(
     ("header", "subject"),
     [
