@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from assistant_site.core.text.clipping import one_line
@@ -14,6 +15,7 @@ from mail_app.attachments.documents import Invoice, Payment
 from mail_app.attachments.prices import prices_in
 
 _OPENING = re.compile(r"<script\b[^<>]{0,200}application/ld\+json[^<>]{0,200}>\s*", re.IGNORECASE)
+_NUMBER = re.compile(r"-?[0-9]{1,9}(?:\.[0-9]+)?")
 _MOST_THINGS = 20
 _PAYMENTS = {"PaymentComplete": Payment.PAID, "PaymentAutomaticallyApplied": Payment.AUTOMATIC}
 _STARTS = ("startTime", "checkinTime", "checkinDate", "pickupTime", "departureTime", "startDate")
@@ -42,18 +44,20 @@ def invoices(things: list[Thing]) -> Iterator[Invoice]:
     for thing in things:
         due = thing.get("totalPaymentDue") or thing.get("minimumPaymentDue")
         written = _text(due, "price", "value") if isinstance(due, dict) else one_line(str(due), 40)
-        # A number without cents or a sign is still a price here.
-        prices = prices_in(fold(written)) or prices_in(f"{written} eur")
+        if _NUMBER.fullmatch(written):  # Its point is a decimal one, even before three digits.
+            written = f"{Decimal(written):.2f}"
+        prices = prices_in(fold(written)) or prices_in(f"{written}.00")
         if _name(thing, "@type") != "Invoice" or not prices:
             continue
         amount, stated = prices[0].amount, _text(due, "priceCurrency", "currency").upper()
-        signed = "" if written.replace(".", "").isdecimal() else prices[0].currency
         payment = _PAYMENTS.get(_name(thing, "paymentStatus"), Payment.DUE)
+        if amount <= 0:
+            payment = Payment.CREDITED if amount else Payment.PAID
         moment = _moment(_text(thing, "paymentDueDate", "paymentDue", "scheduledPaymentDate"))
         yield Invoice(
-            payment=payment if amount > 0 else Payment.CREDITED,
+            payment=payment,
             amount=abs(amount),
-            currency=stated if re.fullmatch("[A-Z]{3}", stated) else signed,
+            currency=stated if re.fullmatch("[A-Z]{3}", stated) else prices[0].currency,
             due_on=moment and moment.date(),
             number=_text(thing, "confirmationNumber", "identifier")[:40],
         )

@@ -195,3 +195,18 @@ def test_many_pdfs_share_one_child_and_are_read_outside_any_transaction(nadia, m
     imported(nadia, *mails)
     assert in_transaction == [False] * 5
     assert len(started) <= 1
+
+
+@pytest.mark.parametrize(
+    ("price", "read"),
+    [
+        ("86.400", ("due", "86.40")),
+        (19.990000000000002, ("due", "19.99")),
+        ("1,234", ("due", "1234.00")),
+        (0, ("paid", "0.00")),
+        (-20, ("credited", "20.00")),
+    ],
+)
+def test_a_bare_number_in_a_mails_data_keeps_its_value_and_gets_no_currency(price, read):
+    [invoice] = parse(with_data({"@type": "Invoice", "totalPaymentDue": {"price": price}})).invoices
+    assert (invoice.payment, invoice.price) == read
