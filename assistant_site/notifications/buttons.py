@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.core import signing
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
@@ -13,7 +14,7 @@ from assistant_site.core.history import Outcome, acting, recording
 from assistant_site.core.models import User
 from assistant_site.notifications.message import Button
 from assistant_site.notifications.models import Channel, Notice, Snooze
-from assistant_site.notifications.subjects import Subject, find_subjects, is_in_sight
+from assistant_site.notifications.subjects import Subject, creation_of, find_subjects, is_in_sight
 from series_app.actions import finish_occurrence
 from series_app.queries import standing_of
 from tasks_app.actions import finish_task
@@ -39,12 +40,15 @@ def press(token: str) -> Outcome[object]:
     Raise Stale if the subject has been dealt with.
     """
     try:
-        verb, channel_id, about, stamp, snoozes = signing.loads(token, salt=_SALT, max_age=LIFETIME)
+        signed = signing.loads(token, salt=_SALT, max_age=LIFETIME)
+        verb, channel_id, about, stamp, snoozes, identity = signed
         channel = Channel.objects.get(pk=channel_id, owner__is_active=True)
     except (signing.BadSignature, Channel.DoesNotExist):
         raise _dead() from None
     user = channel.owner
     with user.localised(), acting(via=channel.name), recording(user) as log:
+        if identity != _identity(channel, about):
+            raise _dead()
         subject = find_subjects(user, [about]).get(about)
         if subject is None:
             raise Stale if is_in_sight(user, about) else _dead()
@@ -61,7 +65,13 @@ def _dead() -> Missing:
 
 def _path(verb: str, notice: Notice) -> str:
     signed = [verb, notice.channel_id, notice.about, notice.stamp, notice.snoozes]
+    signed.append(_identity(notice.channel, notice.about))
     return reverse("notifications:press", args=[signing.dumps(signed, salt=_SALT)])
+
+
+def _identity(channel: Channel, about: str) -> str:
+    """Return a digest of who and what a button is for. A restored backup gives out ids again."""
+    return salted_hmac(_SALT, f"{channel.owner_id} {creation_of(about)}").hexdigest()[:12]
 
 
 def _finish(user: User, subject: Subject) -> Outcome[object]:

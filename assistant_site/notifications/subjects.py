@@ -81,6 +81,13 @@ def is_in_sight(user: User, key: str) -> bool:
     return rows.filter(pk=row_id).exists()
 
 
+def creation_of(key: str) -> str:
+    """Return when a key's task or series was made, which tells it from a later one of its id."""
+    kind, row_id, *_day = key.split(":")
+    rows = (Task if kind == "task" else Series).objects.filter(pk=row_id)
+    return str(rows.values_list("created_at", flat=True).first())
+
+
 def own_tasks(user: User) -> QuerySet[Task]:
     return visible_tasks(user).filter(sharing.not_left_to_others(user), status=Status.OPEN)
 

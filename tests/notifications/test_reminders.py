@@ -266,7 +266,7 @@ def test_done_does_that_once_and_can_be_undone(inbox, clock, client, nadia):
     assert Task.objects.get().status == "open"
 
 
-@pytest.mark.parametrize("end", ["expired", "unshared", "disabled", "removed"])
+@pytest.mark.parametrize("end", ["expired", "unshared", "disabled", "removed", "id reused"])
 def test_a_button_dies(inbox, clock, tom, home, end):
     add(tom, task_list=home)
     after(clock, hours=1)
@@ -275,6 +275,7 @@ def test_a_button_dies(inbox, clock, tom, home, end):
         "unshared": lambda: actions.share_list(user=tom, list_id=home.pk, members=[]),
         "disabled": lambda: User.objects.update(is_active=False),
         "removed": Channel.objects.all().delete,
+        "id reused": lambda: Task.objects.update(created_at=datetime.now(UTC)),
     }[end]()
     for label in ("Done", "Snooze"):
         assert press(inbox[0], label).status_code == 410
