@@ -1,5 +1,6 @@
 """Every connection here is to a server on loopback that the test itself started."""
 
+import re
 import socket
 from datetime import time
 from importlib import import_module
@@ -144,7 +145,7 @@ def test_addresses_in_use_at_the_upgrade_keep_working(as_nadia, as_tom, tom, ser
     Account.objects.create(owner=tom, host="imap.example.com")
     upgrade(row)
     page = as_nadia.get(HOUSEHOLD).text
-    assert page.count("/withdraw/") == 2
+    assert len(re.findall(r"\d/withdraw/", page)) == 2
     assert "imap.example.com" not in page
     assert trial(as_tom) == "Sent it through JSON"
     with contacting(tom, f"127.0.0.1:{service.server_port}"):

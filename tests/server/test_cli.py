@@ -19,7 +19,7 @@ def test_help_leads_with_forenoons_own_commands(new_site):
         (["serve", "--dem"], {}, "forenoon serve --demo"),
         (["user", "add"], {}, "See `manage.py user add --help`"),
         (["tasks"], {}, "takes one of: list, "),
-        (["done", "1"], {}, "Did you mean `manage.py tasks done`?"),
+        (["done", "1"], {}, "or `manage.py tasks done`?"),
         (["--user", "ann", "tasks", "list"], {}, "Put the command first"),
         (["add", "milk", "--dryrun"], {}, "Did you mean --dry-run?"),
         (["tasks", "list", "--al1"], {}, "Did you mean --all?"),
