@@ -47,6 +47,7 @@ def test_a_newcomer_signs_up_and_uses_every_section(new_site, new_page, tmp_path
     expect(series).to_contain_text("Nothing due.")
     press(page, "Undo")
     press(series, "Generate")
+    expect(series).to_contain_text("Now a task")
     press(series, "Done: Water the ferns")
     says(page, "Completed “Water the ferns”")
     press(page, "Undo")
