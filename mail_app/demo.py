@@ -47,14 +47,6 @@ _MAILS = (
         False,
     ),
     (
-        20,
-        "Streamly <billing@streamly.example>",
-        "Your subscription renews soon",
-        "Your annual subscription renews automatically on {soon} for £90.00. Last year's price "
-        "was £60.00. You don’t need to do anything.",
-        False,
-    ),
-    (
         30,
         "The Allotment Letter <letter@allotment.example>",
         "What to sow this month",
@@ -93,6 +85,15 @@ def fill(user: User) -> None:
         text = text.format(soon=f"{soon.day} {soon:%B %Y}")
         mail = actions.enter_mail(user=user, sender=sender, subject=subject, text=text, **headers)
     actions.correct_mail(user=user, mail_id=mail.pk, group="Neighbourhood")
+    price_rise = actions.enter_mail(
+        user=user,
+        sender="Streamly <billing@streamly.example>",
+        subject="Your subscription renews soon",
+        text=f"Your annual subscription renews automatically on {soon.day} {soon:%B %Y} for "
+        "£90.00. Last year's price was £60.00. You don’t need to do anything.",
+        **_headers(20, "dmarc=pass header.from=streamly.example"),
+    )
+    actions.handle_mail(user=user, mail_id=price_rise.pk)
     actions.enter_mail(
         user=user,
         sender="Hartley Plumbing <office@hartleyplumbing.example>",

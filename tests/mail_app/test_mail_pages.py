@@ -205,9 +205,10 @@ def test_the_demo_has_a_bill_a_request_and_a_scam(nadia):
         "Boiler service": ("matters", True),
         "Hillside News": ("matters", True),
         "Re: Kitchen tap": ("matters", False),
-        "Your subscription renews soon": ("matters", False),
         "Your account has been suspended": ("scam warning", False),
     }
+    rise = Mail.objects.get(subject="Your subscription renews soon")
+    assert (rise.mark, rise.is_handled) == ("matters", True)
 
 
 @pytest.mark.parametrize(
