@@ -8,6 +8,8 @@ from urllib.parse import urljoin, urlsplit
 
 import lxml.html
 
+_DOWNLOAD = re.compile(r"/export/\w+/")
+
 
 def _thread_seconds(site):
     """Return the processor time of each thread so far, which a busy machine hardly changes."""
@@ -28,7 +30,7 @@ def visit_every_page(visitor, first):
     seen, waiting = set(), list(first)
     for url in waiting:
         kind = url if url in first else re.sub(r"\d+", "0", urlsplit(url).path)
-        if kind in seen:
+        if kind in seen or _DOWNLOAD.fullmatch(kind):
             continue
         seen.add(kind)
         response = visitor.get(url, follow_redirects=True).raise_for_status()

@@ -79,6 +79,7 @@ class Households:
         if not (folder := self.folder / name).exists():
             site = self._site(name, unfinished := Path(tempfile.mkdtemp(dir=self.folder)))
             site.run("migrate")
+            site.python("from assistant_site.server import static_files; static_files.collect()")
             assert site.spawn("shell", "--command", FILLINGS[name]).wait() == 0, site.log
             unfinished.rename(folder)
         return self._site(name, folder)
