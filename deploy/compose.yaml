@@ -31,6 +31,7 @@ services:
       - FORENOON_MODEL_TIMEOUT
       - FORENOON_EMBEDDING_MODEL
       - FORENOON_RERANKING_MODEL
+      - FORENOON_MICROSOFT_LOGIN_URL
       - FORENOON_DEBUG
     volumes:
       - data:/data

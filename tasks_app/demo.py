@@ -40,6 +40,7 @@ def fill(user: User) -> None:
             task_list=actions.list_named(user=user, name=list_name) if list_name else None,
         ).subject
         Task.objects.filter(pk=task.pk).update(created_at=timezone.now() - timedelta(weeks=weeks))
+    actions.edit_task(user=user, task_id=made["Send Ana the lease scan"].pk, due_time=time(17, 15))
     passport = made["Renew passport"]
     notes = "Needs **two** photos and the old passport.\n\n- The booth at the station takes cards"
     actions.edit_task(user=user, task_id=passport.pk, notes=notes, tags=["errand"])

@@ -30,7 +30,7 @@ def context(request: Request) -> dict[str, Any]:
     return {
         **values,
         "now": placed[:split],
-        "next": placed[split:],
+        "next": placed[split : FIRST_ROWS - bool(values["timed"])],  # The times take a row's room.
         "next_is_on_phone": split < first,
         "more_on_phone": values["count"] - sum(is_on_phone for _row, is_on_phone in placed),
         "done_today": 0 if split else _count_done_today(user),
