@@ -2,27 +2,15 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
-from django.db.models.expressions import RawSQL
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.folding import fold
 from memory_app.models import ACTIVE, Memory
 from memory_app.outline import TAG
+from tasks_app.models import Membership
 from tasks_app.sharing import visible_lists
-
-# Written out, since as querysets this takes far longer to build than to run, many times a page.
-_WRITER_IS_ON_LIST = RawSQL(
-    """
-    SELECT note.id FROM tasks_app_tasklist AS list
-    JOIN memory_app_memory AS note ON note.task_list_id = list.id
-    WHERE note.owner_id = list.owner_id OR note.owner_id IN (
-        SELECT member_id FROM tasks_app_membership WHERE task_list_id = list.id
-    )
-    """,
-    (),
-)
 
 
 @dataclass(frozen=True)
@@ -91,4 +79,7 @@ def project_named(user: User, name: str) -> str:
 
 def _shared_with(user: User) -> Q:
     """Match the notes on this person's lists, less those whose writers have left the list."""
-    return Q(pk__in=_WRITER_IS_ON_LIST, task_list__in=visible_lists(user).values("pk"))
+    lists = visible_lists(user)
+    as_owner = lists.filter(pk=OuterRef("task_list"), owner=OuterRef("owner"))
+    as_member = Membership.objects.filter(task_list=OuterRef("task_list"), member=OuterRef("owner"))
+    return Q(Exists(as_owner) | Exists(as_member), task_list__in=lists.values("pk"))

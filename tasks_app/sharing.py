@@ -1,11 +1,9 @@
 """Who sees a list and what is on it. Tasks and series both go by these conditions."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, prefetch_related_objects
-from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
 from assistant_site.core.models import User
@@ -24,7 +22,11 @@ def visible_to(user: User, *, through: str = "") -> Q:
 
 def not_left_to_others(user: User) -> Q:
     """Match the tasks or series that are not assigned to someone else who can still see them."""
-    return Q(assignee=None) | Q(assignee=user) | _assignment_has_lapsed()
+    still_shared = Membership.objects.filter(
+        task_list=OuterRef("task_list"), member=OuterRef("assignee"), member__is_active=True
+    )
+    lapsed = ~Q(assignee=F("owner")) & Q(~Exists(still_shared))
+    return Q(assignee=None) | Q(assignee=user) | lapsed
 
 
 def visible_lists(user: User) -> QuerySet[TaskList]:
@@ -42,7 +44,7 @@ def colours_in_use(user: User) -> list[str]:
 
 def shared_list_ids(user: User) -> list[int]:
     """Return the ids of the lists that other people share with this person."""
-    return list(Membership.objects.filter(member=user).values_list("task_list", flat=True))
+    return list(_shared_with(user))
 
 
 def visible_memberships(user: User) -> QuerySet[Membership]:
@@ -119,20 +121,8 @@ def prepare_to_show(plans: Sequence[Plan], *links: str) -> None:
             plan.assignee = None
 
 
-def _shared_with(user: User) -> RawSQL:
-    """Return a subquery of the ids of the lists that are shared with this person.
-
-    A page uses it dozens of times, and as a queryset it takes longer to build than to run.
-    """
-    return RawSQL("SELECT task_list_id FROM tasks_app_membership WHERE member_id = %s", [user.pk])
-
-
-@cache
-def _assignment_has_lapsed() -> Q:
-    still_shared = Membership.objects.filter(
-        task_list=OuterRef("task_list"), member=OuterRef("assignee"), member__is_active=True
-    )
-    return ~Q(assignee=F("owner")) & Q(~Exists(still_shared))
+def _shared_with(user: User) -> QuerySet[Membership, int]:
+    return Membership.objects.filter(member=user).values_list("task_list", flat=True)
 
 
 def _spellings(task_list: TaskList) -> list[str]:
