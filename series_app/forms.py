@@ -140,11 +140,12 @@ class SeriesForm(_ScheduleForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        members = sharing.possible_assignees(self.user)
+        stored = Taker.objects.filter(series=self.instance.pk or 0)
+        disabled = User.objects.filter(pk__in=stored.values("member"), is_active=False)
+        members = sharing.possible_assignees(self.user) | disabled
         for field in (self.fields["takers"], self.fields["first_taker"]):
             cast("forms.ModelChoiceField[User]", field).queryset = members
-        stored = Taker.objects.filter(series=self.instance.pk or 0, member__in=members)
-        self._order = list(stored.values_list("member", flat=True))
+        self._order = list(stored.filter(member__in=members).values_list("member", flat=True))
         self.initial.update(takers=self._order)
         if members:
             self.initial.update(first_taker=[*self._order, self.user.pk][0])

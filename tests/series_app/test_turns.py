@@ -44,6 +44,21 @@ def test_the_form_sets_turns_and_each_row_says_whose(nadia, tom, sam, flat, clie
     assert generate(nadia, Series.objects.get()).assignee == tom
 
 
+@pytest.mark.parametrize("count", [2, 3])
+def test_editing_a_series_keeps_a_disabled_members_place(nadia, tom, sam, flat, client_of, count):
+    takers = [tom, nadia, sam][:count]
+    series = add(nadia, task_list=flat, turns="order", takers=takers)
+    tom.is_active = False
+    tom.save()
+    as_nadia = client_of(nadia)
+    [form] = page_of(as_nadia, f"/series/{series.pk}/edit/").find_class("schedule")
+    submit(as_nadia, form, name="Recycling", takers=list(form.fields["takers"]))
+    series.refresh_from_db()
+    assert series.name == "Recycling"
+    assert [taker.member for taker in series.takers.all()] == takers
+    assert generate(nadia, series).assignee == nadia
+
+
 def test_stepping_in_leaves_the_turn_with_whoever_had_it(nadia, tom, sam, flat):
     series = add(nadia, task_list=flat, turns="order", takers=[nadia, tom, sam])
     finish(tom, series)
