@@ -1,4 +1,5 @@
 import gc
+import shutil
 
 import pytest
 from django.test import Client
@@ -14,6 +15,14 @@ def pytest_collection_finish():
     """Spare the garbage collector from walking thousands of collected tests again and again."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True)
+def no_files_left_behind(settings):
+    """A test's rows are rolled back, but the files that they held would stay for the next."""
+    folder = settings.MEDIA_ROOT
+    yield
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture

@@ -87,8 +87,15 @@ def test_a_data_folder_opens_whole_and_goes_on_working(new_site, tmp_path, relea
     zipfile.ZipFile(release / "data-folder.zip").extractall(new_site.data_dir)
     assert len(new_site.json("tasks", "list", "--user", "tom")) > 2
     assert lost_from(release / "data-folder.zip", new_site, tmp_path) == []
-    assert new_site.python("print(Account.objects.get().login().password)") == "tulip bulbs"
-    assert new_site.python("print(Memory.objects.get(suggested=True))").startswith("The bins go")
+    password, suggested, status_after_undo = new_site.python(
+        "print(Account.objects.get().login().password);"
+        "print(Memory.objects.get(suggested=True));"
+        "from assistant_site.dashboard.actions import undo_entry;"
+        f"undo_entry(user=User.objects.get(username='nadia'), entry_id={secrets['last_entry']});"
+        "print(Task.objects.get(text='Sort the photo backup').status)"
+    ).splitlines()
+    assert (password, status_after_undo) == ("tulip bulbs", "open")
+    assert suggested.startswith("The bins go")
 
     files = [RELEASES / "d428ca3" / name for name in IMPORTED]
     assert new_site.json("import", *files, "--user", "nadia")["added"] == 0
@@ -101,18 +108,6 @@ def test_a_data_folder_opens_whole_and_goes_on_working(new_site, tmp_path, relea
         visitor = new_site.logged_in(name)
         for path in ("/", "/tasks/", "/series/", "/memory/", "/mail/", "/history/"):
             assert visitor.get(path).status_code == 200
-
-
-@needs_sqlite
-def test_a_history_entry_can_still_be_undone(new_site, release, secrets):
-    zipfile.ZipFile(release / "data-folder.zip").extractall(new_site.data_dir)
-    new_site.run("tasks", "list", "--user", "nadia")
-    status = new_site.python(
-        "from assistant_site.dashboard.actions import undo_entry;"
-        f"undo_entry(user=User.objects.get(username='nadia'), entry_id={secrets['last_entry']});"
-        "print(Task.objects.get(text='Sort the photo backup').status)"
-    )
-    assert status == "open"
 
 
 @needs_sqlite

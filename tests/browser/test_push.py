@@ -39,8 +39,14 @@ def test_a_decrypted_message_is_shown_and_its_done_finishes_the_task(page_of, na
     tools.send("ServiceWorker.enable")
     wait_for(lambda: page.evaluate("true") and registered, "the worker")
     pushed = {"origin": live_server.url, "registrationId": registered[0]["registrationId"]}
-    tools.send("ServiceWorker.deliverPushMessage", pushed | {"data": json.dumps(message)})
-    shown = wait_for(lambda: page.evaluate(SHOWN), "the notification")
+
+    def deliver():
+        """Chromium may drop a notification that is listed too soon. Its tag keeps it single."""
+        tools.send("ServiceWorker.deliverPushMessage", pushed | {"data": json.dumps(message)})
+        page.wait_for_timeout(500)
+        return page.evaluate(SHOWN)
+
+    shown = wait_for(deliver, "the notification")
     assert shown == [["Bins <b>", ["Done", "Snooze"]]]
     page.context.service_workers[0].evaluate(PRESS_DONE)
     assert Task.objects.get().status == "done"

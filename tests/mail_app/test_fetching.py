@@ -289,7 +289,7 @@ def test_a_long_fetch_is_done_in_turns(nadia, pymap, monkeypatch):
 def test_neither_text_nor_password_is_anywhere_in_the_data_folder(nadia, as_nadia, pymap, settings):
     if connection.vendor != "sqlite":
         pytest.skip("this database is not in the data folder")
-    pymap.deliver(bill(more="Our wombat Zebedee says hello: https://brightwater.example/quokka"))
+    pymap.deliver(bill(more="Our wombat Zebedee says hello: https://brightwater.example/numbat"))
     check(pymap.add_to(nadia))
     judge_all(nadia)
     mail = Mail.objects.get()
@@ -302,7 +302,7 @@ def test_neither_text_nor_password_is_anywhere_in_the_data_folder(nadia, as_nadi
         return b"".join(path.read_bytes() for path in files).lower()
 
     assert b"118.42" in stored()
-    assert [word for word in (b"zebedee", b"quokka", PASSWORD.encode()) if word in stored()] == []
+    assert [word for word in (b"zebedee", b"numbat", PASSWORD.encode()) if word in stored()] == []
     actions.remember_mail(user=nadia, mail_id=mail.pk)
     assert b"zebedee" in stored()
 

@@ -41,23 +41,22 @@ def as_git_url(checkout):
 
 
 @pytest.mark.parametrize("package", [as_wheel, as_git_url])
-def test_an_install_serves_styled_pages_in_both_languages(package, checkout, tmp_path, new_site):
+def test_an_install_serves_styled_pages_in_both_languages(package, checkout, tmp_path, site):
     home = tmp_path / "venv"
     venv.create(home)
     pip = [sys.executable, "-m", "pip", "--python", home / "bin" / "python"]
     run(*pip, "install", "--no-compile", package(checkout))
     shutil.rmtree(checkout)
-    new_site.program = [str(home / "bin" / "forenoon")]
-    new_site.env["DATABASE_URL"] = ""  # This install has no extras.
-    new_site.env.pop("PYTHONPATH", None)
+    site.program = [str(home / "bin" / "forenoon")]
+    site.env["DATABASE_URL"] = ""  # This install has no extras.
+    site.env.pop("PYTHONPATH", None)
 
-    visitor = new_site.start("--demo").visitor(follow_redirects=True)
+    visitor = site.start("--demo").visitor(follow_redirects=True)
     assert "Пароль" in visitor.get("/", headers={"Accept-Language": "ru"}).text
-    today = visitor.get(re.search(r"http://\S+/demo/\S+", new_site.log)[0])
+    today = visitor.get(re.search(r"http://\S+/demo/\S+", site.log)[0])
     assets = re.findall(r'"(/static/[^"]+)"', today.text)
     assert {visitor.get(url).status_code for url in [today.url, "/admin/", *assets]} == {200}
     assert len(assets) > 2
     catalogues = len(list(ROOT.glob("assistant_site/locale/*/*/*.po")))
     assert len(list(home.glob("lib/*/*/assistant_site/locale/*/*/*.mo"))) == catalogues
-    new_site.run("user", "add", "nadia", "--no-password")
-    new_site.run("worker")
+    site.run("worker")
