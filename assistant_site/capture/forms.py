@@ -22,19 +22,12 @@ class CaptureForm(forms.Form):
     """One line or a pasted list, and the list that the page was showing."""
 
     text = forms.CharField(error_messages={"required": _("Type something to add first.")})
-    list = forms.ModelChoiceField(  # type: ignore[var-annotated]
-        None,
-        required=False,
-        error_messages={
-            "invalid_choice": _(
-                "That list is no longer yours to see. Add again to keep this on no list."
-            )
-        },
-    )
+    list = forms.ModelChoiceField(None, required=False)  # type: ignore[var-annotated]
 
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.user = user
+        self.list_is_gone = False
         self._meant: dict[str, str] = {}
         self.near_lists: dict[str, TaskList] = {}  # By the new name that is one letter off.
         self.fields["list"].queryset = sharing.visible_lists(user)  # type: ignore[attr-defined]
@@ -43,6 +36,11 @@ class CaptureForm(forms.Form):
         if lines := lines_of(self.cleaned_data["text"]):
             return lines
         raise forms.ValidationError(self.fields["text"].error_messages["required"])
+
+    def clean(self) -> None:
+        """Keep the lines of a list that was deleted or unshared meanwhile: its page is gone too."""
+        if self.errors.pop("list", None):
+            self.list_is_gone, self.cleaned_data["list"] = True, None
 
     def understood(
         self, task_list: TaskList | None, *, most: int | None = None, as_subtasks: bool = False

@@ -1,5 +1,6 @@
 """The box that adds a task, a series or a memory, and its preview."""
 
+from dataclasses import replace
 from datetime import date
 
 from django.core.exceptions import ValidationError
@@ -39,6 +40,9 @@ def add(request: Request) -> HttpResponse:
         except ValidationError as error:
             form.add_error("text", error)
         else:
+            if form.list_is_gone:
+                said = _("That list is gone, so this is not on it.")
+                outcome = replace(outcome, message=f"{said} {outcome.message}")
             first, *others = outcome.subject
             if isinstance(first, Memory) and not others:
                 return respond(request, outcome, offer_to_replace(request, first))

@@ -84,9 +84,10 @@ def test_a_reading_that_is_switched_off_stays_text(as_nadia):
 
 def test_the_box_on_a_list_adds_to_that_list_if_it_can_be_seen(as_nadia, as_tom, nadia):
     data = {"text": "milk", "list": actions.list_named(user=nadia, name="Shop").pk}
-    assert as_tom.post(ADD, data).status_code == 422
+    as_tom.post(ADD, data)
     as_nadia.post(ADD, data)
-    assert Task.objects.get().task_list.name == "Shop"
+    placed = dict(Task.objects.values_list("owner__username", "task_list__name"))
+    assert placed == {"nadia": "Shop", "tom": None}
 
 
 def test_the_command_says_what_a_line_became(nadia):
@@ -182,7 +183,9 @@ def test_a_subtask_is_refused_under_a_task_of_another_or_when_too_long(as_nadia,
     assert Task.objects.count() == 1
 
 
-def test_a_line_for_a_list_that_has_gone_comes_back_without_the_list(as_nadia):
-    answer = as_nadia.post(ADD, {"text": "milk", "list": "999"})
-    assertContains(answer, "no longer yours to see", status_code=422)
-    assert 'name="list"' not in answer.text
+def test_a_line_for_a_list_that_has_gone_is_kept_on_no_list(as_nadia, nadia, tom):
+    unshared = actions.add_list(user=tom, name="Shopping").subject
+    for gone in (999, unshared.pk):
+        typed = {"text": "milk", "list": gone, "next": f"/tasks/list/{gone}/"}
+        assertContains(as_nadia.post(ADD, typed, follow=True), "That list is gone")
+    assert list(Task.objects.values_list("owner", "task_list")) == [(nadia.pk, None)] * 2

@@ -162,5 +162,5 @@ def test_a_page_filtered_by_a_list_that_is_no_longer_shared_still_adds(as_tom, n
     opened_before = fields_of(as_tom.get(filtered), url) | {"text": "Before"}
     actions.share_list(user=nadia, list_id=hers.pk, members=[])
     as_tom.post(url, fields_of(as_tom.get(filtered), url) | {"text": "After"})
-    as_tom.post(url, fields_of(as_tom.post(url, opened_before), url))
+    as_tom.post(url, opened_before)
     assert set(Task.objects.values_list("text", "owner")) == {("Before", tom.pk), ("After", tom.pk)}
