@@ -2,6 +2,7 @@ import gc
 import shutil
 
 import pytest
+from django import conf
 from django.test import Client
 from hypothesis import settings
 
@@ -18,9 +19,9 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(autouse=True)
-def no_files_left_behind(settings):
+def no_files_left_behind():
     """A test's rows are rolled back, but the files that they held would stay for the next."""
-    folder = settings.MEDIA_ROOT
+    folder = conf.settings.MEDIA_ROOT
     yield
     shutil.rmtree(folder, ignore_errors=True)
 

@@ -54,6 +54,7 @@ def test_a_shop_with_no_signal(page_of, nadia, shopping):
     add(page, "Salt")
     await_copy(page, "Done: Salt")
 
+    entries = HistoryEntry.objects.count()
     page.context.set_offline(True)
     for text in ITEMS[:3]:
         press(page, f"Done: {text}")
@@ -68,7 +69,6 @@ def test_a_shop_with_no_signal(page_of, nadia, shopping):
     expect(page.locator(".unsent")).to_contain_text("Jam")
     expect(page.get_by_role("link", name="Salt")).to_be_visible()
 
-    entries = HistoryEntry.objects.count()
     page.context.set_offline(False)
     says(page, "Added “Jam”")
     expect(page.locator(".offline, .unsent")).to_have_count(0)
