@@ -112,7 +112,7 @@ def sign_in(request: Request, account_id: int) -> HttpResponse:
         "account": account,
         "sign_in": _sign_in_in_hand(request, account_id),
         "redirect_uri": redirect_uri,
-        "leads_back": request.is_secure() or _is_localhost(request),
+        "leads_back": _can_lead_back(request),
     }
     return render_page(request, "mail/sign_in.html", context)
 
@@ -148,15 +148,15 @@ def _sign_in_in_hand(request: Request, account_id: int) -> SignIn | None:
 
 
 def _redirect_uri(request: Request) -> str:
-    """Return where the link should lead back to. Microsoft takes only https and localhost."""
     path = reverse("mail:signed_in")
-    if request.is_secure() or _is_localhost(request):
+    if _can_lead_back(request):
         return request.build_absolute_uri(path)
     return f"http://localhost{path}"
 
 
-def _is_localhost(request: Request) -> bool:
-    return request.get_host().partition(":")[0] == "localhost"
+def _can_lead_back(request: Request) -> bool:
+    """Return True if Microsoft's link may end on this site. It takes only https and localhost."""
+    return request.is_secure() or request.get_host().partition(":")[0] == "localhost"
 
 
 def _account(request: Request, account_id: int | None) -> Account | None:
