@@ -95,14 +95,13 @@ def _refuse_properties(request: HttpRequest) -> HttpResponse:
 def _on_item(request: HttpRequest, token: Token, place: Place, name: str) -> HttpResponse:
     if request.method == "PUT":
         return _put(request, token, place, name)
-    if request.method in {"DELETE", "MOVE"}:
+    if request.method == "DELETE":
+        return _delete(request, place, name)
+    if request.method == "MOVE":
         with exclusive():
             item = _existing(place, name)
             _check_conditions(request, item)
-            if request.method == "MOVE":
-                return _move(request, item)
-            writes.delete(item)
-        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+            return _move(request, item)
     item = _existing(place, name)
     if request.method == "PROPFIND":
         asked = davxml.parse(request.body)
@@ -143,6 +142,19 @@ def _uploaded(request: HttpRequest, user: User, name: str) -> todos.Todo:
     except Malformed:
         raise Fault(HTTPStatus.BAD_REQUEST, condition=f"{CALDAV}valid-calendar-data") from None
     return replace(todo, uid=todo.uid or name.removesuffix(".ics") or name)
+
+
+def _delete(request: HttpRequest, place: Place, name: str) -> HttpResponse:
+    """Succeed also if the item has gone: the app's own last request may have taken it.
+
+    An upload to another list moves a task, and deleting a task deletes its subtasks. The app
+    expects to find them all the same, and vdirsyncer gives up on a 404.
+    """
+    with exclusive():
+        if item := _shown(place, name):
+            _check_conditions(request, item)
+            writes.delete(item)
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
 def _move(request: HttpRequest, item: Item) -> HttpResponse:

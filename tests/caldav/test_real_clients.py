@@ -96,6 +96,7 @@ def test_vdirsyncer_and_todoman_create_edit_tick_move_and_delete(site, secret, t
     run("vdirsyncer", "sync")
     assert stored(site) == [(1, "Milk", "done", 1)]
     assert site.query("SELECT weight FROM tasks_app_task") == [(3,)]
+    run("vdirsyncer", "sync")  # It fetches what the server added, so that only the move is left.
     (file,) = (tmp_path / "lists" / "1").glob("*.ics")
     file = file.rename(tmp_path / "lists" / "2" / file.name)
     run("vdirsyncer", "sync", "--force-delete")

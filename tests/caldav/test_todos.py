@@ -153,7 +153,8 @@ def test_a_move_keeps_the_task_with_its_files_and_assignee(phone, nadia, tom, ho
     text = phone.get(old)
     for step in steps:
         method, path = {"d": ("DELETE", old), "p": ("PUT", new), "m": ("MOVE", old)}[step]
-        phone.send(method, path, text, Destination=f"http://testserver{new}")
+        answer = phone.send(method, path, text, Destination=f"http://testserver{new}")
+        assert answer.status_code in (201, 204)
     assert Task.objects.get(pk=task.pk, assignee=tom, files__name="bill.pdf").task_list == garden
     assert (phone.titles(phone.folder(home)), parsed(phone.get(new))["SUMMARY"]) == ([], task.text)
 
@@ -168,7 +169,7 @@ def test_a_family_is_moved_whole_in_any_order(phone, nadia, home, steps):
     texts = {key: phone.get(path) for key, path in paths.items()}
     for step, key in steps.split():
         if step == "d":
-            phone.send("DELETE", paths[key])  # It may have gone along with its parent.
+            phone.delete(paths[key])  # It may have gone along with its parent.
         else:
             phone.put(f"{phone.folder(home)}{key}.ics", texts[key])
     moved = Task.objects.filter(task_list=home, files__name="bill.pdf").order_by("pk")
