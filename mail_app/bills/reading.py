@@ -15,18 +15,16 @@ from mail_app.bills.words import found_in, has, plain_words, telling_words
 from mail_app.joins import read_particulars
 from mail_app.judge.amounts import find_amounts
 from mail_app.judge.assessment import Assessment
-from mail_app.judge.classifier import shipped_models
 from mail_app.judge.facts import Fact
 from mail_app.judge.groups import AUTOMATIC_PAYMENT, Group, kind_of
 from mail_app.judge.opinion import may_matter
-from mail_app.judge.reading import Sentence, read
+from mail_app.judge.reading import Sentence
 from mail_app.judge.requests import Action, Ask, asks_of
-from mail_app.message import Message
 
 _MOST_SENTENCES, _MOST_WORDS = 60, 40
 _OPENING = 5  # The subject and the first sentences, where a mail says what it is.
 _LONGEST_LABEL = 5  # In words: "Amount paid", on a line above its sum.
-_NOT_ABOUT_A_CHARGE = (Group.OFFERS, Group.NEWSLETTERS, Group.LISTS, Group.SOCIAL)
+_NOT_ABOUT_A_CHARGE = (Group.OFFERS, Group.NEWSLETTERS, Group.SOCIAL)
 _FORGED = frozenset({Fact.FAILED_AUTHENTICATION, Fact.BORROWED_NAME, Fact.DISGUISED_LETTERS})
 _FEW_SUMS = 3
 _FEWEST_FEES = 2
@@ -94,18 +92,18 @@ class _Figure(NamedTuple):
         return has("aside", self.lead[-4:]) or has("supposed", self.sentence.words)
 
 
-def read_notice(message: Message, date_order: str = "dmy") -> Notice | None:
+def read_notice(assessment: Assessment) -> Notice | None:
     """Return what a mail charges or confirms.
 
-    A refund, a part payment, a failed payment and a forged mail give None.
+    A refund, a part payment, a failed payment, a forged mail and one to a list give None.
     """
+    reading, message = assessment.reading, assessment.reading.message
+    if reading.facts & _FORGED or kind_of(assessment) == Group.LISTS:
+        return None
     has_sum = message.documents or find_amounts(f"{message.subject}\n{message.text}")
     if not (has_sum or has("paid", plain_words(f"{message.subject} ; {message.text[:300]}"))):
         return None
-    reading = read(message, date_order=date_order)
-    if reading.facts & _FORGED:
-        return None
-    return _Reader(Assessment(reading, shipped_models())).notice()
+    return _Reader(assessment).notice()
 
 
 class _Reader:
@@ -124,7 +122,7 @@ class _Reader:
 
     def notice(self) -> Notice | None:
         telling = self.telling
-        if self.sort == Group.LISTS or _says("failed", telling) or _says("incoming", telling):
+        if _says("failed", telling) or _says("incoming", telling):
             return None
         kind = self._kind()
         figure = self._charged(kind) if kind else None

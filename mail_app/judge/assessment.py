@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mail_app.judge.attached import chance_with_invoices
-from mail_app.judge.classifier import Inputs, Models, best_label, chance
+from mail_app.judge.classifier import Inputs, Models, best_label, chance, shipped_models
 from mail_app.judge.inputs import (
     day_inputs,
     mail_inputs,
@@ -14,7 +14,8 @@ from mail_app.judge.inputs import (
     setting_inputs,
     sum_inputs,
 )
-from mail_app.judge.reading import Day, Reading, Sentence, Sum
+from mail_app.judge.reading import Day, Reading, Sentence, Sum, read
+from mail_app.message import Message
 
 # A timetable has hundreds of days and sums. Those nearest to a request are the ones weighed.
 _MOST_WEIGHED = 60
@@ -106,3 +107,8 @@ class Assessment:
     @cached_property
     def _most_asking_first(self) -> list[Sentence]:
         return sorted(self.reading.sentences, key=lambda each: -self.asks[each.position])
+
+
+def assess(message: Message, *, junk: bool = False, date_order: str = "dmy") -> Assessment:
+    """Read a mail for the shipped models. Hand the result on, since reading is dear."""
+    return Assessment(read(message, junk=junk, date_order=date_order), shipped_models())

@@ -36,7 +36,13 @@ class Context:
 def judge(message: Message, context: Context, models: Models | None = None) -> Verdict:
     """Return the verdict on a mail. `models` stands in for the shipped ones, to measure others."""
     reading = read(message, junk=context.junk, date_order=context.date_order)
-    assessment, words = Assessment(reading, models or shipped_models()), wording(context.language)
+    return decide(Assessment(reading, models or shipped_models()), context)
+
+
+def decide(assessment: Assessment, context: Context) -> Verdict:
+    """Return the verdict on a mail that has been read in this context."""
+    reading, message = assessment.reading, assessment.reading.message
+    words = wording(context.language)
     asks, features, proof = asks_of(assessment), extract(reading), authentication(message)
     standing = standing_of(context.history, proof)
     opinion = opinion_of(assessment, standing, asks)
@@ -65,7 +71,7 @@ def judge(message: Message, context: Context, models: Models | None = None) -> V
         why=" ".join(filter(None, reasons)),
         due_on=requests[0].due_on if mark is Mark.MATTERS else None,
         due_if_it_matters=requests[0].due_on,
-        task_title="" if is_suspect or _is_settled(assessment) else requests[0].title,
+        task_title="" if is_suspect or needs_no_task(assessment) else requests[0].title,
         features=features.pack(),
         lesson_id=lesson.id if lesson else None,
         requests=requests if mark is Mark.MATTERS and not is_suspect else (),
@@ -78,18 +84,13 @@ def features_of(message: Message) -> bytes:
     return extract(read(message)).pack()
 
 
-def task_title(message: Message, language: str) -> str:
+def task_title(assessment: Assessment, language: str) -> str:
     """Return a name for the mail's task, whoever decided that it needs one. It is never empty."""
-    assessment = Assessment(read(message), shipped_models())
     return wording(language).title(asks_of(assessment)[0], assessment.reading)
 
 
-def needs_no_task(message: Message) -> bool:
+def needs_no_task(assessment: Assessment) -> bool:
     """Return True for a receipt, or the notice of an automatic payment or renewal."""
-    return _is_settled(Assessment(read(message), shipped_models()))
-
-
-def _is_settled(assessment: Assessment) -> bool:
     if renews_by_itself(assessment.reading) and asks_of(assessment)[0].action is Action.RENEW:
         return True
     is_of_the_kind = kind_of(assessment) in (Group.RECEIPTS, AUTOMATIC_PAYMENT)

@@ -14,7 +14,8 @@ from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
 from mail_app.bills.reading import read_notice
-from mail_app.judge import features_of, needs_no_task, task_title
+from mail_app.judge import assess, needs_no_task, task_title
+from mail_app.judge.features import extract
 from mail_app.judge.llm import (
     MAX_LESSONS,
     MAX_MAILS,
@@ -268,8 +269,9 @@ def _record_failure(
 
 def _judgement(user: User, answer: Answer, message: Message) -> Judgement:
     try:
-        title = "" if needs_no_task(message) else task_title(message, user.language)
-        features, notice = features_of(message), read_notice(message, user.date_order)
+        assessment = assess(message, date_order=user.date_order)
+        title = "" if needs_no_task(assessment) else task_title(assessment, user.language)
+        features, notice = extract(assessment.reading).pack(), read_notice(assessment)
     except Exception as error:  # noqa: BLE001  Or the same question would be paid for without end.
         logger.error("A mail that a model judged could not be read: %s", type(error).__name__)
         title, features = f"{message.sender.name or message.sender.address}: {message.subject}", b""

@@ -96,10 +96,7 @@ def opinion_of(assessment: Assessment, standing: SenderStanding, asks: list[Ask]
         doubt = Doubt.WHETHER_IT_IS_HONEST if scam < _PLAIN_SCAM else None
         return Opinion(Mark.SCAM, is_clear=doubt is None, doubt=doubt)
     if not is_shown:
-        kind, chance = assessment.kind
-        is_routine = chance >= _CLEAR_KIND and kind != Group.PEOPLE
-        is_bulk = Fact.BULK in assessment.reading.facts
-        return Opinion(Mark.NEITHER, is_clear=matters < _CLEARLY_NOT and (is_routine or is_bulk))
+        return Opinion(Mark.NEITHER, is_clear=matters < _CLEARLY_NOT and _is_routine(assessment))
     facts = assessment.reading.facts
     if scam >= _doubt_bar(standing, facts, asks):
         return Opinion(Mark.MATTERS, is_clear=False, doubt=Doubt.WHETHER_IT_IS_HONEST)
@@ -109,6 +106,14 @@ def opinion_of(assessment: Assessment, standing: SenderStanding, asks: list[Ask]
         doubt=Doubt.WHETHER_IT_MATTERS if matters < _MATTERS else None,
         is_vouched_for=scam >= _BARS[SenderStanding.UNKNOWN].doubt,
     )
+
+
+def _is_routine(assessment: Assessment) -> bool:
+    """Return True for bulk mail, and for mail that is clearly of some impersonal kind."""
+    if Fact.BULK in assessment.reading.facts:
+        return True
+    kind, chance = assessment.kind
+    return chance >= _CLEAR_KIND and kind != Group.PEOPLE
 
 
 def _doubt_bar(standing: SenderStanding, facts: frozenset[Fact], asks: list[Ask]) -> float:

@@ -246,10 +246,14 @@ def _lessons_by_mail(user: User, mails: Sequence[Mail]) -> defaultdict[int | Non
 
 
 def _judge(mail: Mail, message: Message | None, context: judge.Context) -> Judgement:
-    context = replace(context, junk=mail.is_junk)
     try:
-        verdict = judge.judge(message or envelope(mail), context)
-        notice = read_notice(message, context.date_order) if message else None
+        assessment = judge.assess(
+            message or envelope(mail), junk=mail.is_junk, date_order=context.date_order
+        )
+        verdict = judge.decide(assessment, context)
+        if message and mail.is_junk:  # A bill says the same wherever it was filed.
+            assessment = judge.assess(message, date_order=context.date_order)
+        notice = read_notice(assessment) if message else None
     except Exception as error:  # noqa: BLE001  One odd mail must never hold up the rest.
         logger.error("Mail %d could not be judged: %s", mail.pk, type(error).__name__)
         return Judgement(judge.Mark.MATTERS, why=_("It could not be judged, so have a look."))

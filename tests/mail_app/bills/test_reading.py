@@ -7,6 +7,7 @@ import pytest
 
 from mail_app.bills.money import Money, read_money, with_amount
 from mail_app.bills.reading import read_notice
+from mail_app.judge import assess
 from mail_app.message import parse
 from tests.support.mail import letter
 
@@ -16,7 +17,8 @@ LABELLED = [line.split(" | ") for line in LINES if not line.startswith("#")]
 
 def label_of(sender, subject, text):
     date = "Tue, 05 Jan 2027 09:00:00 +0000"
-    notice = read_notice(parse(letter(subject, text.replace("//", "\n"), sender=sender, Date=date)))
+    message = parse(letter(subject, text.replace("//", "\n"), sender=sender, Date=date))
+    notice = read_notice(assess(message))
     if notice is None:
         return "none"
     if notice.money is None:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mail_app.judge import Context, Mark, judge, needs_no_task, task_title
+from mail_app.judge import Context, Mark, assess, judge, needs_no_task, task_title
 from mail_app.judge.assessment import Assessment
 from mail_app.judge.classifier import shipped_models
 from mail_app.judge.reading import read
@@ -140,7 +140,7 @@ def test_small_print_cannot_hide_a_demand_for_a_password():
 def test_a_receipt_or_an_automatic_payment_makes_no_task(text):
     verdict = judge(mail(text), Context())
     assert (verdict.mark, verdict.task_title) == (Mark.NEITHER, "")
-    assert needs_no_task(mail(text))
+    assert needs_no_task(assess(mail(text)))
 
 
 @pytest.mark.parametrize(
@@ -211,7 +211,7 @@ def test_any_text_gets_a_verdict_that_fits_its_fields(subject, text):
     assert all(0 < len(each.title) <= 160 for each in verdict.requests)
     assert "\n" not in verdict.summary
     assert len(verdict.features) <= 1024
-    assert task_title(message, "en")
+    assert task_title(assess(message), "en")
 
 
 @pytest.mark.parametrize(
