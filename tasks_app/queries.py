@@ -101,7 +101,7 @@ def live_tasks(user: User) -> QuerySet[Task]:
 
     That leaves out what is hidden, what is assigned to another, and a checklist's undated items.
     """
-    checklists = TaskList.objects.filter(is_checklist=True)
+    checklists = [pk for pk, each in sharing.lists_by_id(user).items() if each.is_checklist]
     return visible_tasks(user).filter(
         ~Q(status=Status.OPEN, due_on=None, task_list__in=checklists),
         _showing(user.today()),
@@ -181,10 +181,10 @@ def due_between(user: User, first: date, last: date) -> QuerySet[Task]:
 
 def lists_with_counts(user: User) -> list[tuple[TaskList, int]]:
     """Return the lists that this person sees, each with the number of open tasks that it shows."""
-    lists = list(sharing.visible_lists(user))
+    lists = sharing.lists_by_id(user)
     showing = Task.objects.filter(_showing(user.today()), status=Status.OPEN, task_list__in=lists)
     counts = dict(showing.values_list("task_list").annotate(Count("pk")))
-    return [(task_list, counts.get(task_list.pk, 0)) for task_list in lists]
+    return [(task_list, counts.get(pk, 0)) for pk, task_list in lists.items()]
 
 
 def tags_in_use(user: User) -> list[str]:

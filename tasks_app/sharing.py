@@ -1,15 +1,32 @@
 """Who sees a list and what is on it. Tasks and series both go by these conditions."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from django.core.exceptions import ValidationError
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, prefetch_related_objects
+from django.db.models import F, Q, QuerySet, prefetch_related_objects
 from django.utils.translation import gettext as _
 
 from assistant_site.core.models import User
 from assistant_site.core.queries import household
+from assistant_site.core.snapshot import read_once
 from tasks_app.models import Membership, Plan, TaskList
 from tasks_app.models.lists import name_key
+
+
+@read_once
+def shares() -> Mapping[tuple[int, int], bool]:
+    """Return the household's pairs of list and member, and whether that member can log in.
+
+    They are few. As subqueries, they would take longer to build than most queries take to run.
+    """
+    rows = Membership.objects.order_by("pk").values_list("task_list", "member", "member__is_active")
+    return {(list_id, member_id): is_active for list_id, member_id, is_active in rows}
+
+
+def shared_list_ids(user: User) -> list[int]:
+    """Return the ids of the lists that other people share with this person."""
+    return [list_id for list_id, member_id in shares() if member_id == user.pk]
 
 
 def visible_to(user: User, *, through: str = "") -> Q:
@@ -17,21 +34,31 @@ def visible_to(user: User, *, through: str = "") -> Q:
 
     For a row that links to one, `through` is the lookup's prefix, such as "task__".
     """
-    return Q((f"{through}owner", user)) | Q((f"{through}task_list__in", _shared_with(user)))
+    own, shared = Q((f"{through}owner", user.pk)), shared_list_ids(user)
+    return own | Q((f"{through}task_list__in", shared)) if shared else own
 
 
 def not_left_to_others(user: User) -> Q:
     """Match the tasks or series that are not assigned to someone else who can still see them."""
-    still_shared = Membership.objects.filter(
-        task_list=OuterRef("task_list"), member=OuterRef("assignee"), member__is_active=True
-    )
-    lapsed = ~Q(assignee=F("owner")) & Q(~Exists(still_shared))
-    return Q(assignee=None) | Q(assignee=user) | lapsed
+    lists_of = defaultdict(list)
+    for (list_id, member_id), is_active in shares().items():
+        if is_active and member_id != user.pk:
+            lists_of[member_id].append(list_id)
+    is_held = Q(assignee=F("owner"))
+    for member_id, list_ids in lists_of.items():
+        is_held |= Q(assignee=member_id, task_list__in=list_ids)
+    return Q(assignee=None) | Q(assignee=user.pk) | ~is_held
 
 
 def visible_lists(user: User) -> QuerySet[TaskList]:
-    lists = TaskList.objects.filter(Q(owner=user) | Q(pk__in=_shared_with(user)))
+    lists = TaskList.objects.filter(Q(owner=user.pk) | Q(pk__in=shared_list_ids(user)))
     return lists.select_related("owner")
+
+
+@read_once
+def lists_by_id(user: User) -> Mapping[int, TaskList]:
+    """Return the lists that this person sees, in the order of their names."""
+    return {task_list.pk: task_list for task_list in visible_lists(user)}
 
 
 def own_lists(user: User) -> QuerySet[TaskList]:
@@ -42,20 +69,15 @@ def colours_in_use(user: User) -> list[str]:
     return list(visible_lists(user).values_list("colour", flat=True))
 
 
-def shared_list_ids(user: User) -> list[int]:
-    """Return the ids of the lists that other people share with this person."""
-    return list(_shared_with(user))
-
-
 def visible_memberships(user: User) -> QuerySet[Membership]:
     return Membership.objects.filter(task_list__in=visible_lists(user))
 
 
 def possible_assignees(user: User) -> QuerySet[User]:
     """Return everyone with whom this person has a list in common; nobody if they share none."""
-    shares = visible_memberships(user)
+    seen = visible_memberships(user)
     return household().filter(
-        Q(pk__in=shares.values("member")) | Q(pk__in=shares.values("task_list__owner"))
+        Q(pk__in=seen.values("member")) | Q(pk__in=seen.values("task_list__owner"))
     )
 
 
@@ -113,16 +135,11 @@ def prepare_to_show(plans: Sequence[Plan], *links: str) -> None:
     so the assignment holds again if the sharing comes back.
     """
     prefetch_related_objects(plans, "owner", "task_list", "assignee", *links)
-    shares = Membership.objects.filter(task_list__in={plan.task_list_id or 0 for plan in plans})
-    shared = set(shares.values_list("task_list", "member"))
+    shared = shares()
     for plan in plans:
         is_shared = (plan.task_list_id, plan.assignee_id) in shared
         if plan.assignee_id != plan.owner_id and not is_shared:
             plan.assignee = None
-
-
-def _shared_with(user: User) -> QuerySet[Membership, int]:
-    return Membership.objects.filter(member=user).values_list("task_list", flat=True)
 
 
 def _spellings(task_list: TaskList) -> list[str]:

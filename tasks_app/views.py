@@ -45,7 +45,7 @@ def index(request: Request) -> HttpResponse:
     form.full_clean()  # A part of the address that makes no sense is left out.
     asked = form.cleaned_data
     view = View(asked.get("view") or View.OPEN)
-    lists = {each.pk: each for each in sharing.visible_lists(user)}
+    lists = sharing.lists_by_id(user)
     list_id = asked.get("list")
     by = Narrowing(list_id if list_id in lists else None, asked.get("tag", ""), asked.get("q", ""))
     tasks = queries.narrowed(queries.in_view(user, view), by)

@@ -1,6 +1,7 @@
 """What every request needs, so that views can stay short."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
@@ -16,6 +17,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from assistant_site.core.errors import Missing, Refused, explain
 from assistant_site.core.idempotency import Refusal, Sending, is_saved, only_once, was_obeyed
 from assistant_site.core.lateness import as_of
+from assistant_site.core.snapshot import snapshot
 from assistant_site.core.web import Request, return_url
 from assistant_site.core.web.responses import origin_of
 
@@ -37,7 +39,7 @@ class PersonMiddleware:
             request.session["renewed_on"] = today
             request.session["origin"] = origin_of(request)  # For the links in their reminders.
         language = request.user.language  # The view may log them out.
-        with request.user.localised():
+        with request.user.localised(), snapshot() if request.method == "GET" else nullcontext():
             response = self.get_response(request)
         response.setdefault("Content-Language", language)
         if not response.has_header("Cache-Control"):
