@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import fmean
 
 import bm25s
-import snowballstemmer
+import Stemmer
 
 from tests.support.memory_benchmark import fts5_search, product, stocked
 from tests.support.outside import read_jsonl
@@ -50,7 +50,7 @@ def forenoon_searches(name, texts, meaning):
 def bm25s_search(texts):
     cyrillic = sum(bool(re.search("[а-я]", text)) for text in texts) > len(texts) / 2
     language = "russian" if cyrillic else "english"  # bm25s has to be told.
-    stemmer = snowballstemmer.stemmer(language).stemWords
+    stemmer = Stemmer.Stemmer(language).stemWords
     options = {"stopwords": language, "stemmer": stemmer, "show_progress": False}
     index = bm25s.BM25()
     index.index(bm25s.tokenize(texts, **options), show_progress=False)

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-import snowballstemmer
+from Stemmer import Stemmer
 
 MOST_WORDS = 12  # Of a query.
 
@@ -61,7 +61,7 @@ def stem(word: str) -> str:
     """Return the Snowball stem of a folded word, in the language that its script suggests."""
     language = next((name for name, letter in _SCRIPTS.items() if letter.search(word)), "english")
     # A stemmer holds its word as state, so threads cannot share one.
-    return str(snowballstemmer.stemmer(language).stemWord(word)) or word
+    return str(Stemmer(language, maxCacheSize=0).stemWord(word)) or word
 
 
 def sought(query: str) -> list[tuple[str, ...]]:
