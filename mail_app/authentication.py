@@ -6,7 +6,7 @@ its address. So only the server's headers are read, and in them no comment or qu
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ class Result(NamedTuple):
     domain: str
 
 
+@lru_cache(maxsize=1000)
 def site(host: str) -> str:
     """Return the part of a host name that someone owns: example.co.uk for news.example.co.uk."""
     host = host.lower().strip(".")

@@ -7,7 +7,7 @@ keep mails apart, are read generously, and a bill's number, which can join them,
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -141,7 +141,7 @@ class Particulars:
     names: frozenset[str] = frozenset()  # Whom or what it is for: a child, a pet, a month.
 
     def as_record(self) -> dict[str, list[str]]:
-        return {name: sorted(values) for name, values in asdict(self).items()}
+        return {name: sorted(values) for name, values in vars(self).items()}
 
     @classmethod
     def from_record(cls, record: dict[str, list[str]]) -> Self:

@@ -7,7 +7,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, date, datetime
 from email import policy
 from email.errors import HeaderParseError
@@ -130,7 +130,8 @@ class Message:
 
     def as_record(self) -> dict[str, Any]:
         """Return everything but the text as JSON values, for a mail that will be judged later."""
-        record = asdict(self) | {"sent_at": self.sent_at and self.sent_at.isoformat()}
+        record = {each.name: getattr(self, each.name) for each in fields(self)}
+        record["sent_at"] = self.sent_at and self.sent_at.isoformat()
         record["documents"] = [document.as_record() for document in self.documents]
         del record["text"]
         return record

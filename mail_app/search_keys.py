@@ -29,7 +29,7 @@ def keys_of_text(text: str) -> set[str]:
     """Return the words of a text and their stems, less the commonest words and web addresses."""
     words = set(_plain(_WEB_ADDRESS.sub(" ", text)).split())
     readable = (word for word in words if len(word) <= _LONGEST_WORD or not word.isascii())
-    return {key for word in readable for key in _keys_of_word(word)}
+    return set().union(*map(_keys_of_word, readable))
 
 
 def keys_of_heading(lines: Iterable[str], quoted: Mapping[str, Sequence[str]] | None) -> set[str]:
@@ -56,15 +56,15 @@ def _plain(text: str) -> str:
     return _THOUSANDS_MARK.sub("", fold(text))
 
 
-def _keys_of_word(word: str) -> frozenset[str]:
+def _keys_of_word(word: str) -> tuple[str, ...]:
     return (_remembered_keys if len(word) <= MAX_TERM_LENGTH else _analysed_keys)(word)
 
 
-def _analysed_keys(word: str) -> frozenset[str]:
-    return frozenset(key for token in tokens(word) for key in (token.word, token.term))
+def _analysed_keys(word: str) -> tuple[str, ...]:
+    return tuple({key for token in tokens(word) for key in (token.word, token.term)})
 
 
-_remembered_keys = lru_cache(maxsize=10_000)(_analysed_keys)
+_remembered_keys = lru_cache(maxsize=30_000)(_analysed_keys)
 
 
 def _sought(typed: str, *, stop_words: bool) -> list[Sought]:

@@ -35,6 +35,10 @@ from tasks_app.models import Status, Task
 
 _REACH = timedelta(days=200)  # A dentist books half a year ahead.
 _MOST_COMPARED = 40
+_READ_TO_GATHER = (
+    *("owner", "identity", "conversation", "topic_key", "subject", "sent_at"),
+    *("mark", "is_junk", "is_unsure", "requests", "particulars", "folder"),
+)
 
 
 def conversation_columns(message: Message, date_order: str) -> dict[str, Any]:
@@ -51,7 +55,11 @@ def follow_conversation(user: User, mail: Mail, *, before: Basis) -> None:
     """Bring a mail's task into step with its new judgement and with the mails around it."""
     if mail.task_id or mail.news:
         mail.refresh_from_db()  # Another mail of its batch may just have changed it.
-    others = _gather(mail) if _can_converse(mail) else []
+    others = []
+    if _can_converse(mail):
+        _gather(mail)
+        if mail.news or mail.due_on or mail.task_id:
+            others = _nearby(mail)
     has_joined = (bool(mail.joined_by) and not before.mark) or _heed(user, mail, others)
     later = [other for other in others if other.news and _letter(other).is_after(_letter(mail))]
     if not has_joined and basis_of(mail) != before and not _precede(user, mail, later):
@@ -77,12 +85,15 @@ def _is_trusted(mail: Mail) -> bool:
     return bool(mail.mark and mail.particulars) and not (is_suspect or is_sent_folder(mail.folder))
 
 
-def _nearby(mail: Mail) -> list[Mail]:
-    """Return the latest mails of its conversation and of its sender, oldest first."""
+def _nearby(mail: Mail, *, only: Sequence[str] = ()) -> list[Mail]:
+    """Return the latest mails of its conversation and of its sender, oldest first.
+
+    They come whole and with their tasks, unless `only` names the columns that are wanted.
+    """
     near = Mail.objects.filter(
         owner=mail.owner_id, sent_at__range=(mail.sent_at - _REACH, mail.sent_at + _REACH)
-    )
-    near = near.exclude(pk=mail.pk).select_related("task")
+    ).exclude(pk=mail.pk)
+    near = near.only(*only) if only else near.select_related("task")
     alike = Q(topic_key=mail.topic_key)
     telling = Q(news__isnull=False) | (alike & Q(sent_at__gt=mail.sent_at))
     if mail.news or is_reply(mail.subject):
@@ -93,20 +104,18 @@ def _nearby(mail: Mail) -> list[Mail]:
     return sorted(filter(_is_trusted, found), key=lambda each: (each.sent_at, each.pk))
 
 
-def _gather(mail: Mail) -> list[Mail]:
-    """Count the mail into its conversation, and return the mails that may concern it.
+def _gather(mail: Mail) -> None:
+    """Count the mail into its conversation.
 
     Where headers tie it to none, "Re:" before the same sender's subject does.
     """
-    others = _nearby(mail)
+    others = _nearby(mail, only=_READ_TO_GATHER)
     tied = [each for each in others if mail.conversation and each.conversation == mail.conversation]
     alike = [each for each in others if mail.topic_key and each.topic_key == mail.topic_key]
     earlier = [each for each in alike if each.sent_at <= mail.sent_at and is_reply(mail.subject)]
     later = [each for each in alike if each.sent_at > mail.sent_at and is_reply(each.subject)]
     if partners := tied or earlier[-1:] or later[:1]:
         unite([*partners, mail])
-        return _nearby(mail)
-    return others
 
 
 def _letter(mail: Mail) -> Letter:

@@ -9,10 +9,11 @@ from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 from assistant_site.core.text.clipping import one_line
-from assistant_site.core.text.dates import Form, time_near
+from assistant_site.core.text.dates import Form, may_have_a_time, time_near
 from assistant_site.core.text.folding import fold_in_place
 from mail_app.conversations import cues
 from mail_app.judge.reading import Sentence, read
+from mail_app.judge.sentences import split_sentences
 from mail_app.message import Invitation, Message
 
 _OPENING = 3000  # In characters. Whoever changes a plan says so early.
@@ -27,6 +28,9 @@ class Change(StrEnum):
     PUT_OFF = auto()  # Off, unless it names a new day.
     CANCELLED = auto()
     STATED = auto()  # A reply names a day and a time, and does not say that anything has changed.
+
+
+_CUES = {Change.CANCELLED: cues.CANCELLED, Change.MOVED: cues.MOVED, Change.PUT_OFF: cues.PUT_OFF}
 
 
 class Role(StrEnum):
@@ -85,9 +89,7 @@ def read_news(message: Message, date_order: str) -> News | None:
     if message.invitation:
         return _of_invitation(message.invitation, message)
     replies = is_reply(message.subject) or "in-reply-to" in message.headers
-    opening = fold_in_place(" ".join(f"{message.subject} {message.text[:_OPENING]}".split()))
-    patterns = (cues.MOVED, cues.PUT_OFF, cues.CANCELLED)
-    if not (replies or any(pattern.search(opening) for pattern in patterns)):
+    if not _may_hold_news(message, is_a_reply=replies):
         return None
     subject, *body = read(message, date_order=date_order).sentences
     # A reply's subject is the first mail's, and may still name the first day.
@@ -107,6 +109,15 @@ def read_news(message: Message, date_order: str) -> News | None:
         days = tuple(day for _each, day in timed)[:_MOST_DAYS]
         return News(Change.STATED, one_line(timed[0][0].text, _LONGEST_QUOTE), days)
     return None
+
+
+def _may_hold_news(message: Message, *, is_a_reply: bool) -> bool:
+    """Return False for most mail, at a fraction of what it costs to read its days."""
+    if not is_a_reply:
+        opening = fold_in_place(" ".join(f"{message.subject} {message.text[:_OPENING]}".split()))
+        return any(pattern.search(opening) for pattern in _CUES.values())
+    own = map(fold_in_place, [message.subject, *split_sentences(message.text, message.subject)])
+    return bool(message.documents) or any(_change_in(each) or may_have_a_time(each) for each in own)
 
 
 def _of_invitation(event: Invitation, message: Message) -> News | None:
@@ -159,12 +170,7 @@ def _holds(change: Change, said: Mapping[Sentence, Change], days: tuple[NamedDay
 
 
 def _change_in(folded: str) -> Change | None:
-    patterns = {
-        Change.CANCELLED: cues.CANCELLED,
-        Change.MOVED: cues.MOVED,
-        Change.PUT_OFF: cues.PUT_OFF,
-    }
-    for change, pattern in patterns.items():
+    for change, pattern in _CUES.items():
         for cue in pattern.finditer(folded):
             before = folded[: cue.start()]
             if not (cues.SUPPOSED.search(before) or cues.DENIED.search(before)):

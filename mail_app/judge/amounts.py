@@ -11,7 +11,10 @@ _UNIT = (
     r"|euros?|dollars|pounds|quid|bucks|pesos|reais|kr|zł)\b|р\.)"
 )
 _NUMBER = r"\d{1,3}(?:[ ,.'’]?\d{2,3}){0,3}(?:[.,]\d\d?)?"
-_AMOUNT = re.compile(rf"{_CURRENCY} ?\d(?:[\d,.'’]{{0,14}}\d)?|(?<![\d.,]){_NUMBER} ?{_UNIT}(?!\d)")
+_AMOUNT = re.compile(
+    r"(?=[\dA-Z$£€₽¥￥₹])"  # Most places are then passed over at once.
+    rf"(?:{_CURRENCY} ?\d(?:[\d,.'’]{{0,14}}\d)?|(?<![\d.,]){_NUMBER} ?{_UNIT}(?!\d))"
+)
 _DIGIT = re.compile("[0-9]")
 
 

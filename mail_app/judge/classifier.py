@@ -8,7 +8,7 @@ import json
 from array import array
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from math import exp
 from pathlib import Path
 from zlib import crc32
@@ -20,7 +20,7 @@ WEIGHTS_FILE = Path(__file__).parent / "data" / "weights.gz"
 Inputs = list[tuple[Collection[int], float]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Model:
     """A logistic regression. A feature's weight is its entry in `steps` times `step`."""
 
@@ -47,12 +47,31 @@ def chance(score: float) -> float:
 
 def best_label(models: Models, family: str, inputs: Inputs) -> tuple[str, float]:
     """Return the likeliest label of a family, such as "pay" of "action", and its chance."""
-    score, name = max(
-        (model.score(inputs), name)
-        for name, model in models.items()
-        if name.startswith(f"{family}:")
-    )
+    members = {name: model for name, model in models.items() if name.startswith(f"{family}:")}
+    score, name = max(zip(_scores(tuple(members.values()), inputs), members, strict=True))
     return name.partition(":")[2], chance(score)
+
+
+def _scores(models: tuple[Model, ...], inputs: Inputs) -> list[float]:
+    """Return what `score` gives for each model, looking each feature up only once."""
+    rows, width = _side_by_side(models), len(models)
+    found = [
+        (array("b", b"".join([rows[key * width : (key + 1) * width] for key in keys])), value)
+        for keys, value in inputs
+    ]
+    return [
+        model.bias + model.step * sum([value * sum(steps[column::width]) for steps, value in found])
+        for column, model in enumerate(models)
+    ]
+
+
+@lru_cache(maxsize=2)
+def _side_by_side(models: tuple[Model, ...]) -> bytes:
+    """Return the models' steps with a row for each feature, and a column for each model."""
+    rows = bytearray(BUCKETS * len(models))
+    for column, model in enumerate(models):
+        rows[column :: len(models)] = model.steps.tobytes()
+    return bytes(rows)
 
 
 def pack(models: Models) -> bytes:

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -43,19 +42,17 @@ def words_of(folded: str) -> list[str]:
 
 
 def concepts_in(words: list[str]) -> list[Concept]:
-    return list(_concepts_in(words))
+    found = []
+    for start, beginning in enumerate(map(_entries_from, words)):
+        for name, rest in beginning:
+            end = start + 1 + len(rest)
+            if not rest or (end <= len(words) and all(map(_fits, words[start + 1 : end], rest))):
+                found.append(Concept(name, start, end))
+    return found
 
 
 def concept_names(text: str) -> set[str]:
-    return {concept.name for concept in _concepts_in(words_of(fold_in_place(text)))}
-
-
-def _concepts_in(words: list[str]) -> Iterator[Concept]:
-    for start, word in enumerate(words):
-        for name, rest in _entries_from(word):
-            end = start + 1 + len(rest)
-            if not rest or (end <= len(words) and all(map(_fits, words[start + 1 : end], rest))):
-                yield Concept(name, start, end)
+    return {concept.name for concept in concepts_in(words_of(fold_in_place(text)))}
 
 
 def _fits(word: str, pattern: str) -> bool:

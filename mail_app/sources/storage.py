@@ -125,9 +125,8 @@ def read_arrival(
     written_to = frozenset(recipients(filed.raw) if is_sent else ())
     if written_to:  # What it asks, the owner asked of somebody else.
         mail.handled_at = timezone.now()
-    has_files = kept and message.attachments
-    is_held = KeptFile.objects.filter(mail__owner=user, mail__identity=identity)
-    files = tuple(files_of(filed.raw)) if has_files and not is_held.exists() else ()
+    has_new_files = kept and message.attachments and not _holds_files(user, identity)
+    files = tuple(files_of(filed.raw)) if has_new_files else ()
     answered = frozenset(replied_to(filed.raw) if is_sent else ())
     if account is None and r"\Answered" in filed.flags:
         answered |= {message.message_id} - {""}
@@ -252,6 +251,10 @@ def _note_move(known: Mail, seen: Mail) -> None:
         known.account, known.folder, known.uid = seen.account, seen.folder, seen.uid
         changed = set_flags(known, seen.flags.split(), seen.is_junk)
         known.save(update_fields=["account", "folder", "uid", *changed])
+
+
+def _holds_files(user: User, identity: str) -> bool:
+    return KeptFile.objects.filter(mail__owner=user, mail__identity=identity).exists()
 
 
 def _has_unread_files(user: User, identity: str, *, is_imported: bool) -> bool:

@@ -42,14 +42,15 @@ class Shape(Enum):
 
 def language_of(words: list[str]) -> str:
     """Return the code of the language in which most of these folded words are written."""
-    votes = Counter({"en": 0})
+    votes, common = Counter({"en": 0}), _common_words()
     for word in words[:_TELLING_WORDS]:
         if word >= "\u3400":
             votes["zh"] += 1
         elif "а" <= word[0] <= "я":
             votes["ru"] += 1
         else:
-            votes.update(_common_words().get(word, ()))
+            for language in common.get(word, ()):
+                votes[language] += 1
     return votes.most_common(1)[0][0]
 
 
@@ -83,7 +84,10 @@ class DateWords:
             self._add_calendar(Locale(code))
         self.any_weekdays = self._short_weekdays | self.weekdays
         rows = [*self._dates(), *self._periods(), *self._days()]
-        self.patterns = [(shape, re.compile(source)) for shape, source in rows]
+        self.patterns: dict[Shape, list[re.Pattern[str]]] = {}  # The surest shape comes first.
+        for shape, source in rows:
+            self.patterns.setdefault(shape, []).append(re.compile(source))
+        self.clues = {shape: re.compile(source) for shape, source in self._clues().items()}
         names = [*self.months, *self.weekdays, *self.near, *self.units, *self.ordinals]
         # Most sentences have no date, and this finds that out in one pass.
         self.hint = re.compile(rf"\d|月|{_WORD_START}{_any(names)}")
@@ -114,6 +118,20 @@ class DateWords:
             for context in ("format", "stand-alone"):
                 for width in ("wide", "abbreviated"):
                     self.months |= keyed(locale.months[context][width].items())
+
+    def _clues(self) -> dict[Shape, str]:
+        """Return what a text must hold to have each shape. It is far quicker to look for."""
+        months, weekdays = _any([*self.months, "月"]), _any(self.weekdays)
+        numbered = "|".join(each["day_of_month"].replace("#", r"\d\d?") for each in self._tables)
+        return {
+            Shape.NAMED: rf"{months}|20\d\d[-/.]",
+            Shape.NUMERIC: r"\d[./-]\d",
+            Shape.PERIOD: _any([*self.units, "net "]),
+            Shape.PART_OF_MONTH: months,
+            Shape.DAY_OF_MONTH: rf"{numbered}|{weekdays}|the {_any(self.ordinals)}",
+            Shape.WEEKDAY: weekdays,
+            Shape.NEAR: _any(self.near),
+        }
 
     def _dates(self) -> list[tuple[Shape, str]]:
         month, weekday = rf"(?P<month>{_any(self.months)})", self._leading_weekday()

@@ -84,11 +84,10 @@ def mentions(folded: str, calendar: Calendar) -> list[Mention]:
     if not calendar.words.hint.search(folded):
         return []
     found, rest = [], folded
-    has_digits = any(map(str.isdigit, folded))
-    for shape, pattern in calendar.words.patterns:
-        if shape is Shape.NUMERIC and not has_digits:
+    for shape, patterns in calendar.words.patterns.items():
+        if not calendar.words.clues[shape].search(rest):
             continue
-        for match in pattern.finditer(rest):
+        for match in (match for pattern in patterns for match in pattern.finditer(rest)):
             day, form = _READERS[shape](match, calendar)
             if day:
                 found.append(Mention(day, form, *match.span()))
@@ -113,6 +112,11 @@ def time_near(folded: str, start: int, end: int) -> time | None:
 
 def has_time(folded: str) -> bool:
     return any(map(_time, _CLOCK.finditer(folded)))
+
+
+def may_have_a_time(folded: str) -> bool:
+    """Return False if `time_near` would find nothing, wherever in the text a day stood."""
+    return has_time(folded) or bool(_BARE_HOUR.search(folded))
 
 
 def order_shown(text: str) -> str | None:
