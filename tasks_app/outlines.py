@@ -35,10 +35,8 @@ def outermost(tasks: QuerySet[Task]) -> QuerySet[Task]:
 def with_subtasks(user: User, rows: list[TaskRow], tasks: QuerySet[Task]) -> list[TaskRow]:
     """Return the rows, with the first few subtasks from `tasks` under each, at every depth."""
     level, room = rows, _MOST_UNDER_A_PAGE
-    while level and room:
+    while room and any(row.subtask_statuses for row in level):
         above: dict[int | None, TaskRow] = {row.task.pk: row for row in level}
-        if not Task.objects.filter(parent__in=above).exists():
-            break
         below = tasks.filter(parent__in=above).order_by("pk")
         below = below.alias(place=Window(RowNumber(), partition_by="parent", order_by="pk"))
         level = as_rows(user, below.filter(place__lte=_MOST_UNDER_A_TASK)[:room])

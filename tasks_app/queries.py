@@ -1,13 +1,22 @@
 """Reads of one person's tasks: which they may see, in what order, and with what score."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from typing import Any
 
-from django.db.models import Count, Expression, F, Func, IntegerField, Q, QuerySet
+from django.db.models import (
+    Count,
+    Expression,
+    F,
+    Func,
+    IntegerField,
+    Q,
+    QuerySet,
+    prefetch_related_objects,
+)
 from django.db.models.lookups import Exact
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,11 +25,10 @@ from assistant_site.core.errors import Refused
 from assistant_site.core.models import User
 from assistant_site.core.queries import find_all, in_batches, matching
 from tasks_app import ranking, reasons, sharing
-from tasks_app.models import UNCLOSED, Status, Task, TaskList
+from tasks_app.models import UNCLOSED, Status, Task, TaskFile, TaskList
 from tasks_app.ranking import Kind, Reason, Score, ScorePart, TaskFacts
 
 MOST_AT_ONCE = 2_000
-_SHOWN_WITH_A_TASK = ("owner", "task_list", "assignee", "parent")
 _TONES = {Reason.OVERDUE: "late", Reason.TODAY: "due"}
 
 
@@ -59,9 +67,18 @@ class TaskRow:
 
     task: Task
     score: Score
-    subtask_count: int = 0  # Open and done.
-    subtasks_done: int = 0
+    subtask_statuses: Counter[str] = field(default_factory=Counter)
+    files: Sequence[TaskFile] = ()
     subtasks: list["TaskRow"] = field(default_factory=list)  # Those shown under it.
+
+    @property
+    def subtasks_done(self) -> int:
+        return self.subtask_statuses[Status.DONE]
+
+    @property
+    def subtask_count(self) -> int:
+        """The open and the done ones."""
+        return self.subtask_statuses[Status.OPEN] + self.subtasks_done
 
     @property
     def reason(self) -> Reason | None:
@@ -112,7 +129,7 @@ def live_tasks(user: User) -> QuerySet[Task]:
 
 def in_view(user: User, view: View) -> QuerySet[Task]:
     """Return the tasks of one tab, whoever they are assigned to, in the order that suits it."""
-    tasks = visible_tasks(user).select_related(*_SHOWN_WITH_A_TASK)
+    tasks = visible_tasks(user)
     showing = _showing(user.today())
     match view:
         case View.OPEN:
@@ -210,13 +227,13 @@ def check_count(count: int) -> None:
 def as_rows(user: User, tasks: Iterable[Task]) -> list[TaskRow]:
     """Return the tasks with their scores, in the order given and ready to be shown."""
     tasks, now = list(tasks), timezone.now()
-    sharing.prepare_to_show(tasks, "parent", "closed_by", "files")
-    counts = _subtask_counts(tasks)
-    rows = []
-    for task in tasks:
-        done, left = counts[task.pk, Status.DONE], counts[task.pk, Status.OPEN]
-        rows.append(TaskRow(task, _score(task, user, now), done + left, done))
-    return rows
+    sharing.prepare_to_show(tasks)
+    prefetch_related_objects([task for task in tasks if task.parent_id], "parent")
+    prefetch_related_objects([task for task in tasks if task.closed_by_id], "closed_by")
+    counts, files = _subtask_counts(tasks), _files(tasks)
+    return [
+        TaskRow(task, _score(task, user, now), counts[task.pk], files[task.pk]) for task in tasks
+    ]
 
 
 def row_of(user: User, task: Task) -> TaskRow:
@@ -236,14 +253,23 @@ def spoken_list(user: User) -> str:
     )
 
 
-def _subtask_counts(tasks: list[Task]) -> Counter[tuple[int, str]]:
+def _subtask_counts(tasks: list[Task]) -> defaultdict[int, Counter[str]]:
     """Count the direct subtasks of the tasks, by parent and status."""
-    counts: Counter[tuple[int, str]] = Counter()
+    counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for ids in in_batches(task.pk for task in tasks):
         subtasks = Task.objects.filter(parent__in=ids).values_list("parent", "status")
         for parent_id, status, count in subtasks.annotate(Count("pk")):
-            counts[parent_id, status] = count
+            counts[parent_id][status] = count
     return counts
+
+
+def _files(tasks: list[Task]) -> defaultdict[int, list[TaskFile]]:
+    """Return the tasks' files by task. Prefetching would make a queryset for each task."""
+    files = defaultdict(list)
+    for ids in in_batches(task.pk for task in tasks):
+        for file in TaskFile.objects.filter(task__in=ids):
+            files[file.task_id].append(file)
+    return files
 
 
 def _showing(today: date) -> Q:

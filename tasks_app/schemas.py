@@ -63,7 +63,7 @@ class TaskOut:
             list_owner=task.owner.username if task.task_list else None,
             closed_by=task.closed_by.username if task.closed_by else None,
             remind_before=task.remind_before,
-            files=tuple(each.name for each in task.files.all()),
+            files=tuple(each.name for each in row.files),
         )
 
 

@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet, prefetch_related_objects
 from django.utils.translation import gettext as _
 
 from assistant_site.core.models import User
-from assistant_site.core.queries import household
+from assistant_site.core.queries import household, people_by_id
 from assistant_site.core.snapshot import read_once
 from tasks_app.models import Membership, Plan, TaskList
 from tasks_app.models.lists import name_key
@@ -128,18 +128,22 @@ def list_called(user: User, name: str) -> TaskList | None:
     return None
 
 
-def prepare_to_show(plans: Sequence[Plan], *links: str) -> None:
-    """Read the lists, people and other links of tasks or series that will be shown, not saved.
+def prepare_to_show(plans: Sequence[Plan]) -> None:
+    """Read the lists and people of tasks or series that will be shown, not saved.
 
     An assignee with whom the list is no longer shared is left out. The stored row keeps them,
     so the assignment holds again if the sharing comes back.
     """
-    prefetch_related_objects(plans, "owner", "task_list", "assignee", *links)
-    shared = shares()
+    if not plans:
+        return
+    prefetch_related_objects(plans, "task_list")
+    people, shared = people_by_id(), shares()
     for plan in plans:
-        is_shared = (plan.task_list_id, plan.assignee_id) in shared
-        if plan.assignee_id != plan.owner_id and not is_shared:
-            plan.assignee = None
+        plan.owner = people[plan.owner_id]
+        if plan.assignee_id:
+            is_shared = (plan.task_list_id, plan.assignee_id) in shared
+            holds = is_shared or plan.assignee_id == plan.owner_id
+            plan.assignee = people[plan.assignee_id] if holds else None
 
 
 def _spellings(task_list: TaskList) -> list[str]:

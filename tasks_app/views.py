@@ -52,7 +52,12 @@ def index(request: Request) -> HttpResponse:
     selecting = "select" in request.GET and view not in (View.DONE, View.DROPPED)
     nests = view is View.OPEN and not (selecting or by.words or by.tag)
     page = paged(request, outlines.outermost(tasks) if nests else tasks)
-    rows, ticked = as_rows(user, page), asked.get("ticked", set())
+    candidates = []
+    if view is View.OPEN and page.number == 1 and not selecting:
+        suggested = queries.narrowed(queries.in_view(user, View.CANDIDATE), by)
+        candidates = list(suggested[:_CANDIDATES_SHOWN])
+    both, ticked = as_rows(user, page.items + candidates), asked.get("ticked", set())
+    rows = both[: len(page)]
     context = {
         "tabs": _TABS,
         "view": view,
@@ -60,6 +65,7 @@ def index(request: Request) -> HttpResponse:
         "is_narrowed": by != Narrowing(),
         "page": page,
         "rows": outlines.with_subtasks(user, rows, tasks) if nests else rows,
+        "candidates": both[len(page) :],
         "lists": lists.values(),
         "list": lists.get(by.list_id or 0),
         "ticked": ticked,
@@ -67,9 +73,6 @@ def index(request: Request) -> HttpResponse:
         "list_is_gone": list_id != by.list_id,
         "selecting": selecting,
     }
-    if view is View.OPEN and page.number == 1:
-        candidates = queries.narrowed(queries.in_view(user, View.CANDIDATE), by)
-        context["candidates"] = as_rows(user, candidates[:_CANDIDATES_SHOWN])
     return render_page(request, "tasks/index.html", context)
 
 
@@ -77,16 +80,13 @@ def index(request: Request) -> HttpResponse:
 def detail(request: Request, task_id: int) -> HttpResponse:
     user = request.user
     task = find(queries.visible_tasks(user), task_id)
-    subtasks = queries.visible_tasks(user).filter(parent=task).order_by("pk")
-    page = paged(request, subtasks, _SUBTASKS_PER_PAGE)
-    unclosed = queries.visible_tasks(user).filter(closed_at=None)
-    context = {
-        "task": task,
-        "row": queries.row_of(user, task),
-        "subtasks": outlines.with_subtasks(user, as_rows(user, page), unclosed),
-        "beside": as_rows(user, queries.beside(user, task)[:_SHOWN_BESIDE]),
-        "page": page,
-    }
+    row, *beside = as_rows(user, [task, *queries.beside(user, task)[:_SHOWN_BESIDE]])
+    context = {"task": task, "row": row, "beside": beside}
+    if row.subtask_statuses:
+        tasks = queries.visible_tasks(user)
+        page = paged(request, tasks.filter(parent=task).order_by("pk"), _SUBTASKS_PER_PAGE)
+        subtasks = outlines.with_subtasks(user, as_rows(user, page), tasks.filter(closed_at=None))
+        context.update(subtasks=subtasks, page=page)
     return render_page(request, "tasks/detail.html", context)
 
 

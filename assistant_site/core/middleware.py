@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from copy import copy
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
@@ -33,6 +34,7 @@ class PersonMiddleware:
     def __call__(self, request: Request) -> HttpResponse:
         if not request.user.is_authenticated:
             return self._send_whole_page_to_login(request, self.get_response(request))
+        request.user = copy(request.user)  # The member, not the proxy that slows every access.
         # Saving the session moves its expiry. Once a day is enough, and keeps pages from writing.
         today = request.user.today().isoformat()
         if request.session.get("renewed_on") != today:

@@ -1,12 +1,13 @@
 """Reads that every app shares."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from django.db.models import BigIntegerField, Model, Q, QuerySet
 
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
+from assistant_site.core.snapshot import read_once
 from assistant_site.core.text.analyser import without_stop_words
 from assistant_site.core.text.folding import sought
 
@@ -52,6 +53,12 @@ def matching(words: str, field: str = "search_text") -> Q:
 def household() -> QuerySet[User]:
     """Return everyone who can log in, and so can be shared with."""
     return User.objects.filter(is_active=True).order_by("username")
+
+
+@read_once
+def people_by_id() -> Mapping[int, User]:
+    """Return every member, to put names to ids. Those who cannot log in are among them."""
+    return User.objects.in_bulk()
 
 
 def manageable_users(user: User) -> QuerySet[User]:

@@ -21,8 +21,8 @@ lazy_day_words = lazy(day_words, str)
 def moment_words(moment: datetime) -> str:
     """Return "08:40" for a moment today, and "4 March, 08:40" for one on another day."""
     local = timezone.localtime(moment)
-    clock = f"{local:%H:%M}"
-    return clock if local.date() == timezone.localdate() else f"{day_words(local)}, {clock}"
+    day, clock = local.date(), f"{local:%H:%M}"
+    return clock if day == timezone.localdate() else f"{day_words(day)}, {clock}"
 
 
 def age_words(moment: datetime) -> str:
