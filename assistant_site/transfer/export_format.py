@@ -4,7 +4,7 @@ A table takes its fields from its model, less those that it leaves out.
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -159,6 +159,10 @@ def _each(*columns: str) -> tuple[Aspect, ...]:
 def _has_moved_on(here: Task, there: Task) -> bool:
     is_finished = there.status in CLOSED and here.status not in CLOSED
     return is_finished or here.status == Status.CANDIDATE
+
+
+def _lacks_task(here: Mail | DateAnswer, there: Mail | DateAnswer) -> bool:
+    return here.task_id is None
 
 
 def _added_series(user: User) -> QuerySet[Series]:
@@ -327,7 +331,14 @@ OTHER_TABLES = (
         "memory_files", MemoryFile, (Sign(("memory_id", "digest", "name")),), owner="memory__owner"
     ),
     ExportTable("originals", Original, (Sign(("memory_id",)),), owner="memory__owner"),
-    ExportTable("date_answers", DateAnswer, (Sign(("memory_id", "day")),), owner="memory__owner"),
+    ExportTable(
+        "date_answers",
+        DateAnswer,
+        (Sign(("memory_id", "day")),),
+        (Aspect(("task_id",), along=("is_declined",), is_progress=_lacks_task),),
+        title="day",
+        owner="memory__owner",
+    ),
     ExportTable(
         "proposals",
         Proposal,
@@ -366,7 +377,7 @@ OTHER_TABLES = (
             Aspect(
                 ("task_id",),
                 along=("joined_by", "is_split", "is_unseen"),
-                is_progress=lambda here, there: here.task_id is None,
+                is_progress=_lacks_task,
             ),
             CORRECTION,
         ),
@@ -398,3 +409,31 @@ OTHER_TABLES = (
 )
 TABLES = (*TASK_TABLES, *OTHER_TABLES)
 FILE_TABLES = tuple(table for table in TABLES if issubclass(table.model, StoredFile))
+
+
+def _only_named(table: ExportTable) -> ExportTable:
+    """Return the table of those of others' rows that a person's notes and mail link to."""
+
+    def linked(user: User) -> Q:
+        links = [
+            ("pk__in", other.rows_of(user).values(column))
+            for other in OTHER_TABLES
+            for column, link in other.links.items()
+            if link.related_model is table.model
+        ]
+        return Q(*links, _connector=Q.OR)
+
+    return replace(
+        table,
+        name=f"others_{table.name}",
+        aspects=(),
+        left_out=tuple({"owner", *table.fields} - {"created_at", "import_key", table.title}),
+        visible=lambda user: table.visible_to(user).exclude(owner=user),
+        contributed=lambda user: linked(user) & ~Q(pk__in=table.rows_of(user)),
+    )
+
+
+NAMED_TABLES = (
+    _only_named(TASKS),
+    _only_named(SERIES),
+)  # An import looks for these, and adds none.

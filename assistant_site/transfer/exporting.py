@@ -9,10 +9,12 @@ import codecs
 import csv
 import json
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from itertools import product
 from typing import IO, Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
@@ -20,7 +22,13 @@ from django.utils import timezone
 
 from assistant_site.core.files import store
 from assistant_site.core.models import User
-from assistant_site.transfer.export_format import FILE_TABLES, PREFERENCES, TABLES, ExportTable
+from assistant_site.transfer.export_format import (
+    FILE_TABLES,
+    NAMED_TABLES,
+    PREFERENCES,
+    TABLES,
+    ExportTable,
+)
 from assistant_site.transfer.formats.own_export import (
     FILES_NAME,
     FORMAT,
@@ -149,7 +157,7 @@ def _pieces(user: User) -> Iterator[str]:
         "preferences": {name: getattr(user, name) for name in ("first_name", *PREFERENCES)},
     }
     yield _as_json(head).removesuffix("}")
-    for table in TABLES:
+    for table in (*TABLES, *NAMED_TABLES):
         yield f',\n"{table.name}": ['
         for number, row in enumerate(_rows(table, user)):
             yield f"{',' if number else ''}\n {_as_json(row)}"
@@ -160,12 +168,10 @@ def _pieces(user: User) -> Iterator[str]:
 def _rows(table: ExportTable, user: User) -> Iterator[dict[str, Any]]:
     """Yield the table's rows. A link to a row that the export lacks is written as null."""
     columns = [f"{name}__username" if name in table.people else name for name in table.fields]
-    held = {
-        field.name: set(other.rows_of(user).values_list("pk", flat=True))
-        for field in table.links.values()
-        for other in TABLES
-        if other.model is field.related_model and other.visible
-    }
+    held: defaultdict[str, set[int]] = defaultdict(set)
+    for field, other in product(table.links.values(), (*TABLES, *NAMED_TABLES)):
+        if other.model is field.related_model and other.visible:
+            held[field.name].update(other.rows_of(user).values_list("pk", flat=True))
     for values in table.rows_of(user).order_by("pk").values_list("pk", *columns).iterator(200):
         row = dict(zip(["id", *table.fields], values, strict=True))
         yield row | {name: None for name, ids in held.items() if row[name] not in ids}

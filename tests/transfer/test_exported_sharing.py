@@ -1,5 +1,5 @@
 import json
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -9,9 +9,15 @@ from django.utils import timezone
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import HistoryEntry, User
 from assistant_site.transfer.models import Upload
+from mail_app.models import Mail, Offer
+from memory_app import actions as memory_actions
+from memory_app.dated.models import DateAnswer
+from memory_app.models import Memory
+from series_app.actions import add_series
 from series_app.models import Occurrence, Series
 from tasks_app import actions
 from tasks_app.models import Membership, Task, TaskList
+from tests.support.mail import judged, offer
 from tests.support.pages import everything, run, run_json, undo_last
 
 
@@ -183,3 +189,37 @@ def test_a_newer_export_renames_a_shared_list_only_if_it_still_shares_it(
     house = Task.objects.get(text="Mow").task_list
     assert house.name == "House"
     assert (house == home) == house.is_visible_to(tom.pk) == stays_shared
+
+
+@pytest.mark.parametrize("order", [("nadia", "tom"), ("tom", "nadia", "tom")])
+def test_a_note_keeps_its_list_and_the_task_that_another_made_of_it(files, nadia, tom, order):
+    day = tom.today() + timedelta(days=9)
+    note = memory_actions.add_memory(user=tom, text=f"The permit ends {day}").subject
+    memory_actions.share_note(
+        user=tom, memory_id=note.pk, list_id=TaskList.objects.get(name="Home").pk
+    )
+    task = memory_actions.make_task_of_date(user=nadia, memory_id=note.pk, day=day).subject
+    run("export", files["tom"], "--user", "tom")
+    actions.edit_task(user=nadia, task_id=task.pk, text="Renew it")
+    run("export", files["nadia"], "--user", "nadia")
+    for model in (Memory, Task, TaskList, HistoryEntry):
+        model.objects.all().delete()
+    for name in order:
+        run("import", files[name], "--user", name)
+    answer = DateAnswer.objects.get()
+    assert (answer.task, answer.memory.task_list) == (
+        Task.objects.get(due_on=day),
+        TaskList.objects.get(name="Home"),
+    )
+    assert (answer.task.text, answer.task.added_by) == ("Renew it", None)
+
+
+def test_an_offer_keeps_the_series_of_anothers_that_it_is_about(files, nadia, tom):
+    home = TaskList.objects.get(name="Home")
+    water = add_series(user=nadia, name="Water", rule="FREQ=MONTHLY", task_list=home).subject
+    [mail] = judged(tom, offer("Cheaper water"))
+    Offer.objects.create(owner=tom, mail=mail, kind="series_bill", series=water)
+    run("export", files["tom"], "--user", "tom")
+    Mail.objects.all().delete()
+    run("import", files["tom"], "--user", "tom")
+    assert Offer.objects.get().series == Series.objects.get() == water

@@ -10,6 +10,9 @@ from django.db import connection
 from django.urls import reverse
 
 from assistant_site.core.files import store
+from assistant_site.core.history import erasure
+from assistant_site.core.models import HistoryEntry
+from assistant_site.dashboard.actions import erase_entry
 from memory_app.actions import add_memory
 from memory_app.files import memory_files
 from memory_app.models import Memory
@@ -65,14 +68,22 @@ def test_the_zip_brings_files_back_once(exported, tom, as_tom, tmp_path, is_unpa
     assert not task_files.visible(tom).exists()
 
 
-def test_a_file_that_was_removed_here_stays_removed(exported, nadia, as_nadia, tmp_path):
+@pytest.mark.parametrize("history", ["kept", "erased", "pruned"])
+def test_a_file_that_was_removed_here_stays_removed(exported, nadia, as_nadia, tmp_path, history):
     files = {"V/Boiler.md": "![[dial.png]]", "V/dial.png": PHOTO, "V/a.pdf": BILL, "V/b.pdf": BILL}
     vault = write_zip(tmp_path / "v.zip", files)
     run("import", vault, "--user", "nadia")
     task_files.remove(user=nadia, file_id=task_files.visible(nadia).get(name="meter.png").pk)
     for row in memory_files.visible(nadia).exclude(name="a.pdf"):
         memory_files.remove(user=nadia, file_id=row.pk)
+    if history == "erased":
+        for entry in HistoryEntry.objects.filter(deletes=True):
+            erase_entry(user=nadia, entry_id=entry.pk)
+    elif history == "pruned":
+        HistoryEntry.objects.update(made_at="2020-01-01 09:00Z")
+        erasure.prune()
     report = run_json("import", exported, vault, "--user", "nadia")
+    assert (PHOTO in on_disk()) == (history == "kept")
     assert sum("stays deleted" in remark["what"] for remark in report["remarks"]) == 3
     assert [name for name, _ in opened_by(nadia, as_nadia)] == ["Счёт.pdf", "notes.md", "a.pdf"]
 

@@ -1,7 +1,7 @@
 """Take words out of the history for good: at their owner's request, or when they are old."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import timedelta
 
 from django.apps import apps
@@ -26,6 +26,7 @@ from assistant_site.core.history.changes import (
 from assistant_site.core.history.recording import Outcome
 from assistant_site.core.history.summaries import summaries_of
 from assistant_site.core.models import HistoryEntry, Recorded, StoredFile, User, Values
+from assistant_site.core.models.files import RemovedFile, fingerprint
 from assistant_site.core.queries import find, in_batches
 from assistant_site.core.sqlite.base import forget_old_pages
 from assistant_site.core.text.clipping import one_line
@@ -79,7 +80,9 @@ def prune() -> None:
     """Delete some of the entries that nobody has made, undone or redone for KEPT_DAYS."""
     with exclusive():
         ids = list(_expired().order_by("made_at").values_list("pk", flat=True)[:_PRUNED_AT_ONCE])
-        HistoryEntry.objects.filter(pk__in=ids).only("pk").delete()
+        entries = HistoryEntry.objects.filter(pk__in=ids).only("pk")
+        _leave_traces(change for holder in with_parts(entries) for change in changes_of(holder))
+        entries.delete()
 
 
 def _erase(user: User, kept: _Kept) -> None:
@@ -89,15 +92,32 @@ def _erase(user: User, kept: _Kept) -> None:
     copies = _delete_copies(versions)
     kept, versions = {**kept, **dict.fromkeys(copies)}, versions | copies
     quotes = {key: _quotes(key, erased) for key, erased in versions.items()}
-    entry_ids, digests = set(), set()
+    entry_ids, files = set(), []
     for entry, change in _mentions(kept):
         entry_ids.add(entry.whole_id or entry.pk)
         if issubclass(change.model, StoredFile):
-            digests.add(change.versions[0]["digest"])
+            files.append(change)
+    _leave_traces(files)
+    digests = {change.versions[0]["digest"] for change in files}
     for entry_id in entry_ids:
         _rewrite(HistoryEntry.objects.get(pk=entry_id), kept, quotes)
     transaction.on_commit(lambda: store.discard_unused(digests))
     transaction.on_commit(forget_old_pages)
+
+
+def _leave_traces(changes: Iterable[RowChange]) -> None:
+    """Note which files these changes tell to have been removed, before they are forgotten."""
+    traces = {}
+    for change in changes:
+        if issubclass(change.model, StoredFile):
+            values = change.versions[-1]
+            traces[change.key] = RemovedFile(
+                model=change.model._meta.label_lower,
+                holder_id=values[f"{change.model.holder_field}_id"],
+                fingerprint=fingerprint(values["digest"], values["name"]),
+            )
+    removed = traces.keys() - existing_rows(traces)
+    RemovedFile.objects.bulk_create((traces[key] for key in removed), ignore_conflicts=True)
 
 
 def _mentions(kept: _Kept) -> Iterator[tuple[HistoryEntry, RowChange]]:

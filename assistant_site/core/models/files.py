@@ -1,5 +1,6 @@
-"""The abstract model of a file that a task, a memory or another row holds."""
+"""The abstract model of a file that a row holds, and the trace that a removed one leaves."""
 
+import hashlib
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -71,3 +72,26 @@ class StoredFile(Recorded):
         link: Any = cls._meta.get_field(cls.holder_field)
         model: type[Recorded] = link.related_model
         return model._base_manager.filter(pk=values[link.attname])
+
+
+class RemovedFile(models.Model):
+    """That a row once held a file of which the history no longer tells. Imports leave it out."""
+
+    model = models.CharField(max_length=50)  # The file's, by its label.
+    holder_id = models.BigIntegerField()
+    fingerprint = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["model", "holder_id", "fingerprint"], name="removed_file_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.model} of {self.holder_id}"
+
+
+def fingerprint(digest: str, name: str) -> str:
+    """Return what identifies a file, and gives away neither its name nor its digest."""
+    return hashlib.sha256(f"{digest}{name}".encode(errors="replace")).hexdigest()

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from assistant_site.core.files import store
 from assistant_site.core.files.holding import MOST_FILES
 from assistant_site.core.files.kinds import safe_name
+from assistant_site.core.models.files import fingerprint
 from assistant_site.core.text import markup
 from assistant_site.core.transactions import exclusive
 from assistant_site.transfer.formats.archives import DAMAGE
@@ -77,13 +78,14 @@ def notes_to_hold(job: ImportJob, files: Sequence[Attachment]) -> list[Note]:
     """Return new notes for those of the left-over files that the person has not had yet."""
     if not files:
         return []
-    held = set(MemoryFile.objects.filter(memory__owner=job.user).values_list("digest", "name"))
+    rows = MemoryFile.objects.filter(memory__owner=job.user)
+    held = {fingerprint(digest, name) for digest, name in rows.values_list("digest", "name")}
     own = set(own_memories(job.user).values_list("pk", flat=True))
     removed = job.local_changes.removed_files(MemoryFile)
-    held |= {(digest, name) for holder, digest, name in removed if holder in own}
+    held |= {mark for holder, mark in removed if holder in own}
     by_vault = defaultdict(list)
     for file in files:
-        if (file.digest, file.name) in held:
+        if fingerprint(file.digest, file.name) in held:
             job.report.unchanged["memory_files"] += 1
         else:
             by_vault[file.path.partition("/")[0]].append(file)
@@ -97,7 +99,7 @@ def notes_to_hold(job: ImportJob, files: Sequence[Attachment]) -> list[Note]:
 def store_attachments(job: ImportJob, memory_id: int | None, files: Sequence[Attachment]) -> None:
     """Give a memory the files that it lacks. In a dry run, a new memory has no id."""
     rows = list(MemoryFile.objects.filter(memory=memory_id)) if memory_id else []
-    removed = job.local_changes.removed_files(MemoryFile)
+    removed = job.local_changes.removed_files(MemoryFile) if files else set()
     for file in files:
         is_in_a_vault = "/" in file.path and not file.path.startswith(f"{VAULT_NAME}/")
         path = file.path if is_in_a_vault and len(file.path) <= LONGEST_PATH else ""
@@ -105,7 +107,7 @@ def store_attachments(job: ImportJob, memory_id: int | None, files: Sequence[Att
         twin = next((row for row in twins if row.path == path), twins[0] if twins else None)
         if twin:
             rows.remove(twin)
-        elif (memory_id, file.digest, file.name) in removed:
+        elif (memory_id, fingerprint(file.digest, file.name)) in removed:
             sentence = _("“%(name)s” was deleted here, and stays deleted.")
             job.remark(file.path, sentence, name=file.name)
             continue

@@ -16,12 +16,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assistant_site.core.errors import Refused, explain
+from assistant_site.core.files import store
 from assistant_site.core.history import recording
 from assistant_site.core.models import Owned, User
 from assistant_site.core.text.clipping import is_storable, one_line
 from assistant_site.core.transactions import exclusive
 from assistant_site.transfer.export_format import (
     CORRECTION,
+    FILE_TABLES,
+    NAMED_TABLES,
     OTHER_TABLES,
     PREFERENCES,
     TABLES,
@@ -59,6 +62,7 @@ _ROWS_PER_TRANSACTION = 200
 class CheckedExport:
     name: str
     batch: Batch
+    named: Batch  # Other members' rows, which are only looked for.
     members: Members
     exported_at: datetime | None
     preferences: dict[str, Any]
@@ -72,14 +76,16 @@ def check_export(job: ImportJob, name: str, export: OwnExport) -> CheckedExport:
     except TypeError:
         raise _damaged(f"{name}, member", _("This value cannot be stored.")) from None
     batch = Batch([Sheet(table) for table in TABLES])
+    named = Batch([Sheet(table) for table in NAMED_TABLES])
+    sheets = [*batch.sheets.values(), *named.sheets.values()]
     tables = {"mail_offers": _offers_among(export.tables), **export.tables}
-    for done, table in enumerate(TABLES):
-        rows, sheet = tables.get(table.name, []), batch[table.model]
+    for done, sheet in enumerate(sheets):
+        table, rows = sheet.table, tables.get(sheet.table.name, [])
         if not isinstance(rows, list):
             raise _damaged(f"{name}, {table.name}", _("It is not a list."))
         needed = {c: batch[link.related_model] for c, link in table.links.items() if not link.null}
         for number, values in enumerate(rows, 1):
-            job.progress(Stage.FILES, done, len(TABLES))
+            job.progress(Stage.FILES, done, len(sheets))
             where = f"{name}, {table.name}, {number}"
             try:
                 found = _read_row(table, values, job.user)
@@ -93,7 +99,9 @@ def check_export(job: ImportJob, name: str, export: OwnExport) -> CheckedExport:
                 why = _("It belongs to a row that is not in the file.")
                 job.report.skipped.append(Skipped(where, why))
     preferences = _preferences(job.user, export)
-    return CheckedExport(name, batch, members, _exported_at(export), preferences, export.files)
+    return CheckedExport(
+        name, batch, named, members, _exported_at(export), preferences, export.files
+    )
 
 
 def store_export(job: ImportJob, export: CheckedExport) -> None:
@@ -110,6 +118,9 @@ def store_export(job: ImportJob, export: CheckedExport) -> None:
     except (IntegrityError, DataError) as error:
         words = _("%(file)s has rows that contradict each other, and the import stopped: %(cause)s")
         raise Refused(words % {"file": export.name, "cause": error}) from error
+    if not job.dry_run:  # The bytes of a file that stays removed were taken in with the others.
+        left_out = (draft for table in FILE_TABLES for draft in batch[table.model].omitted.values())
+        store.discard_unused(draft.row.digest for draft in left_out)
     if batch[Account].new:
         sentence = _("An export holds no passwords. Enter them again for its mail accounts.")
         job.remark(export.name, sentence)
@@ -155,6 +166,10 @@ def _add(sheet: Sheet, found: _ExportedRow, where: str, members: Members) -> Non
 
 def _decide(job: ImportJob, export: CheckedExport) -> list[Merge]:
     batch = export.batch
+    for model, named in export.named.sheets.items():
+        matching.pair(job, export.named, named)
+        for draft in named.known:
+            batch[model].drafts.setdefault(draft.key, draft)
     sheets = [batch[table.model] for table in OTHER_TABLES]
     for sheet in sheets:
         matching.pair(job, batch, sheet)

@@ -134,8 +134,9 @@ class ExportTransaction(TaskTransaction):
                     owner=task_list.people["owner_id"],
                 )
         self.lists.omit(lists)
-        for draft in self._plans():
+        for draft in [*self._plans(), *self.batch[Memory].drafts.values()]:
             if draft.links.get("task_list_id") in awaited:
+                draft.unlink("task_list_id")  # So that importing again puts a note on its list.
                 draft.unsaid |= {"task_list_id"}
 
     def _copy(self, lists: list[RowDraft]) -> None:

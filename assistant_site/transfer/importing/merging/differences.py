@@ -13,6 +13,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from assistant_site.core.models import StoredFile
+from assistant_site.core.models.files import fingerprint
 from assistant_site.core.text.clipping import one_line
 from assistant_site.transfer.export_format import (
     COMING,
@@ -91,8 +92,8 @@ class Merge:
             return
         removed = self.job.local_changes.removed_files(model)
         for draft in sheet.new:
-            row = draft.row
-            if (getattr(row, f"{model.holder_field}_id"), row.digest, row.name) in removed:
+            row, holder_id = draft.row, getattr(draft.row, f"{model.holder_field}_id")
+            if (holder_id, fingerprint(row.digest, row.name)) in removed:
                 sentence = _("“%(name)s” was deleted here, and stays deleted.")
                 self.job.remark(draft.where, sentence, name=row.name)
                 sheet.omit([draft])

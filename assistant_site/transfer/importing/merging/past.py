@@ -11,6 +11,7 @@ from typing import Any
 from django.db.models import Model
 
 from assistant_site.core.models import HistoryEntry, StoredFile, User, Values
+from assistant_site.core.models.files import RemovedFile, fingerprint
 from assistant_site.transfer.export_format import Aspect, ExportTable
 from assistant_site.transfer.models import Baseline, TaskImport
 
@@ -98,10 +99,14 @@ class LocalChanges:
         """Return by id what identified each row that was deleted, or whose making was undone."""
         return self._index.deleted.get(model._meta.label_lower, {})
 
-    def removed_files(self, model: type[StoredFile]) -> set[tuple[int | None, str, str]]:
-        """Return the id of the holder, the digest and the name of each file that was removed."""
-        holder = f"{model.holder_field}_id"
-        return {(v.get(holder), v["digest"], v["name"]) for v in self.deleted(model).values()}
+    def removed_files(self, model: type[StoredFile]) -> set[tuple[int | None, str]]:
+        """Return the holder's id and the fingerprint of each file that was removed."""
+        holder, deleted = f"{model.holder_field}_id", self.deleted(model).values()
+        traces = RemovedFile.objects.filter(model=model._meta.label_lower)
+        return {
+            *((v.get(holder), fingerprint(v["digest"], v["name"])) for v in deleted),
+            *traces.values_list("holder_id", "fingerprint"),
+        }
 
     @cached_property
     def _index(self) -> _Index:
