@@ -198,7 +198,7 @@ def test_a_draft_leaves_alone_what_someone_else_changed_in_other_fields(page, na
     assert Task.objects.values_list("text", "notes").get() == ("Palms", NOTES)
 
 
-def test_a_draft_shows_a_later_change_to_its_field_and_asks_before_overwriting(page, nadia, ferns):
+def test_a_draft_shows_a_later_change_to_its_field_and_loses_neither_text(page, nadia, ferns):
     page.goto("/tasks/")
     edit(page, ferns).fill(NOTES)
     actions.edit_task(user=nadia, task_id=ferns.pk, notes="Tap water is fine")
@@ -209,7 +209,7 @@ def test_a_draft_shows_a_later_change_to_its_field_and_asks_before_overwriting(p
     assert Task.objects.get().notes == "Tap water is fine"
     press(page, "Save")
     says(page, "Saved")
-    assert Task.objects.get().notes == NOTES
+    assert Task.objects.get().notes.splitlines() == [NOTES, "Tap water is fine"]
 
 
 def test_two_tabs_keep_their_own_drafts_of_one_form(page):

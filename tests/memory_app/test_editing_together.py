@@ -6,7 +6,7 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant_site.core.text.merging import line_marks, merge_lines
+from assistant_site.core.text.merging import MOST_LINES, line_marks, merge_lines
 from memory_app import actions
 from tests.support.memory import note
 
@@ -46,3 +46,25 @@ def test_merging_loses_no_new_line_and_doubles_no_edit(original, mine, theirs):
     assert merge_lines(marks, mine, original) == merge_lines(marks, mine, mine) == mine
     new = {*mine.split(), *theirs.split()} - {*original.split()}
     assert new <= {*merge_lines(marks, mine, theirs).split()}
+
+
+@pytest.mark.parametrize("rest", ["", "\nA line" * MOST_LINES], ids=["one line", "very long"])
+def test_of_a_line_that_both_changed_neither_wording_is_lost(nadia, as_nadia, rest):
+    gate = note(nadia, f"The gate code is 1111{rest}")
+    url = reverse("memory:edit", args=[gate.pk])
+    opened = fields(as_nadia.get(url))
+    actions.edit_memory(user=nadia, memory_id=gate.pk, text=f"The gate code is 2222{rest}")
+    warned = as_nadia.post(url, opened | {"text": opened["text"].replace("1111", "3333")})
+    as_nadia.post(url, fields(warned))
+    gate.refresh_from_db()
+    assert gate.text.replace(rest, "") == "The gate code is 3333\nThe gate code is 2222"
+
+
+def test_a_field_of_one_line_that_both_changed_shows_the_others_words(nadia, as_nadia):
+    gate = note(nadia, "The gate sticks")
+    url = reverse("memory:edit", args=[gate.pk])
+    opened = fields(as_nadia.get(url))
+    actions.edit_memory(user=nadia, memory_id=gate.pk, source="Sam <said>")
+    warned = as_nadia.post(url, opened | {"source": "Nia"})
+    assert "saved as “Sam &lt;said&gt;”" in warned.text
+    assert fields(warned)["source"] == "Nia"

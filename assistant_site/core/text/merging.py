@@ -16,8 +16,13 @@ def line_marks(text: str) -> list[str]:
 def merge_lines(original: list[str], mine: str, theirs: str) -> str:
     """Return the text with both edits, given its `line_marks` before either.
 
-    A line that both changed stands twice, mine first.
+    A line that both changed stands twice, mine first. Past MOST_LINES, those of their lines that
+    mine lacks stand at the end.
     """
+    my_lines, their_lines = mine.strip().splitlines(), theirs.strip().splitlines()
+    if max(len(my_lines), len(their_lines)) > MOST_LINES:
+        known = set(my_lines)
+        return "\n".join([*my_lines, *(line for line in their_lines if line not in known)])
     (my_kept, my_new), (their_kept, their_new) = (_edits(original, one) for one in (mine, theirs))
     lines = []
     for place in range(2 * len(original) + 1):

@@ -51,7 +51,8 @@ class VersionedForm(forms.ModelForm[ModelT]):
 
     If any of those values has changed since, nothing is saved. The form comes back with the
     person's own edits on top of the stored values, and saving it again is safe. Where both
-    changed a text of several lines, it holds the lines of both.
+    changed a text area, it holds the lines of both. Where both changed a field of one line, the
+    stored words are quoted beside it.
     """
 
     version = forms.CharField(widget=forms.HiddenInput, required=False)
@@ -72,12 +73,18 @@ class VersionedForm(forms.ModelForm[ModelT]):
     def full_clean(self) -> None:
         stale = self._merge() if self.is_bound else []
         super().full_clean()
+        for field in stale:
+            is_typed = field.widget_type == "text"
+            stored = _stored(field)
+            if is_typed and stored and stored != _texts(field, field.data):
+                message = _("Meanwhile, this was saved as “%(text)s”.")
+                self.add_error(field.name, message % {"text": stored[0]})
         if stale:
             message = _(
                 "This changed while you were editing: %(fields)s. Your own edits are kept, and "
                 "the other fields show what is stored. Check them and save again."
             )
-            self.add_error(None, message % {"fields": ", ".join(stale)})
+            self.add_error(None, message % {"fields": ", ".join(str(one.label) for one in stale)})
 
     def clean(self) -> dict[str, Any]:
         super().clean()
@@ -87,8 +94,8 @@ class VersionedForm(forms.ModelForm[ModelT]):
     def _edited_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.fields if name != "version"]
 
-    def _merge(self) -> list[str]:
-        """Bring the sent data up to date, and return the labels of the fields that were stale."""
+    def _merge(self) -> list[forms.BoundField]:
+        """Bring the sent data up to date, and return the fields that were stale."""
         if self.instance._state.adding:
             return []
         opened = parse_qs(self["version"].data or "", keep_blank_values=True)
@@ -102,7 +109,7 @@ class VersionedForm(forms.ModelForm[ModelT]):
             data[self["version"].html_name] = self["version"].initial
             for field, texts in stale.items():
                 data.setlist(field.html_name, texts)
-        return [str(field.label) for field in stale]
+        return list(stale)
 
 
 class OwnedForm(VersionedForm[RecordedT]):
@@ -129,9 +136,8 @@ def _merged(field: forms.BoundField, seen: set[str], lines: list[str] | None) ->
         return kept + [text for text in sent if text not in kept and _digest(text) not in seen]
     if set(_digests(sent)) == seen:
         return stored or [""]
-    mine, theirs = "".join(sent), "".join(stored)
-    if lines and 1 < max(len(text.strip().splitlines()) for text in (mine, theirs)) <= MOST_LINES:
-        return [merge_lines(lines[0].split(".", MOST_LINES), mine, theirs)]
+    if lines:
+        return [merge_lines(lines[0].split(".", MOST_LINES), "".join(sent), "".join(stored))]
     return sent or [""]
 
 
