@@ -1,5 +1,6 @@
 import gc
 import shutil
+import subprocess
 
 import pytest
 from django import conf
@@ -7,6 +8,7 @@ from django.test import Client
 from hypothesis import settings
 
 from assistant_site.core.models import User
+from tests.support.outside import program
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -56,3 +58,12 @@ def as_nadia(client_of, nadia):
 @pytest.fixture
 def as_tom(client_of, tom):
     return client_of(tom)
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    command = [program("openssl"), "req", "-x509", "-noenc", "-subj", "/CN=localhost"]
+    command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1"]
+    command += ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "own.pem"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    return tmp_path / "own.pem"

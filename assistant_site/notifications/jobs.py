@@ -1,9 +1,10 @@
 """The background job that sends reminders. Each channel is a lane, so none waits for another."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.urls import set_script_prefix
 from django.utils import timezone
 
@@ -18,7 +19,8 @@ _SETTLING = timedelta(seconds=20)  # Someone busy with their lists starts a work
 _FIRST_RETRY = timedelta(seconds=30)
 _LONGEST_RETRY = timedelta(minutes=15)
 _MOST_AT_ONCE = 500
-_MOST_RESENDS = 5  # To a push service that does not answer, since each copy may ring.
+# Of a message that got no answer. In a browser each copy takes the place of the one before.
+_MOST_REPEATS, _MOST_REPEATS_IN_A_BROWSER = 1, 5
 
 
 def remind_is_due() -> bool:
@@ -32,7 +34,7 @@ def channels_to_serve() -> list[int]:
 def remind(channel_id: int) -> None:
     """Look at what a channel has to say, and send its next message.
 
-    The notices count as sent beforehand, so a crash cannot make a message come twice.
+    A sending counts as failed and unanswered until it is over, so a crash is taken for silence.
     """
     set_script_prefix(settings.FORCE_SCRIPT_NAME or "/")  # A new thread has none.
     row = Channel.objects.filter(pk=channel_id)
@@ -48,20 +50,27 @@ def remind(channel_id: int) -> None:
         with exclusive():
             message, notices = _next_wording(channel, timezone.now())
             taken = Notice.objects.filter(pk__in=[notice.pk for notice in notices])
-            taken.update(is_waiting=False)
+            if message is None:
+                taken.update(is_waiting=False)
+                return
+            taken.update(unanswered=F("unanswered") + 1)
+            row.update(failures=channel.failures + 1)
         try:
-            if message:
-                channels.send(channel, message)
+            channels.send(channel, replace(message, is_repeat=notices[0].unanswered > 0))
         except Refused as refusal:
-            taken.update(is_waiting=_may_resend(channel, refusal))
+            if not isinstance(refusal, Unanswered):
+                taken.update(unanswered=F("unanswered") - 1)
             retry = retry_at(channel.failures + 1, first=_FIRST_RETRY, longest=_LONGEST_RETRY)
             row.update(next_send_at=retry)
+        else:
+            taken.update(is_waiting=False)
 
 
-def _may_resend(channel: Channel, refusal: Refused) -> bool:
-    """Return False if a second copy might be shown. In a browser it takes the first one's place."""
-    is_replaced = channel.is_browser and channel.failures < _MOST_RESENDS
-    return is_replaced or not isinstance(refusal, Unanswered)
+def _waiting(channel: Channel) -> QuerySet[Notice]:
+    """Return what is to be sent. What was repeated enough waits until the service answers again."""
+    waiting = channel.notices.filter(is_waiting=True).order_by("due_at", "pk")
+    most = _MOST_REPEATS_IN_A_BROWSER if channel.is_browser else _MOST_REPEATS
+    return waiting.filter(unanswered__lte=most) if channel.failures else waiting
 
 
 def _due_channels() -> QuerySet[Channel]:
@@ -81,8 +90,7 @@ def _next_wording(channel: Channel, now: datetime) -> wording.Wording:
 
     The digest has an hour of its own choosing, so quiet hours do not hold it.
     """
-    user = channel.owner
-    waiting = channel.notices.filter(is_waiting=True).order_by("due_at", "pk")
+    user, waiting = channel.owner, _waiting(channel)
     morning = waiting.filter(kind=Notice.Kind.DIGEST).first()
     if morning:
         is_todays = morning.about == user.today().isoformat()
@@ -90,8 +98,8 @@ def _next_wording(channel: Channel, now: datetime) -> wording.Wording:
     first = waiting.first()
     free_at = timing.end_of_quiet(now, user.quiet_from, user.quiet_until, user.zone)
     if first and free_at <= now:
-        return wording.next_message(
-            user, list(waiting.filter(kind=first.kind)[:_MOST_AT_ONCE]), now
-        )
+        is_new = Q(unanswered=0)
+        alike = waiting.filter(~is_new if first.unanswered else is_new, kind=first.kind)
+        return wording.next_message(user, list(alike[:_MOST_AT_ONCE]), now)
     Channel.objects.filter(pk=channel.pk).update(next_send_at=free_at if first else None)
     return None, []

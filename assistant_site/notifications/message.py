@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
+
 from assistant_site.core.errors import Refused
 from assistant_site.core.text.clipping import one_line
 
@@ -35,12 +37,14 @@ class Message:
     path: str  # What a tap opens.
     buttons: Sequence[Button] = ()
     tag: str = ""  # A later message with this tag takes its place.
+    is_repeat: bool = False  # It was sent before, and may have arrived.
 
     def text(self, origin: str = "") -> str:
         """Return the lines. Given the site's origin, each has its link beneath it."""
+        warning = [Line(_("This may have reached you already."))] if self.is_repeat else []
         return "\n".join(
             f"{line.words}\n{origin}{line.path}" if origin and line.path else line.words
-            for line in self.lines
+            for line in (*self.lines, *warning)
         )
 
 

@@ -57,6 +57,7 @@ class Notice(models.Model):
     snoozes = models.PositiveIntegerField(default=0)
     due_at = models.DateTimeField()
     is_waiting = models.BooleanField(default=True)
+    unanswered = models.PositiveIntegerField(default=0)  # Sendings that may or may not have come.
 
     class Meta:
         constraints = [

@@ -96,7 +96,7 @@ def _payload(message: Message) -> bytes:
         "body": message.text().encode()[:_LONGEST_BODY_BYTES].decode(errors="ignore"),
         "icon": static("icons/icon-192.png"),
         "tag": message.tag,
-        "renotify": bool(message.tag),
+        "renotify": bool(message.tag) and not message.is_repeat,
         "data": message.path,
         "actions": [{"title": button.label, "action": button.path} for button in message.buttons],
     }

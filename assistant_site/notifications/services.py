@@ -1,9 +1,14 @@
 """Sending through Apprise, to the one address given and nowhere else."""
 
 import json
+import os
 import re
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
@@ -56,7 +61,7 @@ def send(member: User, address: str, message: Message, *, origin: str) -> None:
     if _is_unwatched(service) and lacks_leave(member, address):
         raise NeedsLeave
     named, started = {"service": service.service_name}, time.monotonic()
-    with contacting(member, address, label=str(service.service_name)):
+    with contacting(member, address, label=str(service.service_name)), _trusting_own_file(service):
         # As text, so that a service that shows HTML or Markdown gets a mail's subject escaped.
         if (
             _apprise()
@@ -72,6 +77,23 @@ def send(member: User, address: str, message: Message, *, origin: str) -> None:
         if time.monotonic() - started >= _ANSWER_SECONDS:
             raise Unanswered(_("%(service)s did not answer.") % named)
         raise Refused(_("%(service)s did not take the message. Check the address.") % named)
+
+
+@contextmanager
+def _trusting_own_file(service: Any) -> Iterator[None]:
+    """Have a service trust `SSL_CERT_FILE` too. Apprise takes only one file of certificates."""
+    import certifi
+
+    own = Path(os.environ.get("SSL_CERT_FILE", ""))
+    if not (own.is_file() and service.verify_certificate):
+        yield
+        return
+    files = (own, Path(os.environ.get("REQUESTS_CA_BUNDLE") or certifi.where()))
+    with TemporaryDirectory() as folder:
+        bundle = Path(folder) / "trusted.pem"
+        bundle.write_bytes(b"\n".join(file.read_bytes() for file in files if file.is_file()))
+        service.verify_certificate = str(bundle)
+        yield
 
 
 def _with_buttons(address: str, message: Message, origin: str) -> str:

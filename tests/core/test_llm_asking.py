@@ -14,7 +14,7 @@ from assistant_site.core.llm import Cause
 from assistant_site.core.llm.adapters import ADAPTERS
 from assistant_site.core.network import trusted_context
 from tests.support.model_server import ModelServer, envelope
-from tests.support.outside import ROOT, free_port, program
+from tests.support.outside import ROOT, free_port
 
 
 def schema_with(text_bounds, list_bounds):
@@ -254,15 +254,6 @@ def test_an_answer_that_arrives_as_reasoning_is_taken(server):
     reply["choices"][0]["message"]["reasoning_content"] = '{"a": 1}'
     server.reply(200, reply)
     assert ask(server.model("openai")) == '{"a": 1}'
-
-
-@pytest.fixture
-def certificate(tmp_path):
-    command = [program("openssl"), "req", "-x509", "-noenc", "-subj", "/CN=localhost"]
-    command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1"]
-    command += ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "own.pem"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    return tmp_path / "own.pem"
 
 
 def test_a_home_model_is_trusted_through_ssl_cert_file(certificate, monkeypatch):

@@ -2,12 +2,16 @@
 
 import json
 import shutil
+import ssl
 import subprocess
 from contextlib import suppress
 
 import httpx2
 import pytest
 
+from assistant_site.core.errors import Refused
+from assistant_site.notifications import services
+from assistant_site.notifications.message import Line, Message
 from tests.support import mail_servers
 from tests.support.mail_relay import relay_to, silence
 from tests.support.outside import ROOT, free_port
@@ -80,7 +84,7 @@ def test_done_in_ntfy_finishes_the_task_while_a_mail_server_hangs(site, ntfy):
         assert site.query("SELECT 1 FROM mail_app_account WHERE is_claimed")
 
 
-def test_a_reminder_that_was_being_sent_at_a_kill_does_not_come_again(site, phone):
+def test_a_reminder_that_was_being_sent_at_a_kill_comes_again_in_its_own_place(site, phone):
     phone.answering.clear()
     before = f"channels.add_browser(user=nadia, subscription={phone.subscription!r}, origin='')"
     site.python(ADD_TASK.format(before=before, text="First"))
@@ -88,8 +92,24 @@ def test_a_reminder_that_was_being_sent_at_a_kill_does_not_come_again(site, phon
     wait_for(lambda: phone.messages, "the reminder")
     site.kill()
     phone.answering.set()
-    site.python(ADD_TASK.format(before="", text="Second"))
-    site.query("UPDATE notifications_channel SET next_look_at = looked_at")  # Spares a wait.
     site.start()
-    wait_for(lambda: phone.messages[1:], "the next reminder")
-    assert [message["body"] for message in phone.messages] == ["First", "Second"]
+    wait_for(lambda: phone.messages[1:], "the reminder again")
+    wait_for(lambda: site.query("SELECT 1 FROM notifications_notice WHERE NOT is_waiting"), "rest")
+    assert [(sent["tag"], sent["renotify"]) for sent in phone.messages] == [
+        ("task:1", True),
+        ("task:1", False),
+    ]
+
+
+def test_a_home_service_is_trusted_through_ssl_cert_file(nadia, service, certificate, monkeypatch):
+    message = Message("Hi", [Line("Tea")], "/")
+    services.send(nadia, service.address, message, origin="")  # So it is listening by then.
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, certificate.with_name("key.pem"))
+    service.socket = context.wrap_socket(service.socket, server_side=True)
+    address = service.address.replace("json:", "jsons:")
+    with pytest.raises(Refused):
+        services.send(nadia, address, message, origin="")
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    services.send(nadia, address, message, origin="")
+    assert [sent["message"] for sent in service.messages] == ["Tea", "Tea"]

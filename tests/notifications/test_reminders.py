@@ -1,6 +1,8 @@
 """The clock starts on Monday, 4 January, at 06:30 in Berlin."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import count
+from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 import jwt
@@ -11,7 +13,7 @@ from hypothesis import strategies as st
 
 from assistant_site.core import posting
 from assistant_site.core.models import HistoryEntry, PrivateAddress, User
-from assistant_site.notifications import channels, jobs, push, timing
+from assistant_site.notifications import channels, jobs, push, services, timing
 from assistant_site.notifications.models import Channel, Snooze
 from series_app import actions as series_actions
 from series_app.away.actions import set_absence
@@ -238,6 +240,24 @@ def test_an_unanswered_push_is_sent_again_in_its_own_place(inbox, clock, nadia, 
     for _ in range(8):
         after(clock, hours=1)
     assert [sent["tag"] for sent in inbox] == [f"task:{task.pk}"] * 6
+
+
+def test_what_a_service_left_unanswered_is_repeated_once_and_again_when_it_is_back(
+    clock, nadia, service, monkeypatch
+):
+    channels.add_address(user=nadia, address=service.address)
+    add(nadia, "Pills", remind_before=0)
+    add(nadia, "Lunch", at=time(12), remind_before=0)
+    # By this clock every request takes a minute, so a failure counts as silence.
+    monkeypatch.setattr(services, "time", SimpleNamespace(monotonic=count(step=60).__next__))
+    service.status = 500
+    for _ in range(4):
+        after(clock, hours=1)
+    service.status = 200
+    for _ in range(4):
+        after(clock, hours=1)
+    again = "Pills\nThis may have reached you already."
+    assert [sent["message"] for sent in service.messages] == ["Pills", again, "Lunch", again]
 
 
 def test_being_assigned_is_told_unless_by_oneself_or_undone(inbox, clock, nadia, tom, home):
