@@ -1,5 +1,7 @@
 """More rows cost no more queries. What they cost in time is for tests.benchmarks.household."""
 
+import json
+
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
@@ -12,6 +14,30 @@ MANY = Size(open_tasks=600, closed_tasks=200, series=40, memories=300, mails=1_5
 # A word that no memory holds is guessed at, which takes queries of its own.
 LISTS = PAGES | {"Memory, three words": f"/memory/?q={'+'.join(WORDS[:3])}"}
 del LISTS["A note"]  # So does each kind of thing that goes with it.
+
+HEAVY = {
+    *("anyio", "apprise", "bs4", "charset_normalizer", "cryptography", "httpx2", "icalendar"),
+    *("inscriptis", "lxml", "mcp", "ninja", "numpy", "PIL", "publicsuffixlist", "pydantic"),
+    *("pypdf", "rapidfuzz", "rich", "yaml", "tasks_app.migrations"),
+}
+# Follows links in a process of its own, up to the admin's first page. Exports are no pages.
+VISIT = """
+import json, re, sys
+from django.test import Client
+from assistant_site.server import upgrades
+from assistant_site.server.management.commands import serve
+
+assert upgrades.is_current()
+client, pages = Client(headers={"Host": "localhost"}), ["/"]
+client.force_login(User.objects.get())
+for page in pages:
+    response = client.get(page, follow=True)
+    assert response.status_code == 200, page
+    for link in re.findall(r'<a [^>]*href="(/[^"?#]*)', response.getvalue().decode()):
+        if link not in pages and not re.match("/(admin|export)/.", link):
+            pages.append(link)
+print(json.dumps([pages, list(sys.modules)]))
+"""
 
 
 def test_each_list_takes_the_same_queries_with_few_rows_and_with_many(as_nadia, nadia, tom):
@@ -31,7 +57,7 @@ def test_each_list_takes_the_same_queries_with_few_rows_and_with_many(as_nadia, 
     assert queries_at(FEW) == queries_at(MANY)
 
 
-def test_heavy_libraries_wait_for_their_first_use(site):
-    heavy = {"charset_normalizer", "httpx2", "ninja", "numpy", "rapidfuzz"}
-    code = f"import sys, assistant_site.urls; print(sorted({heavy} & sys.modules.keys()))"
-    assert site.python(code) == "[]"
+def test_a_visit_to_the_pages_loads_no_heavy_library(site):
+    visited, loaded = json.loads(site.python(VISIT))
+    assert {"/api/v1/docs", "/settings/reminders/", "/admin/"} <= set(visited)
+    assert HEAVY & set(loaded) == set()

@@ -1,24 +1,11 @@
-"""The description of the API: as OpenAPI, and as a reference page that needs no script."""
+"""The reference page of the API, which is made from its description and needs no script."""
 
 import json
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from django.urls import reverse
-from ninja.openapi.schema import OpenAPISchema
-from ninja.operation import Operation
-from pydantic import TypeAdapter
-
-from assistant_site.api.problems import Problem
-from assistant_site.api.v1.inputs import Token
-from assistant_site.api.v1.urls import api
-from assistant_site.api.values import with_clock_times
-
-_SCHEMAS = "#/components/schemas/"
-_FAILURE = {
-    "description": "Nothing changed, and this is why.",
-    "content": {"application/json": {"schema": {"$ref": f"{_SCHEMAS}Problem"}}},
-}
+from assistant_site.core import children
 
 _Json = dict[str, Any]
 
@@ -56,23 +43,11 @@ def page_context() -> dict[str, Any]:
     return {"sections": _sections(described), "shapes": _shapes(described)}
 
 
-class _Schema(OpenAPISchema):
-    """ninja's description, with each route's scope and the shape of its errors."""
-
-    def operation_details(self, operation: Operation) -> dict[str, Any]:
-        details = super().operation_details(operation)
-        scopes = [str(auth.scope) for auth in operation.auth_callbacks if isinstance(auth, Token)]
-        details["operationId"] = operation.view_func.__name__
-        details["security"] = [{"Token": scopes}]
-        details["responses"]["default"] = _FAILURE
-        return details
-
-
+@cache
 def description() -> _Json:
-    described = _Schema(api, path_prefix=reverse("api:v1"))
-    problem = TypeAdapter(Problem).json_schema(ref_template=_SCHEMAS + "{model}")
-    described["components"]["schemas"].update(problem.pop("$defs"), Problem=problem)
-    return {part: with_clock_times(value) for part, value in described.items()}
+    """Return the OpenAPI description. A child process makes it, since that takes 20 MB."""
+    described: _Json = json.loads(children.output("openapi"))
+    return described
 
 
 def _sections(described: _Json) -> dict[str, list[Route]]:

@@ -19,6 +19,7 @@ from django.views.decorators.http import require_safe
 from assistant_site.api.callers import Call, Caller
 from assistant_site.api.models import Scope
 from assistant_site.api.problems import Code, as_response, problem_of, refusal
+from assistant_site.api.reference import description, page_context
 from assistant_site.api.tokens import use_token
 from assistant_site.core.web import Request, render_page
 
@@ -82,8 +83,6 @@ def mcp(request: Call) -> HttpResponse:
 
 @require_safe
 def reference(request: Request) -> HttpResponse:
-    with _importing:
-        from assistant_site.api.reference import page_context
     address = request.build_absolute_uri(reverse("api:v1"))
     return render_page(request, "api/reference.html", {**page_context(), "api_address": address})
 
@@ -97,8 +96,6 @@ def openapi(request: HttpRequest) -> HttpResponse:
 
 
 def _openapi(request: HttpRequest) -> HttpResponse:
-    with _importing:
-        from assistant_site.api.reference import description
     return JsonResponse(description())
 
 

@@ -79,7 +79,7 @@ class _Encoder(DjangoJSONEncoder):
 class PlainCommand(BaseCommand):
     """A command whose help lists its own options, and none of Django's."""
 
-    requires_system_checks = ()  # They would import every page; `serve` runs them.
+    requires_system_checks = ()  # They would import every page; a first start runs them.
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
         *("--no-color", "--force-color"),

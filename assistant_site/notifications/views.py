@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from assistant_site.core.errors import Missing, Refused, Stale, explain
 from assistant_site.core.web import Request, posted, render_page, respond
@@ -71,6 +71,12 @@ def add_address(request: Request) -> HttpResponse:
         except Refused as refusal:
             form.add_error("address", explain(refusal))
     return _reminders_page(request, PreferencesForm(instance=user), form)
+
+
+@require_safe
+def push_key(request: Request) -> HttpResponse:
+    """Give a browser the key to subscribe with. In the page, it would load cryptography for all."""
+    return HttpResponse(push.public_key(), "text/plain")
 
 
 @require_POST
@@ -144,7 +150,6 @@ def _reminders_page(request: Request, form: PreferencesForm, adding: AddressForm
         "adding": adding,
         "channels": own,
         "this_browser": next((channel for channel in own if channel.address_key == key), None),
-        "push_key": push.public_key(),
         "is_installed": services.is_installed(),
     }
     return render_page(request, "notifications/reminders.html", context)

@@ -29,7 +29,7 @@ _ALIKE = 0.75  # At difflib's own 0.6, the two hyphens make any short options al
 _OWN_PACKAGES = ("assistant_site.", "tasks_app", "series_app", "memory_app", "mail_app")
 _DJANGO_COMMANDS_ON_DATA = {"changepassword", "createsuperuser", "runserver"}
 # `serve` upgrades once it holds the lock; the others must work on a database of any age.
-_NO_UPGRADE_FIRST = {"serve", "backup", "restore"}
+_NO_UPGRADE_FIRST = {"serve", "backup", "restore", "openapi"}
 
 
 def main() -> None:

@@ -7,13 +7,13 @@ memory that it took would never be given back.
 import logging
 import os
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 
-from django.db import close_old_connections, connection
+from django.db import close_old_connections
 
-from assistant_site.server import worker
+from assistant_site.core import children
+from assistant_site.server import shared_connection, worker
 from assistant_site.server.jobs import JOBS
 
 logger = logging.getLogger(__name__)
@@ -42,7 +42,6 @@ class Watcher(threading.Thread):
             succeeded = not _has_work() or self._run_worker()
             self.state = "idle" if succeeded else "failing"
             pause = _POLL_SECONDS if succeeded else _PAUSE_AFTER_CRASH_SECONDS
-        connection.close()
 
     def stop(self) -> None:
         self._stopping.set()
@@ -63,19 +62,15 @@ class Watcher(threading.Thread):
 
 def _has_work() -> bool:
     try:
-        close_old_connections()
-        return worker.has_work(JOBS)
+        with shared_connection.borrowed():
+            close_old_connections()
+            return worker.has_work(JOBS)
     except Exception:  # noqa: BLE001 - The worker will meet the same error, and log it.
         return True
 
 
 def _start_worker() -> subprocess.Popen[bytes]:
-    python_path = os.pathsep.join(sys.path)  # A checkout may not be installed.
-    child = subprocess.Popen(
-        [sys.executable, "-P", "-m", "assistant_site", "worker", "--parent", str(os.getpid())],
-        env=os.environ | {"PYTHONPATH": python_path},
-        stdin=subprocess.DEVNULL,
-    )
+    child = children.start("worker", "--parent", str(os.getpid()))
     if hasattr(os, "setpriority"):
         with suppress(OSError):  # The server may itself run at a lower priority than this.
             os.setpriority(os.PRIO_PROCESS, child.pid, _NICENESS)

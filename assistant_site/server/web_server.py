@@ -24,15 +24,17 @@ from django.http import parse_cookie
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser, ParsingError
 from waitress.server import BaseWSGIServer, create_server
+from waitress.task import WSGITask
 from waitress.utilities import RequestEntityTooLarge, RequestHeaderFieldsTooLarge
 
 from assistant_site.api.tokens import CALDAV_SCOPES, basic_credentials, find_token
 from assistant_site.core.queries import household
+from assistant_site.server import shared_connection
 
 KIB = 1024
 MIB = 1024 * KIB
 
-THREADS = 4  # Each keeps a database connection, with up to 2 MB of cache.
+THREADS = 4
 MOST_CONNECTIONS = 150  # Within the 256 open files that some systems give a process.
 LARGEST_UPLOAD_BYTES = 256 * MIB
 LARGEST_BODY_BEFORE_LOGIN_BYTES = 256 * KIB  # Waitress keeps this much in memory.
@@ -152,10 +154,19 @@ class _Parser(HTTPRequestParser):
         )
 
 
+class _Task(WSGITask):
+    """The answering of one request."""
+
+    def service(self) -> None:
+        with shared_connection.borrowed():
+            super().service()
+
+
 class _Channel(HTTPChannel):
     """A connection. When there are too many, the one that has waited longest makes room."""
 
     parser_class = _Parser
+    task_class = _Task
     socket: socket.socket
 
     def __init__(self, server: Any, *args: Any, **kwargs: Any) -> None:

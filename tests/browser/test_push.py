@@ -6,12 +6,15 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from assistant_site.notifications import push
 from assistant_site.notifications.models import Channel
 from tasks_app.actions import add_task
 from tasks_app.models import Task
 from tests.support.notifying import push_service, work_off
 from tests.support.server import wait_for
 
+SUBSCRIBE = """PushManager.prototype.subscribe = ({ applicationServerKey }) =>
+  applicationServerKey === "%s" && %s"""
 SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
   .map(({ body, actions }) => [body, actions.map(({ title }) => title)])"""
 PRESS_DONE = """async () => {
@@ -23,7 +26,7 @@ PRESS_DONE = """async () => {
 def test_a_decrypted_message_is_shown_and_its_done_finishes_the_task(page_of, nadia, live_server):
     page = page_of(nadia, service_workers="allow", permissions=["notifications"])
     with push_service() as service:
-        page.add_init_script(f"PushManager.prototype.subscribe = () => ({service.subscription})")
+        page.add_init_script(SUBSCRIBE % (push.public_key(), service.subscription))
         page.goto("/settings/reminders/")
         page.get_by_role("button", name="Notify this browser").click()
         expect(page.get_by_text("This browser", exact=True)).to_be_visible()

@@ -1,24 +1,26 @@
 import signal
 import socket
+import sys
+from argparse import SUPPRESS
 from contextlib import suppress
+from subprocess import CalledProcessError
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 from django.db import connection
 from django.urls import reverse
 
 from assistant_site.accounts import first_account
-from assistant_site.core import locks, waiting
+from assistant_site.core import children, locks, waiting
 from assistant_site.core.commands import PlainCommand
-from assistant_site.server import demo, static_files, upgrades, web_server
+from assistant_site.server import demo, shared_connection, static_files, upgrades, web_server
 from assistant_site.server.watcher import Watcher
 from assistant_site.server.web_server import Bind, listen
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Start Forenoon: prepare the data folder, serve the pages and do background work."
-    suppressed_base_arguments = PlainCommand.suppressed_base_arguments
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -31,20 +33,38 @@ class Command(BaseCommand):
         parser.add_argument(
             "--demo", action="store_true", help="show an invented household; nothing is kept"
         )
+        parser.add_argument("--only-prepare", action="store_true", help=SUPPRESS)
 
-    def handle(self, *, bind: Bind, **options: Any) -> None:
-        if options["demo"] != settings.DEMO:  # Otherwise the demo would go into real data.
-            raise CommandError("Start the demo as `forenoon serve --demo`, without FORENOON_DEMO.")
+    def handle(self, *, bind: Bind, only_prepare: bool, **options: Any) -> None:
         for stop in (signal.SIGTERM, signal.SIGINT):  # A shell's & leaves the second ignored.
             signal.signal(stop, signal.default_int_handler)
+        if only_prepare:
+            self._prepare()
+            return
+        if options["demo"] != settings.DEMO:  # Otherwise the demo would go into real data.
+            raise CommandError("Start the demo as `forenoon serve --demo`, without FORENOON_DEMO.")
         with suppress(KeyboardInterrupt), locks.hold("server"), listen(bind) as listener:
+            if settings.DEMO or not upgrades.is_current() or not static_files.are_collected():
+                self._prepare_in_child()
             upgrades.upgrade(as_server=True)
-            if not static_files.are_collected():
-                static_files.collect()
-            if settings.DEMO:
-                demo.fill()
             self._serve(listener, Bind(bind.host, listener.getsockname()[1]))
         self._say("Forenoon has stopped.")
+
+    def _prepare_in_child(self) -> None:
+        """Keep what a first start needs out of the web process, which would hold it for good."""
+        connection.close()
+        try:
+            children.output("serve", "--only-prepare")
+        except CalledProcessError:
+            sys.exit(1)  # The child has said why.
+
+    def _prepare(self) -> None:
+        self.check()
+        upgrades.upgrade(as_server=True)
+        if not static_files.are_collected():
+            static_files.collect()
+        if settings.DEMO:
+            demo.fill()
 
     def _serve(self, listener: socket.socket, bind: Bind) -> None:
         server = web_server.create(listener)
@@ -58,6 +78,7 @@ class Command(BaseCommand):
             server.run()  # Returns on Ctrl-C, once the requests in hand are answered.
         finally:
             watcher.stop()
+            shared_connection.close()
 
     def _greet(self, bind: Bind) -> None:
         self._say(f"Forenoon is running at {bind.origin}{reverse('today:index')} (Ctrl-C stops it)")
