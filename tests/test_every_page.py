@@ -36,8 +36,22 @@ def refuse_writes(execute, sql, *rest):
     return execute(sql, *rest)
 
 
-def test_no_page_writes_runs_stored_markup_loads_from_elsewhere_or_repeats_an_id(as_nadia):
-    """One crawl serves all four promises, since it is among the slowest things in the suite."""
+def controls_that_need_a_script_or_a_mouse(page):
+    """Return those that a browser alone would not obey, and are shown to it all the same."""
+    is_hidden = "@hidden or @class = 'unseen' or contains(@class, 'needs-script')"
+    shown = f"[not(ancestor::template | ancestor-or-self::*[{is_hidden}])]"
+    stranded = page.xpath(f"(//a[not(@href)] | (//a | //button | //summary)[@tabindex < 0]){shown}")
+    for button in page.xpath(f"//button{shown}"):
+        forms = page.xpath("//form[@id = $id]", id=button.get("form", ""))
+        form = next(iter(forms or button.iterancestors("form")), None)
+        is_sent = form is not None and button.get("type") != "button"
+        if not is_sent or (form.method == "POST" and "csrfmiddlewaretoken" not in form.fields):
+            stranded.append(button)
+    return [lxml.html.tostring(control) for control in stranded]
+
+
+def test_no_page_writes_runs_markup_needs_a_script_loads_from_elsewhere_or_repeats_an_id(as_nadia):
+    """One crawl serves all five promises, since it is among the slowest things in the suite."""
     append_to_all_words(MARKUP)
     as_nadia.get("/")  # The day's first visit renews the login.
     with connection.execute_wrapper(refuse_writes):
@@ -51,6 +65,7 @@ def test_no_page_writes_runs_stored_markup_loads_from_elsewhere_or_repeats_an_id
         assert not page.xpath("//x-y | //*[@z]"), url
         assert all(re.match("/[^/]", source) for source in loaded), url
         assert len(ids) == len(set(ids)), url
+        assert url.startswith("/admin/") or not controls_that_need_a_script_or_a_mouse(page), url
 
 
 def test_only_doors_with_a_key_of_their_own_skip_the_login():
