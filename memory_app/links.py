@@ -9,17 +9,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import urlencode
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from assistant_site.core.models import User
+from assistant_site.core.queries import in_batches
 from assistant_site.core.text import markup
 from assistant_site.core.web.markdown import Destination, Surroundings, ticking_at
 from memory_app.models import Memory
 from memory_app.outline import LINK, NAME, file_title, mentioned, name_key, nearest_file, nearness
+from memory_app.search.mentions import Mention, mention_key
 from memory_app.selection import active_memories, visible_memories
-
-_NAMES_AT_ONCE = 200  # SQLite limits the depth of a condition.
 
 
 def surroundings(user: User, memory: Memory) -> Surroundings:
@@ -27,7 +27,7 @@ def surroundings(user: User, memory: Memory) -> Surroundings:
     tokens = markup.parse(memory.text, as_typed=memory.is_one_line)
     targets = {reference.target for reference in markup.references(tokens)} - {""}
     files = {file.path or file.name: file for file in memory.files.all()} if targets else {}
-    named = _by_name(user, targets)
+    named = _by_name(user, targets) if targets else {}
     destinations = {}
     for target in targets:
         file = files.get(nearest_file(target, memory.path, files) or "")
@@ -47,7 +47,7 @@ def backlinks(user: User, memory: Memory, predecessors: Iterable[Memory] = ()) -
     """Return the notes in recall that link to this one or to one that it replaced, latest first."""
     own = [memory, *predecessors]
     names = {name for note in own for name in mentioned(note.mentions, NAME)}
-    linking = _mentioning(active_memories(user), [f"/{name}\n" for name in names])
+    linking = _mentioning(active_memories(user), LINK, names)
     named = _by_name(user, names) if linking else {}
     return [
         note
@@ -57,12 +57,12 @@ def backlinks(user: User, memory: Memory, predecessors: Iterable[Memory] = ()) -
     ]
 
 
-def _mentioning(memories: QuerySet[Memory], parts: list[str]) -> set[Memory]:
-    found: set[Memory] = set()
-    for start in range(0, len(parts), _NAMES_AT_ONCE):
-        held = (("mentions__contains", part) for part in parts[start : start + _NAMES_AT_ONCE])
-        found.update(memories.filter(Q(*held, _connector=Q.OR)))
-    return found
+def _mentioning(memories: QuerySet[Memory], sort: str, names: Iterable[str]) -> list[Memory]:
+    """Return the memories that may answer to, or link to, one of the names."""
+    ids: set[int] = set()
+    for keys in in_batches({mention_key(sort, name) for name in names}):
+        ids.update(Mention.objects.filter(key__in=keys).values_list("memory", flat=True))
+    return list(memories.in_bulk(ids).values())
 
 
 def _names(target: str) -> set[str]:
@@ -71,9 +71,9 @@ def _names(target: str) -> set[str]:
 
 
 def _by_name(user: User, targets: Iterable[str]) -> dict[str, list[Memory]]:
-    lines = {f"\n{NAME}{name}\n" for target in targets for name in _names(target)}
+    names = {name for target in targets for name in _names(target)}
     named = defaultdict(list)
-    for note in _mentioning(visible_memories(user), list(lines)):
+    for note in _mentioning(visible_memories(user), NAME, names):
         for name in mentioned(note.mentions, NAME):
             named[name].append(note)
     return named

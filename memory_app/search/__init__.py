@@ -9,6 +9,7 @@ spelling     "Did you mean"
 meaning      search by meaning; `vectors` wraps the optional libraries that it needs
 reranking    reorders its best hits; `reranker` runs the model, and `model_files` fetches both
 index        updates the tables in `models`; `rebuilding` makes them anew
+mentions     the names and links of notes, which `index` also keeps
 """
 
 import os

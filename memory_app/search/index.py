@@ -10,6 +10,7 @@ from django.db.models import F
 from assistant_site.core.queries import in_batches
 from assistant_site.core.text import analyser
 from memory_app.search.bm25 import MAX_COUNT
+from memory_app.search.mentions import index_mentions
 from memory_app.search.models import Index, ListedWord, Posting, Vector, Word
 
 # Plain SQL, the same for both databases: the ORM cannot add to a count on conflict, and building
@@ -33,6 +34,7 @@ class Indexable(Protocol):
     pk: int
     owner_id: int
     task_list_id: int | None
+    mentions: str
 
     @property
     def is_active(self) -> bool: ...
@@ -42,12 +44,13 @@ class Indexable(Protocol):
 
 
 def add(memories: Iterable[Indexable]) -> None:
-    """Index stored memories that are not in the index yet. Inactive ones are passed over."""
+    """Index stored memories that are not in the index yet. Inactive ones get no postings."""
     memories = list(memories)
     for owner_id, analysed in _analyse(memories).items():
         add_postings(owner_id, analysed)
         _adjust_totals(owner_id, analysed, +1)
     list_words(memories)
+    index_mentions(memories)
 
 
 def remove(memories: Sequence[Indexable]) -> None:
@@ -66,9 +69,12 @@ def replace(before: Indexable | None, after: Indexable) -> None:
     if before is None or _indexed_as(before) != _indexed_as(after):
         remove([before] if before else [])
         add([after])
-    elif before.task_list_id != after.task_list_id:
+        return
+    if before.task_list_id != after.task_list_id:
         ListedWord.objects.filter(memory=after.pk).delete()
         list_words([after])
+    if before.mentions != after.mentions:
+        index_mentions([after])
 
 
 def list_words(memories: Iterable[Indexable]) -> None:

@@ -13,6 +13,7 @@ from assistant_site.core.text import analyser
 from assistant_site.core.transactions import exclusive
 from memory_app.models import ACTIVE, Memory, searchable
 from memory_app.search import index
+from memory_app.search.mentions import index_mentions
 from memory_app.search.models import Index, ListedWord, Posting, Word
 
 
@@ -48,6 +49,7 @@ def rebuild_index(*, user: User) -> int:
             index.add_postings(user.pk, analysed)
             ListedWord.objects.filter(memory__in=batch).delete()
             index.list_words(Memory.objects.filter(pk__in=batch, task_list__isnull=False))
+            index_mentions(Memory.objects.filter(pk__in=batch).only("mentions"))
     with exclusive():
         # Correct the totals for whatever was written since it was counted.
         changes = Counter(_texts(owner=user).values())

@@ -1,7 +1,10 @@
 """Titles, links, tags and pictures, as a note's page and the rows show them."""
 
+from importlib import import_module
+
 import lxml.html
 import pytest
+from django.apps import apps
 from django.core.files.base import ContentFile
 from django.urls import reverse
 
@@ -9,7 +12,9 @@ from memory_app import actions
 from memory_app.files import memory_files
 from memory_app.models import Memory
 from memory_app.outline import outline
+from memory_app.search.mentions import Mention
 from tests.support.memory import episode, note
+from tests.support.pages import undo_last
 
 INDEX = reverse("memory:index")
 GIF = b"GIF89a" + bytes(20)
@@ -114,6 +119,27 @@ def test_a_renamed_or_superseded_note_keeps_its_links(nadia, as_nadia):
     new = actions.revise_note(user=nadia, old_id=target.pk, text="Water\n\nOutside").subject
     assert links(as_nadia, source) == {"Tap": new.get_absolute_url()}
     assert backlinks(as_nadia, new) == ["Boiler"]
+
+
+def test_links_hold_through_an_edit_an_undo_and_an_upgrade(nadia, as_nadia):
+    target, source = note(nadia, "Tap\n\nBelow"), note(nadia, "Boiler\n\n[[Tap]]")
+    actions.edit_memory(user=nadia, memory_id=source.pk, text="Boiler\n\nNo link")
+    assert backlinks(as_nadia, target) == []
+    undo_last(nadia)
+    actions.delete_memory(user=nadia, memory_id=source.pk)
+    undo_last(nadia)
+    assert backlinks(as_nadia, target) == ["Boiler"]
+    Mention.objects.all().delete()
+    import_module("memory_app.migrations.0010_index_stored_links").index_stored_links(apps, None)
+    assert backlinks(as_nadia, target) == ["Boiler"]
+    assert links(as_nadia, source) == {"Tap": target.get_absolute_url()}
+
+
+def test_names_that_end_alike_are_told_apart(nadia, as_nadia):
+    gas, water = note(nadia, "Gas/meter\n\nHall"), note(nadia, "Water/meter\n\nCellar")
+    source = note(nadia, "Readings\n\n[[Gas/meter]]")
+    assert links(as_nadia, source) == {"meter": gas.get_absolute_url()}
+    assert (backlinks(as_nadia, gas), backlinks(as_nadia, water)) == (["Readings"], [])
 
 
 def test_another_persons_note_shows_through_no_link(nadia, tom, as_nadia):

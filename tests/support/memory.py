@@ -1,6 +1,7 @@
 """Short ways for tests to keep and find memories, and to check the index."""
 
 from memory_app import actions, queries
+from memory_app.search.mentions import Mention
 from memory_app.search.models import Index, ListedWord, Posting, Word
 
 
@@ -29,6 +30,7 @@ def index_of(user):
                 "task_list", "memory", "word", "term"
             )
         ),
+        sorted(Mention.objects.filter(memory__owner=user).values_list("memory", "key")),
     )
 
 
@@ -36,6 +38,7 @@ def assert_index_equals_a_rebuild(user):
     kept = index_of(user)
     for model in (Posting, Word, Index):
         model.objects.filter(owner=user).delete()
-    ListedWord.objects.filter(memory__owner=user).delete()
+    for model in (ListedWord, Mention):
+        model.objects.filter(memory__owner=user).delete()
     actions.rebuild_index(user=user)
     assert kept == index_of(user)

@@ -32,6 +32,7 @@ from tests.support.transfer import SAMPLES, write_zip
 MODELS_LEFT_OUT = {
     "memory_app.Index": "derived",
     "memory_app.ListedWord": "derived",
+    "memory_app.Mention": "derived",
     "memory_app.NoteDate": "derived",
     "memory_app.Posting": "derived",
     "memory_app.Word": "derived",

@@ -30,6 +30,7 @@ from memory_app.models import LONGEST_PATH, MAX_TEXT_LENGTH, Kind, Memory, Origi
 from memory_app.outline import mentions
 from memory_app.overlap import overlap
 from memory_app.queries import own_memories
+from memory_app.search.mentions import index_mentions
 
 _REVISION = 0.25  # With less in common, it is another note that has the same name.
 
@@ -88,15 +89,17 @@ def _keep_places(notes: dict[int, Note]) -> None:
     if not placed:
         return
     with exclusive():
-        originals = []
+        originals, moved = [], []
         for memory in Memory.objects.filter(pk__in=placed):
             note = placed[memory.pk]
             if memory.path != note.path and ("/" in note.path or not memory.path):
-                lines = mentions(memory.text, note.path, memory.former_titles)
-                Memory.objects.filter(pk=memory.pk).update(path=note.path, mentions=lines)
+                memory.mentions = mentions(memory.text, note.path, memory.former_titles)
+                Memory.objects.filter(pk=memory.pk).update(path=note.path, mentions=memory.mentions)
+                moved.append(memory)
             if "/" in note.path and not note.path.endswith("/"):
                 content = base64.b64encode(note.original).decode()
                 originals.append(Original(memory=memory, content=content))
+        index_mentions(moved)
         Original.objects.bulk_create(
             originals, update_conflicts=True, unique_fields=["memory"], update_fields=["content"]
         )
