@@ -91,6 +91,8 @@ def predecessors(memory: Memory) -> list[Memory]:
 def visible_among(user: User, memories: Iterable[Memory]) -> list[Memory]:
     """Return those of a chain's memories that this person may see, in the order given."""
     by_id = {memory.pk: memory for memory in memories}
+    if not by_id:
+        return []
     seen = set(visible_memories(user).filter(pk__in=by_id).values_list("pk", flat=True))
     return [memory for pk, memory in by_id.items() if pk in seen]
 

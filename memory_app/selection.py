@@ -1,16 +1,17 @@
 """Select the memories that a person may see: all, those in recall, or those that filters leave."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from assistant_site.core.models import User
+from assistant_site.core.snapshot import read_once
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.folding import fold
 from memory_app.models import ACTIVE, Memory
 from memory_app.outline import TAG
-from tasks_app.models import Membership
-from tasks_app.sharing import visible_lists
+from tasks_app.sharing import lists_by_id, shares
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,13 @@ def active_memories(user: User) -> QuerySet[Memory]:
 
 def projects(user: User) -> list[str]:
     own, shared = (  # Asked apart, each has an index.
-        memories.filter(project__gt="").values_list("project", flat=True).distinct()
-        for memories in (own_memories(user), notes_of_others(user))
+        memories.values_list("project", flat=True)
+        for memories in (
+            own_memories(user).filter(project__gt="").distinct(),
+            notes_of_others(user),
+        )
     )
-    return sorted({*own, *shared}, key=fold)
+    return sorted({*own, *shared} - {""}, key=fold)
 
 
 def project_named(user: User, name: str) -> str:
@@ -77,9 +81,12 @@ def project_named(user: User, name: str) -> str:
     return next((known for known in projects(user) if fold(known) == fold(name)), name)
 
 
+@read_once
 def _shared_with(user: User) -> Q:
     """Match the notes on this person's lists, less those whose writers have left the list."""
-    lists = visible_lists(user)
-    as_owner = lists.filter(pk=OuterRef("task_list"), owner=OuterRef("owner"))
-    as_member = Membership.objects.filter(task_list=OuterRef("task_list"), member=OuterRef("owner"))
-    return Q(Exists(as_owner) | Exists(as_member), task_list__in=lists.values("pk"))
+    lists, members = lists_by_id(user), defaultdict(list)
+    for list_id, member_id in shares():
+        if list_id in lists:
+            members[list_id].append(member_id)
+    on_lists = (Q(task_list=pk, owner__in=[lists[pk].owner_id, *members[pk]]) for pk in members)
+    return Q(Q(pk__in=[]), *on_lists, _connector=Q.OR)

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.conf import settings
-from django.db.models import prefetch_related_objects
+from django.db.models import Prefetch, prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -35,7 +35,7 @@ from assistant_site.core.web import (
 from assistant_site.core.web.markdown import as_typed, render_markdown, render_tokens
 from assistant_site.core.web.paging import PAGE_SIZE
 from memory_app import actions, links, panel, queries
-from memory_app.dated.queries import coming_dates, dates_of
+from memory_app.dated.queries import dates_of, quotes_of
 from memory_app.forms import AcceptForm, AddForm, MemoryForm, OptionsForm, SearchForm, WordingForm
 from memory_app.models import Category, Kind, Memory
 from memory_app.queries import Filters, Hit
@@ -120,15 +120,12 @@ def write(request: Request) -> HttpResponse:
 def detail(request: Request, memory_id: int) -> HttpResponse:
     hit = _hit(request, memory_id)
     came_from = request.GET.get("from", "")
-    coming = coming_dates(request.user).filter(memory=hit.memory)
+    quotes = quotes_of(request.user, hit.memory)
+    dates = dates_of(request.user, hit.memory) if quotes else []
     predecessors = queries.visible_among(request.user, queries.predecessors(hit.memory))
     context = {
-        **_shown(request, hit.memory, {dated.quote for dated in coming}),
-        "dates": [
-            (dated, answer)
-            for dated, answer in dates_of(request.user, hit.memory)
-            if not (answer and answer.task_id)
-        ],
+        **_shown(request, hit.memory, quotes),
+        "dates": [(dated, answer) for dated, answer in dates if not (answer and answer.task_id)],
         "backlinks": [
             Hit(note) for note in links.backlinks(request.user, hit.memory, predecessors)
         ],
@@ -317,7 +314,7 @@ def _results(request: Request, text: str, filters: Filters) -> dict[str, Any]:
     is_narrowed = filters != Filters()
     is_front = not (text or is_narrowed or number > 1)
     page = paged(request, hits)
-    prefetch_related_objects([hit.memory for hit in page], "files")
+    prefetch_related_objects([hit.memory for hit in page], Prefetch("files", to_attr="held_files"))
     return {
         "q": text,
         "filters": filters,

@@ -1,6 +1,6 @@
 """Reads that every app shares."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from django.db.models import BigIntegerField, Model, Q, QuerySet
@@ -33,6 +33,12 @@ def find_all(rows: QuerySet[ModelT], row_ids: Collection[int]) -> list[ModelT]:
     if found.keys() != set(row_ids):
         raise Missing
     return list(found.values())
+
+
+def by_ids(rows: QuerySet[ModelT], row_ids: Sequence[int]) -> list[ModelT]:
+    """Return the rows with these ids in the order given, less any that are not there."""
+    found = rows.order_by().in_bulk(row_ids)
+    return [found[pk] for pk in row_ids if pk in found]
 
 
 def in_batches(ids: Iterable[IdT]) -> Iterator[list[IdT]]:

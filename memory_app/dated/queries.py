@@ -41,6 +41,13 @@ def dates_of(user: User, memory: Memory) -> list[tuple[NoteDate, DateAnswer | No
     return [(dated, answers.get(dated.day)) for dated in dates]
 
 
+def quotes_of(user: User, memory: Memory) -> set[str]:
+    """Return the sentences of a note that name its coming dates."""
+    if not NoteDate.objects.filter(memory=memory).exists():
+        return set()  # As for most notes, whose page the query below would only slow.
+    return {dated.quote for dated in coming_dates(user).filter(memory=memory)}
+
+
 def one_a_day(dates: Iterable[NoteDate]) -> list[NoteDate]:
     """Join all that a note says of one day, since one answer holds for it. Nothing is saved."""
     joined: dict[tuple[int, date], NoteDate] = {}

@@ -14,6 +14,7 @@ from django.db.models import Count, OuterRef, Q, Subquery
 from django.db.models.expressions import RawSQL
 
 from assistant_site.core.models import User
+from assistant_site.core.snapshot import read_once
 from memory_app.models import ACTIVE, Memory
 from memory_app.search.bm25 import PRECISION, Collection
 from memory_app.search.models import ListedWord, Posting, Word
@@ -47,6 +48,7 @@ class Searcher:
     writers: frozenset[int]
 
     @classmethod
+    @read_once
     def of(cls, user: User) -> Self:
         length = Subquery(Posting.objects.filter(memory=OuterRef("pk")).values("length")[:1])
         rows = notes_of_others(user).filter(ACTIVE).values_list("pk", "owner", length)

@@ -11,6 +11,7 @@ from django.db.models import Q, Value
 from django.utils import timezone
 
 from assistant_site.core.models import User
+from assistant_site.core.queries import by_ids
 from assistant_site.core.text.analyser import terms
 from memory_app.models import ACTIVE, Category, Memory
 from memory_app.retention import prominence, recalls_to_gain
@@ -185,5 +186,4 @@ def _most_prominent(user: User, limit: int, filters: Filters) -> list[Memory]:
     lifted = (Q(category=name, recall_count__gte=least) for name, least in needed.items())
     often_recalled = recalled.filter(recall_count__gte=min(needed.values(), default=0))
     ids = best_with(often_recalled.filter(Q(*lifted, _connector=Q.OR)))
-    found = Memory.objects.in_bulk(ids)
-    return [found[pk] for pk in ids if pk in found]
+    return by_ids(Memory.objects.all(), ids)

@@ -7,7 +7,7 @@ the boiler service" is noise, so only words that name a topic count here.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from django.db.models import Q
 
@@ -57,26 +57,34 @@ class Subject:
     tags: Sequence[str]
     rare: set[str]
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
         """The first words by which to look for what it bears on."""
         found = topics(" ".join([self.text, *self.tags]))
         return [token.word for token in found if token.term in self.rare][:_CONTENDERS]
 
+    @cached_property
+    def _held(self) -> set[str]:
+        return {token.term for token in topics(self.text)} | self._leading
+
+    @cached_property
+    def _leading(self) -> set[str]:
+        """Its first topic, and the terms of its tags."""
+        first = {token.term for token in topics(self.text)[:1]}
+        return first | {term for tag in self.tags for term in terms(tag)}
+
     def bears_on(self, text: str) -> bool:
         """Return True if the memory and this text clearly share a topic."""
-        asked, opening = topics(text), [token.term for token in topics(self.text)]
-        labels = {term for tag in self.tags for term in terms(tag)}
-        held = {*opening, *labels}
-        shared = [token for token in asked if token.term in held]
+        asked = topics(text)
+        shared = [token for token in asked if token.term in self._held]
         if not any(token.term in self.rare for token in shared):
             return False
         if len(shared) > 1:
-            return len(shared) >= _SHARED_PART * min(len(asked), len(held))
+            return len(shared) >= _SHARED_PART * min(len(asked), len(self._held))
         if len(asked) == 1:
             return True
         (word,) = shared
-        is_its_subject = word.term in {*opening[:1], *labels}
+        is_its_subject = word.term in self._leading
         if len(asked) <= _TITLE_TOPICS:
             # "Water the ferns" opens with what to do, and is not about water.
             return (is_its_subject and not _is_imperative(word, text)) or _is_name(word, text)

@@ -7,7 +7,7 @@ from django import template
 from memory_app.models import Memory
 from memory_app.queries import Hit, active_memories
 from tasks_app.models import TaskList
-from tasks_app.sharing import visible_lists
+from tasks_app.sharing import lists_by_id
 
 register = template.Library()
 
@@ -16,14 +16,8 @@ _MOST_SHOWN = 20
 
 @register.simple_tag(takes_context=True)
 def list_of(context: template.RequestContext, memory: Memory) -> TaskList | None:
-    """Return the note's list if the viewer is on it. The lists are read once for a whole page."""
-    if memory.task_list_id is None:
-        return None
-    kept = context["request"].META
-    if "visible_lists" not in kept:
-        kept["visible_lists"] = visible_lists(context["user"]).in_bulk()
-    found: TaskList | None = kept["visible_lists"].get(memory.task_list_id)
-    return found
+    """Return the note's list if the viewer is on it."""
+    return lists_by_id(context["user"]).get(memory.task_list_id or 0)
 
 
 @register.simple_tag(takes_context=True)

@@ -1,17 +1,18 @@
 """The tasks, series and mail that go with a note, which memory_app may not all import."""
 
-import heapq
+from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from django import template
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from assistant_site.core.models import User
-from assistant_site.core.queries import matching
+from assistant_site.core.queries import by_ids, matching
 from mail_app.judge import Mark
 from mail_app.models import Mail
 from mail_app.queries import listed_mails, visible_mails
-from memory_app.dated.queries import visible_answers
+from memory_app.dated.models import DateAnswer
 from memory_app.models import Memory
 from memory_app.search.related import Subject, subject_of
 from series_app.detection import State
@@ -30,28 +31,31 @@ def goes_with(context: template.RequestContext, note: Memory) -> dict[str, Any]:
     """Return the tasks made from a note, and what else of this person's it clearly bears on."""
     user = context["user"]
     subject, tasks = subject_of(user, note), visible_tasks(user)
-    made = list(tasks.filter(pk__in=visible_answers(user).filter(memory=note).values("task")))
-    open_tasks = tasks.filter(_holding(subject), closed_at=None).order_by("-pk")[:_CONTENDERS]
-    near_tasks = [task for task in open_tasks if task not in made and subject.bears_on(task.text)]
-    series = visible_series(user).filter(_holding(subject)).exclude(state=State.ENDED)
-    near_series = [one for one in series.order_by("pk")[:_CONTENDERS] if subject.bears_on(one.name)]
+    answers = DateAnswer.objects.filter(memory=note, task__isnull=False)
+    made, holding = list(answers.values_list("task", flat=True)), _holding(subject)
+    open_tasks = tasks.filter(holding, closed_at=None).exclude(pk__in=made).order_by("-pk")
+    series = visible_series(user).filter(holding).exclude(state=State.ENDED).order_by("pk")
     return {
-        "rows": as_rows(user, made + near_tasks[:_SHOWN_OF_EACH]),
-        "series": standings(near_series[:_SHOWN_OF_EACH]),
+        "rows": as_rows(user, by_ids(tasks, made + _near(subject, open_tasks, "text"))),
+        "series": standings(by_ids(series, _near(subject, series, "name"))),
         "mails": _near_mails(user, subject),
     }
 
 
+def _near(subject: Subject, rows: QuerySet[Any], field: str) -> list[int]:
+    """Return the ids of the first few rows on whose `field` the note bears."""
+    contenders = rows.values_list("pk", field)[:_CONTENDERS]
+    return list(islice((pk for pk, text in contenders if subject.bears_on(text)), _SHOWN_OF_EACH))
+
+
 def _near_mails(user: User, subject: Subject) -> list[Mail]:
     """Return the latest few mails that the note bears on. Only those are read whole."""
-    near = set()
+    headings: set[tuple[datetime, int, str]] = set()
     for word in subject.words[:_WORDS_FOR_MAIL]:
         found = listed_mails(user, words=word).exclude(mark=Mark.SCAM)
-        headings = found.values_list("sent_at", "pk", "subject")[:_CONTENDERS]
-        near |= {(sent_at, pk) for sent_at, pk, text in headings if subject.bears_on(text)}
-    ids = [pk for _sent_at, pk in heapq.nlargest(_SHOWN_OF_EACH, near)]
-    mails = visible_mails(user).order_by().in_bulk(ids)
-    return [mails[pk] for pk in ids if pk in mails]
+        headings.update(found.values_list("sent_at", "pk", "subject")[:_CONTENDERS])
+    near = (pk for _sent_at, pk, text in sorted(headings, reverse=True) if subject.bears_on(text))
+    return by_ids(visible_mails(user), list(islice(near, _SHOWN_OF_EACH)))
 
 
 def _holding(subject: Subject) -> Q:
