@@ -7,6 +7,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from assistant_site.core.models import User
+from assistant_site.core.queries import by_ids
 from assistant_site.core.web import Request
 from mail_app import queries
 from mail_app.judge import Mark
@@ -39,13 +40,13 @@ def contents(user: User) -> dict[str, Any]:
     first = [need.id for need in for_today(others, user.today())]
     told = [need.id for need in needing if need.id in stood_for]
     mails = queries.visible_mails(user)
-    found = mails.order_by().in_bulk(told + first)
+    found = by_ids(mails, told + first)
     recent = mails.filter(sent_at__gte=timezone.now() - RECENT)
     accounts = list(queries.visible_accounts(user))
     return {
         "count": len(others) + len(offers),
         "backlog": backlog,
-        "mails": [found[pk] for pk in told + first if pk in found],
+        "mails": found,
         "more": len(others) - len(first),
         **recent.aggregate(
             quiet=Count("pk", filter=Q(mark=Mark.NEITHER)),

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from assistant_site.core import jobs, llm
 from assistant_site.core.models import User
+from assistant_site.core.snapshot import read_once
 from mail_app import search
 from mail_app.judge import Mark
 from mail_app.models import (
@@ -154,6 +155,7 @@ def mails_needing(user: User) -> QuerySet[Mail]:
     return unanswered_mails(user).filter(is_own_row | ~Exists(reminders)).exclude(is_told_again)
 
 
+@read_once
 def folded_mails(user: User) -> QuerySet[Mail]:
     """Return the backlog that Today only counts.
 
@@ -191,9 +193,9 @@ def listed_mails(
     user: User, shown: Shown = Shown.ALL, *, group: Group | None = None, words: str = ""
 ) -> QuerySet[Mail]:
     """Return mails, newest first. With `words`, only those that `search.matching` finds."""
-    mails, is_search = visible_mails(user), bool(words.strip())
-    if is_search:  # The index names the owner. Named here too, SQLite would read all their mail.
-        mails = Mail.objects.select_related(*_SHOWN_WITH_A_MAIL)
+    is_search = bool(words.strip())
+    # The index names the owner. Named here too, SQLite would read all their mail.
+    mails = Mail.objects.select_related(*_SHOWN_WITH_A_MAIL) if is_search else visible_mails(user)
     if shown == Shown.NEEDS_YOU:
         mails = mails_needing(user)
     elif shown == Shown.BACKLOG:

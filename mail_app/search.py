@@ -6,7 +6,7 @@ It has what is stored of a mail anyway, and the words of a text only for as long
 from collections.abc import Collection, Iterable, Mapping
 
 from django.db import connection
-from django.db.models import Model, Q
+from django.db.models import Model, Q, QuerySet
 
 from assistant_site.core.models import User
 from assistant_site.core.queries import in_batches
@@ -47,6 +47,21 @@ def forget_texts(user: User) -> None:
 
 def matching(user: User, query: str) -> Q:
     """Return a filter for this person's mails that have every word of a query."""
+    found = _ids_having(user, query)
+    # Just after a large import, PostgreSQL may run a subquery again for each mail.
+    ids = list(found[: _MOST_LISTED + 1])
+    if len(ids) <= _MOST_LISTED:
+        return Q(pk__in=ids)
+    # With the owner named, SQLite reads from the newest until a page is full, and sorts nothing.
+    return Q(owner=user, pk__in=found)
+
+
+def count(user: User, query: str) -> int:
+    """Count the mails that `matching` finds, from the index alone."""
+    return _ids_having(user, query).count()
+
+
+def _ids_having(user: User, query: str) -> QuerySet[SearchKey, int]:
     own = SearchKey.objects.filter(owner=user).values_list("mail", flat=True).distinct()
     having = [
         own.filter(key__gte=prefix.encode(), key__lt=prefix.encode() + b"\xff")  # Never in UTF-8.
@@ -55,14 +70,8 @@ def matching(user: User, query: str) -> Q:
         for keys, prefix in sought_by(query)
     ]
     if not having:
-        return Q(pk__in=[])
-    found = having[0].intersection(*having[1:]) if having[1:] else having[0]
-    # Just after a large import, PostgreSQL may run a subquery again for each mail.
-    ids = list(found[: _MOST_LISTED + 1])
-    if len(ids) <= _MOST_LISTED:
-        return Q(pk__in=ids)
-    # With the owner named, SQLite reads from the newest until a page is full, and sorts nothing.
-    return Q(owner=user, pk__in=found)
+        return own.none()
+    return having[0].intersection(*having[1:]) if having[1:] else having[0]
 
 
 def _heading_keys(mail: Mail) -> set[str]:

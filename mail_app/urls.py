@@ -7,6 +7,7 @@ urlpatterns = [
     path("", views.index, name="index"),
     path("handled/", views.handle_all, name="handle_all"),
     path("<int:mail_id>/", views.detail, name="detail"),
+    path("<int:mail_id>/reason/", views.reason, name="reason"),
     path("<int:mail_id>/mark/", views.mark, name="mark"),
     path("<int:mail_id>/correct/", views.correct, name="correct"),
     path("<int:mail_id>/handled/", views.handle, name="handle"),

@@ -7,11 +7,12 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.db.models import Max, QuerySet
 from django.http import HttpResponse
+from django.shortcuts import render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from assistant_site.core.queries import find
+from assistant_site.core.queries import by_ids, find
 from assistant_site.core.web import (
     Request,
     go_back,
@@ -20,10 +21,11 @@ from assistant_site.core.web import (
     render_form,
     render_page,
     respond,
+    return_url,
 )
 from assistant_site.core.web.live import live
 from assistant_site.core.web.paging import Page
-from mail_app import actions, queries
+from mail_app import actions, queries, search
 from mail_app.forms import CorrectionForm, GroupForm
 from mail_app.marking import marked_pieces
 from mail_app.models import MARKS, Group, Mail
@@ -47,23 +49,19 @@ _RARE_TABS = {Shown.BACKLOG: _("Earlier mail to review"), Shown.WAITING: _("Wait
 @require_safe
 @live(todays_history, queries.mailbox_state)
 def index(request: Request) -> HttpResponse:
-    user, shown, mails = request.user, _shown(request), _listed(request)
+    user, shown, group = request.user, _shown(request), _group(request)
     words = request.GET.get("q", "").strip()
-    is_today = shown == Shown.NEEDS_YOU
-    is_review = shown in (Shown.NEEDS_YOU, Shown.BACKLOG)
     tabs = _TABS | {each: label for each, label in _RARE_TABS.items() if each == shown}
-    if is_today and queries.folded_mails(user).exists():
+    if shown == Shown.NEEDS_YOU and queries.folded_mails(user).exists():
         tabs[Shown.BACKLOG] = _RARE_TABS[Shown.BACKLOG]
     context = {
-        "page": _page_like_today(request, mails) if is_today else paged(request, mails),
+        **_listing(request, shown, group, words),
         "shown": shown,
         "tabs": tabs,
         "words": words,
-        "found": mails.count() if words else None,
         "as_prefixes": " ".join(f"{word.rstrip('*')}*" for word in words.split()),
-        "group": _group(request),
+        "group": group,
         "groups": queries.current_groups(user),
-        "newest_id": mails.aggregate(id=Max("pk"))["id"] if is_review else None,
         "waiting": queries.listed_mails(user, Shown.WAITING).count(),
         "accounts": list(queries.visible_accounts(user)),
         "offers": standing_offers(user),
@@ -105,6 +103,14 @@ def detail(request: Request, mail_id: int) -> HttpResponse:
         context["marked"] = [" ".join(piece.split()) for piece, is_marked in pieces if is_marked]
         context["links"] = [(link, _real_host(link.target)) for link in message.links]
     return render_page(request, "mail/detail.html", context)
+
+
+@require_safe
+def reason(request: Request, mail_id: int) -> HttpResponse:
+    """Show what a row's mark opens: the mail's summary, and the ways to correct it."""
+    mail = find(queries.visible_mails(request.user), mail_id)
+    context = {"mail": mail, "here": return_url(request, "mail:index"), "takes_focus": True}
+    return render(request, "mail/_reason.html", context)
 
 
 @require_POST
@@ -234,10 +240,25 @@ def _listed(request: Request) -> QuerySet[Mail]:
     return mails.exclude(pk__in=queries.folded_mails(user)) if shown == Shown.NEEDS_YOU else mails
 
 
-def _page_like_today(request: Request, mails: QuerySet[Mail]) -> Page[Mail]:
-    ids = paged(request, queries.ids_in_todays_order(request.user, mails))
-    found = queries.visible_mails(request.user).order_by().in_bulk(ids.items)
-    return Page([found[pk] for pk in ids if pk in found], ids.number, ids.has_next)
+def _listing(request: Request, shown: Shown, group: Group | None, words: str) -> dict[str, Any]:
+    """Return the page, how many mails a search found, and the newest of those under review."""
+    user, mails = request.user, _listed(request)
+    if shown == Shown.NEEDS_YOU:
+        ids = queries.ids_in_todays_order(user, mails)
+        page, found = _page_of(request, ids), len(ids) if words else None
+        return {"page": page, "found": found, "newest_id": max(ids, default=None)}
+    page, found = paged(request, mails), None
+    if words and page.number == 1 and not page.has_next:
+        found = len(page)
+    elif words:
+        found = search.count(user, words) if shown == Shown.ALL and not group else mails.count()
+    newest_id = mails.aggregate(id=Max("pk"))["id"] if shown == Shown.BACKLOG else None
+    return {"page": page, "found": found, "newest_id": newest_id}
+
+
+def _page_of(request: Request, mail_ids: list[int]) -> Page[Mail]:
+    ids = paged(request, mail_ids)
+    return Page(by_ids(queries.visible_mails(request.user), ids.items), ids.number, ids.has_next)
 
 
 def _shown(request: Request) -> Shown:

@@ -210,6 +210,10 @@ class Mail(Owned):
         return self.group.current.label if self.group else ""
 
     @property
+    def mark_words(self) -> str:
+        return str(MARKS.get(self.mark, self.mark))
+
+    @property
     def tone(self) -> str:
         """Return the class that colours its mark."""
         return "" if self.is_unsure else _TONES.get(self.mark, "")

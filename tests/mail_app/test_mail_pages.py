@@ -1,5 +1,6 @@
 import io
 
+import lxml.html
 import pytest
 from django.core.management import CommandError
 from django.db import connection
@@ -241,3 +242,14 @@ def test_pasting_a_mail_twice_says_that_it_is_already_there(as_nadia):
     first, second = (as_nadia.post("/admin/mail_app/mail/add/", entered) for _ in range(2))
     assert (first.status_code, Mail.objects.count()) == (302, 1)
     assert "You already have this mail" in second.text
+
+
+def test_a_listed_mails_corrections_are_fetched_and_only_by_its_owner(nadia, tom, client_of):
+    [mail] = judged(nadia, offer())
+    as_nadia, listing = client_of(nadia), "/mail/?show=neither"
+    [menu] = lxml.html.fromstring(as_nadia.get(listing).text).xpath("//li//details")
+    assert menu.xpath(".//a/@href") == [mail.get_absolute_url()]
+    opened = as_nadia.get(menu.get("hx-get"), {"next": listing}).text
+    assert 'value="matters"' in opened
+    assert "next=/mail/%3Fshow%3Dneither" in opened
+    assert client_of(tom).get(menu.get("hx-get")).status_code == 404

@@ -69,6 +69,13 @@ def test_the_page_counts_what_it_found_and_offers_a_prefix(nadia, as_nadia):
     assert "2 mails found" in as_nadia.get(f"/mail/{longer}").text
 
 
+@pytest.mark.parametrize("asked", [{"q": "carpet"}, {"q": "new carpet"}, {"q": "carp*", "page": 2}])
+def test_the_count_goes_beyond_one_page(nadia, tom, as_nadia, asked):
+    imported(nadia, *(letter(f"New carpets {n}") for n in range(26)), letter("Rugs"))
+    imported(tom, letter("New carpets"))
+    assert "26 mails found" in as_nadia.get("/mail/", asked).text
+
+
 def test_mail_from_before_the_index_is_indexed_by_the_upgrade(nadia):
     judged(nadia, BILL)
     keys = set(SearchKey.objects.values_list("mail", "key", "is_of_text"))
