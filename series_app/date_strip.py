@@ -49,7 +49,9 @@ def answered_cells(user: User, occurrences: list[Occurrence]) -> list[Cell]:
 def unwritten_cells(standing: Standing) -> list[Cell]:
     """Return a cell for each date that an absence or a pause skips, and no action has recorded."""
     days = {entry.due_on for entry in standing.taken.entries}
-    written = standing.series.occurrences.filter(due_on__gte=min(days, default=date.max))
+    if not days:
+        return []
+    written = standing.series.occurrences.filter(due_on__gte=min(days))
     return [Cell(day, _SKIPPED) for day in days - set(written.values_list("due_on", flat=True))]
 
 

@@ -92,7 +92,8 @@ class SeriesFacts:
 
     def read_rule(self) -> Rule:
         """Return its rule, limited to its season. Raise RuleError."""
-        return replace(rrule.parse(self.rule, self.start_on), season=self.season)
+        rule = rrule.parse(self.rule, self.start_on)
+        return replace(rule, season=self.season) if self.season else rule
 
 
 @dataclass(frozen=True)

@@ -78,6 +78,13 @@ def running(user: User) -> list[Standing]:
     return standings(series_asking(user).exclude(state=State.ENDED).order_by("pk"))
 
 
+def running_by(user: User, last: date) -> list[Standing]:
+    """Return those of the running series that may have a date on or before `last`."""
+    is_active = Q(state=State.ACTIVE) & (Q(cursor=None) | Q(cursor__lte=last))
+    resumes = Q(state=State.PAUSED, paused_until__isnull=False)
+    return standings(series_asking(user).filter(is_active | resumes).order_by("pk"))
+
+
 def pressing(user: User) -> list[Standing]:
     """Return the series that ask this person and may be due, paused or stuck, and the next to come.
 
@@ -198,7 +205,7 @@ def coming_between(user: User, first: date, last: date) -> list[ComingDate]:
     """Return the dates from `first` to `last` that this person will be asked about, in order."""
     coming = [
         ComingDate(standing.series, Key(standing.series.pk, day))
-        for standing in running(user)
+        for standing in running_by(user, last)
         for day in standing.dates_for(user, first, last)
     ]
     return sorted(coming, key=lambda one: (one.day, one.series.pk))
@@ -235,19 +242,23 @@ class _TakenKeys:
 def stored_standings(series: Iterable[Series]) -> list[tuple[Standing, date]]:
     """Return each series as it is stored, with its owner's today."""
     rows = {row.pk: row for row in series}
-    facts, answered_through, todays, with_duty = {}, {}, {}, []
+    facts, answered_through, zones, with_duty = {}, {}, {}, []
     for batch in in_batches(rows):
         columns = _surroundings().filter(pk__in=batch)
         for pk, zone, is_arranged, last_answered, status, closed_at in columns:
-            facts[pk] = _with_latest_task(rows[pk].facts(), status, closed_at, ZoneInfo(zone))
+            zones[pk] = ZoneInfo(zone)
+            facts[pk] = _with_latest_task(rows[pk].facts(), status, closed_at, zones[pk])
             answered_through[pk] = last_answered
-            todays[pk] = timezone.localdate(timezone=ZoneInfo(zone))
             if is_arranged or rows[pk].turns:
                 with_duty.append(rows[pk])
     entries = _entries_ahead(facts.values(), answered_through)
-    duties = people.duties(with_duty)
+    duties, anyones = people.duties(with_duty), Duty()
+    today = {zone: timezone.localdate(timezone=zone) for zone in set(zones.values())}
     return [
-        (Standing(row, facts[pk], ledger_of(entries[pk]), duties.get(pk, Duty())), todays[pk])
+        (
+            Standing(row, facts[pk], ledger_of(entries[pk]), duties.get(pk, anyones)),
+            today[zones[pk]],
+        )
         for pk, row in rows.items()
         if pk in facts
     ]

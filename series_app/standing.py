@@ -129,6 +129,8 @@ class Standing:
             days = self.as_of(until).coming(max(since, until), through)
         else:
             days = self.coming(since, through)
+        if not self.duty.people:
+            return list(days)
         return [day for day in days if self.asks(user, day)]
 
     def count_overdue(self, today: date) -> int:

@@ -42,5 +42,6 @@ urlpatterns = [
     path("<series_key:key>/generate/", views.generate, name="generate"),
     path("<series_key:key>/done/", views.finish, name="finish"),
     path("<series_key:key>/defer/", views.defer, name="defer"),
+    path("<series_key:key>/defer/choices/", views.defer_choices, name="defer_choices"),
     path("<series_key:key>/ignore/", views.ignore, name="ignore"),
 ]

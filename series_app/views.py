@@ -59,6 +59,7 @@ def index(request: Request) -> HttpResponse:
     stuck = list(queries.search_series(user).filter(pk__in=stuck_ids)) if stuck_ids else []
     context = {
         **due,
+        "today": user.today(),
         "words": words,
         "page": page,
         "listed": _listed(user, page.items),
@@ -189,6 +190,19 @@ def finish(request: Request, key: Key) -> HttpResponse:
 def generate_all(request: Request) -> HttpResponse:
     keys = GenerateAllForm(request.POST).sent()["keys"]
     return respond(request, actions.generate_all(user=request.user, keys=keys))
+
+
+@require_safe
+def defer_choices(request: Request, key: Key) -> HttpResponse:
+    """Show what Defer opens. A date that has been answered meanwhile gets no choices."""
+    user = request.user
+    [standing] = queries.standings([find(queries.visible_series(user), key.series_id)])
+    context = {
+        "question": question_of(standing, user.today()) if standing.key == key else None,
+        "here": return_url(request, "series:index"),
+        "takes_focus": True,
+    }
+    return render(request, "series/_defer.html", context)
 
 
 @require_POST

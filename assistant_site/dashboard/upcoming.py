@@ -8,19 +8,23 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.db.models import F
 from django.http import HttpResponse
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from assistant_site.core.models import User
+from assistant_site.core.snapshot import read_once
+from assistant_site.core.text.clipping import one_line
 from assistant_site.core.web import Request, paged, render_page
 from series_app.detection import Key
 from series_app.models import Series
-from series_app.queries import coming_between, running
+from series_app.queries import coming_between, running_by
 from tasks_app.live import live_tasks_page
 from tasks_app.models import validate_day
 from tasks_app.queries import as_rows, due_between
 
 WEEKS = 5
 _SHOWN_PER_DAY = 6
+_LONGEST_TITLE = 60
 
 
 class Entry(NamedTuple):
@@ -31,6 +35,14 @@ class Entry(NamedTuple):
     due_time: time | None
     is_series: bool = False
     key: Key | None = None  # Set if the date has come and is the series' next, so it can be ticked.
+
+    @property
+    def title(self) -> str:
+        return one_line(self.text, _LONGEST_TITLE)
+
+    @property
+    def url(self) -> str:
+        return _address("series:detail" if self.is_series else "tasks:detail", self.id)
 
 
 @dataclass(frozen=True)
@@ -80,16 +92,16 @@ def _calendar(user: User, monday: date) -> tuple[list[CalendarDay], list[Series]
     for due_on, task_id, text, due_time in dated:
         entries[due_on].append(Entry(task_id, text, due_time))
     daily, today = [], user.today()
-    for standing in running(user):
+    for standing in running_by(user, days[-1]):
         series, key = standing.series, standing.key
         dates = standing.dates_for(user, days[0], days[-1])
         if _is_daily(dates):
             daily.append(series)
             continue
+        entry = Entry(series.pk, series.name, series.due_time, is_series=True)
         for due_on in dates:
-            due_key = key if key and key.day == due_on <= today else None
-            entry = Entry(series.pk, series.name, series.due_time, is_series=True, key=due_key)
-            entries[due_on].append(entry)
+            is_due = key and key.day == due_on <= today
+            entries[due_on].append(entry._replace(key=key) if is_due else entry)
     return [_calendar_day(day, entries[day]) for day in days], sorted(daily, key=_by_the_clock)
 
 
@@ -101,6 +113,11 @@ def _is_daily(dates: list[date]) -> bool:
 def _calendar_day(day: date, entries: list[Entry]) -> CalendarDay:
     shown = sorted(entries, key=_by_the_clock)[:_SHOWN_PER_DAY]
     return CalendarDay(day, shown, more=len(entries) - len(shown))
+
+
+@read_once  # A series is on many days.
+def _address(view: str, row_id: int) -> str:
+    return reverse(view, args=[row_id])
 
 
 def _by_the_clock(entry: Entry | Series) -> time:

@@ -6,7 +6,7 @@ import time_machine
 from django.urls import reverse
 from pytest_django.asserts import assertContains
 
-from series_app.actions import add_series
+from series_app.actions import add_series, pause_series
 from tasks_app.actions import add_task
 from tasks_app.models import Task
 
@@ -46,3 +46,15 @@ def test_a_series_can_be_ticked_on_the_day_that_it_is_due(as_nadia, nadia):
     [circle] = page.xpath("//ol//button/@formaction")
     as_nadia.post(circle)
     assert Task.objects.values_list("due_on", "status").get() == (nadia.today(), "done")
+
+
+def test_a_series_is_shown_up_to_the_last_day_and_after_a_pause_with_an_end(as_nadia, nadia):
+    last = date(2026, 4, 5)
+    add_series(user=nadia, name="Last", rule="FREQ=YEARLY", start_on=last)
+    add_series(user=nadia, name="Beyond", rule="FREQ=YEARLY", start_on=date(2026, 4, 6))
+    for name, until in (("Resumes", date(2026, 4, 1)), ("Rests", None)):
+        series = add_series(user=nadia, name=name, rule="FREQ=WEEKLY;BYDAY=SU").subject
+        pause_series(user=nadia, series_id=series.pk, until=until)
+    days = as_nadia.get(UPCOMING).context["days"]
+    shown = [(day.date, entry.text) for day in days for entry in day.entries]
+    assert shown == [(last, "Last"), (last, "Resumes")]

@@ -41,6 +41,18 @@ def test_a_warning_says_since_when_how_often_and_what_was_missed(as_nadia, nadia
     ]
 
 
+def test_defers_choices_are_fetched_while_the_date_stands(as_nadia, nadia, tom, client_of):
+    series = add(nadia)
+    [address] = re.findall(r'hx-get="([^"]+/defer/[^"]+)"', as_nadia.get(INDEX).text)
+    assert "In a week" in as_nadia.get(address).text
+    assert "In a week" in as_nadia.get(series.get_absolute_url()).text
+    assert client_of(tom).get(address).status_code == 404
+    ignore(nadia, series)
+    stale = as_nadia.get(address).text
+    assert "Already handled" in stale
+    assert "<form" not in stale
+
+
 def test_closing_changes_nothing_and_lasts_only_for_that_view(as_nadia, nadia):
     add(nadia, name="Bins"), add(nadia, name="Ferns")
     before, page = everything(), as_nadia.get(INDEX)
