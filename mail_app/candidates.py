@@ -236,10 +236,9 @@ def unite(mails: Sequence[Mail]) -> None:
     """Make one conversation of these mails' conversations."""
     keys = [mail.conversation for mail in mails if mail.conversation] or [mails[0].identity[:16]]
     own = Mail.objects.filter(owner=mails[0].owner_id)
-    own.filter(pk__in=[mail.pk for mail in mails if not mail.conversation]).update(
-        conversation=keys[0]
-    )
-    whole = own.filter(conversation__in=keys)
+    if loose := [mail.pk for mail in mails if not mail.conversation]:
+        own.filter(pk__in=loose).update(conversation=keys[0])
+    whole = own.filter(conversation__in=set(keys))
     size = whole.count()
     whole.update(conversation=keys[0], conversation_size=size)
     for mail in mails:

@@ -13,6 +13,7 @@ from email import policy
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.utils import parseaddr, parsedate_to_datetime
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
@@ -221,7 +222,7 @@ def _read_headers(root: Part, digest: bytes, received_at: datetime | None) -> Me
         subject=header_text(header("subject")),
         sent_at=next(filter(None, map(_moment, [header("date"), *arrivals])), received_at),
         reply_to=_mailbox(header("reply-to")),
-        recipients=tuple(_mailboxes(header("to"))[:_MAX_RECIPIENTS]),
+        recipients=_mailboxes(header("to"))[:_MAX_RECIPIENTS],
         headers=kept,
         header_names=tuple(name[:40] for name in names)[:_MAX_HEADER_NAMES],
     )
@@ -249,19 +250,20 @@ def header_text(value: str) -> str:
     return one_line(clean_text(text if encoded else value))[:_MAX_SUBJECT_LENGTH]
 
 
-def _mailboxes(value: str) -> list[Address]:
+@lru_cache(maxsize=128)  # Most mail is to the same few addresses, and `email` is slow to read them.
+def _mailboxes(value: str) -> tuple[Address, ...]:
     try:
         found = policy.default.header_factory("to", value).addresses
     except Exception:  # noqa: BLE001 - `email` raises many kinds on a malformed header.
-        return []
-    return [
+        return ()
+    return tuple(
         Address(
             one_line(clean_text(_unfold(each.display_name, None))).strip("'")[:_MAX_NAME_LENGTH],
             one_line(each.addr_spec)[:_MAX_ADDRESS_LENGTH],
         )
         for each in found
         if each.username and each.domain
-    ]
+    )
 
 
 def _mailbox(value: str) -> Address:

@@ -9,7 +9,7 @@ def _any(listing: str, *, after: str = "") -> re.Pattern[str]:
     """Return a pattern for whole words. "_" is a space, "*" any ending and "~" a few words."""
     choices = "|".join(fold_in_place(listing).split())
     choices = choices.replace("_", " ").replace("*", r"\w*").replace("~", "[^,;]{0,90}?")
-    start, end = r"(?:(?<![a-zа-я])|(?![a-zа-я]))", r"(?:(?![a-zа-я])|(?<![a-zа-я]))"
+    start, end = r"(?=\w)(?:(?<![a-zа-я])|(?![a-zа-я]))", r"(?:(?![a-zа-я])|(?<![a-zа-я]))"
     return re.compile(f"{start}(?:{choices}){end}{after}")
 
 

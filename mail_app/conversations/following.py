@@ -55,11 +55,7 @@ def follow_conversation(user: User, mail: Mail, *, before: Basis) -> None:
     """Bring a mail's task into step with its new judgement and with the mails around it."""
     if mail.task_id or mail.news:
         mail.refresh_from_db()  # Another mail of its batch may just have changed it.
-    others = []
-    if _can_converse(mail):
-        _gather(mail)
-        if mail.news or mail.due_on or mail.task_id:
-            others = _nearby(mail)
+    others = _gather(mail) if _can_converse(mail) else []
     has_joined = (bool(mail.joined_by) and not before.mark) or _heed(user, mail, others)
     later = [other for other in others if other.news and _letter(other).is_after(_letter(mail))]
     if not has_joined and basis_of(mail) != before and not _precede(user, mail, later):
@@ -104,18 +100,22 @@ def _nearby(mail: Mail, *, only: Sequence[str] = ()) -> list[Mail]:
     return sorted(filter(_is_trusted, found), key=lambda each: (each.sent_at, each.pk))
 
 
-def _gather(mail: Mail) -> None:
-    """Count the mail into its conversation.
+def _gather(mail: Mail) -> list[Mail]:
+    """Count the mail into its conversation, and return the mails that may concern its plan.
 
     Where headers tie it to none, "Re:" before the same sender's subject does.
     """
-    others = _nearby(mail, only=_READ_TO_GATHER)
+    has_a_plan = mail.news or mail.due_on or mail.task_id
+    others = _nearby(mail, only=() if has_a_plan else _READ_TO_GATHER)
     tied = [each for each in others if mail.conversation and each.conversation == mail.conversation]
     alike = [each for each in others if mail.topic_key and each.topic_key == mail.topic_key]
     earlier = [each for each in alike if each.sent_at <= mail.sent_at and is_reply(mail.subject)]
     later = [each for each in alike if each.sent_at > mail.sent_at and is_reply(each.subject)]
     if partners := tied or earlier[-1:] or later[:1]:
         unite([*partners, mail])
+    if not has_a_plan:
+        return []
+    return _nearby(mail) if partners and not tied else others
 
 
 def _letter(mail: Mail) -> Letter:
@@ -170,9 +170,9 @@ def _further_requests_named(
 
     There is none if it names the day of a task in `plans`, which is then what it is about.
     """
-    if any(names_old_day(news, each[-1].due_on) for each in plans.values()):
-        return []
     earlier = [each for each in others if each.sent_at <= mail.sent_at and each.requests[1:]]
+    if not earlier or any(names_old_day(news, each[-1].due_on) for each in plans.values()):
+        return []
     offers = Offer.objects.filter(mail__in=earlier, kind=FurtherRequest.name, due_on__isnull=False)
     made = (FurtherRequest(each) for each in offers.select_related("mail", "task"))
     return [
