@@ -16,6 +16,7 @@ from typing import Self
 from zlib import crc32
 
 from assistant_site.core.text.folding import fold
+from mail_app.sums import cents_in, sign_of
 
 _MOST_OF_A_KIND = 100  # With more, a mail is a statement or a catalogue, and is never joined.
 _REACH = 60  # The characters on either side of a number in which a word may explain it.
@@ -25,19 +26,13 @@ _LETTER = "[a-zа-я]"
 _NUMBERS_CLOSE_TOGETHER = re.compile(rf"\d+(?:\D{{1,{2 * _REACH}}}\d+){{0,1000}}")
 _WEB_ADDRESS = re.compile(r"https?://\S+")
 
-_CURRENCIES = {
-    "£": "gbp|pounds?",
-    "€": "eur|euros?|евро|欧元",
-    "$": "usd|dollars?|美元",
-    "₽": "rub|руб(?:л[а-я]{1,3})?|р",
-    "¥": "cny|rmb|jpy|元|块|円",
-    "₹": "inr|rs",
-}
-_OTHER_CURRENCIES = "chf|cad|aud|nzd|sek|nok|dkk|pln|czk|huf|brl|uah|kr|zl|kc|ft|грн|тыс|万|원"
-_CURRENCY = (
-    rf"[$¢-¥₠-₿฿]|(?<!{_LETTER})"
-    rf"(?:{'|'.join(_CURRENCIES.values())}|{_OTHER_CURRENCIES})(?!{_LETTER})"
+_SIGNED = (
+    "gbp|pounds?|eur|euros?|евро|欧元|usd|dollars?|美元|rub|руб(?:л[а-я]{1,3})?|р"
+    "|cny|rmb|jpy|元|块|円|inr|rs"
 )
+# These are stored by name, so that Canadian dollars differ from Australian.
+_NAMED = "chf|cad|aud|nzd|sek|nok|dkk|pln|czk|huf|brl|uah|kr|zl|kc|ft|грн|тыс|万|원"
+_CURRENCY = rf"[$¢-¥₠-₿฿]|(?<!{_LETTER})(?:{_SIGNED}|{_NAMED})(?!{_LETTER})"
 _FIGURE = r"\d(?:\d|[,.'](?=\d)| (?=\d{3}(?!\d))){0,18}"
 _TOTAL = (
     r"amount(?: due)?|total(?: due)?|balance(?: due)?|sum|pay|comes to|betrag|summe"
@@ -283,15 +278,12 @@ def _read_sums(text: str) -> set[str]:
 
 def _value(figure: str) -> str:
     """Write "1,250", "1 250,0" and "1.250,00" all as "1250.00"."""
-    *groups, last = re.split(r"\D", figure)
-    if groups and len(last) <= 2:
-        return f"{int(''.join(groups))}.{int(last.ljust(2, '0')):02}"
-    return f"{int(''.join([*groups, last]))}.00"
+    whole, cents = divmod(cents_in(figure), 100)
+    return f"{whole}.{cents:02}"
 
 
 def _symbol(currency: str) -> str:
-    symbols = (symbol for symbol, names in _CURRENCIES.items() if re.fullmatch(names, currency))
-    return next(symbols, currency)
+    return currency if re.fullmatch(_NAMED, currency) else sign_of(currency)
 
 
 def _read_codes(text: str) -> dict[str, set[str]]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from assistant_site.core.text.analyser import MAX_TERM_LENGTH, tokens
 from assistant_site.core.text.folding import MOST_WORDS, fold
-from mail_app.attachments.prices import prices_in
 from mail_app.joins import checksum
+from mail_app.sums import prices_in
 
 _LONGEST_QUERY = 500
 _LONGEST_WORD = 300  # What is longer is code or data, unless its script has no spaces.

@@ -12,7 +12,7 @@ from assistant_site.core.text.date_words import end_of_month
 from assistant_site.core.text.dates import Calendar, Form, mentions, order_shown
 from mail_app.attachments.documents import Invoice, Payment
 from mail_app.attachments.layout import Cell, Sheet, labels, phrases
-from mail_app.attachments.prices import prices_in, usual_currency
+from mail_app.sums import prices_in, usual_currency
 
 _TITLE_ROWS, _TITLE_WORDS = 25, 6
 _LONGEST_QUOTE = 120

@@ -12,7 +12,7 @@ from assistant_site.core.text.clipping import one_line
 from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
 from assistant_site.core.text.folding import fold
 from mail_app.attachments.documents import Invoice, Payment
-from mail_app.attachments.prices import prices_in
+from mail_app.sums import prices_in
 
 _OPENING = re.compile(r"<script\b[^<>]{0,200}application/ld\+json[^<>]{0,200}>\s*", re.IGNORECASE)
 _NUMBER = re.compile(r"-?[0-9]{1,9}(?:\.[0-9]+)?")

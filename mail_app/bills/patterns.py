@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-from mail_app.bills.money import Money, read_money
 from mail_app.bills.reading import Kind, Notice, Trait
 from mail_app.bills.words import found_in, plain_words, telling_words
+from mail_app.sums import Money, read_money
 
 # A fixed price is notable at the first share, and a sum that moves by itself at the second.
 _NOTABLE_IF_FIXED, _NOTABLE = 0.1, 0.2

@@ -10,16 +10,15 @@ from typing import NamedTuple
 
 from assistant_site.core.text.folding import fold_in_place
 from mail_app.attachments.documents import Invoice, Payment, distinct_invoices
-from mail_app.bills.money import Money, read_money
 from mail_app.bills.words import found_in, has, plain_words, telling_words
 from mail_app.joins import read_particulars
-from mail_app.judge.amounts import find_amounts
 from mail_app.judge.assessment import Assessment
 from mail_app.judge.facts import Fact
 from mail_app.judge.groups import AUTOMATIC_PAYMENT, Group, kind_of
 from mail_app.judge.opinion import may_matter
 from mail_app.judge.reading import Sentence
 from mail_app.judge.requests import Action, Ask, asks_of
+from mail_app.sums import Money, find_amounts, read_money
 
 _MOST_SENTENCES, _MOST_WORDS = 60, 40
 _OPENING = 5  # The subject and the first sentences, where a mail says what it is.

@@ -13,11 +13,11 @@ from math import sqrt
 from assistant_site.core.text.dates import Form, has_time
 from assistant_site.core.text.folding import fold_in_place
 from mail_app.authentication import site
-from mail_app.judge.amounts import digits_before_the_point
 from mail_app.judge.classifier import Inputs, chance, hashed
 from mail_app.judge.facts import SUSPICIOUS, Fact
 from mail_app.judge.reading import Day, Reading, Sentence, Sum
 from mail_app.judge.words import concept_names, table, words_of
+from mail_app.sums import digits_before_the_point
 
 # A mail says what it is for within this many words.
 _OPENING_WORDS = 70

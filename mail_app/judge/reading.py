@@ -9,11 +9,11 @@ from assistant_site.core.text.date_patterns import date_words, language_of
 from assistant_site.core.text.dates import Calendar, Form, Mention, mentions, order_shown
 from assistant_site.core.text.folding import fold_in_place
 from mail_app.attachments.documents import Invoice, distinct_invoices
-from mail_app.judge.amounts import digits_before_the_point, find_amounts
 from mail_app.judge.facts import Fact, facts_of
 from mail_app.judge.sentences import split_sentences, visible
 from mail_app.judge.words import Concept, concepts_in, words_of
 from mail_app.message import Message
+from mail_app.sums import digits_before_the_point, find_amounts
 
 _FURTHEST = timedelta(days=800)
 _UNDATED = datetime(1970, 1, 1, tzinfo=UTC)

@@ -13,13 +13,13 @@ from assistant_site.core.history import Log
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.web.dates import day_words, lazy_day_words
-from mail_app.bills.money import with_amount
 from mail_app.candidates import suggest_task
 from mail_app.judge import Mark
 from mail_app.judge.requests import Action
 from mail_app.models import Mail, Offer
 from mail_app.models.offers import SERIES_BILL
 from mail_app.offers.base import OfferKind
+from mail_app.sums import with_amount
 from series_app.actions import add_series, generate_occurrence
 from series_app.queries import standing_of, visible_occurrences
 from tasks_app.actions import add_task, edit_task, finish_task

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from mail_app.bills.money import Money, read_money, with_amount
 from mail_app.bills.reading import read_notice
 from mail_app.judge import assess
 from mail_app.message import parse
+from mail_app.sums import Money, read_money, with_amount
 from tests.support.mail import letter
 
 LINES = Path(__file__).with_name("charges.txt").read_text().splitlines()
