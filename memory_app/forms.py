@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.text.clipping import printable
 from assistant_site.core.web.forms import OwnedForm
-from memory_app.models import MAX_TEXT_LENGTH, Category, Kind, Memory
+from memory_app.models import LONGEST_PATH, MAX_TEXT_LENGTH, Category, Kind, Memory
 from memory_app.queries import Filters
 
 
@@ -74,8 +74,8 @@ class SearchForm(forms.Form):
     category = forms.ChoiceField(choices=Category.choices, required=False)
     kind = forms.ChoiceField(choices=Kind.choices, required=False)
     project = forms.CharField(required=False)
-    tag = forms.CharField(required=False)
-    folder = forms.CharField(required=False, strip=False)
+    tag = forms.CharField(required=False, max_length=LONGEST_PATH)
+    folder = forms.CharField(required=False, max_length=LONGEST_PATH, strip=False)
     list_id = forms.IntegerField(required=False, min_value=1, max_value=BigIntegerField.MAX_BIGINT)
 
     def asked(self) -> tuple[str, Filters]:

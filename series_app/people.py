@@ -20,6 +20,11 @@ def own_absences(user: User) -> QuerySet[Absence]:
     return Absence.objects.filter(owner=user).order_by("first_on")
 
 
+def coming_absences(user: User) -> QuerySet[Absence]:
+    """Return this person's absences that are not over."""
+    return own_absences(user).filter(last_on__gte=user.today())
+
+
 def duties(series: Sequence[Series], *, without: int | None = None) -> dict[int, Duty]:
     """Return the duty of each series by its id, as if the absence `without` did not exist."""
     if not series:

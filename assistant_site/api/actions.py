@@ -6,12 +6,14 @@ Under "suggest" a task is a candidate, a memory is an episode, and nothing else 
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from assistant_site.api.callers import Caller, Forbidden
 from assistant_site.api.models import Scope
+from assistant_site.api.queries import member_named
 from assistant_site.api.schemas import Done, done
 from assistant_site.capture.actions import store_capture
 from assistant_site.capture.grammar import Capture, Kind
@@ -87,7 +89,17 @@ def remember(
     )
 
 
-def list_for(caller: Caller, name: str) -> TaskList:
+def with_rows(caller: Caller, fields: dict[str, Any]) -> dict[str, Any]:
+    """Return the fields with rows for the names of a list and an assignee. This may make a list."""
+    rows: dict[str, Any] = dict.fromkeys(fields.keys() & {"task_list", "assignee"})
+    if fields.get("task_list"):
+        rows["task_list"] = _list_for(caller, fields["task_list"])
+    if fields.get("assignee"):
+        rows["assignee"] = member_named(fields["assignee"], field="assignee")
+    return fields | rows
+
+
+def _list_for(caller: Caller, name: str) -> TaskList:
     """Return the list of that name. If there is none, only the scope "full" may make it."""
     if caller.may(Scope.FULL):
         return list_named(user=caller.user, name=name)
@@ -103,5 +115,5 @@ def _as_suggestion(caller: Caller, read: Capture) -> Capture:
     if read.kind is Kind.SERIES:
         raise Forbidden(_("That line repeats, and adding a series needs the scope “full”."))
     if read.list_name:
-        list_for(caller, read.list_name)
+        _list_for(caller, read.list_name)
     return replace(read, kind=Kind.EPISODE) if read.kind is Kind.NOTE else read

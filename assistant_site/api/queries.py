@@ -19,7 +19,7 @@ from assistant_site.core.models import User
 from assistant_site.dashboard.today import headline
 from mail_app.schemas import MailOut, OfferOut
 from memory_app.schemas import HitOut
-from series_app.queries import detect_due, standing_of
+from series_app.queries import detect_due, own_due, standing_of
 from series_app.schemas import DueOut, SeriesOut
 from tasks_app.models import Task, TaskList
 from tasks_app.queries import Narrowing, View, as_rows
@@ -42,15 +42,14 @@ def page_of(
 
 def today(user: User) -> TodayOut:
     tasks, mail = tasks_app.panel.contents(user), mail_app.panel.contents(user)
-    due = series_due(user)
     hits = memory_app.queries.search(user, None, limit=memory_app.panel.FIRST_ROWS)
     return TodayOut(
         date=user.today(),
-        counts=_counts(user, tasks, mail, due),
+        counts=_counts(user, tasks, mail),
         spoken=tasks_app.queries.spoken_list(user),
         tasks=[TaskOut.of(row) for row in tasks["rows"]],
         candidates=[TaskOut.of(row) for row in tasks["candidates"]],
-        series=due,
+        series=series_due(user),
         mails=[MailOut.of(each) for each in mail["mails"]],
         memories=[HitOut.of(hit) for hit in hits],
         offers=[OfferOut.of(each) for each in mail["offers"]],
@@ -58,8 +57,7 @@ def today(user: User) -> TodayOut:
 
 
 def counts(user: User) -> CountsOut:
-    tasks, mail = tasks_app.panel.contents(user), mail_app.panel.contents(user)
-    return _counts(user, tasks, mail, series_due(user))
+    return _counts(user, tasks_app.panel.contents(user), mail_app.panel.contents(user))
 
 
 def series_due(user: User) -> DueOut:
@@ -110,10 +108,16 @@ def member_named(name: str, *, field: str) -> User:
         raise ValidationError({field: error}) from None
 
 
-def _counts(user: User, tasks: dict[str, Any], mail: dict[str, Any], due: DueOut) -> CountsOut:
-    late, due_today, series = tasks["late"], tasks["due_today"], len(due.warnings)
+def _counts(user: User, tasks: dict[str, Any], mail: dict[str, Any]) -> CountsOut:
+    late, due_today, series = tasks["late"], tasks["due_today"], len(own_due(user))
     return CountsOut(
-        headline=headline(late=late, due_today=due_today, series=series, mails=mail["count"]),
+        headline=headline(
+            late=late,
+            due_today=due_today,
+            series=series,
+            mails=mail["count"],
+            backlog=mail["backlog"],
+        ),
         tasks=tasks["count"],
         late=late,
         due_today=due_today,

@@ -43,7 +43,7 @@ def undo_of(outcome: Outcome[object]) -> int | None:
 
 @dataclass(frozen=True)
 class CountsOut:
-    """A candidate that a mail suggested counts as that mail, as on the page."""
+    """As on the page: a mail's candidate counts as that mail, and another's turn is not due."""
 
     headline: str
     tasks: int

@@ -5,6 +5,7 @@ django-ninja and the MCP SDK are large, so each is imported by the first request
 
 import hashlib
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from threading import Lock
 
@@ -21,6 +22,7 @@ from assistant_site.api.models import Scope
 from assistant_site.api.problems import Code, as_response, problem_of, refusal
 from assistant_site.api.reference import description, page_context
 from assistant_site.api.tokens import use_token
+from assistant_site.core.snapshot import snapshot
 from assistant_site.core.web import Request, render_page
 
 _View = Callable[..., HttpResponse]
@@ -66,7 +68,8 @@ def v1(request: Call) -> HttpResponse:
     except Resolver404:
         words = _("There is no such route. They are listed at %(address)s.")
         return refusal(Code.MISSING, words % {"address": reverse("api:reference")})
-    response: HttpResponse = match.func(request, **match.kwargs)
+    with snapshot() if request.method == "GET" else nullcontext():
+        response: HttpResponse = match.func(request, **match.kwargs)
     return response
 
 

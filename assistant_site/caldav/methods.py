@@ -21,6 +21,7 @@ from assistant_site.core.text.clipping import printable
 from assistant_site.core.transactions import exclusive
 
 _ALLOWED = "OPTIONS, GET, HEAD, PUT, DELETE, MOVE, PROPFIND, PROPPATCH, REPORT"
+_LONGEST_UID = 1000
 _NOT_ALLOWED = f"{DAV}need-privileges"
 
 
@@ -141,7 +142,10 @@ def _uploaded(request: HttpRequest, user: User, name: str) -> todos.Todo:
         raise Fault(HTTPStatus.FORBIDDEN, condition=condition) from None
     except Malformed:
         raise Fault(HTTPStatus.BAD_REQUEST, condition=f"{CALDAV}valid-calendar-data") from None
-    return replace(todo, uid=todo.uid or name.removesuffix(".ics") or name)
+    uid = todo.uid or name.removesuffix(".ics") or name
+    if len(uid) > _LONGEST_UID:
+        raise Fault(HTTPStatus.BAD_REQUEST, f"A UID may have {_LONGEST_UID} characters at most.")
+    return replace(todo, uid=uid)
 
 
 def _delete(request: HttpRequest, place: Place, name: str) -> HttpResponse:

@@ -13,7 +13,7 @@ from assistant_site.core.web import Request, posted, render_page, respond
 from series_app.away import actions
 from series_app.away.forms import DaysForm, ReviewForm, TasksForm, WishesForm
 from series_app.models import Absence
-from series_app.people import own_absences
+from series_app.people import coming_absences, own_absences
 
 
 @require_http_methods(["GET", "POST"])
@@ -26,7 +26,7 @@ def absence(request: Request, absence_id: int | None = None) -> HttpResponse:
     context: dict[str, Any] = {
         "days": days,
         "stored": stored,
-        "absences": own_absences(user).filter(last_on__gte=user.today()),
+        "absences": coming_absences(user),
     }
     if days.is_valid() or (stored and not days.is_bound):
         form = WishesForm(given, user=user, absence=days.instance)

@@ -6,6 +6,7 @@ import pytest
 
 from mail_app.actions import make_task, remember_mail
 from memory_app.actions import accept_proposal, consolidate
+from series_app.actions import add_series, pause_series
 from tasks_app.actions import add_list, add_task, finish_task
 from tests.support.api import stored_data
 
@@ -181,3 +182,20 @@ def test_a_search_and_the_changes_to_a_mail_are_labelled(full, hers):
 def test_a_page_on_another_site_is_refused(full):
     assert full.rpc("tools/list", Origin="https://elsewhere.example").status_code == 403
     assert full.rpc("tools/list", Origin="http://testserver").status_code == 200
+
+
+def test_upcoming_has_the_dates_that_follow_a_pause(nadia, reader):
+    series = add_series(user=nadia, name="Bins", rule="FREQ=DAILY").subject
+    until = nadia.today() + timedelta(days=2)
+    pause_series(user=nadia, series_id=series.pk, until=until)
+    [coming] = reader.tool("upcoming", days=3)["series"]
+    assert coming["dates"] == [until.isoformat()]
+
+
+def test_another_members_turn_does_not_count_as_due(nadia, tom, reader):
+    home = add_list(user=nadia, name="Home", members=[tom]).subject
+    turns = {"turns": "order", "takers": [tom, nadia], "task_list": home}
+    add_series(user=nadia, name="Bins", rule="FREQ=DAILY", **turns)
+    today = reader.tool("today")
+    assert (today["counts"]["series_due"], len(today["series"]["warnings"])) == (0, 1)
+    assert today["counts"]["headline"] == "Nothing needs you right now."

@@ -168,8 +168,9 @@ def test_a_query_filters(phone, inside, count):
         ("PUT", "a.ics", todo("a", "Cut off")[:-30], 400),
         ("PUT", "a.ics", todo("a", "Party").replace("VTODO", "VEVENT"), 403),
         ("PUT", "a%00.ics", todo("a", "Milk"), 403),
+        ("PUT", "a.ics", todo("a" * 60_000, "Milk"), 400),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_request_is_refused_and_writes_nothing(phone, method, name, body, status):
     assert phone.send(method, phone.unlisted + name, body).status_code == status

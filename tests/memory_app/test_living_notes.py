@@ -217,3 +217,9 @@ def test_a_callout_is_named_and_a_heap_of_brackets_stays_as_typed(nadia, as_nadi
     assert loft.xpath("normalize-space(//blockquote)") == "warning Joists"
     heap = note(nadia, "Heap\n" + "[" * 10_001)
     assert "Shown as typed" in page(as_nadia, heap).text_content()
+
+
+@pytest.mark.parametrize("name", ["tag", "folder"])
+def test_a_filter_too_long_to_look_for_is_ignored(nadia, as_nadia, name):
+    note(nadia, "Stopcock")
+    assert "Stopcock" in as_nadia.get(INDEX, {name: "a" * 60_000}).text

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, time
+from typing import Generic, TypeVar
 
-from assistant_site.api.schemas import CountsOut
-from assistant_site.capture.schemas import CapturedOut
+from assistant_site.api.schemas import CountsOut, Page, undo_of
+from assistant_site.core.history import Outcome
 from mail_app.schemas import MailOut, OfferOut
 from memory_app.schemas import HitOut, MemoryOut
 from series_app.schemas import DueOut, SeriesOut
@@ -45,6 +46,7 @@ class LabelledMemory(MemoryOut):
 
 
 _Labelled = LabelledTask | LabelledMail | LabelledHit | LabelledOffer | LabelledMemory
+_Row = TypeVar("_Row", bound=_Labelled)
 
 
 def labelled_task(task: TaskOut) -> LabelledTask:
@@ -117,19 +119,15 @@ class Found:
 
 
 @dataclass(frozen=True)
-class Tasks:
+class Listed(Generic[_Row]):
     notice: str | None
-    items: list[LabelledTask]
+    items: list[_Row]
     count: int
     next_offset: int | None
 
 
-@dataclass(frozen=True)
-class Mails:
-    notice: str | None
-    items: list[LabelledMail]
-    count: int
-    next_offset: int | None
+def listed(page: Page[_Row]) -> Listed[_Row]:
+    return Listed(notice_for(page.items), page.items, page.count, page.next_offset)
 
 
 @dataclass(frozen=True)
@@ -145,55 +143,21 @@ class Block:
 
 
 @dataclass(frozen=True)
-class ChangedTask:
+class Changed(Generic[_Row]):
     notice: str | None
-    result: LabelledTask
+    result: _Row
     message: str
     undo: int | None
 
 
-@dataclass(frozen=True)
-class ChangedMail:
-    notice: str | None
-    result: LabelledMail
-    message: str
-    undo: int | None
-
-
-@dataclass(frozen=True)
-class Superseded:
-    notice: str | None
-    result: LabelledMemory
-    message: str
-    undo: int | None
-
-
-@dataclass(frozen=True)
-class AnsweredOffer:
-    notice: str | None
-    result: LabelledOffer
-    message: str
-    undo: int | None
-
-
-@dataclass(frozen=True)
-class Captured:
-    result: CapturedOut
-    message: str
-    undo: int | None
+def changed(outcome: Outcome[object], row: _Row) -> Changed[_Row]:
+    return Changed(notice_for([row]), row, outcome.message, undo_of(outcome))
 
 
 @dataclass(frozen=True)
 class Answered:
     result: SeriesOut
     task: TaskOut | None
-    message: str
-    undo: int | None
-
-
-@dataclass(frozen=True)
-class Remembered:
-    result: MemoryOut
     message: str
     undo: int | None
 

@@ -16,7 +16,7 @@ from series_app.away import actions
 from series_app.away.queries import Wish
 from series_app.away.schemas import AbsenceOut
 from series_app.duty import Choice
-from series_app.people import own_absences
+from series_app.people import coming_absences, own_absences
 from series_app.queries import visible_series
 
 router = Router(tags=["Away"])
@@ -48,7 +48,7 @@ class AbsenceIn(Input):
 def list_absences(request: Call, window: Query[Window]) -> Page[AbsenceOut]:
     """Your absences that are not over, each with what becomes of your series meanwhile."""
     user = request.caller.user
-    coming = own_absences(user).filter(last_on__gte=user.today())
+    coming = coming_absences(user)
     return page_of(coming, partial(AbsenceOut.of_many, user), window.limit, window.offset)
 
 

@@ -13,7 +13,6 @@ from pydantic import BaseModel, ConfigDict, Field
 from assistant_site.api import actions
 from assistant_site.api.callers import Caller
 from assistant_site.api.models import Scope
-from assistant_site.api.queries import member_named
 from assistant_site.api.values import Clock, Limit, Minutes, Offset, Text, Weight, Words
 from assistant_site.core.text.clipping import one_line
 
@@ -69,16 +68,9 @@ class PlanIn(Input):
 
     def for_action(self, caller: Caller) -> dict[str, Any]:
         """Return the given fields, with rows in the place of names. This may make a list."""
-        fields = self.given()
+        fields = actions.with_rows(caller, self.given())
         if "notes" in fields:
             fields["notes"] = self.notes or ""
-        if "task_list" in fields:
-            fields["task_list"] = (
-                actions.list_for(caller, self.task_list) if self.task_list else None
-            )
-        if "assignee" in fields:
-            name = self.assignee
-            fields["assignee"] = member_named(name, field="assignee") if name else None
         return fields
 
 

@@ -29,9 +29,7 @@ class MailTextOut:
 
 class MailWanted(Window):
     show: queries.Shown = queries.Shown.ALL
-    q: Words = Field(
-        default="", description="Words in the sender, subject, summary or attachment names."
-    )
+    q: Words = Field(default="", description="Words to find, as on the Mail page.")
 
 
 class CorrectionIn(Input):

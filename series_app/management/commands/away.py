@@ -9,7 +9,7 @@ from assistant_site.core.models import User
 from series_app.away import actions
 from series_app.away.schemas import AbsenceOut
 from series_app.models.absence import CHOICES
-from series_app.people import own_absences
+from series_app.people import coming_absences
 
 
 class Command(PersonCommand):
@@ -27,7 +27,7 @@ class Command(PersonCommand):
 
 def _list(user: User, options: Namespace) -> Reply:
     """the absences that are not over"""
-    found = AbsenceOut.of_many(user, own_absences(user).filter(last_on__gte=user.today()))
+    found = AbsenceOut.of_many(user, coming_absences(user))
     return Reply(
         found,
         columns=("ID", _("first day away").capitalize(), _("last day away").capitalize()),

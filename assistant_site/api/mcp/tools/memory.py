@@ -8,21 +8,11 @@ import memory_app.actions
 from assistant_site.api import actions
 from assistant_site.api.callers import Caller
 from assistant_site.api.mcp import results
-from assistant_site.api.mcp.results import (
-    labelled_hit,
-    labelled_memory,
-    notice_for,
-)
+from assistant_site.api.mcp.results import labelled_hit, labelled_memory, notice_for
 from assistant_site.api.mcp.server import tool
 from assistant_site.api.models import Scope
-from assistant_site.api.schemas import undo_of
-from assistant_site.api.values import (
-    Budget,
-    Id,
-    Limit,
-    Text,
-    Words,
-)
+from assistant_site.api.schemas import Done, done
+from assistant_site.api.values import Budget, Id, Limit, Text, Words
 from memory_app.block import DEFAULT_BUDGET, FROM_MAIL, SUGGESTED
 from memory_app.queries import Filters
 from memory_app.schemas import HitOut, MemoryOut
@@ -38,7 +28,7 @@ def remember(
     category: Literal["fact", "preference", "correction", "entity"] = "fact",
     project: Annotated[Words, Field(description="Leave out if it holds everywhere.")] = "",
     episode: Annotated[bool, Field(description="True if it is passing, not durable.")] = False,
-) -> results.Remembered:
+) -> Done[MemoryOut]:
     """Keep something for later recall. Where you may only suggest, it is always an episode, which
     can be recalled at once and becomes a durable note only if the person accepts it. To
     correct something that is already remembered, use `supersede_note`."""
@@ -46,8 +36,7 @@ def remember(
     outcome = actions.remember(
         caller=caller, text=text, kind=kind, category=category, project=project
     )
-    memory = MemoryOut.of(outcome.subject, caller.user)
-    return results.Remembered(memory, outcome.message, undo_of(outcome))
+    return done(outcome, MemoryOut.of(outcome.subject, caller.user))
 
 
 @tool("Supersede a note", Scope.FULL, alters=True)
@@ -55,12 +44,11 @@ def supersede_note(
     caller: Caller,
     memory_id: Annotated[Id, Field(description="The old memory, from `recall` or `search`.")],
     text: Annotated[Text, Field(description="The whole new note, with all that still holds.")],
-) -> results.Superseded:
+) -> results.Changed[results.LabelledMemory]:
     """Correct a memory that is wrong or out of date. Recall then gives only the new note, which
     has the old one's list, project, tags and files. The old one is kept out of recall."""
     outcome = memory_app.actions.revise_note(user=caller.user, old_id=memory_id, text=text)
-    note = labelled_memory(MemoryOut.of(outcome.subject, caller.user))
-    return results.Superseded(notice_for([note]), note, outcome.message, undo_of(outcome))
+    return results.changed(outcome, labelled_memory(MemoryOut.of(outcome.subject, caller.user)))
 
 
 @tool("Recall", Scope.READ, writes=True, repeatable=False)

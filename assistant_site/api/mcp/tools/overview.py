@@ -18,12 +18,7 @@ from assistant_site.api.mcp.results import (
 )
 from assistant_site.api.mcp.server import tool
 from assistant_site.api.models import Scope
-from assistant_site.api.values import (
-    Day,
-    Id,
-    Limit,
-    Words,
-)
+from assistant_site.api.values import Day, Id, Limit, Words
 from assistant_site.core import history
 from assistant_site.dashboard.queries import visible_history
 from mail_app.queries import listed_mails
@@ -73,7 +68,7 @@ def upcoming(
     asking = []
     for standing in running(user):
         series = standing.series
-        dates = [day for day in standing.coming(first, last) if standing.asks(user, day)]
+        dates = standing.dates_for(user, first, last)
         if dates:
             asking.append(results.SeriesDates(series.pk, series.name, series.due_time, dates))
     asking.sort(key=lambda one: one.dates[0])

@@ -10,14 +10,11 @@ import tasks_app.actions
 from assistant_site.api import actions, queries
 from assistant_site.api.callers import Caller
 from assistant_site.api.mcp import results
-from assistant_site.api.mcp.results import (
-    labelled_task,
-    notice_for,
-)
+from assistant_site.api.mcp.results import Changed, LabelledTask, labelled_task
 from assistant_site.api.mcp.server import tool
 from assistant_site.api.models import Scope
 from assistant_site.api.queries import TasksShown
-from assistant_site.api.schemas import undo_of
+from assistant_site.api.schemas import Done, undo_of
 from assistant_site.api.values import (
     Clock,
     Day,
@@ -31,6 +28,7 @@ from assistant_site.api.values import (
     series_key,
     to_change,
 )
+from assistant_site.capture.schemas import CapturedOut
 from assistant_site.core.errors import Refused, Stale
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
@@ -43,6 +41,7 @@ from tasks_app.sharing import lists_in_common
 _Clearable = Literal[
     "due", "due_time", "remind_before", "hidden_until", "list_name", "assignee", "tags", "notes"
 ]
+_FIELDS = {"due": "due_on", "list_name": "task_list"}
 _EMPTY: dict[str, Any] = {"tags": [], "notes": ""}
 
 
@@ -54,14 +53,14 @@ def list_tasks(
     list_name: Annotated[Words, Field(description="Only tasks on this list.")] = "",
     limit: Limit = 20,
     offset: Offset = 0,
-) -> results.Tasks:
+) -> results.Listed[LabelledTask]:
     """List or search tasks. By default: the open ones, most pressing first, each with the reason
     for its place, and then the candidates. Use it to find a task's id."""
     tasks = queries.listed_tasks(caller.user, show, list_name=list_name, words=query)
     page = queries.page_of(
         tasks, lambda rows: map(labelled_task, queries.tasks_out(caller.user, rows)), limit, offset
     )
-    return results.Tasks(notice_for(page.items), page.items, page.count, page.next_offset)
+    return results.listed(page)
 
 
 @tool("Capture a task", Scope.SUGGEST, writes=True, repeatable=False)
@@ -72,15 +71,14 @@ def capture(
     weight: Weight | None = None,
     candidate: Annotated[bool, Field(description="True if this is your idea, not theirs.")] = False,
     literal: Annotated[bool, Field(description="Read nothing into the text.")] = False,
-) -> results.Captured:
+) -> Done[CapturedOut]:
     """Add a new task from one line. A date or time in words, ! to !!! for weight, #list, @tag and
     +assignee are read from it, and a repeat such as "every monday" makes a series. To move or
     change a task that exists, use `update_task`. Where you may only suggest, the task is a
     candidate until the person confirms it, and a series or a new list is refused."""
-    made = actions.capture(
+    return actions.capture(
         caller=caller, line=text, due_on=due, weight=weight, candidate=candidate, literal=literal
     )
-    return results.Captured(made.result, made.message, made.undo)
 
 
 @tool("Update a task", Scope.FULL, alters=True)
@@ -107,23 +105,24 @@ def update_task(
         Field(description='"open" confirms a candidate, or reopens a closed task.'),
     ] = None,
     clear: Annotated[tuple[_Clearable, ...], Field(description="The fields to empty.")] = (),
-) -> results.ChangedTask:
+) -> Changed[LabelledTask]:
     """Change one task: move it to another day, reword, assign, confirm, drop or reopen it. Find
     its id with `search`, `list_tasks` or `today`. A field that is left out or null stays as it is;
     to remove a value, name the field in `clear`."""
     given = {
         "text": text,
-        "due": due,
+        "due_on": due,
         "due_time": due_time,
         "remind_before": remind_before,
         "hidden_until": hidden_until,
         "weight": weight,
-        "list_name": list_name or None,
+        "task_list": list_name or None,
         "assignee": assignee or None,
         "tags": tags,
         "notes": notes,
     }
-    user, changes = caller.user, to_change(given, {name: _EMPTY.get(name) for name in clear})
+    cleared = {_FIELDS.get(name, name): _EMPTY.get(name) for name in clear}
+    user, changes = caller.user, to_change(given, cleared)
     with recording(user) as log:
         task = find(visible_tasks(user), task_id)
         if changes:
@@ -137,7 +136,7 @@ def update_task(
 
 
 @tool("Finish a task", Scope.FULL, alters=True)
-def finish_task(caller: Caller, task_id: Id) -> results.ChangedTask:
+def finish_task(caller: Caller, task_id: Id) -> Changed[LabelledTask]:
     """Mark a task as done, by its id from `today` or `list_tasks`. The person can undo it."""
     return _changed(caller.user, tasks_app.actions.finish_task(user=caller.user, task_id=task_id))
 
@@ -178,18 +177,12 @@ def answer_warning(
 
 
 def _for_action(caller: Caller, task: Task, changes: dict[str, Any]) -> dict[str, Any]:
-    """Return the changes under the model's names, with rows for names. This may make a list."""
-    user, fields = caller.user, dict(changes)
-    if "due" in fields:
-        fields["due_on"] = fields.pop("due")
-    if "list_name" in fields:
-        name = fields.pop("list_name")
-        fields["task_list"] = actions.list_for(caller, name) if name else None
-    if fields.get("assignee"):
-        member = fields["assignee"] = queries.member_named(fields["assignee"], field="assignee")
-        is_unlisted = not (task.task_list_id or task.parent_id or "task_list" in fields)
-        if is_unlisted and member != user and lists_in_common(user, member).exists():
-            fields["task_list"] = tasks_app.actions.list_with(user=user, member=member)
+    """Return the changes with rows for names, and with a list that a new assignee shares."""
+    user, fields = caller.user, actions.with_rows(caller, changes)
+    member = fields.get("assignee") or user
+    is_unlisted = not (task.task_list_id or task.parent_id or "task_list" in fields)
+    if is_unlisted and member != user and lists_in_common(user, member).exists():
+        fields["task_list"] = tasks_app.actions.list_with(user=user, member=member)
     return fields
 
 
@@ -203,6 +196,5 @@ def _set_status(user: User, task: Task, status: str) -> Task:
     return action(user=user, task_id=task.pk).subject
 
 
-def _changed(user: User, outcome: Outcome[Task]) -> results.ChangedTask:
-    task = labelled_task(queries.task_out(user, outcome.subject))
-    return results.ChangedTask(notice_for([task]), task, outcome.message, undo_of(outcome))
+def _changed(user: User, outcome: Outcome[Task]) -> Changed[LabelledTask]:
+    return results.changed(outcome, labelled_task(queries.task_out(user, outcome.subject)))
