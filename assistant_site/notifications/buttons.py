@@ -89,5 +89,6 @@ def _snooze(user: User, subject: Subject, stamp: str, count: int) -> Outcome[obj
         if subject.stamp != stamp or Snooze.objects.filter(**which).exists():
             raise Stale
         row = log.save(Snooze(**which, until=timezone.now() + SNOOZE))
-        log.say(gettext_lazy("Snoozed “%(text)s” for half an hour"), text=str(subject.plan))
+        # Its subject is not quoted, since erasing that would not reach this entry.
+        log.say(gettext_lazy("Snoozed a reminder for half an hour"))
     return log.outcome(row)

@@ -137,6 +137,7 @@ class Memory(Owned):
     objects = MemoryQuerySet.as_manager()
 
     unrecorded = ("recall_count", "relevance", "recalled_at")
+    wording = (*Owned.wording, "former_titles")
     audience_columns = ("owner_id", "task_list_id")
 
     class Meta:
@@ -249,9 +250,17 @@ class Memory(Owned):
         former = self.former_titles.splitlines()
         if title in ("", name_key(self.title), *former):
             return
-        linking = Memory.objects.filter(owner=self.owner_id, mentions__contains=f"/{title}\n")
-        if self.task_list_id or linking.exists():
+        if self.task_list_id or self._is_linked_to(title):
             self.former_titles = "\n".join([*former, title])
+
+    def _is_linked_to(self, title: str) -> bool:
+        """Return True if a note of its writer's, or on its list, has a link to that title."""
+        near = Q(owner=self.owner_id) | Q(task_list=self.task_list_id or 0)
+        return Memory.objects.filter(near, mentions__contains=f"/{title}\n").exists()
+
+    def drop_old_wording(self) -> None:
+        self.former_titles = "\n".join(filter(self._is_linked_to, self.former_titles.splitlines()))
+        self.save()
 
     def check_restored(self) -> None:
         if self.replaced_by_id and any(later.pk == self.pk for later in self.successors()):

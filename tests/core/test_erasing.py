@@ -4,6 +4,8 @@ from django.urls import reverse
 from pytest_django.asserts import assertContains
 
 from assistant_site.core.errors import Refused
+from assistant_site.core.text import markup
+from assistant_site.core.text.checkboxes import checkboxes
 from assistant_site.dashboard.actions import erase_entry, redo_entry
 from assistant_site.dashboard.queries import visible_history
 from memory_app import actions as memory
@@ -115,6 +117,28 @@ def test_old_wording_is_erased_and_the_row_stays(as_nadia, nadia, note):
     assert Memory.objects.get(pk=note.pk).text == "Ask me"
     assertContains(as_nadia.get("/history/"), "text: (erased) → Ask me")
     assert "no old wording" in toast(as_nadia.post(url, SURE))
+
+
+def test_a_shared_notes_old_titles_are_erased_unless_a_link_uses_them(as_nadia, nadia, tom, home):
+    note = memory.add_memory(user=nadia, text="Wifi").subject
+    linking = memory.add_memory(user=tom, text="Guests\n\n[[Wifi]]").subject
+    for each in (note, linking):
+        memory.share_note(user=each.owner, memory_id=each.pk, list_id=home.pk)
+    for text in (f"The wifi password is {SECRET}", "Ask me"):
+        memory.edit_memory(user=nadia, memory_id=note.pk, text=text)
+    as_nadia.post(reverse("today:erase_row", args=["memory_app.memory", note.pk]), SURE)
+    assert not is_stored()
+    assertContains(as_nadia.get(linking.get_absolute_url()), f'href="{note.get_absolute_url()}"')
+    assert Memory.objects.get(pk=note.pk).former_titles == "wifi"
+
+
+def test_a_ticked_line_is_erased_with_the_notes_that_had_it(as_nadia, nadia):
+    task = actions.add_task(user=nadia, text="Pack", notes=f"- [ ] {SECRET}").subject
+    [box] = checkboxes(task.notes, markup.parse(task.notes))
+    assert SECRET in toast(as_nadia.post(reverse("tasks:tick", args=[task.pk, box.key])))
+    actions.edit_task(user=nadia, task_id=task.pk, notes="")
+    as_nadia.post(reverse("today:erase_row", args=["tasks_app.task", task.pk]), SURE)
+    assert not is_stored()
 
 
 def test_undo_and_redo_lose_no_present_wording_after_the_old_is_erased(as_nadia, nadia):

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from assistant_site.core import posting
 from assistant_site.core.models import HistoryEntry, PrivateAddress, User
+from assistant_site.dashboard.actions import erase_entry
 from assistant_site.notifications import channels, jobs, push, services, timing
 from assistant_site.notifications.models import Channel, Snooze
 from series_app import actions as series_actions
@@ -314,6 +315,16 @@ def test_snooze_brings_it_once_more_unless_undone(inbox, clock, nadia):
     undo_last(nadia)
     after(clock, hours=2)
     assert (len(inbox), Task.objects.get().due_time) == (2, time(7))
+
+
+def test_a_snooze_keeps_no_words_of_an_erased_task(inbox, clock, nadia):
+    add(nadia)
+    after(clock, minutes=29)
+    press(inbox[0], "Snooze")
+    deleted = actions.delete_tasks(user=nadia, task_ids=[Task.objects.get().pk])
+    erase_entry(user=nadia, entry_id=deleted.entry.pk)
+    assert Snooze.objects.exists()
+    assert "Dentist" not in str(everything())
 
 
 def test_a_failing_channel_says_so_and_is_tried_alone(inbox, clock, as_nadia, nadia, service):

@@ -68,7 +68,8 @@ def erase_old_wording(*, user: User, key: RowKey) -> Outcome[None]:
         values = stored_values(key.model, [key.id]).get(key.id)
         if values is None or values.get("owner_id") != user.pk:
             raise Missing
-        _erase(user, {key: values})
+        key.model._base_manager.get(pk=key.id).drop_old_wording()
+        _erase(user, {key: stored_values(key.model, [key.id])[key.id]})
     return Outcome(None, _("Erased the old wording for good"))
 
 
@@ -197,9 +198,10 @@ def _names_erased(
     """Return True if the entries' summaries may quote, or count, something that is being erased."""
     if _goes(change, kept):
         return True
-    current, column = kept.get(change.key), naming_column(change.model)
+    current = kept.get(change.key)
+    quotable = {naming_column(change.model), *change.changed_columns()}
     if current and any(
-        column in _old_wording(change.model, one, current) for one in change.versions
+        quotable.intersection(_old_wording(change.model, one, current)) for one in change.versions
     ):
         return True
     said = " ".join(summary for entry in entries for summary in entry.summaries.values())

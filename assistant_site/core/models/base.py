@@ -63,6 +63,9 @@ class Recorded(models.Model):
         """Return what the history calls the row when this person reads of a link to it."""
         return str(self)
 
+    def drop_old_wording(self) -> None:
+        """Remove the earlier words that the row itself keeps: its old wording is being erased."""
+
     def check_restored(self) -> None:
         """Raise ValidationError if an undo has put this row at odds with rows changed since."""
 
