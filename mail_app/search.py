@@ -81,12 +81,19 @@ def _heading_keys(mail: Mail) -> set[str]:
 
 
 def _replace(keys: Mapping[tuple[int, int], set[str]], *, is_of_text: bool) -> None:
+    """Make these the keys of each mail. Judging changes few of them, so the others stay."""
+    held: dict[tuple[int, int, bytes], int] = {}
     for ids in in_batches(mail_id for _owner_id, mail_id in keys):
-        SearchKey.objects.filter(mail__in=ids, is_of_text=is_of_text).delete()
+        stored = SearchKey.objects.filter(mail__in=ids, is_of_text=is_of_text)
+        for pk, owner_id, mail_id, key in stored.values_list("pk", "owner", "mail", "key"):
+            held[owner_id, mail_id, bytes(key)] = pk
     rows = [
-        (owner_id, key.encode(), mail_id, is_of_text)
+        (owner_id, key, mail_id, is_of_text)
         for (owner_id, mail_id), own in keys.items()
-        for key in own
+        for key in map(str.encode, own)
+        if not held.pop((owner_id, mail_id, key), None)
     ]
+    for outdated in in_batches(held.values()):
+        SearchKey.objects.filter(pk__in=outdated).delete()
     with connection.cursor() as cursor:
         cursor.executemany(_ADD_KEY, rows)

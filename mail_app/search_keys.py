@@ -57,7 +57,10 @@ def _plain(text: str) -> str:
 
 
 def _keys_of_word(word: str) -> tuple[str, ...]:
-    return (_remembered_keys if len(word) <= MAX_TERM_LENGTH else _analysed_keys)(word)
+    if len(word) > MAX_TERM_LENGTH:
+        return _analysed_keys(word)
+    bare = word.strip(",.;:!?()\"")
+    return _remembered_keys(bare if bare.isalpha() else word)
 
 
 def _analysed_keys(word: str) -> tuple[str, ...]:
