@@ -32,10 +32,7 @@ class AccountForm(OwnedForm[Account]):
     provider = forms.ChoiceField(
         label=_("Provider"),
         required=False,
-        choices=[
-            ("", _("Go by the address")),
-            *((n, n) for n in _PROVIDERS),
-        ],
+        choices=[("", _("Go by the address")), *((name, name) for name in _PROVIDERS)],
     )
     password = forms.CharField(
         label=_("Password"),

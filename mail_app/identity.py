@@ -8,6 +8,8 @@ import hashlib
 from collections.abc import Iterator
 from email.message import Message
 
+from mail_app.mime import as_sent
+
 # Servers add other headers on the way. A Message-ID alone can be missing or reused.
 _HEADERS = ("message-id", "from", "to", "subject", "date")
 _HEADER_LENGTH = 4000
@@ -19,7 +21,7 @@ _IGNORED_BYTES = b"> \t\r\n"
 def identify(mail: Message, content: bytes = b"") -> str:
     """Return the hash of a mail's own headers and of its `content_digest`, if it has been read."""
     first_values = {name.lower(): value for name, value in reversed(list(mail.raw_items()))}
-    values = (_as_sent(first_values.get(name, "")[:_HEADER_LENGTH]) for name in _HEADERS)
+    values = (as_sent(first_values.get(name, "")[:_HEADER_LENGTH]) for name in _HEADERS)
     headers = b"\n".join(b"".join(value.split()) for value in values)
     return hashlib.sha256(headers + b"\n" + content).hexdigest()
 
@@ -42,10 +44,6 @@ def _contents(mail: Message) -> Iterator[bytes]:
         if is_base64 and not is_text:  # Decoding an attachment takes five times its size in memory.
             encoded = str(part.get_payload())
             for start in range(0, len(encoded), _PIECE_LENGTH):
-                yield _as_sent(encoded[start : start + _PIECE_LENGTH])
+                yield as_sent(encoded[start : start + _PIECE_LENGTH])
         elif isinstance(content := part.get_payload(decode=True), bytes):
             yield content
-
-
-def _as_sent(value: str) -> bytes:
-    return value.encode("utf-8", "surrogateescape")

@@ -205,6 +205,11 @@ def checksum(number: str) -> str:
     return f"{crc32(number.encode()):08x}"
 
 
+def differ(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    """Return True if each set has something that the other lacks."""
+    return bool(ours - theirs and theirs - ours)
+
+
 def topic_of(subject: str) -> str:
     """Return the subject's words, without those that a reply or a reminder adds."""
     return " ".join(re.findall(r"\w+", _ADDED_TO_A_SUBJECT.sub(" ", fold(subject))))
@@ -250,7 +255,7 @@ def link_to_all(request: MailRequest, members: Sequence[MailRequest]) -> JoinRea
     if len(members) >= MOST_JOINED:
         return None
     pairs = [sorted([member, request], key=_turn) for member in members]
-    if any(_differ(earlier, later) for earlier, later in pairs):
+    if any(_conflict(earlier, later) for earlier, later in pairs):
         return None
     links = {_link(earlier, later) for earlier, later in pairs}
     if len(members) > 1:
@@ -313,15 +318,15 @@ def _turn(request: MailRequest) -> tuple[datetime, bool]:
     return request.sent_at, request.reminds
 
 
-def _differ(earlier: MailRequest, later: MailRequest) -> bool:
+def _conflict(earlier: MailRequest, later: MailRequest) -> bool:
     ours, theirs = earlier.quoted, later.quoted
     return (
         _sums_differ(earlier, later)
         or _are_unequal(ours.bills, theirs.bills)
         or _are_unequal(ours.references, theirs.references)
-        or _each_has_its_own(ours.codes, theirs.codes)
-        or _each_has_its_own(ours.accounts, theirs.accounts)
-        or (_each_has_its_own(ours.names, theirs.names) and not ours.bills & theirs.bills)
+        or differ(ours.codes, theirs.codes)
+        or differ(ours.accounts, theirs.accounts)
+        or (differ(ours.names, theirs.names) and not ours.bills & theirs.bills)
     )
 
 
@@ -347,7 +352,7 @@ def _link(earlier: MailRequest, later: MailRequest) -> JoinReason | None:
         # Next month's request may well begin "Thank you for paying invoice 8001".
         is_same = same_day or same_topic or is_reply or later.is_about_its_bill
         return JoinReason.BILL if is_same else None
-    if _each_has_its_own(ours.numbers, theirs.numbers):
+    if differ(ours.numbers, theirs.numbers):
         return None  # These may be references, under a word that is not known here.
     if is_reply and (later.reminds or (same_topic and (same_day or same_sum))):
         return JoinReason.THREAD
@@ -361,7 +366,3 @@ def _link(earlier: MailRequest, later: MailRequest) -> JoinReason | None:
 
 def _are_unequal(ours: frozenset[str], theirs: frozenset[str]) -> bool:
     return bool(ours and theirs) and ours != theirs
-
-
-def _each_has_its_own(ours: frozenset[str], theirs: frozenset[str]) -> bool:
-    return bool(ours - theirs and theirs - ours)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 from email import policy
 from email.errors import HeaderParseError
 from email.header import decode_header
@@ -83,12 +83,12 @@ class Invitation(NamedTuple):
     uid: str = ""  # With the date that it replaces, for one date of a recurring event.
     sequence: int = 0
 
-    def day_for(self, sent_at: datetime | None) -> date:
-        """Return the day of the event. A time in UTC is taken to the zone of the mail."""
+    def start_for(self, sent_at: datetime | None) -> tuple[date, time | None]:
+        """Return the event's day and time. A time in UTC is taken to the zone of the mail."""
         moment = datetime.fromisoformat(self.starts)
         if sent_at and self.starts.endswith("+00:00"):
             moment = moment.astimezone(sent_at.tzinfo)
-        return moment.date()
+        return moment.date(), moment.time() if "T" in self.starts else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -59,7 +59,7 @@ def _plain(text: str) -> str:
 def _keys_of_word(word: str) -> tuple[str, ...]:
     if len(word) > MAX_TERM_LENGTH:
         return _analysed_keys(word)
-    bare = word.strip(",.;:!?()\"")
+    bare = word.strip(',.;:!?()"')
     return _remembered_keys(bare if bare.isalpha() else word)
 
 

@@ -31,8 +31,6 @@ from tasks_app.actions import add_task, confirm_task, drop_task
 from tasks_app.models import Source, Status, Task
 
 _LONGEST_MEMORY = 2000
-
-
 _PLAIN_TEXT = "text/plain; charset=utf-8"
 
 

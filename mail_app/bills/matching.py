@@ -6,9 +6,10 @@ An offer for the wrong task is worse than none, so each choice needs evidence an
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from mail_app.bills.patterns import Entry, differ
+from mail_app.bills.patterns import Entry
 from mail_app.bills.reading import Kind, Trait
 from mail_app.bills.words import found_in, has, is_processor, plain_words, telling_words
+from mail_app.joins import differ
 from mail_app.judge.words import concept_names
 from mail_app.senders import name_key
 from mail_app.sums import sums_in

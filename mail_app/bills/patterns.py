@@ -15,6 +15,7 @@ from dateutil.relativedelta import relativedelta
 
 from mail_app.bills.reading import Kind, Notice, Trait
 from mail_app.bills.words import found_in, plain_words, telling_words
+from mail_app.joins import differ
 from mail_app.sums import Money, read_money
 
 # A fixed price is notable at the first share, and a sum that moves by itself at the second.
@@ -85,11 +86,6 @@ class Rhythm(NamedTuple):
     @property
     def late_on(self) -> date:
         return self.usual_day + timedelta(days=_PERIODS[self.months] + 1)
-
-
-def differ(ours: frozenset[str], theirs: frozenset[str]) -> bool:
-    """Return True if each set has something that the other lacks."""
-    return bool(ours - theirs and theirs - ours)
 
 
 def are_for_different_things(one: Entry, other: Entry) -> bool:

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from assistant_site.core.text.folding import fold_in_place
-from mail_app.attachments.documents import Invoice, Payment, distinct_invoices
+from mail_app.attachments.documents import Invoice, Payment
 from mail_app.bills.words import found_in, has, plain_words, telling_words
 from mail_app.joins import read_particulars
 from mail_app.judge.assessment import Assessment
@@ -111,7 +111,7 @@ class _Reader:
         sentences = assessment.reading.sentences
         own = [each for each in sentences if not (each.is_small_print or each.is_of_an_invoice)]
         self.said = own[:_MOST_SENTENCES]
-        invoices = list(distinct_invoices(assessment.reading.message.documents))
+        invoices = assessment.reading.message.invoices
         self.invoice = invoices[0] if len(invoices) == 1 else None
         self.stated = [each for each in self.said if not has("supposed", each.words)]
         self.telling = [each for each in self.stated if each.sums or each.position < _OPENING]

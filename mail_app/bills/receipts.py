@@ -53,8 +53,7 @@ def _bills(user: User) -> dict[Entry, Mail]:
     without = unanswered_mails(user).filter(task=None, charge__kind=Kind.BILL)
     bills = {}
     for some in (with_task, without.order_by().values("pk")):
-        mails = visible_mails(user).filter(pk__in=some).select_related("charge")
-        for mail in mails[: queries.MOST_COMPARED]:
+        for mail in visible_mails(user).filter(pk__in=some)[: queries.MOST_COMPARED]:
             entry = _as_bill(mail)
             if entry and mail.mark != Mark.SCAM:
                 bills[entry] = mail

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, time
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -19,6 +19,7 @@ from mail_app.bills.words import has, plain_words
 from mail_app.candidates import task_to_join
 from mail_app.judge import Mark
 from mail_app.models import Charge, Mail, Offer
+from mail_app.models.mails import COUNTS_AS_HISTORY
 from mail_app.offers.base import make_offer
 from mail_app.offers.bills import MissingBill, NewSeries, SeriesBill
 
@@ -103,7 +104,7 @@ def _may_have_come(mail: Mail, rhythm: Rhythm) -> bool:
     """Return True if the sender has since ended the contract, or written of money on time."""
     last = rhythm.bills[-1]
     since = Mail.objects.filter(
-        Q(is_junk=False) & ~Q(mark=Mark.SCAM.value),
+        COUNTS_AS_HISTORY,
         owner=mail.owner_id,
         sender_site=mail.sender_site,
         arrived_at__gt=mail.arrived_at,

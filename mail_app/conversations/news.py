@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, time
 from enum import StrEnum, auto
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
@@ -123,15 +123,12 @@ def _may_hold_news(message: Message, *, is_a_reply: bool) -> bool:
 def _of_invitation(event: Invitation, message: Message) -> News | None:
     if event.method not in ("REQUEST", "PUBLISH", "CANCEL"):
         return None
-    starts = datetime.fromisoformat(event.starts)
-    if message.sent_at and event.starts.endswith("+00:00"):
-        starts = starts.astimezone(message.sent_at.tzinfo)
+    day, at = event.start_for(message.sent_at)
     is_off = event.method == "CANCEL"
-    at = starts.time() if "T" in event.starts else None
     return News(
         Change.CANCELLED if is_off else Change.STATED,
         one_line(message.subject, _LONGEST_QUOTE),
-        (NamedDay(starts.date(), at, Role.OLD if is_off else Role.NEW),),
+        (NamedDay(day, at, Role.OLD if is_off else Role.NEW),),
         event=event.uid,
         sequence=event.sequence,
     )

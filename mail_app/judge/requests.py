@@ -1,7 +1,7 @@
 """Gather what a mail asks: each request with its action, its day, its time and its sum."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, time
 from enum import StrEnum, auto
 
 from assistant_site.core.text.dates import Form, time_near
@@ -162,15 +162,11 @@ def _add_invitation(asks: list[Ask], reading: Reading) -> None:
     message = reading.message
     if message.invitation is None:
         return
-    day = message.invitation.day_for(message.sent_at)
+    day, at = message.invitation.start_for(message.sent_at)
     if message.invitation.method in ("CANCEL", "REPLY"):
         for ask in asks:
             ask.due_on = ask.due_time = None
     elif day >= reading.today:
-        starts = datetime.fromisoformat(message.invitation.starts)
-        if message.sent_at and message.invitation.starts.endswith("+00:00"):
-            starts = starts.astimezone(message.sent_at.tzinfo)
-        at = starts.time() if "T" in message.invitation.starts else None
         others = [ask for ask in asks if ask.due_on and ask.action is not Action.ATTEND]
         asks[:] = [Ask(Action.ATTEND, reading.subject, day, at), *others]
 

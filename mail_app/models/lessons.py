@@ -11,12 +11,11 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import Owned
 from assistant_site.core.web.dates import day_words
+from mail_app import judge
 from mail_app.judge import Mark
 from mail_app.models.accounts import LONGEST_FOLDER
 from mail_app.models.groups import Group
 from mail_app.models.mails import BUILT_IN, MARKS, Mail
-
-_SCAMS_GROUP_KEY = "scams"
 
 
 class Lesson(Owned):
@@ -112,4 +111,4 @@ def _is_cleared_scam(mail: Mail) -> bool:
     if mail.judged_mark != Mark.SCAM or mail.mark == Mark.SCAM or not mail.judged_group:
         return False
     is_models_label = mail.judged_by != BUILT_IN and not mail.judged_group.key
-    return is_models_label or mail.judged_group.key == _SCAMS_GROUP_KEY
+    return is_models_label or mail.judged_group.key == judge.Group.SCAMS

@@ -248,7 +248,7 @@ def test_attachments_are_named_and_a_forwarded_mail_is_read():
 )
 def test_an_invitation_falls_on_its_local_day(start, day):
     message = mail(ics=calendar_event(start), date="Mon, 02 Mar 2026 09:00:00 -0800")
-    assert message.invitation.day_for(message.sent_at) == date(2026, 3, day)
+    assert message.invitation.start_for(message.sent_at)[0] == date(2026, 3, day)
 
 
 def test_a_broken_invitation_leaves_the_mail_readable():
