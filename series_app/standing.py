@@ -11,10 +11,7 @@ from assistant_site.core.text.date_words import FIRST_DAY, LAST_DAY
 from series_app import detection, lapsing, rrule, schedule
 from series_app.detection import Key, SeriesFacts, State
 from series_app.duty import Duty
-from series_app.models import (
-    Occurrence,
-    Series,
-)
+from series_app.models import Occurrence, Series
 from series_app.schedule import DAY, Course, Ledger, Reason
 from tasks_app.models import Weight
 from tasks_app.models.plan import derived_uid

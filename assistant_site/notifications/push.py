@@ -123,6 +123,5 @@ def _key() -> "EllipticCurvePrivateKey":
     from cryptography.hazmat.primitives.asymmetric import ec
 
     secret = salted_hmac("forenoon.push", "vapid", algorithm="sha256").digest()
-    return ec.derive_private_key(
-        int.from_bytes(secret) // 2 + 1, ec.SECP256R1()
-    )  # Below its order.
+    below_its_order = int.from_bytes(secret) // 2 + 1
+    return ec.derive_private_key(below_its_order, ec.SECP256R1())

@@ -14,14 +14,7 @@ from assistant_site.core.models import User
 from assistant_site.core.queries import find, household
 from assistant_site.core.web.dates import lazy_day_words
 from series_app import actions, queries
-from series_app.away.queries import (
-    MOST_TASKS_AT_ONCE,
-    CatchUp,
-    Move,
-    Wish,
-    affected_by,
-    late_tasks,
-)
+from series_app.away.queries import MOST_TASKS_AT_ONCE, CatchUp, Move, Wish, affected_by, late_tasks
 from series_app.detection import Key
 from series_app.models import Absence, Arrangement
 from series_app.people import own_absences

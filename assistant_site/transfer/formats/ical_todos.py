@@ -11,12 +11,7 @@ from datetime import UTC, date, datetime, timedelta
 from django.utils.translation import gettext as _
 from icalendar import vDuration
 
-from assistant_site.transfer.formats.dates import (
-    YEARS,
-    day_and_time,
-    doubt_date,
-    set_due,
-)
+from assistant_site.transfer.formats.dates import YEARS, day_and_time, doubt_date, set_due
 from assistant_site.transfer.formats.document import Document
 from assistant_site.transfer.formats.entries import (
     DateHabits,

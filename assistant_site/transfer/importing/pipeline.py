@@ -7,10 +7,7 @@ from django.utils.translation import gettext as _
 
 from assistant_site.core.errors import Refused
 from assistant_site.core.models import DateOrder, User
-from assistant_site.transfer.formats.entries import (
-    DateHabits,
-    TooLarge,
-)
+from assistant_site.transfer.formats.entries import DateHabits, TooLarge
 from assistant_site.transfer.importing.attachments import notes_to_hold
 from assistant_site.transfer.importing.contents import Contents, read_files
 from assistant_site.transfer.importing.exports import check_export, store_export

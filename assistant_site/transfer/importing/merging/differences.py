@@ -15,11 +15,7 @@ from django.utils.translation import gettext as _
 from assistant_site.core.models import StoredFile
 from assistant_site.core.models.files import fingerprint
 from assistant_site.core.text.clipping import one_line
-from assistant_site.transfer.export_format import (
-    COMING,
-    Aspect,
-    if_from_a_clock,
-)
+from assistant_site.transfer.export_format import COMING, Aspect, if_from_a_clock
 from assistant_site.transfer.importing.job import ImportJob
 from assistant_site.transfer.importing.merging import matching
 from assistant_site.transfer.importing.merging.drafts import Batch, RowDraft, Sheet

@@ -6,10 +6,7 @@ from datetime import date
 
 from django.utils.translation import gettext as _
 
-from assistant_site.transfer.export_format import (
-    POSITION,
-    SCHEDULE,
-)
+from assistant_site.transfer.export_format import POSITION, SCHEDULE
 from assistant_site.transfer.importing.job import ImportJob
 from assistant_site.transfer.importing.merging import matching
 from assistant_site.transfer.importing.merging.drafts import Batch, RowDraft

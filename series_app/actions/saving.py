@@ -1,14 +1,26 @@
-"""The rows that the actions write: a series with its ledger, its takers and its tasks."""
+"""What the actions write: a series with its ledger, takers and tasks, and the words for History."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import date
 
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
 from assistant_site.core.history import Log
 from assistant_site.core.models import User
+from assistant_site.core.web.dates import lazy_day_words
 from series_app import people
 from series_app.away.queries import affected_by
+from series_app.detection import State
 from series_app.duty import Choice
+from series_app.explanations import (
+    in_turn,
+    lazy_owed_words,
+    lazy_skipped_by_name_words,
+    lazy_skipped_words,
+)
 from series_app.models import (
     ENTRY_COLUMNS,
     Arrangement,
@@ -103,3 +115,30 @@ def make_task(user: User, standing: Standing, due_on: date, moved_from: date | N
     for text in series.subtask_texts:
         add_task(user=user, source=Source.SERIES, text=text, parent=task, assignee=assignee)
     return task
+
+
+def say_where(
+    log: Log, user: User, opening: StrOrPromise, skipped: list[Entry], standing: Standing
+) -> None:
+    """Say what was done, which dates it skipped, how many are owed and which comes next."""
+    day = standing.next_on
+    owed = lazy_owed_words(standing.count_overdue(user.today()))
+    if day:
+        closing = _("Next date: %(day)s.")
+    elif standing.state is State.ENDED:
+        closing = _("The series has ended.")
+    elif standing.state is State.PAUSED:
+        closing = _("The series is paused.")
+    else:
+        closing = _("It waits until its task is done.")
+    words = in_turn(opening, lazy_skipped_words(skipped), owed, closing)
+    log.say(words, name=standing.series.name, day=lazy_day_words(day) if day else "")
+
+
+def say_of_several(
+    log: Log, words: StrOrPromise, count: int, skipped: list[tuple[str, list[Entry]]]
+) -> None:
+    """Say what was done to `count` series, and name the dates that each of them skipped."""
+    if skipped:
+        words = format_lazy("{}. %(skipped)s", words)
+    log.say(words, count=count, skipped=lazy_skipped_by_name_words(skipped))
