@@ -335,13 +335,22 @@ def _change_status(
     with recording(user) as log:
         task = find(visible_tasks(user), task_id)
         if task.status not in expected:
-            raise Stale
+            raise Stale(_who_closed(task, user))
         task.set_status(status, by=user)
         log.save(task)
         if task.is_closed:
             _close_steps(log, user, [task], status)
         log.say(words, text=task.text)
     return log.outcome(task)
+
+
+def _who_closed(task: Task, user: User) -> str:
+    """Say who has finished or dropped the task, if that was someone else."""
+    if not task.is_closed or task.closed_by in {None, user}:
+        return ""
+    is_done = task.status == Status.DONE
+    words = _("Already done by %(name)s.") if is_done else _("Already dropped by %(name)s.")
+    return words % {"name": task.closed_by}
 
 
 def _close_several(

@@ -33,7 +33,7 @@ def test_anothers_task_appears_and_leaves_typing_focus_menus_and_undo_alone(page
 
     page.get_by_role("link", name="Tax").focus()
     tom_adds("Eggs")
-    expect(page.get_by_role("link", name="Home (tom) 2")).to_be_visible()
+    expect(page.get_by_role("link", name="Home 2")).to_be_visible()
     expect(page.get_by_role("link", name="Tax")).to_be_focused()
 
     page.get_by_text("Due today", exact=True).first.click()

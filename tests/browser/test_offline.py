@@ -160,7 +160,7 @@ def test_two_tabs_send_yesterdays_changes_once_and_say_what_was_overtaken(
     page.context.set_offline(False)
     for each in (page, tab):
         expect(each.get_by_role("link", name="Cake")).to_be_visible()
-        expect(each.locator(".unsent li")).to_contain_text(["Already handled", "not here"])
+        expect(each.locator(".unsent li")).to_contain_text(["Already done by", "not here"])
     assert left() == ["Bread", "Tea", "Cake"]
     assert Task.objects.get(text="Cake").due_on == nadia.today() - timedelta(days=1)
     page.get_by_role("listitem").get_by_role("button", name="Dismiss").first.click()

@@ -267,7 +267,7 @@ def test_a_task_that_a_shared_note_bears_on_shows_it_with_its_list(nadia, tom, a
     task = lists.add_task(user=tom, text="Oil the stopcock").subject
     beside = as_tom.get(task.get_absolute_url()).text.partition("related-memories")[2]
     assert "zinnias" in beside
-    assert "Home (nadia)" in beside
+    assert "Home" in beside
 
 
 def test_a_folder_says_nothing_of_where_another_keeps_a_shared_note(nadia, as_tom, home):

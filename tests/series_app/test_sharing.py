@@ -24,7 +24,7 @@ def home(nadia, tom):
 
 def test_a_series_says_whose_list_it_is_on_and_names_no_lapsed_assignee(nadia, tom, as_tom, home):
     series = add(nadia, task_list=home, assignee=tom)
-    assert "Home (nadia)" in as_tom.get(series.get_absolute_url()).text
+    assert "</i> Home</span>" in as_tom.get(series.get_absolute_url()).text
     share_list(user=nadia, list_id=home.pk, members=[])
     [listed] = run_json("series", "list", "--user", "nadia")
     assert (listed["list_owner"], listed["assignee"]) == ("nadia", None)

@@ -61,6 +61,24 @@ def test_another_members_list_says_whose_it_is(as_tom, as_nadia, tom, hers, his)
     assert "Home (nadia)" in run("tasks", "list", "--user", "tom")
 
 
+def test_a_list_with_no_namesake_goes_by_its_name_alone(as_tom, tom, hers):
+    add_series(user=tom, name="Bins", rule="FREQ=DAILY", start_on=tom.today(), task_list=hers)
+    actions.add_task(user=tom, text="Fuses", task_list=hers)
+    for url in ("/", "/series/", hers.get_absolute_url()):
+        assertContains(as_tom.get(url), "Home")
+        assertNotContains(as_tom.get(url), "Home (nadia)")
+    assertContains(as_tom.get(hers.get_absolute_url()), "Due today")
+    assertContains(as_tom.get(reverse("series:add")), "Home (nadia)")
+
+
+@pytest.mark.parametrize(("close", "word"), [("finish_task", "done"), ("drop_task", "dropped")])
+def test_a_tick_that_was_overtaken_says_by_whom(as_tom, nadia, hers, close, word):
+    task = actions.add_task(user=nadia, text="Milk", task_list=hers).subject
+    getattr(actions, close)(user=nadia, task_id=task.pk)
+    said = toast(as_tom.post(reverse("tasks:finish", args=[task.pk])))
+    assert f"Already {word} by nadia." in said
+
+
 @pytest.mark.parametrize(
     ("name", "owner"), [("home", "tom"), ("nadia/home", "nadia"), ("Home (nadia)", "nadia")]
 )
