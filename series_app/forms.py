@@ -1,5 +1,6 @@
 """The form of a series, for the pages and the admin, and the forms behind a warning's buttons."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, cast
@@ -146,9 +147,14 @@ class SeriesForm(_ScheduleForm):
         for field in (self.fields["takers"], self.fields["first_taker"]):
             cast("forms.ModelChoiceField[User]", field).queryset = members
         self._order = list(stored.filter(member__in=members).values_list("member", flat=True))
-        self.initial.update(takers=self._order)
+        self.initial.update(takers=self._order or self._likely_takers(members))
         if members:
             self.initial.update(first_taker=[*self._order, self.user.pk][0])
+
+    def _likely_takers(self, members: Iterable[User]) -> list[int]:
+        """Return those who are ticked before anyone has chosen: all who share the series' list."""
+        task_list = self.instance.task_list
+        return [member.pk for member in (sharing.people_on(task_list) if task_list else members)]
 
     @property
     def has_limits(self) -> bool:

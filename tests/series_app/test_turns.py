@@ -44,6 +44,14 @@ def test_the_form_sets_turns_and_each_row_says_whose(nadia, tom, sam, flat, clie
     assert generate(nadia, Series.objects.get()).assignee == tom
 
 
+def test_choosing_turns_is_enough_to_include_everyone_on_the_list(nadia, tom, sam, flat, client_of):
+    series, as_nadia = add(nadia, task_list=flat), client_of(nadia)
+    for turns, takers in (("", set()), ("order", {nadia, tom, sam})):
+        [form] = page_of(as_nadia, f"/series/{series.pk}/edit/").find_class("schedule")
+        submit(as_nadia, form, turns=turns, takers=list(form.fields["takers"]))
+        assert {taker.member for taker in series.takers.all()} == takers
+
+
 @pytest.mark.parametrize("count", [2, 3])
 def test_editing_a_series_keeps_a_disabled_members_place(nadia, tom, sam, flat, client_of, count):
     takers = [tom, nadia, sam][:count]
