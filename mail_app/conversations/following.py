@@ -7,7 +7,7 @@ from datetime import timedelta
 from hashlib import sha256
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext, gettext_lazy
 
 from assistant_site.core.history import Log, recording
@@ -35,15 +35,14 @@ from tasks_app.models import Status, Task
 
 _REACH = timedelta(days=200)  # A dentist books half a year ahead.
 _MOST_COMPARED = 40
-_READ_TO_GATHER = (
-    *("owner", "identity", "conversation", "topic_key", "subject", "sent_at"),
-    *("mark", "is_junk", "is_unsure", "requests", "particulars", "folder"),
-)
 
 
-def conversation_columns(message: Message, date_order: str) -> dict[str, Any]:
-    """Return what a new mail keeps of its place in a conversation, and of its news."""
-    news = None if message.limit else read_news(message, date_order)
+def conversation_columns(message: Message, date_order: str, *, is_kept: bool) -> dict[str, Any]:
+    """Return what a new mail keeps of its place in a conversation, and of its news.
+
+    The news of a text that is kept waits for the judge's reading. Any other may be gone by then.
+    """
+    news = None if is_kept and not message.invitation else read_news(message, date_order)
     root = (news and news.event) or first_in_thread(message.message_id, message.thread)
     return {
         "conversation": sha256(root.encode()).hexdigest()[:16] if root else "",
@@ -81,15 +80,9 @@ def _is_trusted(mail: Mail) -> bool:
     return bool(mail.mark and mail.particulars) and not (is_suspect or is_sent_folder(mail.folder))
 
 
-def _nearby(mail: Mail, *, only: Sequence[str] = ()) -> list[Mail]:
-    """Return the latest mails of its conversation and of its sender, oldest first.
-
-    They come whole and with their tasks, unless `only` names the columns that are wanted.
-    """
-    near = Mail.objects.filter(
-        owner=mail.owner_id, sent_at__range=(mail.sent_at - _REACH, mail.sent_at + _REACH)
-    ).exclude(pk=mail.pk)
-    near = near.only(*only) if only else near.select_related("task")
+def _nearby(mail: Mail) -> list[Mail]:
+    """Return the latest mails of its conversation and of its sender, oldest first."""
+    near = _within_reach(mail).select_related("task")
     alike = Q(topic_key=mail.topic_key)
     telling = Q(news__isnull=False) | (alike & Q(sent_at__gt=mail.sent_at))
     if mail.news or is_reply(mail.subject):
@@ -101,21 +94,32 @@ def _nearby(mail: Mail, *, only: Sequence[str] = ()) -> list[Mail]:
 
 
 def _gather(mail: Mail) -> list[Mail]:
-    """Count the mail into its conversation, and return the mails that may concern its plan.
+    """Count the mail into its conversation, and return the mails that may concern it.
 
     Where headers tie it to none, "Re:" before the same sender's subject does.
     """
-    has_a_plan = mail.news or mail.due_on or mail.task_id
-    others = _nearby(mail, only=() if has_a_plan else _READ_TO_GATHER)
+    if not (mail.news or mail.due_on or mail.task_id or _has_company(mail)):
+        return []
+    others = _nearby(mail)
     tied = [each for each in others if mail.conversation and each.conversation == mail.conversation]
     alike = [each for each in others if mail.topic_key and each.topic_key == mail.topic_key]
     earlier = [each for each in alike if each.sent_at <= mail.sent_at and is_reply(mail.subject)]
     later = [each for each in alike if each.sent_at > mail.sent_at and is_reply(each.subject)]
     if partners := tied or earlier[-1:] or later[:1]:
         unite([*partners, mail])
-    if not has_a_plan:
-        return []
     return _nearby(mail) if partners and not tied else others
+
+
+def _has_company(mail: Mail) -> bool:
+    """Return False if no other mail has its conversation, or its sender and subject."""
+    near = _within_reach(mail)
+    alike = near.filter(sender=mail.sender, topic_key=mail.topic_key)
+    return alike.exists() or near.filter(conversation=mail.conversation).exists()
+
+
+def _within_reach(mail: Mail) -> QuerySet[Mail]:
+    span = (mail.sent_at - _REACH, mail.sent_at + _REACH)
+    return Mail.objects.filter(owner=mail.owner_id, sent_at__range=span).exclude(pk=mail.pk)
 
 
 def _letter(mail: Mail) -> Letter:

@@ -9,11 +9,10 @@ from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 from assistant_site.core.text.clipping import one_line
-from assistant_site.core.text.dates import Form, may_have_a_time, time_near
+from assistant_site.core.text.dates import Form, time_near
 from assistant_site.core.text.folding import fold_in_place
 from mail_app.conversations import cues
-from mail_app.judge.reading import Sentence, read
-from mail_app.judge.sentences import split_sentences
+from mail_app.judge.reading import Reading, Sentence, read
 from mail_app.message import Invitation, Message
 
 _OPENING = 3000  # In characters. Whoever changes a plan says so early.
@@ -84,14 +83,19 @@ def is_forward(subject: str) -> bool:
     return bool(cues.FORWARD.match(fold_in_place(subject)))
 
 
-def read_news(message: Message, date_order: str) -> News | None:
-    """Return what the sender's own words say of a plan. Quoted history is not read."""
+def read_news(message: Message, date_order: str, reading: Reading | None = None) -> News | None:
+    """Return what the sender's own words say of a plan. Quoted history is not read.
+
+    `reading` spares reading the mail again, where the judge has just done so.
+    """
+    if message.limit:
+        return None
     if message.invitation:
         return _of_invitation(message.invitation, message)
     replies = is_reply(message.subject) or "in-reply-to" in message.headers
-    if not _may_hold_news(message, is_a_reply=replies):
+    if not (replies or _opens_with_a_cue(message)):
         return None
-    subject, *body = read(message, date_order=date_order).sentences
+    subject, *body = (reading or read(message, date_order=date_order)).sentences
     # A reply's subject is the first mail's, and may still name the first day.
     own = [each for each in body if not each.is_small_print]
     own += [] if is_reply(message.subject) else [subject]
@@ -111,13 +115,9 @@ def read_news(message: Message, date_order: str) -> News | None:
     return None
 
 
-def _may_hold_news(message: Message, *, is_a_reply: bool) -> bool:
-    """Return False for most mail, at a fraction of what it costs to read its days."""
-    if not is_a_reply:
-        opening = fold_in_place(" ".join(f"{message.subject} {message.text[:_OPENING]}".split()))
-        return any(pattern.search(opening) for pattern in _CUES.values())
-    own = map(fold_in_place, [message.subject, *split_sentences(message.text, message.subject)])
-    return bool(message.documents) or any(_change_in(each) or may_have_a_time(each) for each in own)
+def _opens_with_a_cue(message: Message) -> bool:
+    opening = fold_in_place(" ".join(f"{message.subject} {message.text[:_OPENING]}".split()))
+    return any(pattern.search(opening) for pattern in _CUES.values())
 
 
 def _of_invitation(event: Invitation, message: Message) -> News | None:

@@ -14,6 +14,7 @@ from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
 from assistant_site.core.transactions import exclusive
 from mail_app.bills.reading import read_notice
+from mail_app.conversations.news import read_news
 from mail_app.judge import assess, needs_no_task, task_title
 from mail_app.judge.features import extract
 from mail_app.judge.llm import (
@@ -272,10 +273,11 @@ def _judgement(user: User, answer: Answer, message: Message) -> Judgement:
         assessment = assess(message, date_order=user.date_order)
         title = "" if needs_no_task(assessment) else task_title(assessment, user.language)
         features, notice = extract(assessment.reading).pack(), read_notice(assessment)
+        news = read_news(message, user.date_order, assessment.reading)
     except Exception as error:  # noqa: BLE001  Or the same question would be paid for without end.
         logger.error("A mail that a model judged could not be read: %s", type(error).__name__)
         title, features = f"{message.sender.name or message.sender.address}: {message.subject}", b""
-        notice = None
+        notice = news = None
     return Judgement(
         mark=answer.mark,
         why=answer.why,
@@ -285,4 +287,5 @@ def _judgement(user: User, answer: Answer, message: Message) -> Judgement:
         task_title=title,
         features=features,
         notice=notice,
+        news=news,
     )

@@ -27,6 +27,7 @@ from mail_app.bills.prices import note_price_change
 from mail_app.bills.reading import Notice, read_notice
 from mail_app.candidates import basis_of
 from mail_app.conversations.following import follow_conversation
+from mail_app.conversations.news import News, read_news
 from mail_app.judge import Mark, Request
 from mail_app.judge.sender_histories import sender_histories
 from mail_app.labels import problem_words
@@ -49,7 +50,7 @@ _WRITTEN = (
     *("judge_at", "failures", "judged_at", "judged_by", "judged_mark", "judged_group"),
     *("judged_due_on", "judged_why", "summary", "task_title", "features"),
     *("mark", "group", "due_on", "is_corrected", "awaits_server"),
-    *("requests", "judged_unsure", "is_unsure", "price_change"),
+    *("requests", "judged_unsure", "is_unsure", "price_change", "news"),
 )
 
 _MOST_LESSONS = 2000
@@ -78,6 +79,7 @@ class Judgement:
     requests: tuple[Request, ...] = ()
     is_unsure: bool = False
     notice: Notice | None = None
+    news: News | None = None
     follows_lesson: bool = False
 
 
@@ -225,6 +227,8 @@ def _record_portion(
 
 
 def _note(mail: Mail, judgement: Judgement, judge: str, groups: GroupFinder) -> None:
+    if judgement.news and not (mail.news or mail.judged_at):
+        mail.news = judgement.news.as_record()
     mail.judged_at, mail.judged_by = timezone.now(), judge
     mail.judged_mark = judgement.mark.value
     mail.judged_group = groups.named(judgement.group, judgement.group_key)
@@ -254,6 +258,7 @@ def _judge(mail: Mail, message: Message | None, context: judge.Context) -> Judge
         if message and mail.is_junk:  # A bill says the same wherever it was filed.
             assessment = judge.assess(message, date_order=context.date_order)
         notice = read_notice(assessment) if message else None
+        news = read_news(message, context.date_order, assessment.reading) if message else None
     except Exception as error:  # noqa: BLE001  One odd mail must never hold up the rest.
         logger.error("Mail %d could not be judged: %s", mail.pk, type(error).__name__)
         return Judgement(judge.Mark.MATTERS, why=_("It could not be judged, so have a look."))
@@ -274,6 +279,7 @@ def _judge(mail: Mail, message: Message | None, context: judge.Context) -> Judge
         requests=verdict.requests,
         is_unsure=verdict.is_unsure,
         notice=notice,
+        news=news,
         follows_lesson=verdict.lesson_id is not None,
     )
 

@@ -46,7 +46,9 @@ def concepts_in(words: list[str]) -> list[Concept]:
     for start, beginning in enumerate(map(_entries_from, words)):
         for name, rest in beginning:
             end = start + 1 + len(rest)
-            if not rest or (end <= len(words) and all(map(_fits, words[start + 1 : end], rest))):
+            if rest and (end > len(words) or words[start + 1][0] != rest[0][0]):
+                continue  # Most phrases fail at the first letter of their second word.
+            if all(map(_fits, words[start + 1 : end], rest)):
                 found.append(Concept(name, start, end))
     return found
 

@@ -117,7 +117,7 @@ def read_arrival(
         judge_at=timezone.now(),
         intake=f"account {account.pk}" if account else intake,
         **quoted_columns(message),
-        **conversation_columns(message, user.date_order),
+        **conversation_columns(message, user.date_order, is_kept=account is None),
     )
     set_flags(mail, filed.flags, in_junk_folder)
     kept = None if account else KeptText(mail=mail, text=message.text, record=message.as_record())

@@ -27,19 +27,19 @@ REQUESTS = (
 @pytest.fixture(autouse=True)
 def verdict(monkeypatch):
     """Make every mail ask two things. The judge is unsure of those whose subject says "Maybe"."""
-    real, changes = judge.judge, {}
+    real, changes = judge.decide, {}
 
-    def answer(message, context):
+    def answer(assessment, context):
         return replace(
-            real(message, context),
+            real(assessment, context),
             mark=Mark.MATTERS,
             due_if_it_matters=in_days(3),
             task_title=REQUESTS[0].title,
             requests=REQUESTS,
-            **{"is_unsure": "Maybe" in message.subject} | changes,
+            **{"is_unsure": "Maybe" in assessment.reading.subject.text} | changes,
         )
 
-    monkeypatch.setattr(judge, "judge", answer)
+    monkeypatch.setattr(judge, "decide", answer)
     return changes
 
 

@@ -114,11 +114,6 @@ def has_time(folded: str) -> bool:
     return any(map(_time, _CLOCK.finditer(folded)))
 
 
-def may_have_a_time(folded: str) -> bool:
-    """Return False if `time_near` would find nothing, wherever in the text a day stood."""
-    return has_time(folded) or bool(_BARE_HOUR.search(folded))
-
-
 def order_shown(text: str) -> str | None:
     """Return the order that a date such as 25/03/2026 gives away, if the text has one."""
     pairs = _SLASHED.findall(text)
