@@ -20,7 +20,7 @@ _DAYS_RECALLED = 7
 
 @dataclass(frozen=True)
 class Deeds:
-    """What was finished on a list in the last week, and how much of it by each member."""
+    """What was finished on a list in the last week, and how many whole tasks by each member."""
 
     today: list[TaskRow]
     earlier: list[TaskRow]
@@ -55,8 +55,8 @@ def deeds(user: User, task_list: TaskList) -> Deeds:
     midnight = datetime.combine(user.today(), time(), user.zone)
     since = midnight - timedelta(_DAYS_RECALLED - 1)
     done = visible_tasks(user).filter(task_list=task_list, status=Status.DONE, closed_at__gte=since)
-    rows = as_rows(user, done.order_by("-closed_at", "-pk")[:_MOST_DONE])
-    counts = Counter(dict(done.values_list("closed_by").annotate(Count("pk"))))
+    rows = as_rows(user, outermost(done).order_by("-closed_at", "-pk")[:_MOST_DONE])
+    counts = Counter(dict(done.filter(parent=None).values_list("closed_by").annotate(Count("pk"))))
     today = [row for row in rows if row.task.closed_at and row.task.closed_at >= midnight]
     people = [(one, counts[one.pk]) for one in sharing.people_on(task_list) if counts[one.pk]]
     return Deeds(today, rows[len(today) :], people)

@@ -7,7 +7,6 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,9 +63,8 @@ def _dated(user: User) -> Iterator[tuple[str, Task | Series, date]]:
             yield f"task-{task.pk}", task, task.due_on
     today = user.today()
     for one in running(user):
-        for day in islice(one.coming(today, today + _SERIES_AHEAD), _MOST_DATES_OF_A_SERIES):
-            if one.asks(user, day):
-                yield f"series-{one.series.pk}-{day}", one.series, day
+        for day in one.dates_for(user, today, today + _SERIES_AHEAD)[:_MOST_DATES_OF_A_SERIES]:
+            yield f"series-{one.series.pk}-{day}", one.series, day
 
 
 def _event(uid: str, row: Task | Series, day: date, user: User) -> "Event":

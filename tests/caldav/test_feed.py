@@ -52,6 +52,13 @@ def test_an_active_series_gives_its_coming_dates(client, nadia, feed):
     assert len({event.uid for event in found}) == 2
 
 
+def test_a_series_gives_its_dates_after_a_pause_that_ends(client, nadia, feed):
+    rule = {"rule": "FREQ=MONTHLY;COUNT=3", "start_on": date(2026, 4, 1)}
+    series = series_actions.add_series(user=nadia, name="Mow", **rule).subject
+    series_actions.pause_series(user=nadia, series_id=series.pk, until=date(2026, 4, 20))
+    assert [event.start for event in events(client, feed)] == [date(2026, 5, 1), date(2026, 6, 1)]
+
+
 def test_text_stays_text(client, nadia, feed):
     text, notes = "Купить; хлеб, \\n и соль " * 8 + "!", "a\nEND:VEVENT\nBEGIN:VEVENT\nSUMMARY:b"
     Task.objects.create(owner=nadia, text=text, notes=notes, due_on=date(2026, 3, 5))

@@ -104,6 +104,16 @@ def test_a_shared_list_shows_who_did_what(as_nadia, as_tom, nadia, tom, home, ad
     assert "tom 2" in page.get_element_by_id("done-earlier").text_content()
 
 
+def test_a_task_counts_once_however_many_subtasks_it_has(as_nadia, tom, home, add):
+    bathroom = add("Bathroom")
+    with time_machine.travel(NOW - timedelta(1)):
+        for task in (add("Sink", parent=bathroom), add("Floor", parent=bathroom), bathroom):
+            actions.finish_task(user=tom, task_id=task.pk)
+    page = read(as_nadia, home.get_absolute_url())
+    assert titles(page, "done-earlier") == ["Bathroom"]
+    assert "tom 1" in page.text_content()
+
+
 def test_every_way_of_closing_a_task_records_who_did(as_tom, tom, home, add):
     one, two, three = add("One"), add("Two"), add("Three")
     as_tom.post(reverse("tasks:finish", args=[one.pk]))
