@@ -57,6 +57,10 @@ def served(item: Item) -> Sheet:
     return sheet.replacing((), [f"{_STAMP}:{item.version}.{'.'.join(digests)}"])
 
 
+def is_stamped(todo: Todo) -> bool:
+    return bool(todo.sheet.value(_STAMP))
+
+
 def unstamped(sheet: Sheet) -> Sheet:
     return sheet.replacing({_STAMP, _LAST_UPLOAD})
 
@@ -85,6 +89,8 @@ def edit_of(
         )  # Reminders has no subtasks here, so it cannot mean to detach one.
     sheet = todo.sheet
     if "rest" not in changed and sent[-1] != present[-1]:  # Another phone has added an alarm.
+        if item.is_repeat:
+            kept = todos.with_alarms_moved(todos.write(item), item.fields, todo.fields, item.user)
         sheet = replace(kept, todo=()).replacing(
             (), [*only(sheet.todo, _HAS_A_FIELD), *without(kept.todo, _HAS_A_FIELD)]
         )

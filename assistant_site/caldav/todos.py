@@ -32,6 +32,9 @@ _PRIORITIES = {1: 9, 2: 5, 3: 1}
 _STATUSES = {"open": "NEEDS-ACTION", "done": "COMPLETED", "dropped": "CANCELLED"}
 _OTHER_RELATION = re.compile(r';RELTYPE=(?!"?PARENT)', re.IGNORECASE)
 _UNTIL_A_DAY = re.compile(r"(?<=UNTIL=)\d{8}(?!T)")
+_FIXED_TRIGGER = re.compile(r"(\nTRIGGER[^:\n]*:)([0-9]{8}T[0-9]{6}Z)", re.IGNORECASE)
+# One that rings at a place has a dummy instant, and one that names another is its snooze.
+_STAYING_ALARM = re.compile(r"\n(?:(?:X-APPLE-)?PROXIMITY|RELATED-TO)|:19760401T", re.IGNORECASE)
 _ZONE_YEARS = (date(2020, 1, 1), date(2050, 1, 1))
 
 
@@ -137,7 +140,30 @@ def write(item: Item) -> Sheet:
     is_rule_same = not item.is_repeat or said.rule == fields.rule
     if not (is_start_same and is_due_same and is_rule_same):
         sheet = _with_dates(sheet, item)
-    return sheet
+    return with_alarms_moved(sheet, said, fields, item.user) if item.is_repeat else sheet
+
+
+def with_alarms_moved(sheet: Sheet, old: Fields, new: Fields, user: User) -> Sheet:
+    """Move the alarms that are set for an instant as far as the due date has, on the wall clock."""
+    if not (old.due_on and new.due_on):
+        return sheet
+    shift = new.due_on - old.due_on
+    if old.due_time is not None and new.due_time is not None:
+        shift = datetime.combine(new.due_on, new.due_time) - datetime.combine(
+            old.due_on, old.due_time
+        )
+
+    def moved(trigger: re.Match[str]) -> str:
+        with suppress(ValueError, OverflowError):
+            rings_at = datetime.fromisoformat(trigger[2]).astimezone(user.zone)
+            return trigger[1] + in_utc(rings_at + shift)
+        return trigger[0]
+
+    blocks = (
+        block if _STAYING_ALARM.search(block) else _FIXED_TRIGGER.sub(moved, block)
+        for block in sheet.todo
+    )
+    return replace(sheet, todo=tuple(blocks))
 
 
 def _progress(item: Item) -> list[str]:

@@ -1,5 +1,6 @@
 """A due series is one plain to-do, and a repeat that is made on a phone is a series."""
 
+import re
 from datetime import date, time, timedelta
 
 import pytest
@@ -225,3 +226,24 @@ def test_an_hourly_rule_stays_as_text_on_a_task(phone):
     phone.put(path, todo("r", "Stretch", *on("0304"), "RRULE:FREQ=HOURLY"))
     assert (tasks(), Series.objects.count()) == ([(TODAY, "open")], 0)
     assert "RRULE:FREQ=HOURLY" in phone.get(path)
+
+
+def test_an_alarm_at_a_fixed_time_follows_its_repeat_and_one_at_a_place_stays(phone, nadia):
+    def tick(day):
+        actions.finish_occurrence(user=nadia, key=Key(Series.objects.get().pk, day))
+
+    def alarms():
+        return re.findall(r"TRIGGER.*:(\w+)", phone.get(path))
+
+    fixed, near = (
+        ALARM.replace(":-PT15M", f";VALUE=DATE-TIME:{rest}")
+        for rest in ("20260318T163000Z", "19760401T005545Z\nX-APPLE-PROXIMITY:ARRIVE")
+    )
+    path = phone.unlisted + "r.ics"
+    phone.put(path, todo("r", "Plants", *on("0318"), "RRULE:FREQ=WEEKLY", fixed, near))
+    tick(date(2026, 3, 18))
+    assert alarms() == ["20260325T163000Z", "19760401T005545Z"]
+    stale = phone.get(path)
+    tick(date(2026, 3, 25))
+    phone.put(path, edited(stale, SUMMARY="Ferns"))
+    assert alarms() == ["20260401T153000Z", "19760401T005545Z"]  # The clocks have gone forward.

@@ -10,7 +10,7 @@ from assistant_site.core.errors import Stale
 from assistant_site.core.models import HistoryEntry
 from assistant_site.dashboard.actions import undo_entry
 from tasks_app import actions
-from tasks_app.models import Task, TaskFile
+from tasks_app.models import Change, Task, TaskFile
 from tests.support.pages import run, undo_last
 from tests.support.phones import ALARM, DONE, Phone, edited, parsed, todo
 
@@ -206,12 +206,54 @@ def test_a_deleted_task_that_a_stale_phone_puts_back_is_not_doubled_by_undo(phon
     stale = phone.get(path)
     deletion = actions.delete_tasks(user=nadia, task_ids=[task.pk]).entry
     phone.put(path, edited(stale, SUMMARY="Call Sam"))
-    with pytest.raises(Stale, match="already put that task back"):
+    with pytest.raises(Stale, match="later change conflicts"):
         undo_entry(user=nadia, entry_id=deletion.pk)
     assert Task.objects.get().text == "Call Sam"
     undo_last(nadia)
     undo_entry(user=nadia, entry_id=deletion.pk)
     assert Task.objects.get() == task
+
+
+def test_undo_does_not_double_a_task_that_came_back_unrecognised(phone, nadia):
+    path = phone.unlisted + "a.ics"
+    phone.put(path, todo("a", "Call Sam"))
+    deletion = actions.delete_tasks(user=nadia, task_ids=[Task.objects.get().pk]).entry
+    Change.objects.all().delete()  # As an upgrade does.
+    phone.put(path, todo("a", "Call Sam"))
+    with pytest.raises(Stale, match="already put that task back"):
+        undo_entry(user=nadia, entry_id=deletion.pk)
+
+
+@pytest.mark.parametrize("origin", ["page", "phone"])
+@pytest.mark.parametrize("is_still_shared", [True, False])
+def test_an_edit_brings_back_whole_and_alone_a_task_that_was_deleted_here(
+    phone, nadia, tom, home, origin, is_still_shared
+):
+    path, stale = phone.folder(home) + "a.ics", todo("ж", "Call the plumber")
+    if origin == "phone":
+        phone.put(path, stale)
+    else:
+        add(tom, task_list=home)
+        stale = phone.get(path := phone.only(phone.folder(home)))
+    task = actions.edit_task(user=nadia, task_id=Task.objects.get().pk, assignee=tom).subject
+    attach(task)
+    step, other = add(nadia, "Find the number", parent=task), add(nadia, "Mow", task_list=home)
+    actions.delete_tasks(user=tom, task_ids=[other.pk, task.pk])
+    actions.share_list(user=nadia, list_id=home.pk, members=[tom] * is_still_shared)
+    phone.put(path, edited(stale, SUMMARY="Call Sam"))
+    back = Task.objects.exclude(pk=step.pk).get()
+    assert (back.text, back.files.get().name, back.subtasks.get()) == ("Call Sam", "bill.pdf", step)
+    assert (back.assignee, back.added_by) == (tom if is_still_shared else None, task.added_by)
+
+
+def test_a_deleted_item_that_a_checklist_has_anew_is_not_doubled_by_a_stale_phone(phone, nadia):
+    shop = actions.add_list(user=nadia, name="Shop", is_checklist=True).subject
+    milk, path = add(nadia, "Milk", task_list=shop), phone.only(phone.folder(shop))
+    stale = phone.get(path)
+    actions.delete_tasks(user=nadia, task_ids=[milk.pk])
+    add(nadia, "milk", task_list=shop)
+    phone.put(path, edited(stale, DESCRIPTION="Oat"))
+    assert Task.objects.get().notes == "Oat"
 
 
 def test_an_edit_brings_back_what_another_members_phone_deleted_with_its_files(
