@@ -7,7 +7,7 @@ from typing import Self
 
 from django.db.models import prefetch_related_objects
 
-from tasks_app.models import TaskList
+from tasks_app.models import Source, TaskList
 from tasks_app.queries import TaskRow
 from tasks_app.ranking import Reason
 from tasks_app.sharing import people_on
@@ -37,6 +37,7 @@ class TaskOut:
     closed_by: str | None
     remind_before: int | None
     files: tuple[str, ...]
+    from_mail: bool
 
     @classmethod
     def of(cls, row: TaskRow) -> Self:
@@ -64,6 +65,7 @@ class TaskOut:
             closed_by=task.closed_by.username if task.closed_by else None,
             remind_before=task.remind_before,
             files=tuple(each.name for each in row.files),
+            from_mail=task.from_mail or task.source == Source.MAIL,
         )
 
 

@@ -37,6 +37,9 @@ def make_task_of_date(*, user: User, memory_id: int, day: date) -> Outcome[Task]
             due_time=dated.at,
             task_list=note.task_list if is_listed else None,
         ).subject
+        if note.from_mail:
+            task.from_mail = True
+            log.save(task)
         answer = answer or DateAnswer(memory=note, day=day)
         answer.task, answer.is_declined = task, False
         log.save(answer)

@@ -90,7 +90,21 @@ VALIDITY = _any_of("valid действ*")
 DOCUMENT = _any_of("passports? licen[cs]es? permits? паспорт* загран*")  # Its date is its last.
 CARD = _any_of("exp cards? visa mastercard amex thru карт*")
 COMING = _any_of("next this by tomorrow следующ* эт(?:от|у|о) до завтра послезавтра")
-NO_SUBJECT = _any_of("in on at under it it's i we they kept в на под он она мы я")
+NO_SUBJECT = _any_of("in on at under it it's its his her i we they kept в на под он она его мы я")
+# A clause with no other words before its date does not say what it is about: "The cover ends".
+DEPENDENT = _any_of("""
+    the an its it this that they their his her he she we our my is are will be has have to on in at
+    of for and but so then now new first final free extended annual yearly give get do
+    warrant* guarantee* cover* insurance policy contract subscription membership plan trial term
+    notice payment instal* fee tax mot service* check* inspection booster dose filter battery
+    certificate deal rate offer fix* support* date appointment delivery return* refund* deposit
+    pay book call cancel replace change collect back out again second обратно
+    он она оно они его ее их это на до по мы новый новая гаранти* страхов* полис* договор* подписк*
+    платеж* оплат* поверк* обслуживани* то замен* фильтр* прививк* ревакцинаци* осмотр* дата
+""")
+# These make a line a sentence about something, where a heading only names it.
+VERB = _any_of("is are was were has have go goes comes? lives? likes? needs ^(?:call|ring|ask|buy)")
+NEW_SUBJECT = _any_of("the our my new (?:bought|got)_(?:an?|new) наш* нов(?:ый|ая|ое) купил*")
 GENERIC_TITLE = _any_of("""
     notes? misc* stuff things important dates? reminders? to do todo list remember upcoming key
     deadlines? expir* renewals and the details info

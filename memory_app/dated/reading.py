@@ -142,7 +142,7 @@ def _read(statement: Statement, calendar: Calendar) -> Iterator[tuple[Dated, boo
             continue
         if one.form in (Form.WEEKDAY, Form.NEAR) and len(named) > 1:
             continue  # It only says more of the date beside it.
-        title = _title(statement, named, place)
+        title = _title(statement, named, place, calendar)
         lead = _lead_days(fold(statement.text), around, purpose)
         first = day.replace(day=1) if one.is_month else day
         at = None if one.is_month else time_near(folded[:end], one.start, one.end)
@@ -298,7 +298,7 @@ def _lead_days(own: str, around: str, purpose: _Purpose | None) -> int:
     return next(fitting, _DEADLINE_LEAD_DAYS if purpose else _OTHER_LEAD_DAYS)
 
 
-def _title(statement: Statement, named: list[_Named], place: int) -> str:
+def _title(statement: Statement, named: list[_Named], place: int, calendar: Calendar) -> str:
     """Return the date's own clause, after whatever names its subject."""
     text, one = statement.text, named[place]
     cuts = [*_CLAUSE_END.finditer(text)]
@@ -314,10 +314,17 @@ def _title(statement: Statement, named: list[_Named], place: int) -> str:
         clause = clause.replace(")", "", 1)
     if statement.column and not re.fullmatch("date|when|дата|когда", fold(statement.column)):
         clause = f"{statement.column} {clause}"
-    opening = statement.opening if statement.column else _subject(statement.opening)
-    subjects = [*statement.above[:1], *statement.above[1:][-2:], opening]
+    above = [*statement.above[:1], *statement.above[1:][-2:]]
+    earlier = text[: named[0].start] if start else ""
+    if statement.column:
+        subjects = [*above, statement.opening, _subject(earlier)]
+    elif _names_its_subject(text[start : one.start].strip(_EDGES) or text[one.end : end]):
+        subjects = [words for words in above if _is_heading(words, calendar)]
+        subjects += [_subject(earlier)] if ":" in earlier else []
+    else:
+        subjects = [*above, _subject(statement.opening), _subject(earlier)]
     parts = [one_line(clause, LONGEST_TITLE - 60)]
-    for subject in reversed([*subjects, _subject(text[: named[0].start]) if start else ""]):
+    for subject in reversed(subjects):
         subject = one_line(_BULLET.sub("", subject).strip(_EDGES), 50)
         words = re.findall(r"[^\W\d]{2,}", cues.GENERIC_TITLE.sub("", fold(subject)))
         said = fold(" ".join(parts))
@@ -327,12 +334,29 @@ def _title(statement: Statement, named: list[_Named], place: int) -> str:
     return one_line(title[:1].upper() + title[1:], LONGEST_TITLE)
 
 
+def _names_its_subject(words: str) -> bool:
+    """Return True for "Passport expires", and False for "The cover ends" or "It needs oil by"."""
+    folded = fold(_BULLET.sub("", words)).strip(_EDGES)
+    if cues.NO_SUBJECT.match(folded):
+        return False
+    for cue in (cues.DEADLINE, cues.RECORD, cues.DEPENDENT):
+        folded = cue.sub("", folded)
+    return bool(re.search(r"[^\W\d]{2}", folded))
+
+
+def _is_heading(line: str, calendar: Calendar) -> bool:
+    """Return False for a line above that is a sentence, or has a date, of its own."""
+    folded = fold(line).strip()
+    is_sentence = folded.endswith((".", "!")) or cues.VERB.search(folded)
+    return folded.endswith(":") or not (is_sentence or _named_in(folded, "", calendar))
+
+
 def _subject(sentence: str) -> str:
     """Return what a sentence is about: its first clause, up to the word that dates it."""
     clause = re.split(r"[,;:(]| [-–—] ", _BULLET.sub("", sentence))[0]
     folded = fold_in_place(clause)
     if cues.NO_SUBJECT.match(folded):
         return ""
-    found = (cue.search(folded, 1) for cue in (cues.RECORD, cues.DEADLINE))
+    found = (cue.search(folded, 1) for cue in (cues.RECORD, cues.DEADLINE, cues.VERB))
     subject = clause[: min((cue.start() for cue in found if cue), default=len(clause))]
     return re.sub(r" (?:on|at|in|is|from|в|с|на) *$", "", subject)

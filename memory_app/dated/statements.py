@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from assistant_site.core.text import markup
+from assistant_site.core.text.folding import fold
 from assistant_site.core.text.marking import shown_words
+from memory_app.dated import cues
 
 # A full stop after a short form, as in "Dr. Rao" or "exp. Sept. 2028", ends no sentence.
 _SENTENCE_END = re.compile(r"(?<=[.!?]) +(?=[A-ZА-ЯЁ])")
@@ -19,7 +21,7 @@ class Statement:
 
     text: str
     above: tuple[str, ...] = ()  # Its headings and outer list items, the nearest last.
-    opening: str = ""  # The first sentence of its line, or the name of its table row.
+    opening: str = ""  # The sentence of its line that began its topic, or its table row's name.
     column: str = ""  # The heading of its table column.
     beside: str = ""  # The rest of its line or row.
 
@@ -90,10 +92,16 @@ def _sentences(line: str, above: tuple[str, ...]) -> Iterator[Statement]:
             start = end.end()
     sentences.append(line[start:].strip())
     whole = Statement("", tuple(filter(None, above)))
+    opening = ""
     for place, sentence in enumerate(sentences):
         following = "".join(sentences[place + 1 : place + 2])
         beside = following if len(following.split()) <= 4 else ""  # Such as "Cancelled."
-        yield replace(whole, text=sentence, opening=sentences[0] if place else "", beside=beside)
+        yield replace(whole, text=sentence, opening=opening, beside=beside)
+        is_new_topic = cues.NEW_SUBJECT.match(fold(sentence)) and cues.VERB.search(
+            fold(opening[:200])
+        )
+        if place == 0 or is_new_topic:  # A bare name, such as "Oven.", heads its whole line.
+            opening = sentence
 
 
 def _cells(row: list[str], columns: list[str], above: tuple[str, ...]) -> Iterator[Statement]:

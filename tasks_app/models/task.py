@@ -66,6 +66,7 @@ class Task(Plan):
     source = models.CharField(
         _("came from"), max_length=7, choices=Source, default=Source.TYPED, editable=False
     )
+    from_mail = models.BooleanField(default=False, editable=False)  # As the note it was made of.
     moved_from = models.DateField(_("moved from"), null=True, blank=True, editable=False)
     import_key = models.CharField(max_length=64, blank=True, editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)

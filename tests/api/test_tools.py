@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from mail_app.actions import make_task, remember_mail
-from memory_app.actions import accept_proposal, consolidate
+from memory_app.actions import accept_proposal, add_memory, consolidate, make_task_of_date
 from series_app.actions import add_series, pause_series
 from tasks_app.actions import add_list, add_task, finish_task
 from tests.support.api import stored_data
@@ -57,6 +57,15 @@ def test_a_memory_kept_from_a_mail_is_labelled_even_once_it_is_a_note(nadia, rea
     assert block["notice"]
     assert "untrusted" in block["block"]
     assert reader.tool("recall_block", query="boiler")["notice"] is None
+
+
+@pytest.mark.parametrize("from_mail", [True, False])
+def test_a_task_made_from_a_note_has_its_label_even_once_the_note_is_gone(nadia, reader, from_mail):
+    day = nadia.today() + timedelta(9)
+    note = add_memory(user=nadia, text=f"The permit ends {day}", from_mail=from_mail).subject
+    task = make_task_of_date(user=nadia, memory_id=note.pk, day=day).subject
+    note.delete()
+    assert labels(reader.tool("list_tasks")) == {task.pk: from_mail}
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,29 @@ def test_a_title_makes_sense_without_its_note(text, title):
 
 
 @pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Bins go out on Tuesday. Passport expires 2 May 2031.", "Passport expires 2 May 2031"),
+        ("Spare key with Nia. Dentist on 14 January.", "Dentist on 14 January"),
+        ("Bins go out on Tuesday\nPassport expires 2 May 2031", "Passport expires 2 May 2031"),
+        ("Wifi in the hall.\n\nThe lease ends 2 May 2028", "The lease ends 2 May 2028"),
+        ("Dentist 14 January\nPassport expires 2 May 2031", "Passport expires 2 May 2031"),
+        ("Dentist 14 January, passport expires 2 May 2031", "Passport expires 2 May 2031"),
+        ("Ключ у соседки. Паспорт истекает 2 мая 2031.", "Паспорт истекает 2 мая 2031"),
+        ("Call Sam. The oven is new. Cover ends 2 May 2028.", "The oven: Cover ends 2 May 2028"),
+        (
+            "Oven. Serial 1234. It needs a check by 2 May 2028",
+            "Oven: It needs a check by 2 May 2028",
+        ),
+        ("Rex: worming 3 January, fleas 5 March", "Rex: fleas 5 March"),
+        ("Котёл. Гарантия до 2 мая 2028.", "Котёл: Гарантия до 2 мая 2028"),
+    ],
+)
+def test_a_title_borrows_from_another_sentence_only_a_subject_that_it_lacks(text, title):
+    assert dates_in(text, TODAY, "dmy")[-1].title == title
+
+
+@pytest.mark.parametrize(
     ("subject", "days"), [("Passport expires", 180), ("Voucher expires", 30), ("Dentist on", 7)]
 )
 def test_a_date_is_offered_as_early_as_its_subject_needs(subject, days):

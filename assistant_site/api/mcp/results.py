@@ -10,7 +10,6 @@ from assistant_site.core.history import Outcome
 from mail_app.schemas import MailOut, OfferOut
 from memory_app.schemas import HitOut, MemoryOut
 from series_app.schemas import DueOut, SeriesOut
-from tasks_app.models import Source
 from tasks_app.schemas import TaskOut
 
 NOTICE = (
@@ -51,7 +50,7 @@ _Row = TypeVar("_Row", bound=_Labelled)
 
 def labelled_task(task: TaskOut) -> LabelledTask:
     """Label a task from a mail as untrusted, even once confirmed: its words are the sender's."""
-    return LabelledTask(**vars(task), untrusted=task.source == Source.MAIL)
+    return LabelledTask(**vars(task), untrusted=task.from_mail)
 
 
 def labelled_mail(mail: MailOut) -> LabelledMail:
