@@ -21,6 +21,12 @@ class RequestOut:
 
 
 @dataclass(frozen=True)
+class AttachmentOut:
+    position: int
+    name: str
+
+
+@dataclass(frozen=True)
 class ChargeOut:
     kind: str
     amount: str | None

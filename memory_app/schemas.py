@@ -1,10 +1,11 @@
 """Memories and proposals as programs get them: the same from `--json`, the API and MCP."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, time
 from typing import Self
 
 from assistant_site.core.models import User
+from memory_app.dated.models import DateAnswer, NoteDate
 from memory_app.models import Memory
 from memory_app.queries import Hit, OfferedNote
 
@@ -129,4 +130,33 @@ class ProposalOut:
                 for e in offer.sources
             ),
             overlaps=offer.overlap.pk if offer.overlap else None,
+        )
+
+
+@dataclass(frozen=True)
+class NoteDateOut:
+    """For a whole month, `day` is its last day."""
+
+    memory: int
+    day: date
+    is_month: bool
+    due_time: time | None
+    title: str
+    quote: str
+    offer_from: date
+    declined: bool
+    taken: bool
+
+    @classmethod
+    def of(cls, dated: NoteDate, answer: DateAnswer | None = None) -> Self:
+        return cls(
+            memory=dated.memory_id,
+            day=dated.day,
+            is_month=dated.is_month,
+            due_time=dated.at,
+            title=dated.title,
+            quote=dated.quote,
+            offer_from=dated.offer_from,
+            declined=bool(answer and answer.is_declined),
+            taken=bool(answer and answer.task_id),
         )

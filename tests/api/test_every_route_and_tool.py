@@ -46,6 +46,7 @@ _BODIES = {
     "/lists/{list_id}": {"colour": "pink"},
     "/absences": {"first": "2090-03-04", "last": "2090-03-05"},
     "/absences/{absence_id}": {"first": "2090-03-04", "last": "2090-03-05"},
+    "/mail/{mail_id}/keep": {"attachments": [0]},
     "/mail/{mail_id}/correct": {"mark": "neither"},
 }
 _ARGUMENTS = {"text": "Buy milk", "query": "boiler code", "answer": "generate", "take": True}
@@ -159,7 +160,7 @@ def test_a_shared_list_shows_only_what_is_on_it_and_only_while_it_is_shared(nadi
     home = add_list(user=tom, name="Home", members=[nadia]).subject
     task = add_task(user=tom, text="Feed the wombat", task_list=home, due_on=tom.today()).subject
     series = add_series(user=tom, name="Wombat", rule="FREQ=DAILY", task_list=home).subject
-    note = add_memory(user=tom, text="The boiler code is wombat").subject
+    note = add_memory(user=tom, text=f"The boiler code is wombat until {his.day}").subject
     share_note(user=tom, memory_id=note.pk, list_id=home.pk)
     [task_file], [note_file] = (
         held.add(user=tom, holder_id=row.pk, files=[text_file("wombat")]).subject
@@ -223,7 +224,12 @@ def allowed(program, full, ids):
     assert HIS_WORD not in str(list(map(text_of, responses.values()))) + str(results)
     refused_reads = [r for r in ROUTES if r[0] == "GET" and responses[r].status_code != 200]
     assert {path for _method, path in refused_reads} == {
-        *("/mail/{mail_id}/text", "/tasks/files/{task_file_id}", "/memories/files/{memory_file_id}")
+        *(
+            "/mail/{mail_id}/text",
+            "/tasks/files/{task_file_id}",
+            "/memories/files/{memory_file_id}",
+        ),
+        "/mail/{mail_id}/attachments/{position}",
     }
     tools = {name for name, result in results.items() if "needs the scope" not in str(result)}
     assert tools == {tool["name"] for tool, _arguments in tool_calls(program, ids)}
@@ -258,7 +264,8 @@ def test_a_suggest_token_adds_only_candidates_and_episodes(suggester, full, hers
 
 def test_another_persons_ids_look_like_ids_that_do_not_exist(full, suggester, reader, hers, his):
     before = stored_data()
-    nobodys = type(his)(**dict.fromkeys(asdict(his), 10**6) | {"key": "1000000:2030-01-01"})
+    unknown = dict.fromkeys(asdict(his), 10**6) | {"key": "1000000:2030-01-01", "day": his.day}
+    nobodys = type(his)(**unknown)
     calls = list(zip(tool_calls(full, his), tool_calls(full, nobodys), strict=True))
 
     for program in (full, suggester, reader):
@@ -281,6 +288,7 @@ def test_another_persons_ids_and_names_in_a_body_are_refused(full, hers, his):
     foreign["arrangements"] = [{"series": his.series_id, "choice": "skip"}]
     foreign["takers"] = ["nadia", "tom"]
     quantities = {
+        "attachments",
         "weight",
         "lead_days",
         "limit",

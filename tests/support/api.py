@@ -9,12 +9,13 @@ from django.core.files.base import ContentFile
 from django.test import Client
 
 from assistant_site.api.tokens import add_token
+from assistant_site.core.files import store
 from assistant_site.core.history import acting
 from assistant_site.dashboard.queries import visible_history
 from mail_app.actions import correct_mail, make_task
-from mail_app.models import Lesson, Mail
+from mail_app.models import KeptFile, Lesson, Mail
 from mail_app.offers.requests import request_key
-from memory_app.actions import add_memory, consolidate
+from memory_app.actions import add_memory, consolidate, edit_memory
 from memory_app.files import memory_files
 from series_app.actions import add_series
 from series_app.away.actions import set_absence
@@ -118,10 +119,12 @@ class AllBelongings(Belongings):
     memory_file_id: int
     offer_id: int
     request_key: str
+    day: str
+    position: int = 0
 
 
 def furnish_fully(user, word):
-    """Add files, an absence and an offer. The last change is made through the token "Phone"."""
+    """Add files, a date, an absence and an offer. The last change is the token "Phone"'s."""
     ids = furnish(user, word)
     newsletter = school_letter(user, word)
     make_task(user=user, mail_id=newsletter.pk)
@@ -129,6 +132,11 @@ def furnish_fully(user, word):
         held.add(user=user, holder_id=holder_id, files=[text_file(word)]).subject
         for held, holder_id in ((task_files, ids.task_id), (memory_files, ids.memory_id))
     )
+    text = f"The boiler code is {word}. The {word} warranty ends {in_days(9)}."
+    edit_memory(user=user, memory_id=ids.memory_id, text=text)
+    Mail.objects.filter(pk=ids.mail_id).update(attachments=[f"{word}.txt"])
+    with store.received(text_file(word)) as arrival:
+        KeptFile.objects.create(mail_id=ids.mail_id, position=0, **arrival.keep())
     with acting(via="Phone"):
         away = set_absence(user=user, first_on=in_days(20), last_on=in_days(30))
     return AllBelongings(
@@ -139,6 +147,7 @@ def furnish_fully(user, word):
         memory_file_id=memory_file.pk,
         offer_id=newsletter.offers.get().pk,
         request_key=request_key(Mail.objects.get(pk=ids.mail_id).asked[0]),
+        day=str(in_days(9)),
     )
 
 

@@ -1,4 +1,4 @@
-"""Routes for memories, recall and proposals.
+"""Routes for memories, their dates, recall and proposals.
 
 A GET of recall or the block only looks. A POST also counts its hits, if the token may write.
 """
@@ -14,17 +14,19 @@ from pydantic import Field
 from assistant_site.api.actions import remember
 from assistant_site.api.callers import Call
 from assistant_site.api.models import Scope
-from assistant_site.api.queries import existing_list, page_of
+from assistant_site.api.queries import existing_list, page_of, task_out
 from assistant_site.api.schemas import Done, Page, done
 from assistant_site.api.v1.inputs import READ, SUGGEST, Input, Window, no_default
-from assistant_site.api.values import Budget, Id, Limit, Text, Words
+from assistant_site.api.values import Budget, Day, Id, Limit, Text, Words
 from assistant_site.core.history import Outcome
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
 from memory_app import actions, queries
 from memory_app.block import DEFAULT_BUDGET
+from memory_app.dated.queries import dates_of, offered_dates
 from memory_app.models import Category, Kind, Memory, Proposal
-from memory_app.schemas import HitOut, MemoryOut, ProposalOut
+from memory_app.schemas import HitOut, MemoryOut, NoteDateOut, ProposalOut
+from tasks_app.schemas import TaskOut
 
 router = Router(tags=["Memory"])
 
@@ -165,6 +167,34 @@ def share_note(request: Call, memory_id: int, body: ShareIn) -> Done[MemoryOut]:
 def unshare_note(request: Call, memory_id: int) -> Done[MemoryOut]:
     """Take a note off its list. Its writer keeps it."""
     return _apply(actions.unshare_note, request, memory_id)
+
+
+@router.get("/memories/dates", response=list[NoteDateOut], auth=READ)
+def list_offered_dates(request: Call) -> list[NoteDateOut]:
+    """The dates of notes that are offered as tasks and wait for an answer, the soonest first."""
+    return list(map(NoteDateOut.of, offered_dates(request.caller.user)))
+
+
+@router.get("/memories/{int:memory_id}/dates", response=list[NoteDateOut], auth=READ)
+def list_dates_of_note(request: Call, memory_id: int) -> list[NoteDateOut]:
+    """All of a note's coming dates, answered or not."""
+    user = request.caller.user
+    note = find(queries.visible_memories(user), memory_id)
+    return [NoteDateOut.of(dated, answer) for dated, answer in dates_of(user, note)]
+
+
+@router.post("/memories/{int:memory_id}/dates/{day}/take", response={201: Done[TaskOut]})
+def take_date(request: Call, memory_id: int, day: Day) -> Done[TaskOut]:
+    """Make a task of a note's date, on the note's list."""
+    user = request.caller.user
+    outcome = actions.make_task_of_date(user=user, memory_id=memory_id, day=day)
+    return done(outcome, task_out(user, outcome.subject))
+
+
+@router.post("/memories/{int:memory_id}/dates/{day}/decline", response=Done[None])
+def decline_date(request: Call, memory_id: int, day: Day) -> Done[None]:
+    """Stop offering a note's date, to all who share the note."""
+    return done(actions.decline_date(user=request.caller.user, memory_id=memory_id, day=day), None)
 
 
 @router.get("/memories/recall", response=list[HitOut], auth=READ)
