@@ -187,6 +187,7 @@ WHITENOISE_USE_FINDERS = True
 # People's files have no public address. A view checks who asks, and then sends one.
 
 MEDIA_ROOT = DATA_DIR / "files"
+FILE_UPLOAD_TEMP_DIR = DATA_DIR / "arriving"  # `serve` clears what a crash left there.
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 

@@ -18,7 +18,8 @@ def prepare(folder: Path) -> str:
     path = folder / "secret_key"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (folder / "static").mkdir(exist_ok=True)
+        for name in ("static", "arriving"):
+            (folder / name).mkdir(exist_ok=True)
         if not path.exists():
             _make_key(path)
         key = path.read_text("utf-8", errors="replace").strip()

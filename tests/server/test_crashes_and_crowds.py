@@ -1,9 +1,10 @@
 """A real server, killed, starved and crowded. What it acknowledged stays, and nothing doubles."""
 
 import mailbox
+import os
 import resource
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from threading import Barrier
 
@@ -99,6 +100,36 @@ def test_killed_during_actions_it_keeps_what_it_acknowledged(server):
     assert sorted(task_texts(server)) == sorted(sent)
     assert count(server, "core_historyentry") == len(sent)
     assert_sound(server)
+
+
+def test_killed_during_an_upload_it_keeps_whole_files_and_clears_the_rest(site, tmp_path):
+    site.env["TMPDIR"] = str(tmp_path)
+    visitor, store = site.start().logged_in(), site.data_dir / "files"
+    first, second, stray = (letter * 3_000_000 for letter in (b"a", b"b", b"c"))
+    add(visitor, "Pay")
+
+    def upload(content, **more):
+        files = {"files": ("bill.txt", content), **more}
+        return visitor.submit("/tasks/1/files/", files=files).status_code
+
+    assert upload(first) == 303
+    with ThreadPoolExecutor(1) as pool, closing(site._connect()) as database:
+        database.execute("BEGIN")
+        database.execute("UPDATE core_user SET is_active = is_active")  # Every action must wait.
+        uploading = pool.submit(upload, second, unread=("stray.txt", stray))
+        wait_for(lambda: list(store.glob("arriving-*")), "the file to be written")
+        site.kill()
+    assert isinstance(uploading.exception(), httpx2.TransportError)
+    for path in store.iterdir():
+        os.utime(path, (0, 0))  # A day passes.
+    site.start()
+    assert count(site, "tasks_app_taskfile") == 1
+    assert visitor.get("/tasks/files/1/").content == first
+    wait_for(lambda: not list(store.glob("arriving-*")), "the sweep")
+    assert [*site.data_dir.rglob("*.upload*"), *tmp_path.rglob("*.upload*")] == []
+    assert upload(second) == 303
+    assert visitor.get("/tasks/files/2/").content == second
+    assert_sound(site)
 
 
 def test_killed_during_an_import_and_again_during_judging_it_finishes_both(site, mbox):

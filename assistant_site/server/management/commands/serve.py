@@ -3,6 +3,7 @@ import socket
 import sys
 from argparse import SUPPRESS
 from contextlib import suppress
+from pathlib import Path
 from subprocess import CalledProcessError
 from typing import Any
 
@@ -47,6 +48,8 @@ class Command(PlainCommand):
             if settings.DEMO or not upgrades.is_current() or not static_files.are_collected():
                 self._prepare_in_child()
             upgrades.upgrade(as_server=True)
+            for left_by_a_crash in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
+                left_by_a_crash.unlink()
             self._serve(listener, Bind(bind.host, listener.getsockname()[1]))
         self._say("Forenoon has stopped.")
 
