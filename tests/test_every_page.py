@@ -10,7 +10,7 @@ from django.db.models import F, Value
 from django.db.models.functions import Concat
 
 from assistant_site.core.models import HistoryEntry, Recorded, User
-from tests.support.crawl import crawl, demo_household, every_route, targets_of_forms
+from tests.support.crawl import crawl, demo_household, every_route, needs_login, targets_of_forms
 from tests.support.pages import HTMX, everything
 
 MARKUP = "<x-y z=\"'>"
@@ -69,7 +69,7 @@ def test_no_page_writes_runs_markup_needs_a_script_loads_from_elsewhere_or_repea
 
 
 def test_only_doors_with_a_key_of_their_own_skip_the_login():
-    open_doors = {name for name, view in every_route() if not getattr(view, "login_required", True)}
+    open_doors = {name for name, route in every_route() if not needs_login(route)}
     assert {name for name in open_doors if not name.startswith("api")} == {
         *("login", "admin:login", "server:manifest", "server:service_worker"),
         *("setup", "server:demo", "caldav:calendar"),

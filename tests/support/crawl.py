@@ -44,13 +44,17 @@ def targets_of_forms(pages):
 
 
 def every_route(resolver=None, namespace=""):
-    """Each view with its full name."""
+    """Each URL pattern with its full name."""
     for entry in (resolver or get_resolver()).url_patterns:
         if isinstance(entry, URLResolver):
             inner = f"{namespace}{entry.namespace}:" if entry.namespace else namespace
             yield from every_route(entry, inner)
         else:
-            yield f"{namespace}{entry.name}", entry.callback
+            yield f"{namespace}{entry.name}", entry
+
+
+def needs_login(route):
+    return getattr(route.callback, "login_required", True)
 
 
 def _local(base, links):
