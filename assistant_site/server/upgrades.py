@@ -5,25 +5,25 @@ from contextlib import nullcontext
 
 from django.core.management import CommandError, call_command
 from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
+from django.db.migrations.loader import MigrationLoader
 
 from assistant_site.core import locks
-from assistant_site.core.releases import own_migrations, unknown_migrations
+from assistant_site.core.releases import unknown_migrations
 from assistant_site.transfer import backup
 from tasks_app import changes
 
 
 def is_current() -> bool:
     """Return True if every migration is applied. A database from a newer release is refused."""
-    applied = MigrationRecorder(connection).applied_migrations()
-    unknown = unknown_migrations(applied)
+    loader = MigrationLoader(connection)
+    unknown = unknown_migrations(loader.applied_migrations)
     if unknown:
         raise CommandError(
             f"This database was upgraded by a newer Forenoon (it has {'.'.join(unknown[0])}). "
             "Nothing was changed. Install that release again, or restore the backup that it "
             "made before upgrading."
         )
-    return own_migrations() <= applied.keys()
+    return loader.disk_migrations.keys() <= loader.applied_migrations.keys()
 
 
 def upgrade(*, as_server: bool = False) -> None:
