@@ -18,17 +18,21 @@ del LISTS["A note"]  # So does each kind of thing that goes with it.
 HEAVY = {
     *("anyio", "apprise", "bs4", "charset_normalizer", "cryptography", "httpx2", "icalendar"),
     *("inscriptis", "lxml", "mcp", "ninja", "numpy", "PIL", "publicsuffixlist", "pydantic"),
-    *("pypdf", "rapidfuzz", "rich", "yaml", "tasks_app.migrations"),
+    *(
+        "pypdf",
+        "rapidfuzz",
+        "rich",
+        "yaml",
+    ),
+    "assistant_site.transfer.exporting",
 }
 # Follows links in a process of its own, up to the admin's first page. Exports are no pages.
 VISIT = """
 import json, re, sys
 from django.test import Client
-from assistant_site.server import upgrades
 from assistant_site.server.management.commands import serve
 
-assert upgrades.is_current()
-client, pages = Client(headers={"Host": "localhost"}), ["/"]
+client, pages = Client(headers={"Host": "localhost"}), ["/", "/search/?q=xylophone"]
 client.force_login(User.objects.get())
 for page in pages:
     response = client.get(page, follow=True)

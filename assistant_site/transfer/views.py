@@ -15,7 +15,6 @@ from assistant_site.core.errors import Refused
 from assistant_site.core.queries import find
 from assistant_site.core.web import Request, go_back, paged, posted, render_page, respond
 from assistant_site.dashboard.queries import visible_history
-from assistant_site.transfer.exporting import WRITERS
 from assistant_site.transfer.forms import UploadForm
 from assistant_site.transfer.importing import uploads
 from assistant_site.transfer.models import Upload
@@ -87,6 +86,9 @@ def export_page(request: Request) -> HttpResponse:
 @require_safe
 def download(request: Request, form_name: str) -> FileResponse:
     """Send an export. It is written to disk first, so a failure never gives half a file."""
+    # The writers bring in the readers of notes and dates, which no page needs.
+    from assistant_site.transfer.exporting import WRITERS
+
     if form_name not in WRITERS:
         raise Http404
     writer = WRITERS[form_name]

@@ -30,11 +30,15 @@ def nearest_spelling(user: User, text: str) -> str | None:
 
 def nearest(word: str, known: Iterable[tuple[str, int]]) -> str | None:
     """Return the closest of (word, times used) pairs; of two equally close, the one used more."""
+    letters, slips = set(word), _allowed_slips(word)
+    by_use = sorted(known, key=lambda pair: (-pair[1], pair[0]))
+    likely = [other for other, _uses in by_use if len(letters.difference(other)) <= slips]
+    if not likely:
+        return None
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    by_use = [other for other, _uses in sorted(known, key=lambda pair: (-pair[1], pair[0]))]
-    match = process.extractOne(word, by_use, scorer=OSA.distance, score_cutoff=_allowed_slips(word))
+    match = process.extractOne(word, likely, scorer=OSA.distance, score_cutoff=slips)
     return match[0] if match else None
 
 
