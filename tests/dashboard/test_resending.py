@@ -103,5 +103,6 @@ def test_yesterdays_tick_of_a_daily_chore_leaves_todays_to_be_done(as_nadia, nad
     yesterday = nadia.today() - timedelta(days=1)
     series = add_series(user=nadia, name="Drops", rule="FREQ=DAILY", start_on=yesterday).subject
     send_late(as_nadia, f"/series/{standing_of(nadia, series.pk).key}/done/", days=1)
-    assert Task.objects.values_list("due_on", "closed_at__date").get() == (yesterday, yesterday)
+    task = Task.objects.get()
+    assert (task.due_on, task.closed_at.astimezone(nadia.zone).date()) == (yesterday, yesterday)
     assert standing_of(nadia, series.pk).next_on == nadia.today()

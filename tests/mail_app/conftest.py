@@ -1,10 +1,24 @@
 from dataclasses import replace
+from datetime import UTC, datetime
 from uuid import uuid4
 
 import pytest
+import time_machine
 
 from tests.support import mail_servers
 from tests.support.model_server import ModelServer
+
+_COLLECTED_ON = datetime.now(UTC).date()
+
+
+@pytest.fixture(autouse=True)
+def day_of_collection():
+    """Mails are dated as their files are imported. Should midnight pass after that, go back."""
+    if datetime.now(UTC).date() == _COLLECTED_ON:
+        yield
+        return
+    with time_machine.travel(datetime.fromisoformat(f"{_COLLECTED_ON}T23:58Z")):
+        yield
 
 
 @pytest.fixture(scope="session")
