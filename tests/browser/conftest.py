@@ -2,7 +2,7 @@
 
 import pytest
 from django.conf import settings
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 from tests.support.outside import program
 
@@ -11,12 +11,19 @@ _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 expect.set_options(timeout=20_000)
 
 
+def _click_and_await_scripts(locator, *, _click=Locator.click, **options):
+    """A click returns once the next page has begun, where the next step could beat its scripts."""
+    _click(locator, **options)
+    locator.page.wait_for_load_state()
+
+
 @pytest.fixture(scope="package")
 def browser():
     """One for this folder: Playwright's event loop must be gone before other tests start theirs."""
     chromium = program("chromium", "chromium-browser", "google-chrome")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        patch.setattr(Locator, "click", _click_and_await_scripts)
         yield playwright.chromium.launch(executable_path=chromium, args=_QUIET)
 
 

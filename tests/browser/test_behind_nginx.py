@@ -33,15 +33,15 @@ def is_listening(port):
 
 
 @pytest.fixture
-def public_url(new_site, tmp_path):
+def public_url(empty_site, tmp_path):
     port = free_port()
-    location = (ROOT / "deploy" / "nginx.conf").read_text().replace(":8000", f":{new_site.port}")
+    location = (ROOT / "deploy" / "nginx.conf").read_text().replace(":8000", f":{empty_site.port}")
     (tmp_path / "nginx.conf").write_text(AROUND.format(port=port, location=location))
     certify = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem"
     subprocess.run([program("openssl"), *certify.split()], cwd=tmp_path, check=True)
     url = f"https://127.0.0.1:{port}/forenoon"
-    new_site.env |= {"FORENOON_URL": url, "FORENOON_TRUSTED_PROXIES": "127.0.0.1"}
-    new_site.start()
+    empty_site.env |= {"FORENOON_URL": url, "FORENOON_TRUSTED_PROXIES": "127.0.0.1"}
+    empty_site.start()
     command = [program("nginx"), "-e", "stderr", "-p", tmp_path, "-c", "nginx.conf"]
     with subprocess.Popen(command) as nginx:
         try:
@@ -59,12 +59,12 @@ def addresses_on(page):
     )
 
 
-def test_a_newcomer_signs_up_works_and_never_leaves_the_sub_path(new_site, public_url, new_page):
+def test_a_newcomer_signs_up_works_and_never_leaves_the_sub_path(empty_site, public_url, new_page):
     page = new_page(ignore_https_errors=True, timezone_id="Asia/Tokyo")
     failed = []
     page.on("response", lambda answer: answer.status >= 400 and failed.append(answer.url))
 
-    page.goto(re.search(r"\S+/setup/\S+", new_site.log)[0])
+    page.goto(re.search(r"\S+/setup/\S+", empty_site.log)[0])
     expect(page.get_by_label("Time zone")).to_have_value("Asia/Tokyo")
     page.get_by_label("Username").fill("nadia")
     for field in page.locator("[type=password]").all():
@@ -78,7 +78,7 @@ def test_a_newcomer_signs_up_works_and_never_leaves_the_sub_path(new_site, publi
     manifest = page.request.get(f"{public_url}/manifest.webmanifest").json()
     assert manifest["scope"] == manifest["share_target"]["action"] == "/forenoon/"
     page.goto(f"{public_url}/?text=Water+the+ferns")
-    assert new_site.json("tasks", "list") == []
+    assert empty_site.json("tasks", "list") == []
     expect(page.get_by_label("Add a task")).to_have_value("Water the ferns")
     page.get_by_label("Add a task").press("Enter")
     page.get_by_role("button", name="Done: Water the ferns").click()

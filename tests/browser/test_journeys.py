@@ -20,8 +20,8 @@ from tests.support.mail import bill, in_days, judged, offer
 from tests.support.server import PASSWORD, wait_for
 
 
-def test_a_newcomer_signs_up_and_uses_every_section(new_site, new_page, tmp_path):
-    site = new_site.start()
+def test_a_newcomer_signs_up_and_uses_every_section(empty_site, new_page, tmp_path):
+    site = empty_site.start()
     page = new_page(base_url=site.url, timezone_id="Asia/Tokyo")
     page.goto(wait_for(lambda: re.search(r"http://\S+/setup/\S+", site.log), "the link")[0])
     expect(page.get_by_label("Time zone")).to_have_value("Asia/Tokyo")

@@ -2,8 +2,11 @@ from playwright.sync_api import expect
 
 from memory_app.models import Memory
 from tests.support.memory import episode, found, note
+from tests.support.server import wait_for
 
-CLIPBOARD = "navigator.clipboard.readText()"
+
+def copied(page):
+    return wait_for(lambda: page.evaluate("navigator.clipboard.readText()"), "the clipboard")
 
 
 def recalls():
@@ -24,7 +27,7 @@ def test_typing_on_today_records_nothing_until_a_hit_is_copied_or_opened(page, n
     assert recalls() == [0, 0]
     with page.expect_response("**/copied/*"):
         panel.get_by_role("button", name="Copy").click()
-    assert page.evaluate(CLIPBOARD) == "Boiler engineer: Sam, 07700 900412"
+    assert copied(page) == "Boiler engineer: Sam, 07700 900412"
     panel.get_by_role("button", name="Boiler engineer").click()
     page.get_by_text("Why it matched").click()
     expect(page.get_by_text("Frequency: recalled 2 times")).to_be_visible()
@@ -62,12 +65,13 @@ def test_a_search_survives_a_reload_and_is_copied_for_a_prompt(page, nadia):
     page.goto("/memory/")
     page.get_by_role("searchbox").fill("bolier")
     page.get_by_role("link", name="Did you mean “boiler”?").click()
+    expect(page.locator("mark")).to_have_text("Boiler")
     page.get_by_role("searchbox").fill("olives")
     expect(page.locator("mark")).to_have_text("olives")
     page.reload()
     page.get_by_role("button", name="Copy for a prompt").click()
     page.locator("#memory-block").get_by_role("button", name="Copy", exact=True).click()
-    assert page.evaluate(CLIPBOARD).endswith("## Facts\n- Tom hates olives")
+    assert copied(page).endswith("## Facts\n- Tom hates olives")
 
 
 def test_a_proposal_is_edited_accepted_and_taken_back(page, nadia):

@@ -9,7 +9,7 @@ from assistant_site.core.models import HistoryEntry
 from tasks_app import actions
 from tasks_app.models import Task
 from tests.support.browsing import log_in, press, says, stored_in
-from tests.support.network import Link
+from tests.support.network import Link, no_signal
 
 ITEMS = ["Milk", "Eggs", "Bread", "Tea"]
 
@@ -55,21 +55,20 @@ def test_a_shop_with_no_signal(page_of, nadia, shopping):
     await_copy(page, "Done: Salt")
 
     entries = HistoryEntry.objects.count()
-    page.context.set_offline(True)
-    for text in ITEMS[:3]:
-        press(page, f"Done: {text}")
-    add(page, "Jam")
-    heads(page, "Offline · 4 changes will be sent")
-    page.goto("/settings/")
-    page.get_by_role("link", name="Today").click()
-    heads(page, "Offline · 4 changes will be sent · as of")
-    page.goto(shopping)
-    page.reload()
-    expect(page.locator(".ticked .row-title")).to_have_count(3)
-    expect(page.locator(".unsent")).to_contain_text("Jam")
-    expect(page.get_by_role("link", name="Salt")).to_be_visible()
+    with no_signal(page):
+        for text in ITEMS[:3]:
+            press(page, f"Done: {text}")
+        add(page, "Jam")
+        heads(page, "Offline · 4 changes will be sent")
+        page.goto("/settings/")
+        page.get_by_role("link", name="Today").click()
+        heads(page, "Offline · 4 changes will be sent · as of")
+        page.goto(shopping)
+        page.reload()
+        expect(page.locator(".ticked .row-title")).to_have_count(3)
+        expect(page.locator(".unsent")).to_contain_text("Jam")
+        expect(page.get_by_role("link", name="Salt")).to_be_visible()
 
-    page.context.set_offline(False)
     says(page, "Added “Jam”")
     expect(page.locator(".offline, .unsent")).to_have_count(0)
     assert left() == ["Tea", "Salt", "Jam"]
@@ -80,9 +79,9 @@ def test_a_shop_with_no_signal(page_of, nadia, shopping):
     page.goto("/settings/")
     press(page, "Log out")
     page.wait_for_url("**/login/")
-    page.context.set_offline(True)
-    page.goto(shopping)
-    expect(page.get_by_text("This page needs a connection.")).to_be_visible()
+    with no_signal(page):
+        page.goto(shopping)
+        expect(page.get_by_text("This page needs a connection.")).to_be_visible()
 
 
 def test_a_tick_and_a_line_whose_answers_were_lost_can_be_taken_back(page, shopping):

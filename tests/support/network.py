@@ -1,16 +1,38 @@
 """A bad link between a Playwright page and the server."""
 
+from contextlib import contextmanager
+from unittest.mock import patch
+
+from django.core.servers.basehttp import WSGIRequestHandler
+
+
+@contextmanager
+def no_signal(page):
+    """Take the browser offline, and have the live server hang up on whatever it still sends.
+
+    Chromium's offline mode is set for each document and worker, and lapses as they are replaced.
+    """
+
+    def hang_up(handler):
+        handler.close_connection = True
+        return False
+
+    with patch.object(WSGIRequestHandler, "parse_request", hang_up):
+        page.context.set_offline(True)
+        yield
+    page.context.set_offline(False)
+
 
 class Link:
     """Holds a page's requests to some addresses, until the test says what becomes of each."""
 
     def __init__(self, page, pattern, method="POST"):
         self._page, self._pattern, self._method = page, pattern, method
-        self._held = []
+        self._held, self._is_mended = [], False
         page.route(pattern, self._hold)
 
     def _hold(self, route):
-        if route.request.method == self._method:
+        if route.request.method == self._method and not self._is_mended:
             self._held.append(route)
         else:
             route.continue_()
@@ -43,7 +65,6 @@ class Link:
 
     def mend(self):
         """Deliver what is held, and all that follows."""
-        held, self._held = self._held, []
-        self._page.route(self._pattern, lambda route: route.continue_())
-        for route in held:
-            route.continue_()
+        self._is_mended = True
+        while self._held:
+            self._held.pop(0).continue_()

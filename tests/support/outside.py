@@ -1,15 +1,21 @@
 """What the tests need from outside the project: reference data and system programs."""
 
+import itertools
 import json
 import os
 import shutil
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 REFERENCE_DATA = Path(os.environ.get("FORENOON_REFERENCE_DATA", ROOT.parent / "shared" / "data"))
+
+# Below the ports that the system hands out, and apart from those of the other test processes.
+_FIRST_PORT = 11_000 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 20 * 1000
+_turns = itertools.count(os.getpid() * 37)
 
 
 def reference(name):
@@ -45,6 +51,10 @@ def read_jsonl(path):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that stays free until the test has started its server."""
+    for _try in range(1000):
+        port = _FIRST_PORT + next(_turns) % 1000
+        with suppress(OSError), socket.socket() as probe:
+            probe.bind(("127.0.0.1", port))
+            return port
+    raise OSError("No port is free.")

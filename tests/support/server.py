@@ -206,5 +206,12 @@ def site(request, tmp_path_factory, prepared_site):
 
 
 @pytest.fixture
+def empty_site(site):
+    """An installation with no account, without the seconds that a first start takes."""
+    site.python("User.objects.all().delete()")
+    return site
+
+
+@pytest.fixture
 def server(site):
     return site.start()
