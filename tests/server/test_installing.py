@@ -21,11 +21,10 @@ def run(*command, **options):
     assert result.returncode == 0, result.stdout + result.stderr
 
 
-@pytest.fixture
-def checkout(tmp_path):
+def copy_sources(folder):
     """A copy of the sources, without anything compiled."""
     unwanted = shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__", "*.mo", "tests")
-    return shutil.copytree(ROOT, tmp_path / "checkout", ignore=unwanted)
+    return shutil.copytree(ROOT, folder, ignore=unwanted)
 
 
 def as_wheel(checkout):
@@ -40,20 +39,27 @@ def as_git_url(checkout):
     return f"git+{checkout.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [as_wheel, as_git_url])
-def test_an_install_serves_styled_pages_in_both_languages(package, checkout, tmp_path, site):
+def test_a_wheel_and_a_git_url_each_serve_styled_pages_in_both_languages(tmp_path, site):
+    """They take turns in one environment, so that the dependencies are installed once."""
     home = tmp_path / "venv"
     venv.create(home)
     pip = [sys.executable, "-m", "pip", "--python", home / "bin" / "python"]
-    run(*pip, "install", "--no-compile", package(checkout))
-    shutil.rmtree(checkout)
     site.program = [str(home / "bin" / "forenoon")]
     site.env["DATABASE_URL"] = ""  # This install has no extras.
     site.env.pop("PYTHONPATH", None)
+    for package in (as_wheel, as_git_url):
+        checkout = copy_sources(tmp_path / package.__name__)
+        run(*pip, "install", "--no-compile", package(checkout))
+        shutil.rmtree(checkout)
+        assert_serves(site, home)
+        site.stop()
+        run(*pip, "uninstall", "--yes", "forenoon")
 
+
+def assert_serves(site, home):
     visitor = site.start("--demo").visitor(follow_redirects=True)
     assert "Пароль" in visitor.get("/", headers={"Accept-Language": "ru"}).text
-    today = visitor.get(re.search(r"http://\S+/demo/\S+", site.log)[0])
+    today = visitor.get(re.findall(r"http://\S+/demo/\S+", site.log)[-1])
     assets = re.findall(r'"(/static/[^"]+)"', today.text)
     assert {visitor.get(url).status_code for url in [today.url, "/admin/", *assets]} == {200}
     assert len(assets) > 2
