@@ -173,6 +173,8 @@ def test_every_section_works_without_javascript(page_of, nadia):
     expect(page.locator("#tasks")).to_contain_text("Bins out")
     page.goto("/mail/")
     page.locator(".reason > summary").click()
+    page.get_by_role("link", name="Why?").click()
+    page.get_by_text("Wrong mark?").click()
     press(page, "Matters")
     says(page, "Undo")
     assert (Task.objects.filter(status="open").count(), Lesson.objects.count()) == (2, 1)
@@ -192,6 +194,7 @@ def test_a_today_left_open_overnight_shows_the_new_day(page, nadia):
         expect(page.locator("#tasks")).to_contain_text("1 day late")
 
 
+@time_machine.travel("2026-12-29 21:00Z")  # The demo's words, and so its height, go by the day.
 def test_the_demos_today_fits_a_laptop_and_begins_each_section_in_a_phones_first_screen(page_of):
     page = page_of(demo_household())
     page.goto("/")

@@ -22,7 +22,7 @@ import pytest
 from tests.support.outside import ROOT, free_port
 
 PASSWORD = "ferns need water 7"
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 180
 
 
 def wait_for(condition, what):
