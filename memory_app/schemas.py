@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, time
-from typing import Self
+from typing import Any, Self
 
 from assistant_site.core.models import User
 from memory_app.dated.models import DateAnswer, NoteDate
@@ -11,7 +11,9 @@ from memory_app.queries import Hit, OfferedNote
 
 
 @dataclass(frozen=True)
-class MemoryOut:
+class _Described:
+    """What a memory and a search hit have in common."""
+
     id: int
     title: str
     text: str
@@ -23,10 +25,32 @@ class MemoryOut:
     source: str | None
     from_mail: bool
     suggested: bool
+    updated_at: datetime
+
+    @classmethod
+    def _of(cls, memory: Memory, **rest: Any) -> Self:
+        return cls(
+            id=memory.pk,
+            title=memory.title,
+            text=memory.text,
+            category=memory.category,
+            project=memory.project or None,
+            list_id=memory.task_list_id,
+            kind=memory.kind,
+            tags=tuple(memory.tags),
+            source=memory.source or None,
+            from_mail=memory.from_mail,
+            suggested=memory.is_suggestion,
+            updated_at=memory.updated_at,
+            **rest,
+        )
+
+
+@dataclass(frozen=True)
+class MemoryOut(_Described):
+    created_at: datetime
     archived: bool
     replaced_by: int | None
-    created_at: datetime
-    updated_at: datetime
     recall_count: int
     relevance: float
     recalled_at: datetime | None
@@ -34,22 +58,11 @@ class MemoryOut:
     @classmethod
     def of(cls, memory: Memory, viewer: User) -> Self:
         is_own = memory.owner_id == viewer.pk  # Its recalls would tell of its owner's searches.
-        return cls(
-            id=memory.pk,
-            title=memory.title,
-            text=memory.text,
-            category=memory.category,
-            project=memory.project or None,
-            list_id=memory.task_list_id,
-            kind=memory.kind,
-            tags=tuple(memory.tags),
-            source=memory.source or None,
-            from_mail=memory.from_mail,
-            suggested=memory.is_suggestion,
+        return cls._of(
+            memory,
+            created_at=memory.created_at,
             archived=memory.archived,
             replaced_by=memory.replaced_by_id,
-            created_at=memory.created_at,
-            updated_at=memory.updated_at,
             recall_count=memory.recall_count if is_own else 0,
             relevance=memory.relevance if is_own else 0.0,
             recalled_at=memory.recalled_at if is_own else None,
@@ -57,43 +70,16 @@ class MemoryOut:
 
 
 @dataclass(frozen=True)
-class HitOut:
+class HitOut(_Described):
     """A search hit. It omits the counts of recalls, so asking twice gives the same answer."""
 
-    id: int
-    title: str
-    text: str
-    category: str
-    project: str | None
-    list_id: int | None
     score: float | None
     by_meaning: bool
-    kind: str
-    tags: tuple[str, ...]
-    source: str | None
-    from_mail: bool
-    suggested: bool
-    updated_at: datetime
 
     @classmethod
     def of(cls, hit: Hit) -> Self:
-        memory = hit.memory
-        return cls(
-            id=memory.pk,
-            title=memory.title,
-            text=memory.text,
-            category=memory.category,
-            project=memory.project or None,
-            list_id=memory.task_list_id,
-            score=round(hit.score, 6) if hit.sought else None,
-            by_meaning=hit.by_meaning,
-            kind=memory.kind,
-            tags=tuple(memory.tags),
-            source=memory.source or None,
-            from_mail=memory.from_mail,
-            suggested=memory.is_suggestion,
-            updated_at=memory.updated_at,
-        )
+        score = round(hit.score, 6) if hit.sought else None
+        return cls._of(hit.memory, score=score, by_meaning=hit.by_meaning)
 
 
 @dataclass(frozen=True)

@@ -84,9 +84,7 @@ def edit_of(
         before = present
     changed = {part for part, old, new in zip(_PARTS, before, sent, strict=True) if old != new}
     if not todo.fields.parent and "apple" in "".join(only(todo.sheet.around, {"PRODID"})).lower():
-        changed.discard(
-            "parent"
-        )  # Reminders has no subtasks here, so it cannot mean to detach one.
+        changed.discard("parent")  # Reminders has no subtasks here, so cannot mean to detach one.
     sheet = todo.sheet
     if "rest" not in changed and sent[-1] != present[-1]:  # Another phone has added an alarm.
         if item.is_repeat:

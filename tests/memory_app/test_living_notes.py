@@ -223,3 +223,7 @@ def test_a_callout_is_named_and_a_heap_of_brackets_stays_as_typed(nadia, as_nadi
 def test_a_filter_too_long_to_look_for_is_ignored(nadia, as_nadia, name):
     note(nadia, "Stopcock")
     assert "Stopcock" in as_nadia.get(INDEX, {name: "a" * 60_000}).text
+
+
+def test_a_note_with_a_very_long_link_opens(nadia, as_nadia):
+    assert "the tap" in links(as_nadia, note(nadia, f"Boiler\n\n[the tap]({'a' * 60_000})"))
