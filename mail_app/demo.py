@@ -115,7 +115,8 @@ def fill(user: User) -> None:
 
 def _converse(user: User) -> None:
     """Add a visit that was confirmed and then moved, and a letter that asks for several things."""
-    first, second, third = (f"{user.today() + timedelta(days=n):%A %d %B}" for n in (2, 3, 10))
+    days = (user.today() + timedelta(days=n) for n in (2, 3, 10))
+    first, second, third = (f"{day:%A} {day.day} {day:%B}" for day in days)
     kev = "Kev Doyle <kev@doyleplumbing.example>"
     proof = "dmarc=pass header.from=doyleplumbing.example"
     text = f"Hi Nadia,\n\nYour appointment is on {first} at 9:00. Please be at home.\n\nKev"
