@@ -122,11 +122,11 @@ def test_two_workers_with_the_same_batch_record_it_once(nadia):
 
 
 def test_a_mail_that_breaks_the_judge_is_shown_and_holds_up_no_other(nadia, monkeypatch):
-    judge = queue.judge.judge
+    assess = queue.judge.assess
     monkeypatch.setattr(
         queue.judge,
-        "judge",
-        lambda message, context: judge(message.subject != "Odd" and message, context),
+        "assess",
+        lambda message, **setting: assess(message.subject != "Odd" and message, **setting),
     )
     odd, other = judged(nadia, offer("Odd"), offer())
     assert (odd.mark, other.mark) == ("matters", "neither")
