@@ -6,9 +6,12 @@ from datetime import date, time
 from typing import Self
 
 from assistant_site.core.models import User
-from series_app.detection import Answer, Detection, Fault, NoteKind, State
+from assistant_site.core.queries import people_by_id
+from series_app.detection import Answer, Fault, NoteKind, State
 from series_app.duty import Turns
 from series_app.explanations import NOTES, diagnostic_words
+from series_app.models import Series
+from series_app.queries import detect_due, standings
 from series_app.rule_words import describe_rule
 from series_app.standing import Standing
 from tasks_app.sharing import prepare_to_show
@@ -52,8 +55,7 @@ class SeriesOut:
     @classmethod
     def of_many(cls, found: Sequence[Standing]) -> Sequence[Self]:
         prepare_to_show([standing.series for standing in found])
-        takers = User.objects.filter(pk__in={pk for one in found for pk in one.duty.takers})
-        names = dict(takers.values_list("pk", "username"))
+        names = {pk: person.username for pk, person in people_by_id().items()}
         return [cls._of(standing, names) for standing in found]
 
     @classmethod
@@ -101,6 +103,7 @@ class WarningOut:
     actions: tuple[Answer, ...]
     moved_from: date | None
     previous_task_is_open: bool
+    turn: str | None
 
 
 @dataclass(frozen=True)
@@ -118,7 +121,11 @@ class DueOut:
     examined: int
 
     @classmethod
-    def of(cls, found: Detection) -> Self:
+    def of(cls, user: User) -> Self:
+        found, people = detect_due(user), people_by_id()
+        due = Series.objects.in_bulk([warning.series_id for warning in found.warnings])
+        holders = {one.facts.id: one.holder(user.today()) for one in standings(due.values())}
+        turns = {pk: people[holder].username for pk, holder in holders.items() if holder}
         warnings = (
             WarningOut(
                 series=warning.series_id,
@@ -129,6 +136,7 @@ class DueOut:
                 actions=warning.actions,
                 moved_from=warning.moved_from,
                 previous_task_is_open=warning.previous_task_is_open,
+                turn=turns.get(warning.series_id),
             )
             for warning in found.warnings
         )

@@ -19,7 +19,7 @@ from assistant_site.core.models import User
 from assistant_site.dashboard.today import headline
 from mail_app.schemas import MailOut, OfferOut
 from memory_app.schemas import HitOut
-from series_app.queries import detect_due, own_due, standing_of
+from series_app.queries import own_due, standing_of
 from series_app.schemas import DueOut, SeriesOut
 from tasks_app.models import Task, TaskList
 from tasks_app.queries import Narrowing, View, as_rows
@@ -49,7 +49,7 @@ def today(user: User) -> TodayOut:
         spoken=tasks_app.queries.spoken_list(user),
         tasks=[TaskOut.of(row) for row in tasks["rows"]],
         candidates=[TaskOut.of(row) for row in tasks["candidates"]],
-        series=series_due(user),
+        series=DueOut.of(user),
         mails=[MailOut.of(each) for each in mail["mails"]],
         memories=[HitOut.of(hit) for hit in hits],
         offers=[OfferOut.of(each) for each in mail["offers"]],
@@ -58,10 +58,6 @@ def today(user: User) -> TodayOut:
 
 def counts(user: User) -> CountsOut:
     return _counts(user, tasks_app.panel.contents(user), mail_app.panel.contents(user))
-
-
-def series_due(user: User) -> DueOut:
-    return DueOut.of(detect_due(user))
 
 
 def series_out(user: User, series_id: int) -> SeriesOut:

@@ -207,4 +207,5 @@ def test_another_members_turn_does_not_count_as_due(nadia, tom, reader):
     add_series(user=nadia, name="Bins", rule="FREQ=DAILY", **turns)
     today = reader.tool("today")
     assert (today["counts"]["series_due"], len(today["series"]["warnings"])) == (0, 1)
+    assert today["series"]["warnings"][0]["turn"] == "tom"
     assert today["counts"]["headline"] == "Nothing needs you right now."

@@ -10,7 +10,7 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from assistant_site.api.callers import Call, Caller
-from assistant_site.api.queries import member_named, page_of, series_due, series_out, task_out
+from assistant_site.api.queries import member_named, page_of, series_out, task_out
 from assistant_site.api.schemas import Done, Page, done
 from assistant_site.api.v1.inputs import READ, Input, PlanIn, Window, no_default
 from assistant_site.api.values import Day, Limit, Month, Text, Words, series_key
@@ -134,7 +134,7 @@ def preview_rule(request: Call, wanted: Query[PreviewWanted]) -> list[date]:
 @router.get("/series/due", response=DueOut, auth=READ)
 def get_series_due(request: Call) -> DueOut:
     """The series that ask for an answer, each with its key, and why the others are silent."""
-    return series_due(request.caller.user)
+    return DueOut.of(request.caller.user)
 
 
 @router.post("/series/due/{key}/generate", response=Done[TaskOut])

@@ -125,7 +125,7 @@ def _preview(user: User, options: Namespace) -> Reply:
 
 def _due(user: User, options: Namespace) -> Reply:
     """the series that ask for an answer, and why others are silent"""
-    found, today = DueOut.of(queries.detect_due(user)), user.today()
+    found, today = DueOut.of(user), user.today()
     names = dict(queries.visible_series(user).values_list("pk", "name"))
     lines = [f"{names[one.series]}: {one.message}" for one in found.notes + found.diagnostics]
     return Reply(

@@ -145,7 +145,7 @@ def finish_task(caller: Caller, task_id: Id) -> Changed[LabelledTask]:
 def series_due(caller: Caller) -> DueOut:
     """The recurring series that ask for an answer, as warnings. Each has the key that
     `answer_warning` takes. Notes and diagnostics say why other series are silent."""
-    return queries.series_due(caller.user)
+    return DueOut.of(caller.user)
 
 
 @tool("Answer a series' warning", Scope.FULL, alters=True)
