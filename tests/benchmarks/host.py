@@ -25,12 +25,12 @@ def page_milliseconds(site, visitor, url):
     return 1000 * max((_thread_seconds(site) - before).values())
 
 
-def visit_every_page(visitor, first):
+def visit_every_page(visitor, first, but=()):
     """Follow links from the addresses given, to one page of each kind. Return their number."""
     seen, waiting = set(), list(first)
     for url in waiting:
         kind = url if url in first else re.sub(r"\d+", "0", urlsplit(url).path)
-        if kind in seen or _DOWNLOAD.fullmatch(kind):
+        if kind in seen or kind.startswith(but) or _DOWNLOAD.fullmatch(kind):
             continue
         seen.add(kind)
         response = visitor.get(url, follow_redirects=True).raise_for_status()

@@ -167,11 +167,13 @@ def tick(households):
 
 def memory(households):
     """The demo has every kind of page, and the usual household fills the caches."""
-    for name, first in (("demo", ["/", "/search/?q=boiler"]), ("usual", PAGES.values())):
+    for name in ("demo", "usual", "release"):
+        first = ["/", "/search/?q=boiler"] if name == "demo" else PAGES.values()
         with households.served(name) as (site, visitor):
-            count, megabytes = host.visit_every_page(visitor, first), host.megabytes(site)
-        figure = f"{megabytes:.0f} MB after {count} pages"
-        report(f"Memory, {name} household", figure, "at most 90 MB", megabytes <= 90)
+            for measure, but in (("without the admin", ("/admin/",)), ("every page", ())):
+                count, megabytes = host.visit_every_page(visitor, first, but), host.megabytes(site)
+                figure = f"{megabytes:.0f} MB after {count} pages"
+                report(f"Memory, {name}, {measure}", figure, "at most 90 MB", megabytes <= 90)
 
 
 def restart(households):
