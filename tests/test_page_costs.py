@@ -1,7 +1,9 @@
 """More rows cost no more queries. What they cost in time is for tests.benchmarks.household."""
 
 import json
+from datetime import UTC, datetime
 
+import time_machine
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
@@ -9,7 +11,7 @@ from tests.support.household import Size, fill
 from tests.support.household_pages import PAGES, WORDS
 
 # Enough for every section to have something to show, and then several times that.
-FEW = Size(open_tasks=300, closed_tasks=20, series=3, memories=100, mails=300)
+FEW = Size(open_tasks=300, closed_tasks=20, series=3, memories=100, mails=700)
 MANY = Size(open_tasks=600, closed_tasks=200, series=40, memories=300, mails=1_500)
 # A word that no memory holds is guessed at, which takes queries of its own.
 LISTS = PAGES | {"Memory, three words": f"/memory/?q={'+'.join(WORDS[:3])}"}
@@ -18,12 +20,7 @@ del LISTS["A note"]  # So does each kind of thing that goes with it.
 HEAVY = {
     *("anyio", "apprise", "bs4", "charset_normalizer", "cryptography", "httpx2", "icalendar"),
     *("inscriptis", "lxml", "mcp", "ninja", "numpy", "PIL", "publicsuffixlist", "pydantic"),
-    *(
-        "pypdf",
-        "rapidfuzz",
-        "rich",
-        "yaml",
-    ),
+    *("pypdf", "rapidfuzz", "rich", "yaml"),
     "assistant_site.transfer.exporting",
 }
 # Follows links in a process of its own, up to the admin's first page. Exports are no pages.
@@ -44,6 +41,8 @@ print(json.dumps([pages, list(sys.modules)]))
 """
 
 
+# The household's rows are drawn from the date, and on some days a section has none.
+@time_machine.travel(datetime(2026, 12, 29, 21, tzinfo=UTC))
 def test_each_list_takes_the_same_queries_with_few_rows_and_with_many(as_nadia, nadia, tom):
     def queries(url):
         with CaptureQueriesContext(connection) as seen:

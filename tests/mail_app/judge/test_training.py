@@ -3,6 +3,7 @@
 import gzip
 from dataclasses import replace
 from datetime import date
+from hashlib import sha256
 
 import pytest
 
@@ -54,7 +55,8 @@ def test_the_same_mail_gives_the_same_weights(examples):
     few = [*examples[::150], *by_kind.values(), *by_action.values(), *quiet.values()]
     few = [each for each in few if not each.is_lone_sentence]
     few = [replace(each, batch=str(number // 15)) for number, each in enumerate(few)]
-    assert Trainer(cases_of(few)).models() == Trainer(cases_of(few)).models()
+    first, second = (sha256(pack(Trainer(cases_of(few)).models())).hexdigest() for _ in range(2))
+    assert first == second
 
 
 def test_the_weights_are_a_small_file_of_plain_numbers():
