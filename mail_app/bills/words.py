@@ -10,7 +10,8 @@ from assistant_site.core.text.folding import fold_in_place, stem
 from mail_app.joins import checksum
 from mail_app.judge.words import concepts_in, words_of
 
-_GAP = r"(?: \S+){0,7}? "
+_ELIDED = r"(?:\w+')?"  # As in "l'acompte" and "dell'acconto".
+_GAP = rf"(?: \S+){{0,7}}? {_ELIDED}"
 _TELLING_LETTERS = 5
 _HAN = r"\u3400-\u9fff"
 # The judge's concepts whose words any bill may have.
@@ -67,7 +68,7 @@ def _tables() -> dict[str, dict[str, str]]:
 @cache
 def _pattern(table: str, name: str) -> re.Pattern[str]:
     entries = fold_in_place(_tables()[table][name]).split()
-    return re.compile(rf"(?<!\S)(?:{'|'.join(map(_expression, entries))})(?!\S)")
+    return re.compile(rf"(?<!\S){_ELIDED}(?:{'|'.join(map(_expression, entries))})(?!\S)")
 
 
 @cache

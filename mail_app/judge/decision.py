@@ -10,8 +10,9 @@ from mail_app.judge.facts import SUSPICIOUS, Fact
 from mail_app.judge.features import Features, extract
 from mail_app.judge.groups import AUTOMATIC_PAYMENT, Group, group_of, kind_of
 from mail_app.judge.history import SenderHistory, SenderStanding, standing_of
+from mail_app.judge.learner import Learner
 from mail_app.judge.lessons import Experience, Precedent, train
-from mail_app.judge.opinion import Doubt, Opinion, may_matter, opinion_of
+from mail_app.judge.opinion import Doubt, Opinion, credit_of, may_matter, opinion_of
 from mail_app.judge.origin import Authentication, authentication
 from mail_app.judge.reading import Reading, read
 from mail_app.judge.renewals import renews_by_itself
@@ -21,6 +22,8 @@ from mail_app.judge.wording import Wording, wording
 from mail_app.message import Message
 
 _MOST_FACTS = 2
+# Below this chance of a scam, the warnings that the owner has taught can outweigh the models'.
+_FIRM_WARNING = 0.75
 _QUIET_FACTS = (Fact.DISCUSSION, Fact.AUTO_REPLY, Fact.BULK)
 
 
@@ -52,7 +55,7 @@ def decide(assessment: Assessment, context: Context) -> Verdict:
     if lesson and lesson.mark:
         mark, doubt = Mark(lesson.mark), None
         reasons = [words.lesson(lesson.subject or lesson.sender)]
-    elif learned := _learned(context.experience, features, opinion, proof):
+    elif learned := _learned(context.experience.learner, features, opinion, assessment):
         mark, doubt, reasons = learned, None, [words.learner()]
     else:
         mark, doubt = opinion.mark, opinion.doubt
@@ -163,16 +166,20 @@ def _trusts_a_forgery(mark: Mark, opinion: Opinion, proof: Authentication) -> bo
 
 
 def _learned(
-    experience: Experience, features: Features, opinion: Opinion, proof: Authentication
+    learner: Learner, features: Features, opinion: Opinion, assessment: Assessment
 ) -> Mark | None:
-    mark = experience.learner.predict(features)
+    mark = learner.predict(features, credit_of(assessment))
+    proof = authentication(assessment.reading.message)
     if mark is None or mark is opinion.mark:
         return None
     if mark is not Mark.SCAM and _trusts_a_forgery(mark, opinion, proof):
         return None
+    is_weak_warning = opinion.mark is Mark.SCAM and assessment.scam < _FIRM_WARNING
+    if is_weak_warning and mark is Mark.NEITHER and learner.rules_out(features, Mark.SCAM):
+        return mark
     # Hiding a mail, or doubting a plain need, takes more than a general resemblance.
     is_grave = mark is Mark.NEITHER or (opinion.mark is not Mark.NEITHER and opinion.is_clear)
-    return None if is_grave and not experience.learner.has_seen_the_like(features, mark) else mark
+    return None if is_grave and not learner.has_seen_the_like(features, mark) else mark
 
 
 def _group(

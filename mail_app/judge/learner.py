@@ -19,8 +19,9 @@ _ENOUGH_EXAMPLES = 50
 _SURE = 0.35
 # What is added to the bar at no examples; it falls to nothing at `_ENOUGH_EXAMPLES`.
 _CAUTION = 0.5
-# Honest mailings read much like spam, so the bar for a warning rises with the sender's standing.
-_SURE_OF_A_STRANGER, _PER_STANDING, _MOST_STANDING = 0.19, 0.15, 3
+# Honest mailings read much like spam, so the bar for a warning rises with the sender's standing
+# and the mail's credit. It stops where an owner can still teach a warning for any firm's mail.
+_SURE_OF_A_STRANGER, _PER_STANDING, _SURE_OF_A_FIRM = 0.07, 0.12, 0.64
 _NEAR = 0.3
 _RIDGE = 0.1
 _PASSES = 8
@@ -41,26 +42,33 @@ class Learner:
                 self._weights[mark] = _fit([(each, 1 if m is mark else -1) for each, m in examples])
                 self._caution[mark] = _CAUTION * max(0, 1 - evidence / _ENOUGH_EXAMPLES)
 
-    def predict(self, features: Features) -> Mark | None:
-        """The mark that the owner would very likely give, or None."""
+    def predict(self, features: Features, credit: float) -> Mark | None:
+        """Return the mark that the owner would very likely give, or None.
+
+        `credit` says how honest the mail looks, and is added to its sender's standing.
+        """
         margins = {
-            mark: _score(features, weights) - _bar(mark, features) - self._caution[mark]
+            mark: _score(features, weights) - _bar(mark, features, credit) - self._caution[mark]
             for mark, weights in self._weights.items()
         }
         best = max(margins, key=margins.__getitem__, default=None)
         return best if best and margins[best] > 0 else None
+
+    def rules_out(self, features: Features, mark: Mark) -> bool:
+        """Return True if the mark has been taught, and the mail is plainly unlike its examples."""
+        weights = self._weights.get(mark)
+        return weights is not None and -_score(features, weights) > _SURE + self._caution[mark]
 
     def has_seen_the_like(self, features: Features, mark: Mark) -> bool:
         """Whether a mail in much the same words was given this mark."""
         return any(m is mark and features.likeness(each) >= _NEAR for each, m in self._examples)
 
 
-def _bar(mark: Mark, features: Features) -> float:
-    if mark is Mark.SCAM:
-        return _SURE_OF_A_STRANGER + _PER_STANDING * min(
-            features.standing + 2 * features.is_authenticated, _MOST_STANDING
-        )
-    return _SURE
+def _bar(mark: Mark, features: Features, credit: float) -> float:
+    if mark is not Mark.SCAM:
+        return _SURE
+    standing = features.standing + 2 * features.is_authenticated + credit
+    return min(_SURE_OF_A_STRANGER + _PER_STANDING * standing, _SURE_OF_A_FIRM)
 
 
 def _blocks(features: Features) -> list[tuple[frozenset[int], float]]:

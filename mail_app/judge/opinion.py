@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from math import log10
 from typing import NamedTuple
 
 from mail_app.judge.assessment import Assessment
@@ -114,6 +115,13 @@ def _is_routine(assessment: Assessment) -> bool:
         return True
     kind, chance = assessment.kind
     return chance >= _CLEAR_KIND and kind != Group.PEOPLE
+
+
+def credit_of(assessment: Assessment) -> float:
+    """Return from 0 to 5 for how honest a mail looks: by the models, its greeting and its links."""
+    facts = assessment.reading.facts
+    signs = (Fact.NAMES_THE_READER in facts) + (not facts.isdisjoint(_LIKE_A_FIRM))
+    return 1.5 * signs + min(-log10(max(assessment.scam, 1e-9)) * 0.6, 2)
 
 
 def _doubt_bar(standing: SenderStanding, facts: frozenset[Fact], asks: list[Ask]) -> float:

@@ -1,6 +1,7 @@
 """Rebuild or measure the judge's weights: `python -m mail_app.judge.training COMMAND FOLDER`."""
 
 import argparse
+import gc
 import sys
 from pathlib import Path
 
@@ -35,6 +36,7 @@ def main() -> None:
     parser.add_argument("command", choices=commands)
     parser.add_argument("folder", type=Path, help="labelled mail, such as tests/data/mail")
     arguments = parser.parse_args()
+    gc.disable()  # Training keeps millions of objects to the end, so collecting only costs time.
     examples = read_folder(arguments.folder) if arguments.folder.is_dir() else []
     if not examples:
         parser.error(f"{arguments.folder} is not a folder of labelled mail")

@@ -27,7 +27,7 @@ from mail_app.judge.training.variation import Variation, as_written, with_any_pr
 from mail_app.judge.verdict import Mark
 
 FOLDS = 5
-_COPIES = 2
+_COPIES = 3
 # The batch of lone sentences that firms put round any mail. A copy takes those of its own fold.
 _BOILERPLATE = "boilerplate"
 # What a slight case counts for. In full, thousands of them would teach that short mail is honest.

@@ -157,4 +157,4 @@ def test_untaught_it_seldom_warns_of_real_mail_or_puts_spam_forward(corpus):
 def test_a_hundred_corrections_teach_it_to_flag_spam_and_spare_ham(corpus):
     context, spam, ham = teach(*corpus, seed=0)
     assert share(spam, Mark.SCAM, context) >= 0.7
-    assert share(ham, Mark.SCAM, context) <= 0.015
+    assert share(ham, Mark.SCAM, context) <= 0.01
