@@ -96,4 +96,4 @@ def _replace(keys: Mapping[tuple[int, int], set[str]], *, is_of_text: bool) -> N
     for outdated in in_batches(held.values()):
         SearchKey.objects.filter(pk__in=outdated).delete()
     with connection.cursor() as cursor:
-        cursor.executemany(_ADD_KEY, rows)
+        cursor.executemany(_ADD_KEY, sorted(rows))  # In the index's order, which is quicker.

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import exp
+from operator import itemgetter
 from pathlib import Path
 from zlib import crc32
 
@@ -30,8 +31,12 @@ class Model:
 
     def score(self, inputs: Inputs) -> float:
         """Return the log of the odds that the answer is yes."""
-        weight = self.steps.__getitem__
-        return self.bias + self.step * sum(value * sum(map(weight, keys)) for keys, value in inputs)
+        return self.bias + self.step * sum([value * self._steps_of(keys) for keys, value in inputs])
+
+    def _steps_of(self, keys: Collection[int]) -> int:
+        if len(keys) < 2:  # `itemgetter` is quicker, but gives a tuple only for several.
+            return sum(self.steps[key] for key in keys)
+        return sum(itemgetter(*keys)(self.steps))
 
 
 Models = Mapping[str, Model]

@@ -255,7 +255,7 @@ def _unbranded(words: Iterable[str]) -> list[str]:
 
 
 def _spellings(words: Iterable[str]) -> set[int]:
-    return set(chain.from_iterable(map(_spelling, _unbranded(words))))
+    return set[int]().union(*map(_spelling, _unbranded(set(words))))
 
 
 @lru_cache(maxsize=20_000)
