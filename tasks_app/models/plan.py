@@ -1,5 +1,6 @@
 """The abstract model that Task and Series share: notes, weight, list, assignee and so on."""
 
+import re
 from datetime import UTC, date, datetime
 
 from django.conf import settings
@@ -15,6 +16,9 @@ from tasks_app.reminding import LONGEST_LEAD, NO_REMINDER, lead_words
 
 LONGEST_TEXT = 1_000
 LONGEST_NOTES = 100_000
+
+_ALARMS = re.compile(r"(\nBEGIN:VALARM\n.*?\nEND:VALARM)", re.IGNORECASE | re.DOTALL)
+_ALARM_WORDS = re.compile(r"(\nSUMMARY|\nDESCRIPTION)[;:].*", re.IGNORECASE)
 
 
 def validate_day(day: date) -> None:
@@ -123,6 +127,18 @@ class Plan(Owned):
             self.owner_id = self.task_list.owner_id
         if not self.assignee_can_see():
             raise ValidationError({"assignee": _("First put it on a list that they share.")})
+
+    def drop_old_wording(self) -> None:
+        """Take out a phone's copies of the title, notes and tags. It is sent the row's own."""
+        names = "SUMMARY|CATEGORIES|X-ALT-DESC"
+        if len(self.notes) < LONGEST_NOTES:  # Otherwise their end is nowhere else.
+            names += "|DESCRIPTION"
+        copies = re.compile(rf"\n(?:{names})[;:].*", re.IGNORECASE)
+        parts = _ALARMS.split(self.phone_text)
+        parts[::2] = [copies.sub("", each) for each in parts[::2]]
+        parts[1::2] = [_ALARM_WORDS.sub(r"\1:Forenoon", alarm) for alarm in parts[1::2]]
+        self.phone_text = "".join(parts)
+        self.save(update_fields=["phone_text"])
 
     def list_label(self, viewer: User) -> str:
         """Return the name of its list as the viewer should read it, or "" if it is on none."""

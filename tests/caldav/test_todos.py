@@ -7,11 +7,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from assistant_site.core.errors import Stale
+from assistant_site.core.history.changes import RowKey
+from assistant_site.core.history.erasure import erase_old_wording
 from assistant_site.core.models import HistoryEntry
 from assistant_site.dashboard.actions import undo_entry
 from tasks_app import actions
 from tasks_app.models import Change, Task, TaskFile
-from tests.support.pages import run, undo_last
+from tests.support.pages import everything, run, undo_last
 from tests.support.phones import ALARM, DONE, Phone, edited, parsed, todo
 
 
@@ -296,3 +298,35 @@ def test_any_whole_todo_is_accepted(phone, uid, first, second):
     for lines in (first, second):
         phone.put(path, todo(uid, "Odd", *lines))
         assert f"UID:{uid}" in phone.get(path)
+
+
+def test_erasing_old_wording_reaches_the_copies_that_a_phone_made(phone, nadia):
+    path = phone.unlisted + "a.ics"
+    alarm = ["BEGIN:VALARM", "ACTION:DISPLAY", "DESCRIPTION:Quokka", "TRIGGER:-PT5M", "END:VALARM"]
+    html = "X-ALT-DESC;FMTTYPE=text/html:<b>quokka</b>"
+    phone.put(path, todo("a", "Quokka", "CATEGORIES:quokka,home", html, "LOCATION:Zoo", *alarm))
+    task = Task.objects.get()
+    actions.edit_task(user=nadia, task_id=task.pk, text="Feed it", tags=["home"])
+
+    erase_old_wording(user=nadia, key=RowKey(Task, task.pk))
+
+    assert "quokka" not in f"{everything()} {phone.get(path)}".lower()
+    served = parsed(phone.get(path))
+    assert (served["SUMMARY"], served["LOCATION"], served.categories) == (
+        "Feed it",
+        "Zoo",
+        ["home"],
+    )
+    [kept] = served.subcomponents
+    assert (kept["TRIGGER"].to_ical(), kept["DESCRIPTION"]) == (b"-PT5M", "Forenoon")
+
+
+def test_erasing_keeps_the_end_of_notes_that_only_the_phones_text_has_room_for(phone, nadia):
+    path, notes = phone.unlisted + "a.ics", "word " * 20_001 + "end"
+    phone.put(path, todo("a", "Quokka", f"DESCRIPTION:{notes}"))
+    task = actions.edit_task(user=nadia, task_id=Task.objects.get().pk, text="Feed it").subject
+
+    erase_old_wording(user=nadia, key=RowKey(Task, task.pk))
+
+    assert "quokka" not in str(everything()).lower()
+    assert parsed(phone.get(path))["DESCRIPTION"] == notes
