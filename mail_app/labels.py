@@ -42,7 +42,7 @@ PROBLEMS = {
         "of its web mail. Then check the user name and password, which may have to be an app "
         "password."
     ),
-    Problem.SIGN_IN: _("Sign in with Microsoft again. Nothing was lost."),
+    Problem.SIGN_IN: _("Sign in with Microsoft to check this mail. Nothing was lost."),
     Problem.TOKEN: _(
         "The mailbox refused the sign-in. Sign in as this very address, and check that IMAP is "
         "switched on in its settings."

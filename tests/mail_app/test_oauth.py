@@ -88,7 +88,7 @@ def test_an_account_lives_through_a_refresh_and_a_revocation(as_nadia, issuer, o
     check(account)
     check(account)
     assert issuer.grants.count("refresh_token") == 3
-    assert "Sign in with Microsoft again" in again(account).trouble
+    assert "Sign in with Microsoft to check" in again(account).trouble
     assert "could not be read" in as_nadia.get("/").text
     assert f"/mail/accounts/{account.pk}/sign-in/" in as_nadia.get("/mail/accounts/").text
 
