@@ -11,9 +11,7 @@ from assistant_site.core.queries import by_ids
 from assistant_site.core.web import Request
 from mail_app import queries
 from mail_app.judge import Mark
-from mail_app.models import Mail
-from mail_app.offers.bills import Paid
-from mail_app.offers.standing import standing_offers
+from mail_app.offers.standing import offers_as_rows
 from mail_app.urgency import for_today
 
 RECENT = timedelta(weeks=1)
@@ -25,17 +23,7 @@ def context(request: Request) -> dict[str, Any]:
 
 def contents(user: User) -> dict[str, Any]:
     needing, backlog = queries.needs_today(user)
-    # A mail's further requests take turns in one row.
-    waiting = {(each.offer.mail_id, each.name): each for each in reversed(standing_offers(user))}
-    offers = list(reversed(waiting.values()))
-    stood_for = {each.offer.mail_id for each in offers if each.stands_for_mail}
-    # "Tick it?" is all that there is to ask about a bill that has been paid.
-    paid = {each.offer.task_id for each in offers if isinstance(each, Paid)} - {None}
-    offers = [each for each in offers if isinstance(each, Paid) or each.offer.task_id not in paid]
-    if paid:
-        stood_for.update(
-            Mail.objects.filter(owner=user, task__in=paid).values_list("pk", flat=True)
-        )
+    offers, stood_for = offers_as_rows(user)
     others = [need for need in needing if need.id not in stood_for]
     first = [need.id for need in for_today(others, user.today())]
     told = [need.id for need in needing if need.id in stood_for]

@@ -30,7 +30,7 @@ from mail_app.forms import CorrectionForm, GroupForm
 from mail_app.marking import marked_pieces
 from mail_app.models import MARKS, Group, Mail
 from mail_app.offers.requests import FurtherRequest, choices_of
-from mail_app.offers.standing import standing_offers
+from mail_app.offers.standing import offers_as_rows, standing_offers
 from mail_app.queries import Shown
 from mail_app.sources.texts import NoText, read_message
 from memory_app.queries import related
@@ -54,8 +54,9 @@ def index(request: Request) -> HttpResponse:
     tabs = _TABS | {each: label for each, label in _RARE_TABS.items() if each == shown}
     if shown == Shown.NEEDS_YOU and queries.folded_mails(user).exists():
         tabs[Shown.BACKLOG] = _RARE_TABS[Shown.BACKLOG]
+    offers, stood_for = offers_as_rows(user)
     context = {
-        **_listing(request, shown, group, words),
+        **_listing(request, _listed(request, stood_for), shown, group, words),
         "shown": shown,
         "tabs": tabs,
         "words": words,
@@ -64,7 +65,7 @@ def index(request: Request) -> HttpResponse:
         "groups": queries.current_groups(user),
         "waiting": queries.listed_mails(user, Shown.WAITING).count(),
         "accounts": list(queries.visible_accounts(user)),
-        "offers": standing_offers(user),
+        "offers": offers,
         "rejudging": queries.latest_rejudging(user),
     }
     return render_page(request, "mail/index.html", context)
@@ -73,7 +74,8 @@ def index(request: Request) -> HttpResponse:
 @require_POST
 def handle_all(request: Request) -> HttpResponse:
     """Handle the mails that the page listed, and none that has come since."""
-    mails = _listed(request).filter(pk__lte=_number(request.POST.get("newest", "")))
+    _offers, stood_for = offers_as_rows(request.user)
+    mails = _listed(request, stood_for).filter(pk__lte=_number(request.POST.get("newest", "")))
     return respond(request, actions.handle_all(user=request.user, mails=mails))
 
 
@@ -86,6 +88,7 @@ def detail(request: Request, mail_id: int) -> HttpResponse:
         "mail": mail,
         "times_written": queries.times_written(mail),
         "choices": choices,
+        "moved": next((each.request for each in choices if each.moved_from), None),
         "marked": [],
         "can_add": len(choices) > 1 and not all(each.task for each in choices),
         "offers": [each for each in offers if not isinstance(each, FurtherRequest)],
@@ -233,16 +236,23 @@ def check_accounts(request: Request) -> HttpResponse:
     return respond(request, actions.check_soon(user=request.user))
 
 
-def _listed(request: Request) -> QuerySet[Mail]:
-    """Return the mails of the chosen tab. As on Today, Needs you leaves out the folded backlog."""
+def _listed(request: Request, stood_for: set[int]) -> QuerySet[Mail]:
+    """Return the mails of the chosen tab.
+
+    As on Today, an offer is asked in place of its mail, and Needs you leaves out the backlog.
+    """
     user, shown = request.user, _shown(request)
     mails = queries.listed_mails(user, shown, group=_group(request), words=request.GET.get("q", ""))
+    if shown in (Shown.NEEDS_YOU, Shown.BACKLOG):
+        mails = mails.exclude(pk__in=stood_for)
     return mails.exclude(pk__in=queries.folded_mails(user)) if shown == Shown.NEEDS_YOU else mails
 
 
-def _listing(request: Request, shown: Shown, group: Group | None, words: str) -> dict[str, Any]:
+def _listing(
+    request: Request, mails: QuerySet[Mail], shown: Shown, group: Group | None, words: str
+) -> dict[str, Any]:
     """Return the page, how many mails a search found, and the newest of those under review."""
-    user, mails = request.user, _listed(request)
+    user = request.user
     if shown == Shown.NEEDS_YOU:
         ids = queries.ids_in_todays_order(user, mails)
         page, found = _page_of(request, ids), len(ids) if words else None

@@ -153,12 +153,13 @@ class _Reader:
     def _with_clues(self, notice: Notice, figure: _Figure | None) -> Notice:
         reading, sentences = self.assessment.reading, self._near(figure)
         near, whole, subject = _words(sentences), _words(self.stated), reading.subject.words
+        main = [each for each in sentences if not _is_small_item(each, notice.money)]
         anywhere = (Trait.IN_FULL, Trait.RECURRING, Trait.RENEWAL, Trait.CARD_STATEMENT)
         quoted = read_particulars("", f"invoice {self.invoice.number}") if self.invoice else None
         return replace(
             notice,
             traits=frozenset(t.value for t in Trait if has(t, whole if t in anywhere else near)),
-            services=found_in("services", subject) or found_in("services", near),
+            services=found_in("services", subject) or found_in("services", _words(main)),
             months=found_in("months", subject) or found_in("months", near),
             words=frozenset(telling_words(near)[:_MOST_WORDS]),
             names=frozenset(telling_words([*subject, *_in_capitals(sentences)])[:_MOST_WORDS]),
@@ -299,6 +300,12 @@ def _says_paid(sentence: Sentence) -> bool:
 def _without_the_verb(sentence: Sentence) -> list[str]:
     """Return the words less a bare "paid", which a friend may say of anything."""
     return [word for word in sentence.words if not has("paid", [word])]
+
+
+def _is_small_item(sentence: Sentence, total: Money | None) -> bool:
+    """Return True for a line such as "Meter rent £2", which does not say what a bill is for."""
+    sums = [money.cents for each in sentence.sums if (money := read_money(each.text))]
+    return bool(total and sums and 2 * max(sums) < total.cents)
 
 
 def _is_another_price(earlier: _Figure, figure: _Figure) -> bool:

@@ -29,7 +29,7 @@ class OfferKind(ABC):
 
     @property
     def stands_for_mail(self) -> bool:
-        """Return True if Today shows it in place of the mail's own row."""
+        """Return True if it is listed in place of the mail's own row."""
         return self.answers_mail
 
     @property

@@ -1,6 +1,8 @@
 """A mail's further requests. The first has the mail's own task, and each other is an offer."""
 
 from collections.abc import Collection
+from dataclasses import replace
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
@@ -29,6 +31,7 @@ class Choice(NamedTuple):
     request: Request
     task: Task | None
     is_ticked: bool
+    moved_from: date | None = None  # The mail's own day, if a later mail has changed it.
 
 
 class FurtherRequest(OfferKind):
@@ -105,6 +108,9 @@ def choices_of(mail: Mail) -> list[Choice]:
     first, task = mail.asked[0], mail.visible_task
     is_kept = task and task.status in (Status.OPEN, Status.DONE)
     choices = [Choice(request_key(first), first, task if is_kept else None, not mail.is_handled)]
+    if task and _is_overtaken(mail, task):
+        moved = replace(first, due_on=task.due_on, due_time=task.due_time)
+        choices[0] = choices[0]._replace(request=moved, moved_from=first.due_on)
     made = mail.offers.filter(kind=FurtherRequest.name).select_related("task")
     offers = {offer.key: offer for offer in made}
     for key, request in further_requests(mail).items():
@@ -123,6 +129,14 @@ def decline_further_requests(mail_ids: Collection[int], log: Log) -> None:
     )
     log.watch(Offer, waiting.values_list("pk", flat=True))
     waiting.update(state=Offer.State.DECLINED)
+
+
+def _is_overtaken(mail: Mail, task: Task) -> bool:
+    """Return True if the task has taken another day or time from a later mail."""
+    first = mail.asked[0]
+    if not task.due_on or (task.due_on, task.due_time) == (first.due_on, first.due_time):
+        return False
+    return mail.own_mails_of(task).filter(sent_at__gt=mail.sent_at, due_on=task.due_on).exists()
 
 
 def _is_optional(request: Request, mail: Mail) -> bool:

@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef, Q
 from assistant_site.core.errors import Stale
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
-from mail_app.models import Offer
+from mail_app.models import Mail, Offer
 from mail_app.offers.base import OfferKind
 from mail_app.offers.bills import MissingBill, NewSeries, Paid, PaidWithoutTask, SeriesBill
 from mail_app.offers.requests import FurtherRequest
@@ -33,6 +33,22 @@ def standing_offers(user: User, **chosen: object) -> list[OfferKind]:
     )
     offers = (KINDS[offer.kind](offer) for offer in waiting)
     return [offer for offer in offers if offer.applies]
+
+
+def offers_as_rows(user: User) -> tuple[list[OfferKind], set[int]]:
+    """Return an offer for each matter, and the ids of the mails whose own rows they replace."""
+    # A mail's further requests take turns in one row.
+    waiting = {(each.offer.mail_id, each.name): each for each in reversed(standing_offers(user))}
+    offers = list(reversed(waiting.values()))
+    stood_for = {each.offer.mail_id for each in offers if each.stands_for_mail}
+    # "Tick it?" is all that there is to ask about a bill that has been paid.
+    paid = {each.offer.task_id for each in offers if isinstance(each, Paid)} - {None}
+    offers = [each for each in offers if isinstance(each, Paid) or each.offer.task_id not in paid]
+    if paid:
+        stood_for.update(
+            Mail.objects.filter(owner=user, task__in=paid).values_list("pk", flat=True)
+        )
+    return offers, stood_for
 
 
 def standing_offer(user: User, offer_id: int) -> OfferKind:

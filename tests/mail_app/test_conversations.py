@@ -7,7 +7,9 @@ from itertools import permutations
 
 import pytest
 from babel.dates import format_date
+from lxml import html
 
+from assistant_site.core.web.dates import day_words
 from mail_app import actions
 from mail_app.conversations.news import News, read_news
 from mail_app.judge.batches import judge_all
@@ -128,6 +130,18 @@ def test_a_reply_moves_an_unconfirmed_task_whatever_it_quotes(nadia, language):
     judged(nadia, from_kev(1, f"Re: {subject}", f"{moved}\n\n> {booked}", language, **THREAD))
     assert tasks() == [("candidate", NEW, time(10, 30))]
     assert [mail.conversation_size for mail in mails_needing(nadia)] == [2]
+
+
+@pytest.mark.parametrize("is_confirmed", [False, True])
+def test_the_first_mails_page_gives_the_day_that_now_holds(nadia, as_nadia, booked, is_confirmed):
+    judged(nadia, from_kev(1, f"Re: {SUBJECT}", MOVED, **THREAD))
+    if is_confirmed:
+        actions.make_task(user=nadia, mail_id=booked.pk)
+    page = html.fromstring(as_nadia.get(booked.get_absolute_url()).content)
+    card = " ".join(page.get_element_by_id("judgement").text_content().split())
+    assert card.count(f"{day_words(NEW)}, 10:30") == 2
+    assert f"moved from {day_words(OLD)}" in card
+    assert "09:00" not in card
 
 
 @pytest.mark.parametrize("language", WORDINGS)

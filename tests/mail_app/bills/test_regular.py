@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.urls import reverse
 from django.utils import timezone
 
 from mail_app import actions
@@ -13,7 +14,7 @@ from series_app.actions import add_series, generate_occurrence
 from series_app.detection import Key
 from series_app.models import Series
 from tasks_app.models import Membership, Task, TaskList
-from tests.support.bills import billed, decline, offers, receipt, sent, take
+from tests.support.bills import billed, decline, offers, receipt, sent, take, written
 from tests.support.mail import in_days, judged
 from tests.support.pages import everything, undo_last
 
@@ -40,6 +41,33 @@ def test_a_bill_gives_its_series_task_its_sum_and_day(nadia, as_nadia, standing)
     assert tasks() == [("Pay the water bill £86.40", in_days(10), "open")]
     undo_last(nadia)
     assert everything(recorded_only=True) == before
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_the_rent"),
+    [
+        ("Plan £39.50\n\nLine rental £6.00", False),
+        ("Units £43.50\n\nMeter rent £2.00", False),
+        ("Van rental £45.50", False),
+        ("Rent £43.50\n\nKey £2.00", True),
+    ],
+)
+def test_a_small_item_or_a_hired_thing_does_not_make_a_bill_the_rent(nadia, lines, is_the_rent):
+    water_series(nadia, name="Pay rent")
+    text = f"{lines}\n\nTotal to pay £45.50\n\nPlease pay £45.50 by {written(8)}."
+    judged(nadia, sent("Your bill is ready", text, sender="Lark <billing@lark.example>"))
+    assert (bool(offers(nadia)), Task.objects.exists()) == (is_the_rent, not is_the_rent)
+
+
+def test_needs_you_asks_of_a_bill_once_and_marking_all_handled_leaves_its_offer(nadia, as_nadia):
+    water_series(nadia)
+    (bill,) = judged(nadia, billed())
+    page = as_nadia.get("/mail/?show=needs-you").text
+    assert "has come" in page
+    assert f'id="mail-{bill.pk}"' not in page
+    assert "No mail needs you" not in page
+    as_nadia.post(f"{reverse('mail:handle_all')}?show=needs-you", {"newest": bill.pk})
+    assert len(offers(nadia)) == 1
 
 
 def test_a_bill_its_reminders_and_its_receipt_share_the_series_task(nadia, as_nadia):
