@@ -43,6 +43,7 @@ _CLAUSE_END = re.compile(
     r"[,;:?!(，；。？！]|\.(?: |$)| [-–—] | (?:so|as|because|if|when|otherwise|which|please)\b"
 )
 _PRONOUN = re.compile(r"\b(?:it|them|this|these|one|that)\b(?! \w{5})")
+_WORDS_OF_A_GROUND = 5
 _REFERENCE = re.compile(
     r"\b(?:invoice|rechnung|factu+r[ae]?|fatt?ura|сч[её]т|bill)\W{1,3}(?:(?:no|nr|number)\W{1,3})?"
     r"[a-z-]{0,6}\d[\w/-]{2,20}",
@@ -117,8 +118,19 @@ def order_in(ask: Ask, reading: Reading) -> str:
     if len(words_of(order)) < 2 or len(order) > _LONGEST_ORDER or order.lower().startswith("note"):
         return ""
     order = order[0].upper() + order[1:]
-    subject = _subject(reading)
-    return f"{order} ({subject})" if subject and _PRONOUN.search(order.lower()) else order
+    if not _PRONOUN.search(order.lower()):
+        return order
+    meant = _subject(reading)
+    if len(reading.sentences) > _MOST_SENTENCES_ON_ONE_TOPIC:
+        meant = _ground(sentence.text[: lead_in.start() if lead_in else 0]) or meant
+    return f"{order} ({meant})" if meant else order
+
+
+def _ground(before: str) -> str:
+    """Return "…without a signed form" for what leads to "so please return it", or else ""."""
+    ground, so, rest = before.rpartition(", so ")
+    words = ground.split() if so and not rest else []
+    return "…" * (len(words) > _WORDS_OF_A_GROUND) + " ".join(words[-_WORDS_OF_A_GROUND:])
 
 
 def topic_of(ask: Ask, reading: Reading) -> str:

@@ -26,6 +26,8 @@ _LONGEST_NAME, _LONGEST_TOPIC, _LONGEST_QUOTE = 50, 70, 110
 # What a subject says of the mail itself, and not of the event: "Appointment confirmation".
 _NOTICE = re.compile(
     r"^(?:confirmation|reminder) (?:of|for|about) "
+    r"|^(?:confirmation|rappel|confirmaci[oó]n|recordatorio|confirmação|lembrete) de "
+    r"|^(?:bevestiging|herinnering) van |^erinnerung an |^(?:conferma|promemoria) d(?:i|el) "
     r"|\W+(?:confirmation|reminder|(?:is |has been )?confirmed)\W*$",
     re.IGNORECASE,
 )

@@ -63,6 +63,13 @@ def test_a_title_names_the_action(text, title):
     assert requests(text, subject="The lease")[0].title == title
 
 
+def test_in_a_newsletter_an_it_is_explained_by_its_sentence_and_not_by_the_subject():
+    ask = "No child can come without a signed medical form, so please return it by 13 March."
+    news = "".join(f"Class {number} enjoyed the museum last week.\n\n" for number in range(16))
+    [request] = requests(news + ask, subject="Spring news", sender=SCHOOL)
+    assert request.title == "Return it (…without a signed medical form)"
+
+
 def test_a_statement_is_named_with_its_balance_or_says_minimum():
     def title(rows):
         text = f"{rows}\nPayment due by: 20 March 2026\n\nPlease pay by the due date."
@@ -102,6 +109,8 @@ def test_the_time_beside_a_day_is_kept(written, at):
         ("Appointment confirmation", "Appointment"),
         ("Your eye test is confirmed!", "Your eye test"),
         ("Reminder of your eye test", "your eye test"),
+        ("Confirmation de votre rendez-vous", "votre rendez-vous"),
+        ("Erinnerung an Ihren Termin", "Ihren Termin"),
         ("Confirmation class", "Confirmation class"),
     ],
 )
