@@ -8,13 +8,16 @@ from assistant_site.core.text import markup
 from assistant_site.core.text.checkboxes import checkboxes
 from assistant_site.dashboard.actions import erase_entry, redo_entry
 from assistant_site.dashboard.queries import visible_history
+from mail_app.actions import correct_mail
+from mail_app.models import Mail
 from memory_app import actions as memory
 from memory_app.models import Memory
-from series_app.actions import add_series, delete_series, ignore_occurrence
+from series_app.actions import add_series, delete_series, generate_all, ignore_occurrence
 from series_app.queries import detect_due
 from tasks_app import actions
 from tasks_app.models import Task
 from tests.support.api import Program
+from tests.support.mail import bill, judged
 from tests.support.pages import everything, toast, undo_last
 
 SECRET = "quokka"
@@ -182,3 +185,33 @@ def test_erased_words_are_in_no_file_of_a_running_server(server):
     files = list(server.data_dir.glob("forenoon.sqlite3*"))
     assert files
     assert [path.name for path in files if SECRET.encode() in path.read_bytes()] == []
+
+
+def said_on_redoing(client, user):
+    """The page with the message about the last action, and what that message offers."""
+    entry = undo_last(user).entry
+    return client.post(reverse("today:redo", args=[entry.pk]), follow=True).text
+
+
+def test_the_message_offers_no_erasing_of_what_went_as_a_side_effect(as_nadia, nadia):
+    judged(nadia, bill())
+    entry = correct_mail(user=nadia, mail_id=Mail.objects.get().pk, mark="neither").entry
+    assert "Erase for good" not in said_on_redoing(as_nadia, nadia)
+    assertContains(as_nadia.get("/history/"), reverse("today:erase", args=[entry.pk]))
+
+
+def test_the_message_offers_erasing_after_a_deletion_that_loosens_other_rows(
+    as_nadia, nadia, note, home
+):
+    trip = actions.add_task(user=nadia, text="Trip", task_list=home).subject
+    actions.add_task(user=nadia, text="Pack", parent=trip)
+    series = add_series(user=nadia, name="Bins", rule="FREQ=DAILY", task_list=home).subject
+    generate_all(user=nadia, keys=[warning.key for warning in detect_due(nadia).warnings])
+    for delete in (
+        lambda: actions.delete_tasks(user=nadia, task_ids=[trip.pk]),
+        lambda: delete_series(user=nadia, series_id=series.pk),
+        lambda: actions.delete_list(user=nadia, list_id=home.pk),
+        lambda: memory.delete_memory(user=nadia, memory_id=note.pk),
+    ):
+        delete()
+        assert "Erase for good" in said_on_redoing(as_nadia, nadia)

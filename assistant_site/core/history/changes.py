@@ -121,6 +121,17 @@ def tally(entry: HistoryEntry, changes: Sequence[RowChange]) -> None:
     )
 
 
+def only_deletes(entry: HistoryEntry) -> bool:
+    """Return True if the entry did nothing but delete rows and clear the links to them."""
+    changes = [change for holder in with_parts([entry]) for change in changes_of(holder)]
+    gone = {change.key for change in changes if change.after is None}
+    return all(
+        change.changed_columns() <= {link.column for link in change.links() if link.target in gone}
+        for change in changes
+        if change.after is not None
+    )
+
+
 def stored_values(model: type[Recorded], ids: Iterable[int]) -> dict[int, Values]:
     """Return the recorded columns of each row that exists, as JSON values, by its id."""
     columns = list(recorded_fields(model))

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 
+from assistant_site.core.history.changes import only_deletes
 from assistant_site.core.models import HistoryEntry, User
 from assistant_site.dashboard.queries import visible_history
 from mail_app.offers.standing import standing_offers
@@ -45,3 +46,9 @@ def note_url(context: template.RequestContext, task: Task) -> str:
 def history_entry(entry_id: str, user: User) -> HistoryEntry | None:
     """Return the entry that a message reports, so that the message can offer Undo."""
     return visible_history(user).filter(pk=entry_id).first() if user.is_authenticated else None
+
+
+@register.filter
+def is_deletion_by(entry: HistoryEntry, user: User) -> bool:
+    """Return True if deleting is what this person did, and not a side effect of something else."""
+    return entry.deletes and entry.actor_id == user.pk and only_deletes(entry)
