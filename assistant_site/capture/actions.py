@@ -11,6 +11,7 @@ from assistant_site.capture.names import member_called
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
+from assistant_site.core.web.dates import day_words
 from memory_app.actions import add_memory
 from memory_app.models import Memory
 from series_app.actions import add_series
@@ -20,7 +21,7 @@ from tasks_app.models import Source, Task, TaskList
 from tasks_app.reminding import missing_channel_words
 
 Captured = Task | Series | Memory
-_LONGEST_REPEATS = 200
+_LONGEST_LISTING = 200
 
 
 def store_capture(
@@ -32,8 +33,12 @@ def store_capture(
     candidate: bool = False,
     suggested: bool = False,
     source: Source = Source.TYPED,
+    names_day: bool = False,
 ) -> Outcome[Captured]:
-    """Store one line. One that names another member and no list goes on a list of those two."""
+    """Store one line. One that names another member and no list goes on a list of those two.
+
+    With `names_day`, the message says when a task is due, unless that is today.
+    """
     if candidate and capture.kind is not Kind.TASK:
         raise ValidationError(gettext("Only a task can be a candidate, and this line is not one."))
     if capture.kind in (Kind.NOTE, Kind.EPISODE):
@@ -76,7 +81,9 @@ def store_capture(
                 tags=list(capture.tags),
                 assignee=assignee,
             )
-    said = _in_sentences([outcome.message, *_remarks(user, [capture])])
+    day = _other_day(user, capture) if names_day else ""
+    due = gettext("Due %(day)s") % {"day": day} if day else ""
+    said = _in_sentences([outcome.message, due, *_remarks(user, [capture])])
     return replace(outcome, message=said, entry=log.outcome(None).entry)
 
 
@@ -93,7 +100,11 @@ def store_captures(
         for capture in captures:
             try:
                 outcome = store_capture(
-                    user=user, capture=capture, default_list=default_list, parent=parent
+                    user=user,
+                    capture=capture,
+                    default_list=default_list,
+                    parent=parent,
+                    names_day=True,
                 )
             except ValidationError as error:
                 place = f"“{one_line(capture.text, 40)}”: " if len(captures) > 1 else ""
@@ -108,11 +119,27 @@ def store_captures(
     whole = log.outcome([each.subject for each in outcomes])
     if len(outcomes) == 1:
         return replace(whole, message=outcomes[0].message)
-    said = [whole.message if added else "", *_remarks(user, captures)]
+    said = [whole.message if added else "", _due_days(user, captures), *_remarks(user, captures)]
     if repeats:
-        items = one_line(", ".join(dict.fromkeys(repeats)), _LONGEST_REPEATS)
+        items = one_line(", ".join(dict.fromkeys(repeats)), _LONGEST_LISTING)
         said.append(gettext("Already there: %(items)s") % {"items": items})
     return replace(whole, message=_in_sentences(said))
+
+
+def _other_day(user: User, capture: Capture) -> str:
+    """Return a task's due day in words, or "" if it has none or that is today."""
+    day = capture.due_on if capture.kind is Kind.TASK else None
+    return day_words(day) if day and day != user.today() else ""
+
+
+def _due_days(user: User, captures: Sequence[Capture]) -> str:
+    dated = [
+        gettext("“%(name)s”") % {"name": one_line(each.text, 40)} + f" {day}"
+        for each in captures
+        if (day := _other_day(user, each))
+    ]
+    items = one_line(", ".join(dated), _LONGEST_LISTING)
+    return gettext("Due: %(items)s") % {"items": items} if dated else ""
 
 
 def _remarks(user: User, captures: Sequence[Capture]) -> list[str]:

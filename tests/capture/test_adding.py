@@ -24,7 +24,7 @@ def _on_a_wednesday():
 def test_one_line_becomes_a_task_and_its_new_list_with_one_undo(as_nadia, nadia):
     before = everything(recorded_only=True)
     said = toast(as_nadia.post(ADD, {"text": "pay rent friday at 9am !! #home @bank"}))
-    assert said == "Added “pay rent”"
+    assert said == "Added “pay rent”. Due 6 March"
     fields = ("text", "due_on", "due_time", "weight", "task_list__name", "tags")
     assert Task.objects.values_list(*fields).get() == (
         ("pay rent", date(2026, 3, 6), time(9), 2, "home", ["bank"])
@@ -189,3 +189,15 @@ def test_a_line_for_a_list_that_has_gone_is_kept_on_no_list(as_nadia, nadia, tom
         typed = {"text": "milk", "list": gone, "next": f"/tasks/list/{gone}/"}
         assertContains(as_nadia.post(ADD, typed, follow=True), "That list is gone")
     assert list(Task.objects.values_list("owner", "task_list")) == [(nadia.pk, None)] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("renew permit 3 March", "Added “renew permit”. Due 3 March 2027"),
+        ("renew permit today", "Added “renew permit”"),
+        ("milk\nvet friday\nbank today", "Added 3 lines. Due: “vet” 6 March"),
+    ],
+)
+def test_the_message_names_a_due_day_that_is_not_today(as_nadia, text, said):
+    assert toast(as_nadia.post(ADD, {"text": text})) == said
