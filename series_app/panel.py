@@ -137,7 +137,7 @@ def context(request: Request, most: int = FIRST_ROWS) -> dict[str, Any]:
 
 
 def whose_words(user: User, found: Sequence[Standing]) -> dict[int, str]:
-    """Return by series whose turn its next date is, or who has handed it over; else nothing."""
+    """Return by series whose turn its next date is, or how it is handed over; else nothing."""
     members = User.objects.in_bulk({pk for one in found for pk in one.duty.people})
     return {one.facts.id: _whose(one, user, members) for one in found}
 
@@ -165,6 +165,10 @@ def _whose(standing: Standing, user: User, members: dict[int, User]) -> str:
         later = next(standing.coming(day + DAY, LAST_DAY), day)
         then = duty.after(Doing(day, holder)).holder(later)
         return turn_words(members[holder], members.get(then or 0), user)
+    if handover and handover.member == user.pk:
+        if holder is None:
+            return _("Handed over to anyone at home")
+        return _("Handed over to %(name)s") % {"name": members[holder]}
     if handover:
         return _("Handed over by %(name)s") % {"name": members[handover.member]}
     return ""

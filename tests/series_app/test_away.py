@@ -246,3 +246,11 @@ def test_upcoming_shows_a_paused_series_from_the_end_of_its_pause(nadia, as_nadi
     shown = [one.date for one in as_nadia.get("/upcoming/").context["days"] if one.entries]
     assert shown == [day("2026-03-25"), day("2026-04-01")]
     assert series.name in as_nadia.get("/upcoming/day/", {"on": "2026-03-25"}).text
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+def test_whoever_hands_a_series_over_reads_to_whom(nadia, as_nadia, tom, flat, is_named):
+    series = add(nadia, start=TRIP[0], task_list=flat)
+    away(nadia, *TRIP, {series.pk: Wish(Choice.HAND_OVER, tom.pk if is_named else None)})
+    whom = "tom" if is_named else "anyone at home"
+    assert f"Handed over to {whom}" in as_nadia.get("/series/").text
