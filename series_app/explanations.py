@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant_site.core.models import User
 from assistant_site.core.text.clipping import one_line
-from assistant_site.core.web.dates import day_words
+from assistant_site.core.web.dates import day_words, range_words
 from series_app.detection import Diagnostic, Fault, Note, NoteKind
 from series_app.rule_words import describe_error
 from series_app.schedule import Entry, Reason
@@ -98,7 +98,7 @@ def span_words(entries: Sequence[Entry]) -> str:
     if count_of(entries) <= 3:
         return ", ".join(day_words(entry.due_on) for entry in entries)
     first, last = entries[0].first_on or entries[0].due_on, entries[-1].due_on
-    return f"{day_words(first)} – {day_words(last)}"
+    return range_words(first, last)
 
 
 def skipped_words(entries: Sequence[Entry]) -> str:

@@ -57,7 +57,7 @@ def set_absence(
             edit_task(user=user, task_id=task_id, due_on=last_on + DAY)
         for task_id, member_id in (handed_over or {}).items():
             _hand_over(user, task_id, find(household(), member_id))
-        first, last = lazy_day_words(first_on), lazy_day_words(last_on)
+        first, last = lazy_day_words(first_on, last_on), lazy_day_words(last_on, first_on)
         log.say(_("Away from %(first)s to %(last)s"), first=first, last=last)
     return log.outcome(absence)
 

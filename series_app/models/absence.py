@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from assistant_site.core.models import Owned, Recorded
-from assistant_site.core.web.dates import day_words
+from assistant_site.core.web.dates import range_words
 from series_app.duty import Choice
 from series_app.models.series import Series
 from tasks_app.models import validate_day
@@ -38,7 +38,7 @@ class Absence(Owned):
         ]
 
     def __str__(self) -> str:
-        return " – ".join(dict.fromkeys(map(day_words, (self.first_on, self.last_on))))
+        return range_words(self.first_on, self.last_on)
 
     def get_absolute_url(self) -> str:
         return reverse("series:edit_absence", args=[self.pk])

@@ -58,3 +58,8 @@ def test_a_series_is_shown_up_to_the_last_day_and_after_a_pause_with_an_end(as_n
     days = as_nadia.get(UPCOMING).context["days"]
     shown = [(day.date, entry.text) for day in days for entry in day.entries]
     assert shown == [(last, "Last"), (last, "Resumes")]
+
+
+def test_weeks_across_the_new_year_name_both_years(client_of, nadia):
+    with time_machine.travel(datetime(2026, 12, 31, 9, tzinfo=UTC)):
+        assertContains(client_of(nadia).get(UPCOMING), "28 December 2026 – 31 January 2027")

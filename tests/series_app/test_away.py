@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.urls import reverse
 
 from series_app import actions, queries
 from series_app.away.actions import cancel_absence, come_back, set_absence
@@ -254,3 +255,14 @@ def test_whoever_hands_a_series_over_reads_to_whom(nadia, as_nadia, tom, flat, i
     away(nadia, *TRIP, {series.pk: Wish(Choice.HAND_OVER, tom.pk if is_named else None)})
     whom = "tom" if is_named else "anyone at home"
     assert f"Handed over to {whom}" in as_nadia.get("/series/").text
+
+
+def test_an_absence_across_the_new_year_names_both_years(nadia, as_nadia):
+    days = {"first_on": "2026-12-31", "last_on": "2027-01-07"}
+    said = set_absence(user=nadia, **{name: day(text) for name, text in days.items()}).message
+    assert said == "Away from 31 December 2026 to 7 January 2027"
+    assert "31 December 2026 – 7 January 2027" in as_nadia.get("/series/away/").text
+    preview = as_nadia.post(
+        reverse("today:preview"), {"text": "away from 30 December to 2 January"}
+    )
+    assert "from 30 December 2026 to 2 January 2027" in preview.text

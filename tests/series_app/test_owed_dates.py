@@ -193,8 +193,8 @@ def test_catching_up_on_years_gives_the_true_count_and_records_one_run(nadia, as
     series = add(nadia, start="2018-01-01")
     before, count = everything(recorded_only=True), (nadia.today() - series.start_on).days
     outcome = actions.generate_occurrence(user=nadia, key=key_of(nadia, series), catch_up=True)
-    assert f"skipped {count} earlier dates: 1 January 2018 – 3 March" in outcome.message
-    assert f"1 January 2018 – 3 March Skipped {count} dates" in page_text(as_nadia, series)
+    assert f"skipped {count} earlier dates: 1 January 2018 – 3 March 2026" in outcome.message
+    assert f"1 January 2018 – 3 March 2026 Skipped {count} dates" in page_text(as_nadia, series)
     assert Occurrence.objects.count() == 2
     undo_last(nadia)
     assert everything(recorded_only=True) == before

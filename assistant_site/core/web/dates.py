@@ -8,14 +8,25 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 
-def day_words(day: date | datetime) -> str:
-    """Return "4 March", with the year unless it is this one."""
+def day_words(day: date | datetime, other_end: date | None = None) -> str:
+    """Return "4 March", with the year unless it is this one.
+
+    The end of a range also has its year if the `other_end` is in another.
+    """
     if isinstance(day, datetime):
         day = timezone.localdate(day)
-    return dateformat.format(day, "j E" if day.year == timezone.localdate().year else "j E Y")
+    is_this_year = day.year == (other_end or day).year == timezone.localdate().year
+    return dateformat.format(day, "j E" if is_this_year else "j E Y")
 
 
 lazy_day_words = lazy(day_words, str)
+
+
+def range_words(first: date, last: date) -> str:
+    """Return "4 March – 9 March", or the one day if both are the same."""
+    if first == last:
+        return day_words(first)
+    return f"{day_words(first, last)} – {day_words(last, first)}"
 
 
 def moment_words(moment: datetime) -> str:

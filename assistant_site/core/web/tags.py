@@ -18,6 +18,7 @@ _HUES = ("teal", "green", "blue", "violet", "amber", "pink", "red")
 register = template.Library()
 
 register.filter("day", dates.day_words)
+register.filter("through", dates.range_words)
 register.filter("moment", dates.moment_words)
 register.filter("age", dates.age_words)
 register.filter("markdown", render_markdown)
