@@ -14,7 +14,7 @@ from django_stubs_ext import StrOrPromise
 
 from assistant_site.core.text.clipping import one_line
 from series_app.rrule import WORKING_DAYS, Frequency, Refusal, Rule, RuleError
-from series_app.rrule.repeat import shortened_days
+from series_app.rrule.repeat import meets_shorter_month, shortened_days
 from series_app.rrule.rule import Weekday
 
 _LONGEST_QUOTE = 40
@@ -177,7 +177,8 @@ def describe_rule(rule: Rule, *, from_completion: bool = False) -> str:
     if not from_completion:
         clauses = _pattern(rule.explicit())
     elif rule.names_days:
-        clauses = [*_pattern(rule.explicit()), pgettext("rule", "counted from completion")]
+        clauses = _pattern(rule.explicit(), from_completion=True)
+        clauses.append(pgettext("rule", "counted from completion"))
     else:
         clauses = [_AFTER_COMPLETION[rule.frequency] % {"n": rule.interval}]
     if len(rule.season) == 1:
@@ -202,12 +203,14 @@ def describe_error(error: RuleError) -> str:
     return _REFUSALS[error.refusal] % quoted
 
 
-def _pattern(rule: Rule) -> list[str]:
+def _pattern(rule: Rule, *, from_completion: bool = False) -> list[str]:
     """Return the clauses that say which days the rule gives."""
     shortened = shortened_days(rule)
     if shortened:
-        fallback = pgettext("rule", "or the last day of a shorter month")
-        return [_main_clause(rule, _month_days(rule, shortened)), fallback]
+        clauses = [_main_clause(rule, _month_days(rule, shortened))]
+        if meets_shorter_month(rule, shortened, from_completion=from_completion):
+            clauses.append(pgettext("rule", "or the last day of a shorter month"))
+        return clauses
     if _is_nth_working_day(rule):
         days = _on_nth_days(rule.positions, pgettext("rule", "%(nths)s weekday"))
         return [_main_clause(rule, days)]

@@ -4,9 +4,12 @@ To a person, "monthly on the 31st" includes 30 April. To RFC 5545, BYMONTHDAY=31
 `Repeat` means what the person does, and spells that out with BYSETPOS.
 """
 
+from calendar import monthrange
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import islice
 
+from series_app.rrule.expansion import dates
 from series_app.rrule.parsing import parse
 from series_app.rrule.rule import WEEKDAY_CODES, Frequency, Rule
 
@@ -14,6 +17,7 @@ WORKING_DAYS = (0, 1, 2, 3, 4)
 _LAST = -1
 _SHORTEST_MONTH = 28
 _FEWEST_DAYS = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
+_MONTHS_IN_LEAP_CYCLE = 48
 
 
 @dataclass(frozen=True)
@@ -98,6 +102,14 @@ def shortened_days(rule: Rule) -> tuple[int, ...]:
         return ()
     written = {"BYMONTHDAY": list(rule.month_days), "BYSETPOS": list(rule.positions)}
     return next((meant for meant in (days[-1:], days) if _month_day_parts(meant) == written), ())
+
+
+def meets_shorter_month(rule: Rule, days: tuple[int, ...], *, from_completion: bool) -> bool:
+    """Return True if a rule on these month days can fall in a month that lacks one of them."""
+    if from_completion:  # A late task moves it to other months.
+        rule = replace(rule.endless(), interval=1)
+    found = islice(dates(rule), _MONTHS_IN_LEAP_CYCLE * len(days))
+    return any(monthrange(day.year, day.month)[1] < max(days) for day in found)
 
 
 def _month_day_parts(days: tuple[int, ...], month: int | None = None) -> dict[str, object]:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -77,3 +78,24 @@ def test_a_rule_from_completion_names_no_day_of_the_calendar():
         "2 weeks after completion",
         "через 2 недели после выполнения",
     )
+
+
+@pytest.mark.parametrize(
+    ("parts", "start", "season", "falls_short"),
+    [
+        ("INTERVAL=3;BYMONTHDAY=28,29", date(2026, 12, 29), (), False),
+        ("INTERVAL=3;BYMONTHDAY=28,29", date(2027, 11, 29), (), True),
+        ("INTERVAL=6;BYMONTHDAY=28,29,30,31", date(2026, 1, 31), (), False),
+        ("INTERVAL=6;BYMONTHDAY=28,29,30,31", date(2026, 3, 31), (), True),
+        ("COUNT=3;BYMONTHDAY=28,29,30", date(2026, 3, 30), (), False),
+        ("BYMONTHDAY=28,29,30", date(2026, 4, 30), (4, 5, 6), False),
+    ],
+)
+def test_a_shorter_month_is_named_only_if_the_rule_meets_one(parts, start, season, falls_short):
+    rule = replace(rrule.parse(f"FREQ=MONTHLY;{parts};BYSETPOS=-1", start), season=season)
+    assert ("shorter month" in describe_rule(rule)) == falls_short
+
+
+def test_a_rule_from_completion_may_meet_any_month():
+    rule = rrule.parse("FREQ=MONTHLY;INTERVAL=3;BYMONTHDAY=28,29;BYSETPOS=-1", date(2026, 12, 29))
+    assert "shorter month" in describe_rule(rule, from_completion=True)
