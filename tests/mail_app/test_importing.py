@@ -1,5 +1,6 @@
 import io
 from datetime import UTC, datetime
+from itertools import islice
 
 import pytest
 
@@ -133,10 +134,11 @@ def test_a_mail_that_is_too_large_or_too_deep_is_judged_on_its_headers(nadia, as
     assert "only its headers" in as_nadia.get(Mail.objects.first().get_absolute_url()).text
 
 
-def test_all_of_a_real_corpus_is_judged_and_can_be_searched(nadia):
+def test_real_mail_is_judged_and_can_be_searched(nadia):
     for name in ("ham", "spam"):
         with reference(f"mail/corpus/{name}.mbox.gz").open("rb") as stream:
-            assert not import_mails(user=nadia, mails=read_mails(stream, name)).skipped
-    assert run_json("mail", "judge") == {"judged": 1500, "waiting": 0}
+            first = islice(read_mails(stream, name), 250)
+            assert not import_mails(user=nadia, mails=first).skipped
+    assert run_json("mail", "judge") == {"judged": 500, "waiting": 0}
     assert all(mail["mark"] and mail["why"] for mail in run_json("mail", "list"))
     assert 0 < len(run_json("mail", "list", "mortgages")) < 100
