@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
+from tests.support.outside import library
 from tests.support.phones import todo
 from tests.support.server import wait_for
 
@@ -47,8 +48,7 @@ def stored(site):
 
 
 def test_the_caldav_library_creates_edits_ticks_moves_and_deletes_under_a_sub_path(site, secret):
-    import caldav
-
+    caldav = library("caldav", extra="dev-caldav")
     site.env["FORENOON_URL"] = f"{site.url}/forenoon"
     site.start()
     found = site.visitor().request("PROPFIND", "/.well-known/caldav").headers["Location"]

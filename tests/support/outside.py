@@ -6,6 +6,8 @@ import os
 import shutil
 import socket
 from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -40,6 +42,11 @@ def npm_project(folder):
     if not (folder / "node_modules").exists():
         _give_up(f"needs `npm install --prefix {folder.relative_to(ROOT)}`")
     return folder
+
+
+def library(name, *, extra):
+    """A module that only an extra installs. Without it, a test ends as with `program`."""
+    return import_module(name) if find_spec(name) else _give_up(f"needs the {extra} extra")
 
 
 def _give_up(reason):
