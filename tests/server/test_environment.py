@@ -156,7 +156,7 @@ def test_the_image_has_every_extra_but_the_developers():
         "optional-dependencies"
     ]
     [installed] = re.findall(r"ARG EXTRAS=(.*)", (ROOT / "deploy" / "Dockerfile").read_text())
-    assert set(installed.split(",")) == extras.keys() - {"dev"}
+    assert set(installed.split(",")) == extras.keys() - {"dev", "dev-caldav"}
 
 
 def test_nginx_passes_on_a_host_that_http3_has_too():
