@@ -153,7 +153,8 @@ class _Reader:
     def _with_clues(self, notice: Notice, figure: _Figure | None) -> Notice:
         reading, sentences = self.assessment.reading, self._near(figure)
         near, whole, subject = _words(sentences), _words(self.stated), reading.subject.words
-        main = [each for each in sentences if not _is_small_item(each, notice.money)]
+        total = notice.money
+        main = [each for each in sentences if not _is_small_item(each, total)]
         anywhere = (Trait.IN_FULL, Trait.RECURRING, Trait.RENEWAL, Trait.CARD_STATEMENT)
         quoted = read_particulars("", f"invoice {self.invoice.number}") if self.invoice else None
         return replace(

@@ -55,7 +55,7 @@ def decide(assessment: Assessment, context: Context) -> Verdict:
     if lesson and lesson.mark:
         mark, doubt = Mark(lesson.mark), None
         reasons = [words.lesson(lesson.subject or lesson.sender)]
-    elif learned := _learned(context.experience.learner, features, opinion, assessment):
+    elif learned := _learned(context.experience.learner, features, opinion, assessment, proof):
         mark, doubt, reasons = learned, None, [words.learner()]
     else:
         mark, doubt = opinion.mark, opinion.doubt
@@ -166,10 +166,13 @@ def _trusts_a_forgery(mark: Mark, opinion: Opinion, proof: Authentication) -> bo
 
 
 def _learned(
-    learner: Learner, features: Features, opinion: Opinion, assessment: Assessment
+    learner: Learner,
+    features: Features,
+    opinion: Opinion,
+    assessment: Assessment,
+    proof: Authentication,
 ) -> Mark | None:
     mark = learner.predict(features, credit_of(assessment))
-    proof = authentication(assessment.reading.message)
     if mark is None or mark is opinion.mark:
         return None
     if mark is not Mark.SCAM and _trusts_a_forgery(mark, opinion, proof):
