@@ -157,6 +157,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "today:index"
 LOGOUT_REDIRECT_URL = "login"
+MESSAGE_STORAGE = "assistant_site.core.web.messages.StorageBySending"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
 # Cookies ignore ports, and a home server may run other Django sites.
 SESSION_COOKIE_NAME = "forenoon_demo" if DEMO else "forenoon_session"

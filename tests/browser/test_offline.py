@@ -166,6 +166,19 @@ def test_two_tabs_send_yesterdays_changes_once_and_say_what_was_overtaken(
     expect(tab.locator(".unsent li")).to_contain_text(["Done: Eggs"])
 
 
+@pytest.mark.parametrize(
+    ("item", "answer"), [("Milk", "Already done by tom"), ("Tea", "Completed")]
+)
+def test_an_answer_goes_to_the_tab_that_asked(page, tom, shopping, item, answer):
+    page.goto(shopping)
+    link = Link(page, "**/done/")
+    press(page, f"Done: {item}")
+    actions.finish_task(user=tom, task_id=Task.objects.get(text="Milk").pk)
+    with link.slow_answer():
+        assert answer not in page.context.request.get("/").text()  # As another tab does.
+    expect(page.get_by_text(answer).first).to_be_visible()
+
+
 @pytest.mark.parametrize("is_the_same", [True, False])
 def test_after_a_new_login_only_the_same_member_sends_what_waits(
     page, nadia, tom, shopping, is_the_same

@@ -43,6 +43,16 @@ def test_a_sending_that_is_refused_leaves_the_earlier_one_and_gets_no_receipt(as
     assert texts() == ["milk"]
 
 
+def test_a_named_sending_keeps_its_message_to_itself_and_only_for_a_while(as_nadia):
+    named = {"Forenoon-Sending": "12-34"}
+    sent = as_nadia.post("/add/", {"text": "milk"}, headers=named)
+    assert sent.cookies["messages-12-34"]["max-age"] == 120
+    for others in ({}, {"Forenoon-Sending": "56"}, {"Forenoon-Sending": "no; name"}):
+        assert "Added" not in as_nadia.get("/", headers=others).text
+    assert "Added" in as_nadia.get("/", headers=named).text
+    assert "Added" not in as_nadia.get("/", headers=named).text
+
+
 def test_an_earlier_sending_stays_if_a_later_change_builds_on_it(as_nadia, nadia):
     add(as_nadia, "milk")
     actions.finish_task(user=nadia, task_id=Task.objects.get().pk)

@@ -63,6 +63,14 @@ class Link:
         route.fetch()
         route.abort()
 
+    @contextmanager
+    def slow_answer(self):
+        """Let the server obey the request, and the page hear of it only after the block."""
+        route = self._next()
+        redirect = route.fetch(max_redirects=0)
+        yield
+        route.fulfill(status=redirect.status, headers={"Location": redirect.headers["location"]})
+
     def mend(self):
         """Deliver what is held, and all that follows."""
         self._is_mended = True

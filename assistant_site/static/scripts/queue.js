@@ -4,7 +4,7 @@
 //   ended(status)       May return a promise, for which the next waits. The status is undefined if it was answered.
 // One that `isKept` is in the outbox, and is sent again from there. Retry sends the others.
 
-import { all, isSame, make, on, one, parse } from "./page.js";
+import { all, isSame, make, on, one, parse, randomName } from "./page.js";
 import { takeReceipt } from "./draft-store.js";
 import { tellOfFailure, toast, warn } from "./toast.js";
 
@@ -61,7 +61,7 @@ function stall(status) {
 const retry = () => stalled.splice(0).forEach(send);
 
 function post(request, values) {
-	const headers = { "HX-Boosted": "true" };
+	const headers = { "HX-Boosted": "true", "Forenoon-Sending": randomName() };
 	request.once = values.get("once");
 	takeReceipt();
 	courier.enctype = request.hasFiles ? "multipart/form-data" : "";
