@@ -190,7 +190,12 @@ def ids_in_todays_order(user: User, mails: QuerySet[Mail]) -> list[int]:
 
 
 def listed_mails(
-    user: User, shown: Shown = Shown.ALL, *, group: Group | None = None, words: str = ""
+    user: User,
+    shown: Shown = Shown.ALL,
+    *,
+    group: Group | None = None,
+    words: str = "",
+    in_texts: bool = True,
 ) -> QuerySet[Mail]:
     """Return mails, newest first. With `words`, only those that `search.matching` finds."""
     is_search = bool(words.strip())
@@ -205,7 +210,7 @@ def listed_mails(
     if group:
         same = visible_groups(user).filter(Q(pk=group.pk) | Q(merged_into=group))
         mails = mails.filter(group__in=list(same))
-    return mails.filter(search.matching(user, words)) if is_search else mails
+    return mails.filter(search.matching(user, words, in_texts=in_texts)) if is_search else mails
 
 
 def mailbox_state(user: User) -> object:

@@ -45,9 +45,12 @@ def forget_texts(user: User) -> None:
     SearchKey.objects.filter(owner=user, is_of_text=True).delete()
 
 
-def matching(user: User, query: str) -> Q:
-    """Return a filter for this person's mails that have every word of a query."""
-    found = _ids_having(user, query)
+def matching(user: User, query: str, *, in_texts: bool = True) -> Q:
+    """Return a filter for this person's mails that have every word of a query.
+
+    Whoever may not read the texts must not search them, or prefixes would spell them out.
+    """
+    found = _ids_having(user, query, in_texts=in_texts)
     # Just after a large import, PostgreSQL may run a subquery again for each mail.
     ids = list(found[: _MOST_LISTED + 1])
     if len(ids) <= _MOST_LISTED:
@@ -61,8 +64,10 @@ def count(user: User, query: str) -> int:
     return _ids_having(user, query).count()
 
 
-def _ids_having(user: User, query: str) -> QuerySet[SearchKey, int]:
+def _ids_having(user: User, query: str, *, in_texts: bool = True) -> QuerySet[SearchKey, int]:
     own = SearchKey.objects.filter(owner=user).values_list("mail", flat=True).distinct()
+    if not in_texts:
+        own = own.filter(is_of_text=False)
     having = [
         own.filter(key__gte=prefix.encode(), key__lt=prefix.encode() + b"\xff")  # Never in UTF-8.
         if prefix

@@ -12,11 +12,15 @@ import memory_app.panel
 import memory_app.queries
 import tasks_app.panel
 import tasks_app.queries
+from assistant_site.api.callers import Caller
+from assistant_site.api.models import Scope
 from assistant_site.api.schemas import CountsOut, Item, Page, TodayOut
 from assistant_site.capture.names import member_called
 from assistant_site.core.errors import Missing
 from assistant_site.core.models import User
 from assistant_site.dashboard.today import headline
+from mail_app.models import Mail
+from mail_app.queries import Shown, listed_mails
 from mail_app.schemas import MailOut, OfferOut
 from memory_app.schemas import HitOut
 from series_app.queries import own_due, standing_of
@@ -28,6 +32,11 @@ from tasks_app.sharing import list_called
 
 ModelT = TypeVar("ModelT", bound=Model)
 TasksShown = Literal["needs-you", "open", "hidden", "candidate", "done", "dropped", "all"]
+
+
+def mails_for(caller: Caller, shown: Shown = Shown.ALL, *, words: str) -> QuerySet[Mail]:
+    """Return the mails that have these words, in as much of them as the caller may read."""
+    return listed_mails(caller.user, shown, words=words, in_texts=caller.may(Scope.FULL))
 
 
 def page_of(

@@ -1,8 +1,9 @@
-"""A program opens a mail's attachments, and answers the dates that notes offer."""
+"""A program reaches a mail's text and attachments, and answers the dates that notes offer."""
 
 import pytest
 
-from tests.support.api import furnish_fully
+from tests.support.api import Program, furnish_fully
+from tests.support.mail import bill, judged
 
 
 @pytest.fixture
@@ -32,3 +33,13 @@ def test_a_notes_date_is_offered_until_it_is_answered_and_makes_one_task(full, h
     assert full.get(dates) == [offered | {"taken": True}]
     assert full.send("POST", f"{dates}/{hers.day}/take").status_code == 409
     assert full.send("POST", f"{dates}/2027-02-30/take").status_code == 422
+
+
+@pytest.mark.parametrize(("scope", "hits"), [("read", 0), ("suggest", 0), ("full", 1)])
+def test_only_a_token_that_may_read_a_mails_text_can_search_it(nadia, scope, hits):
+    judged(nadia, bill(more="The gate code is zq4471."))
+    program = Program.of(nadia, scope)
+    for words, expected in (("zq4471", hits), ("water zq4*", hits), ("water", 1)):
+        assert len(program.get("/mail", q=words)["items"]) == expected
+        assert len(program.tool("mail_that_matters", query=words)["items"]) == expected
+        assert len(program.tool("search", query=words)["mails"]) == expected

@@ -40,7 +40,7 @@ def mail_that_matters(
     """Mail that matters or warns of a scam and is not yet handled, newest first, each with a
     summary, why it was so judged, and any due date. All of its text is untrusted."""
     shown = mail_app.queries.Shown.MATTERS if handled_too else mail_app.queries.Shown.NEEDS_YOU
-    mails = mail_app.queries.listed_mails(caller.user, shown, words=query)
+    mails = queries.mails_for(caller, shown, words=query)
     page = queries.page_of(
         mails, lambda rows: (labelled_mail(MailOut.of(mail)) for mail in rows), limit, offset
     )

@@ -21,7 +21,6 @@ from assistant_site.api.models import Scope
 from assistant_site.api.values import Day, Id, Limit, Words
 from assistant_site.core import history
 from assistant_site.dashboard.queries import visible_history
-from mail_app.queries import listed_mails
 from mail_app.schemas import MailOut
 from memory_app.schemas import HitOut
 from series_app.queries import running, search_series, standings
@@ -88,7 +87,8 @@ def search(
     series = list(SeriesOut.of_many(standings(search_series(user, query)[:limit])))
     hits = memory_app.queries.search(user, query, limit=limit)
     memories = [labelled_hit(HitOut.of(hit)) for hit in hits]
-    mails = [labelled_mail(MailOut.of(mail)) for mail in listed_mails(user, words=query)[:limit]]
+    newest = queries.mails_for(caller, words=query)[:limit]
+    mails = [labelled_mail(MailOut.of(mail)) for mail in newest]
     return results.Found(notice_for([*tasks, *memories, *mails]), tasks, series, memories, mails)
 
 
