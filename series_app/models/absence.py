@@ -48,14 +48,17 @@ class Absence(Owned):
             return  # A field has said so.
         if (self.last_on - self.first_on).days >= MOST_DAYS_AWAY:
             raise ValidationError({"last_on": _("An absence lasts a year at most.")})
-        others = Absence.objects.filter(owner=self.owner_id).exclude(pk=self.pk)
-        other = others.filter(first_on__lte=self.last_on, last_on__gte=self.first_on).first()
-        if other:
+        if other := self.overlapping().first():
             message = _("You are already away on some of those days: %(days)s.")
             raise ValidationError(message, params={"days": other})
 
     def check_restored(self) -> None:
         self.clean()
+
+    def overlapping(self) -> "models.QuerySet[Absence]":
+        """Return its owner's other absences that share a day with it."""
+        others = Absence.objects.filter(owner=self.owner_id).exclude(pk=self.pk)
+        return others.filter(first_on__lte=self.last_on, last_on__gte=self.first_on)
 
 
 class Arrangement(Recorded):

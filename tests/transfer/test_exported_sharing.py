@@ -14,7 +14,7 @@ from memory_app import actions as memory_actions
 from memory_app.dated.models import DateAnswer
 from memory_app.models import Memory
 from series_app.actions import add_series
-from series_app.models import Occurrence, Series
+from series_app.models import Absence, Occurrence, Series
 from tasks_app import actions
 from tasks_app.models import Membership, Task, TaskList
 from tests.support.mail import judged, offer
@@ -223,3 +223,29 @@ def test_an_offer_keeps_the_series_of_anothers_that_it_is_about(files, nadia, to
     Mail.objects.all().delete()
     run("import", files["tom"], "--user", "tom")
     assert Offer.objects.get().series == Series.objects.get() == water
+
+
+def test_an_absence_that_overlaps_one_here_is_left_out_and_named(nadia, tmp_path):
+    series = add_series(user=nadia, name="Bins", rule="FREQ=WEEKLY").subject
+    for first_on, last_on in (("2031-03-11", "2031-03-18"), ("2031-05-01", "2031-05-02")):
+        absence = Absence.objects.create(owner=nadia, first_on=first_on, last_on=last_on)
+        absence.arrangements.create(series=series, choice="skip")
+    run("export", tmp_path / "all.json", "--user", "nadia")
+    Absence.objects.all().delete()
+    Absence.objects.create(owner=nadia, first_on="2031-03-15", last_on="2031-03-20")
+    [remark] = remarks(tmp_path / "all.json", "nadia")
+    assert "already away" in remark
+    kept = [(each.first_on.day, each.arrangements.count()) for each in Absence.objects.all()]
+    assert sorted(kept) == [(1, 1), (15, 0)]
+
+
+def test_a_newer_export_does_not_stretch_an_absence_over_another(nadia, tmp_path):
+    Absence.objects.create(owner=nadia, first_on="2031-03-11", last_on="2031-03-12")
+    run("export", tmp_path / "old.json", "--user", "nadia")
+    Absence.objects.update(last_on="2031-03-30")
+    run("export", tmp_path / "all.json", "--user", "nadia")
+    Absence.objects.all().delete()
+    run("import", tmp_path / "old.json", "--user", "nadia")
+    Absence.objects.create(owner=nadia, first_on="2031-03-15", last_on="2031-03-20")
+    run("import", tmp_path / "all.json", "--user", "nadia")
+    assert sorted(each.last_on.day for each in Absence.objects.all()) == [12, 20]

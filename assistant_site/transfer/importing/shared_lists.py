@@ -6,7 +6,7 @@ whatever another member would come to see is said in a remark, which the preview
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 
 from django.utils.translation import gettext as _
@@ -108,8 +108,22 @@ class ExportTransaction(TaskTransaction):
                 sentence = _("%(who)s is no member here, and takes no turns.")
                 self.job.remark(draft.where, sentence, who=draft.people["member_id"])
                 takers.omit([draft])
-        for model in (Taker, Absence, Arrangement):
+        for model in (Taker, Absence):
             matching.pair(self.job, self.batch, self.batch[model])
+        self._omit_overlapping_absences()
+        matching.pair(self.job, self.batch, self.batch[Arrangement])
+
+    def _omit_overlapping_absences(self) -> None:
+        absences = self.batch[Absence]
+        last_day = date.min  # Of those that this file adds.
+        for draft in sorted(absences.new, key=lambda each: each.row.first_on):
+            row = draft.row
+            if row.first_on <= last_day or row.overlapping().exists():
+                sentence = _("%(days)s is left out: you are already away on some of those days.")
+                self.job.remark(draft.where, sentence, days=row)
+                absences.omit([draft])
+            else:
+                last_day = row.last_on
 
     def _plans(self) -> Iterator[RowDraft]:
         yield from self.tasks.drafts.values()

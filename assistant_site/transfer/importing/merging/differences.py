@@ -24,7 +24,7 @@ from assistant_site.transfer.models import Baseline, TaskImport
 from assistant_site.transfer.report import KINDS
 from mail_app.models import Group
 from memory_app.models import Memory
-from series_app.models import Series
+from series_app.models import Absence, Series
 from tasks_app.models import Task, TaskList
 
 
@@ -203,7 +203,8 @@ def _take(row: Any, draft: RowDraft) -> bool:
     for column, value in (draft.changes or {}).items():
         setattr(row, column, value)
     try:
-        if isinstance(row, TaskList | Group | Memory):  # Names can clash, and chains can loop.
+        # Names can clash, chains can loop, and days can overlap.
+        if isinstance(row, TaskList | Group | Memory | Absence):
             row.clean()
             row.check_restored()
     except ValidationError:
