@@ -6,7 +6,9 @@ from zlib import crc32
 import pytest
 
 from mail_app.judge import Context, Lesson, Mark, features_of, judge, train
+from mail_app.judge.assessment import Assessment
 from mail_app.judge.features import Features
+from mail_app.judge.learner import Learner
 from mail_app.message import parse
 from tests.support.judge import (
     FAILED,
@@ -138,6 +140,18 @@ def test_the_learner_carries_any_meaning_of_a_mark_to_new_senders(mark):
     assert taught(hobby_mail("boats", 99), *lessons).mark is Mark.NEITHER
     assert taught(bill("May"), *lessons).mark is Mark.MATTERS
     assert taught(hobby_mail("bees", 99), *lessons[28:32]).mark is Mark.NEITHER
+
+
+@pytest.mark.parametrize(("suspicion", "mark"), [(0.6, Mark.NEITHER), (0.9, Mark.SCAM)])
+def test_the_learner_lifts_only_a_weak_warning_from_a_mail_unlike_its_scams(
+    monkeypatch, suspicion, mark
+):
+    lessons = [lesson_on(hobby_mail("bees", n), mark=Mark.SCAM) for n in range(50)]
+    lessons += [lesson_on(hobby_mail("boats", n), mark=Mark.NEITHER) for n in range(50)]
+    monkeypatch.setattr(Assessment, "scam", suspicion)
+    monkeypatch.setattr(Learner, "has_seen_the_like", lambda *_: False)  # That lifts any warning.
+    assert taught(hobby_mail("boats", 99)).mark is Mark.SCAM
+    assert taught(hobby_mail("boats", 99), *lessons).mark is mark
 
 
 @pytest.fixture(scope="module")
