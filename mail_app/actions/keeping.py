@@ -5,6 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from django.core.files.base import ContentFile
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
@@ -12,6 +13,7 @@ from assistant_site.core.errors import Stale
 from assistant_site.core.history import Outcome, recording
 from assistant_site.core.models import User
 from assistant_site.core.queries import find
+from mail_app.joins import JoinReason
 from mail_app.models import Mail
 from mail_app.queries import visible_mails
 from mail_app.sources.attachments import read_attachments
@@ -29,14 +31,16 @@ def keep_with_task(*, user: User, mail_id: int, positions: Collection[int] = ())
     files = [ContentFile(file.content, file.name) for file in read_attachments(mail, positions)]
     with recording(user) as log:
         mail = find(visible_mails(user), mail_id)
-        task, excerpt = _unfinished_task(mail), _excerpt(mail)
+        task = _unfinished_task(mail)
         if task.pk != task_id:
             raise Stale
-        has_changed = bool(mail.candidate) or excerpt not in task.notes
+        excerpts = map(_excerpt, [mail, *_later_changes(mail, task)])
+        new = [excerpt for excerpt in excerpts if excerpt not in task.notes]
+        has_changed = bool(mail.candidate or new)
         if mail.candidate:
             confirm_task(user=user, task_id=task_id)
-        if excerpt not in task.notes:
-            edit_task(user=user, task_id=task_id, notes=f"{task.notes}\n\n{excerpt}".strip())
+        if new:
+            edit_task(user=user, task_id=task_id, notes="\n\n".join([task.notes, *new]).strip())
         if files:
             with suppress(Stale):  # The task has them already.
                 has_changed |= bool(task_files.add(user=user, holder_id=task_id, files=files))
@@ -53,9 +57,18 @@ def _unfinished_task(mail: Mail) -> Task:
     return task
 
 
+def _later_changes(mail: Mail, task: Task) -> QuerySet[Mail]:
+    """Return the mails that have since moved the task, without which its excerpt would mislead."""
+    changes = mail.own_mails_of(task).filter(joined_by=JoinReason.CHANGE)
+    return changes.filter(sent_at__gt=mail.sent_at).reverse()
+
+
 def _excerpt(mail: Mail) -> str:
     """Return, as Markdown, who wrote what and when, and the sentences that ask."""
     day = f" ({timezone.localdate(mail.sent_at)})" if mail.is_dated else ""
     quotes = [request.quote for request in mail.asked] or [mail.summary]
     lines = [f"{mail.who}: {mail}{day}", *filter(None, dict.fromkeys(quotes))]
+    if mail.joined_by == JoinReason.CHANGE and mail.due_on:  # Its quote may lack the new day.
+        when = f"{mail.due_on} {mail.due_time:%H:%M}" if mail.due_time else mail.due_on
+        lines.append(f"→ {when}")
     return "\n".join("> " + _LINK_MARKS.sub(r"\g<0> ", line) for line in lines)

@@ -9,6 +9,7 @@ import pytest
 from babel.dates import format_date
 from lxml import html
 
+from assistant_site.core.errors import Stale
 from assistant_site.core.web.dates import day_words
 from mail_app import actions
 from mail_app.conversations.news import News, read_news
@@ -121,6 +122,14 @@ def booked(nadia):
 @pytest.fixture
 def confirmed(nadia, booked):
     return actions.make_task(user=nadia, mail_id=booked.pk).subject
+
+
+def test_a_booking_that_was_moved_is_kept_with_its_task_together_with_the_move(nadia, booked):
+    [moved] = judged(nadia, from_kev(1, f"Re: {SUBJECT}", MOVED, **THREAD))
+    notes = actions.keep_with_task(user=nadia, mail_id=booked.pk).subject.notes
+    assert notes.index("at 9:00") < notes.index(f"→ {NEW} 10:30")
+    with pytest.raises(Stale, match="already kept"):
+        actions.keep_with_task(user=nadia, mail_id=moved.pk)
 
 
 @pytest.mark.parametrize("language", WORDINGS)
