@@ -18,13 +18,23 @@ def _click_and_await_scripts(locator, *, _click=Locator.click, **options):
 
 
 @pytest.fixture(scope="package")
-def browser():
+def launch():
     """One for this folder: Playwright's event loop must be gone before other tests start theirs."""
-    chromium = program("chromium", "chromium-browser", "google-chrome")
+
+    def launched(*names):
+        chromium = program(*names, "chromium", "chromium-browser", "google-chrome")
+        return playwright.chromium.launch(executable_path=chromium, args=_QUIET)
+
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         patch.setattr(Locator, "click", _click_and_await_scripts)
-        yield playwright.chromium.launch(executable_path=chromium, args=_QUIET)
+        yield launched
+
+
+@pytest.fixture(scope="package")
+def browser(launch):
+    """The shell is Chromium without its window, which takes half of a test's time."""
+    return launch("chromium-headless-shell")
 
 
 @pytest.fixture

@@ -1,8 +1,10 @@
 """The test's own push service stands in for a real one, and DevTools delivers its message."""
 
 import json
+from contextlib import closing
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -21,6 +23,13 @@ PRESS_DONE = """async () => {
   const [notification] = await registration.getNotifications();
   await obeyPress({ notification, action: notification.actions[0].action });
 }"""
+
+
+@pytest.fixture
+def browser(launch):
+    """The whole of Chromium, since its shell shows no notifications."""
+    with closing(launch()) as whole:
+        yield whole
 
 
 def test_a_decrypted_message_is_shown_and_its_done_finishes_the_task(page_of, nadia, live_server):
