@@ -11,4 +11,4 @@ import "./scripts/searching.js";
 import "./scripts/keys.js";
 import "./scripts/controls.js";
 import "./scripts/live.js";
-import "./scripts/focus.js"; // Last, since the others put back elements that may take the focus.
+import "./scripts/focus.js"; // Last, since the others put back what may take the focus.

@@ -179,6 +179,27 @@ def test_an_answer_goes_to_the_tab_that_asked(page, tom, shopping, item, answer)
     expect(page.get_by_text(answer).first).to_be_visible()
 
 
+def test_the_tab_that_made_a_change_sends_it_and_shows_what_became_of_it(page, tom, shopping):
+    page.goto(shopping)
+    press(page, "Done: Bread")
+    says(page, "Completed “Bread”")
+    page.route("**/done/", lambda route: route.abort())
+    for text in ("Milk", "Tea"):
+        press(page, f"Done: {text}")
+    heads(page, "2 changes will be sent")
+    expect(page.get_by_role("button", name="Undo")).to_have_count(0)
+    actions.finish_task(user=tom, task_id=Task.objects.get(text="Milk").pk)
+
+    tab = page.context.new_page()  # It has a connection, and would send them as it loads.
+    tab.goto("/history/")
+    page.unroute("**/done/")
+    says(page, "Completed “Tea”")
+    expect(page.locator(".unsent")).to_contain_text("Already done by tom")
+    expect(tab.locator(".toast, .unsent")).to_have_count(0)
+    tab.goto("/")
+    expect(tab.locator(".unsent")).to_contain_text("Already done by tom")
+
+
 @pytest.mark.parametrize("is_the_same", [True, False])
 def test_after_a_new_login_only_the_same_member_sends_what_waits(
     page, nadia, tom, shopping, is_the_same

@@ -13,7 +13,7 @@ export const otherTabs = new BroadcastChannel(prefix);
 
 const slots = () => withStorage(() => Object.keys(localStorage).filter((slot) => slot.startsWith(prefix))) ?? [];
 
-const contents = () => slots().map((slot) => withStorage(() => JSON.parse(localStorage.getItem(slot))));
+const contents = () => slots().map((slot) => withStorage(() => JSON.parse(localStorage[slot])));
 
 /** Return the drafts of every tab, the newest first. */
 export const stored = () => contents().filter((draft) => draft?.fields).sort((a, b) => b.storedAt - a.storedAt);

@@ -65,7 +65,7 @@ on("htmx:afterSettle", () => {
 	}
 	if (was.active.isConnected && was.hadFocus) return was.active.focus();
 	if (was.target !== "main" && !was.hadFocus) return;
-	const heir = was.heirs.map((id) => byId(id)).find((row) => row && isShown(row));
+	const heir = was.heirs.map(byId).find((row) => row && isShown(row));
 	const heading = was.section && byId(was.section)?.querySelector("h2");
 	focus(heir || heading || one("h1"));
 });

@@ -19,7 +19,7 @@ export const release = (key) => opened.delete(key);
 /** Close a form as Cancel does, but keep its draft. */
 export function leave(form) {
 	if (takesDraft(form)) setAside(keyOf(form));
-	form.querySelector(CANCEL).click();
+	one(CANCEL, form).click();
 }
 
 on("click", ({ target, isTrusted }) => {
@@ -74,7 +74,7 @@ function putBack(form) {
 		one("main > header, main > h1").after(panel);
 	} else return release(key);
 	form.elements.next.value = byId("act").elements.next.value;
-	form.querySelector(CANCEL)?.setAttribute("href", form.elements.next.value);
+	one(CANCEL, form)?.setAttribute("href", form.elements.next.value);
 	htmx.process(form);
 }
 

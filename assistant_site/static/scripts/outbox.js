@@ -1,4 +1,4 @@
-// Ticks and added lines are stored before they are sent, and are sent until the server answers.
+// Ticks and added lines are stored first, and then sent until the server answers.
 // A change has its `once`, `path` and `content`, its `text`, and the time `at` which it was made.
 
 import { changes, isOwn, removeChange, storeChange, thisPage } from "./draft-store.js";
@@ -20,9 +20,12 @@ export function amend({ once }, fields) {
 	if (changeOf(once)) storeChange({ ...changeOf(once), ...fields });
 }
 
+const hold = (change, ms) => amend(change, { sender: thisPage, heldUntil: Date.now() + ms });
+
 export function add(change, event) {
 	const at = Math.max(Date.now(), ...changes().map((each) => each.at + 1));
 	storeChange({ ...change, at, once: randomName(), page: location.pathname, tries: 0 });
+	one(".toast.success")?.remove(); // Its Undo is for an earlier change.
 	flush(event);
 }
 
@@ -50,16 +53,16 @@ class Delivery {
 		values.set("waited", Math.max(0, Math.round((Date.now() - change.at) / 1000)));
 		if (change.tries) values.set("again", "yes");
 		this.timeout = Math.min(10_000 * (change.tries + 1), 30_000);
-		amend(change, { tries: change.tries + 1, sender: thisPage, heldUntil: Date.now() + this.timeout });
+		amend(change, { tries: change.tries + 1 });
+		hold(change, this.timeout);
 		return values;
 	}
 
 	answered({ isSaved, hasErrors, hasMessage, path, reason }) {
 		const { change } = this;
-		const isLast = waiting().every(({ once }) => once === change.once);
 		const isHere = change.page === location.pathname;
 		// boxes.js unsets `isAlone` while more is being typed, and sets `form` if it takes a line back.
-		const turn = { change, isSaved, isAlone: isLast && isHere };
+		const turn = { change, isSaved, isAlone: isHere && waiting().every(({ once }) => once === change.once) };
 		if (change.key && changeOf(change.once)) announce("answered", turn);
 		const leadsAway = path !== location.pathname;
 		const isShown = leadsAway ? turn.isAlone : isHere || one("main[data-stamp]");
@@ -74,7 +77,7 @@ class Delivery {
 
 	ended(failure) {
 		const { change } = this;
-		amend(change, { heldUntil: 0 });
+		hold(change, document.hidden ? 0 : 2 * PULSE_MS); // So that the answer shows in this tab.
 		if (failure === 403 && !changeOf(change.once)?.hasReloaded) {
 			// Each login has its own CSRF token. The new page sends this only if it is the same member's.
 			amend(change, { hasReloaded: true });
@@ -108,7 +111,7 @@ for (const name of ["online", "offline"]) {
 }
 
 addEventListener("pagehide", () => {
-	for (const change of waiting()) if (change.sender === thisPage) amend(change, { heldUntil: 0 });
+	for (const change of waiting()) if (change.sender === thisPage) hold(change, 0);
 });
 
 on("DOMContentLoaded", () => flush());

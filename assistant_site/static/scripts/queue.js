@@ -1,7 +1,7 @@
 // Every change is sent from here, one at a time and in order. A request has a `path`, an `event`, and:
 //   values()            What to send when its turn comes, if anything.
 //   answered(answer)    What to show: WHOLE_ANSWER, MESSAGE_ONLY, or the form for the errors.
-//   ended(status)       May return a promise, for which the next waits. The status is undefined if it was answered.
+//   ended(status)       May return a promise, for which the next waits. An answered one has no status.
 // One that `isKept` is in the outbox, and is sent again from there. Retry sends the others.
 
 import { all, isSame, make, on, one, parse, randomName } from "./page.js";
@@ -29,7 +29,7 @@ export function takeOver(matches, take) {
 }
 
 export function send(request) {
-	// A press that failed is on no form, so Retry keeps it for as long as the link stays down.
+	// A press that failed is on no form, so Retry keeps it while the link is down.
 	if (!request.isKept) stalled = stalled.filter((each) => each.isPress && !isSame(each.asPressed, request.asPressed));
 	if (queue.push(request) === 1) work();
 }
@@ -85,13 +85,13 @@ function readAnswer(request, xhr) {
 		hasMessage: one(".toast", page) !== null,
 		isOurs: hasReceipt || one("#main, .errorlist", page) !== null,
 		reason: problems.join(" "),
-		// An answer that did not come by a redirect, such as a new token, cannot be read a second time.
+		// An answer without a redirect, such as a new token, cannot be read again.
 		canBeSkipped: hasReceipt,
 		path: new URL(xhr.responseURL).pathname,
 	};
 }
 
-// This listens in the capturing phase, so that the other scripts see the swap as it will be.
+// It captures, so that the other scripts see the swap as it will be.
 on("htmx:beforeSwap", ({ detail }) => {
 	if (detail.requestConfig.elt !== courier || !detail.shouldSwap) return;
 	const answer = readAnswer(queue[0], detail.xhr);

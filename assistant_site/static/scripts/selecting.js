@@ -2,7 +2,7 @@
 
 import { owner } from "./draft-store.js";
 import { unseenTick } from "./fields.js";
-import { all, on, onRender, withStorage } from "./page.js";
+import { all, byId, on, onRender, one, withStorage } from "./page.js";
 
 const SLOT = `forenoon-ticks:${owner}`;
 const ticked = new Set(withStorage(() => [...JSON.parse(sessionStorage.getItem(SLOT))]));
@@ -10,15 +10,15 @@ const ticked = new Set(withStorage(() => [...JSON.parse(sessionStorage.getItem(S
 const boxes = () => all('[form="selected"][name="task"]');
 
 function show() {
-	const form = document.getElementById("selected");
+	const form = byId("selected");
 	if (!form) return;
 	const shown = boxes();
 	for (const box of shown) box.checked = ticked.has(box.value);
 	const elsewhere = [...ticked].filter((id) => !shown.some((box) => box.value === id));
-	form.querySelector("[data-elsewhere]").replaceChildren(...elsewhere.map((id) => unseenTick("task", id)));
-	form.querySelector("[data-tick-all]").checked = shown.length > 0 && shown.every((box) => box.checked);
-	form.querySelector("[data-count]").textContent = ticked.size;
-	form.querySelector("[data-ticked]").hidden = !ticked.size;
+	one("[data-elsewhere]", form).replaceChildren(...elsewhere.map((id) => unseenTick("task", id)));
+	one("[data-tick-all]", form).checked = shown.length > 0 && shown.every((box) => box.checked);
+	one("[data-count]", form).textContent = ticked.size;
+	one("[data-ticked]", form).hidden = !ticked.size;
 }
 
 function tick(ids, isTicked) {

@@ -1,13 +1,13 @@
 // Files join the queue as soon as they are chosen, since a page that is read again would forget them.
 
-import { on } from "./page.js";
+import { on, one } from "./page.js";
 import { WHOLE_ANSWER, send } from "./queue.js";
 
 on("change", (event) => {
 	const form = event.target.closest("[data-upload]");
 	if (!form || !event.target.files.length) return;
 	const values = new FormData(form);
-	const status = form.querySelector("[data-sending]");
+	const status = one("[data-sending]", form);
 	const help = status.textContent;
 	const upload = {
 		path: form.action,

@@ -1,7 +1,7 @@
 // Shows what is in the outbox: ticked circles, lines below their box, and a count in the page's head.
 
 import { takeLine } from "./boxes.js";
-import { changes, removeChange } from "./draft-store.js";
+import { changes, home, removeChange } from "./draft-store.js";
 import { draftedForms, formWith } from "./drafts.js";
 import { isBox, isTick, keyOf, write } from "./fields.js";
 import { add, amend, changeOf, flush, isOffline, waiting, withdraw } from "./outbox.js";
@@ -61,7 +61,8 @@ function show() {
 	for (const box of boxes()) put(box, "ul", "unsent", kept.filter(({ key }) => key === keyOf(box)).map(listed));
 	const head = one(".page-head") ?? byId("main");
 	put(head, "p", "lead offline", [statusWords()]);
-	put(head, "ul", "unsent", kept.filter(({ key, refusal }) => refusal && !formWith(key)).map(listed));
+	const near = kept.filter(({ page }) => [page, home].includes(location.pathname));
+	put(head, "ul", "unsent", near.filter(({ key, refusal }) => refusal && !formWith(key)).map(listed));
 }
 
 const answers = {
