@@ -163,7 +163,9 @@ def request_of(mail: Mail) -> MailRequest | None:
     if mail.particulars is None or mail.due_on is None:
         return None
     quoted = Particulars.from_record(mail.particulars)
-    return MailRequest(mail.subject, mail.message_id, mail.sent_at, mail.due_on, quoted)
+    amounts = [each.amount for each in mail.asked if each.amount]
+    amount = amounts[0] if len(amounts) == 1 else ""
+    return MailRequest(mail.subject, mail.message_id, mail.sent_at, mail.due_on, quoted, amount)
 
 
 def task_to_join(mail: Mail) -> tuple[Task, JoinReason] | None:
@@ -198,8 +200,9 @@ def _mails_of_likely_tasks(mail: Mail, due_on: date) -> list[Mail]:
         if key := getattr(mail, name):
             alike = nearby.filter(**{name: key}).order_by("-due_on")
             likely |= Q(task__in=alike.values("task")[:MOST_JOINED])
-    compared = ("task", "subject", "message_id", "sent_at", "due_on", "particulars")
-    return list(Mail.objects.filter(likely, owner=mail.owner_id).order_by().only(*compared))
+    mails = Mail.objects.filter(likely, owner=mail.owner_id).order_by()
+    asked = ("mark", "requests", "due_on", "particulars")
+    return list(mails.only("task", "subject", "message_id", "sent_at", *asked))
 
 
 def _day_to_suggest(mail: Mail, today: date) -> date | None:

@@ -16,7 +16,7 @@ from typing import Self
 from zlib import crc32
 
 from assistant_site.core.text.folding import fold
-from mail_app.sums import cents_in, sign_of
+from mail_app.sums import cents_in, read_money, sign_of
 
 _MOST_OF_A_KIND = 100  # With more, a mail is a statement or a catalogue, and is never joined.
 _REACH = 60  # The characters on either side of a number in which a word may explain it.
@@ -162,6 +162,7 @@ class MailRequest:
     sent_at: datetime
     due_on: date
     quoted: Particulars
+    amount: str = ""  # Which of its sums it asks for, where the judge has said.
 
     @cached_property
     def reminds(self) -> bool:
@@ -333,10 +334,20 @@ def _conflict(earlier: MailRequest, later: MailRequest) -> bool:
 def _sums_differ(earlier: MailRequest, later: MailRequest) -> bool:
     """Return True if the sums differ. A reminder may leave out how the total was made up."""
     ours, theirs = earlier.quoted.sums, later.quoted.sums
-    if not _are_unequal(ours, theirs):
+    if not _are_unequal(ours, theirs) or _asks_the_same_in_time(earlier, later):
         return False
     total = max(ours, key=lambda each: (Decimal(each.split()[0]), each))
     return not (earlier.sent_at < later.sent_at and theirs < ours and total in theirs)
+
+
+def _asks_the_same_in_time(earlier: MailRequest, later: MailRequest) -> bool:
+    """Return True for a bill that is repeated before it is late, when a fee is only a threat."""
+    ours, theirs = read_money(earlier.amount), read_money(later.amount)
+    is_same_bill = earlier.quoted.bills & later.quoted.bills or (
+        later.reminds and earlier.quoted.sums < later.quoted.sums
+    )
+    is_in_time = later.sent_at.date() <= later.due_on == earlier.due_on
+    return bool(is_same_bill and is_in_time and ours and theirs and ours.equals(theirs))
 
 
 def _link(earlier: MailRequest, later: MailRequest) -> JoinReason | None:

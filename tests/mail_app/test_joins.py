@@ -64,6 +64,28 @@ def test_another_request_for_the_same_day_gets_its_own_task(nadia, first, second
 
 
 @pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("number", ["Invoice number: 88213.", ""])
+@pytest.mark.parametrize(
+    ("amount", "more", "tasks"),
+    [
+        ("£118.42", "Payments made after that may attract a late fee of £10.", 1),
+        ("£128.42", "That is £118.42 and a fee of £10.", 2),
+    ],
+    ids=["threatened", "in the sum"],
+)
+def test_a_reminder_joins_its_bill_while_a_fee_is_only_threatened(
+    nadia, order, number, amount, more, tasks
+):
+    first = bill(more=number, Date=hours_ago(3))
+    second = bill(
+        "Reminder: your water bill", amount=amount, more=f"{number} {more}", Date=hours_ago(1)
+    )
+    for raw in [first, second][::order]:
+        judged(nadia, raw)
+    assert Task.objects.count() == tasks
+
+
+@pytest.mark.parametrize("order", [1, -1])
 def test_a_number_in_the_text_joins_them_whichever_arrives_first(nadia, order):
     for raw in [invoice(), reminder(due_in=17)][::order]:
         judged(nadia, raw)

@@ -1,5 +1,6 @@
 """What is read of a mail to compare it, and when two mails count as one request."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from itertools import combinations
 
@@ -169,3 +170,12 @@ def test_different_sums_or_references_never_share_a_task_in_any_order(mails):
 def test_any_text_can_be_read_and_stored(subject, text):
     quoted = read_particulars(subject, f"Invoice {text}")
     assert Particulars.from_record(quoted.as_record()) == quoted
+
+
+@pytest.mark.parametrize(("days_left", "link"), [(0, JoinReason.BILL), (-1, None)])
+def test_once_a_bill_is_late_a_fee_beside_its_sum_may_be_owed(days_left, link):
+    days = days_left - 31
+    first = request("Invoice 88213 | Pay £84.20", number=-99, days=days)
+    second = request("Reminder | Invoice 88213: £84.20, late fee £10", days=days)
+    first, second = (replace(each, amount="£84.20") for each in (first, second))
+    assert link_to_all(second, [first]) is link
