@@ -126,6 +126,13 @@ def order_in(ask: Ask, reading: Reading) -> str:
     return f"{order} ({meant})" if meant else order
 
 
+def order_to_mend_details(ask: Ask, reading: Reading) -> str:
+    """Return an order such as "Update your card details", which a failed payment calls for."""
+    order = order_in(ask, reading)
+    concepts = {each.name for each in concepts_in(words_of(fold_in_place(order)))}
+    return order if concepts & {"asks_to_verify", "sensitive"} else ""
+
+
 def _ground(before: str) -> str:
     """Return "…without a signed form" for what leads to "so please return it", or else ""."""
     ground, so, rest = before.rpartition(", so ")

@@ -15,7 +15,14 @@ from mail_app.judge.facts import Fact
 from mail_app.judge.groups import Group
 from mail_app.judge.history import SenderHistory, SenderStanding
 from mail_app.judge.opinion import Doubt
-from mail_app.judge.quotes import MAX_LENGTH, order_in, shorten, topic_of, what_is_billed
+from mail_app.judge.quotes import (
+    MAX_LENGTH,
+    order_in,
+    order_to_mend_details,
+    shorten,
+    topic_of,
+    what_is_billed,
+)
 from mail_app.judge.reading import Reading, Sentence
 from mail_app.judge.requests import Action, Ask
 from mail_app.message import Address
@@ -68,6 +75,8 @@ class Wording:
         _ = self.gettext
         sender = _name(reading.message.sender)
         if ask.action is Action.PAY and sender:
+            if not ask.amount and (order := order_to_mend_details(ask, reading)):
+                return shorten(f"{order} ({sender})")
             return self._payment(ask, sender, shorten(what_is_billed(reading), _LONGEST_TOPIC))
         order = "" if ask.action in (Action.REPLY, Action.ATTEND) else order_in(ask, reading)
         topic = shorten(topic_of(ask, reading), _LONGEST_TOPIC)

@@ -63,6 +63,15 @@ def test_a_title_names_the_action(text, title):
     assert requests(text, subject="The lease")[0].title == title
 
 
+def test_a_failed_payment_is_named_for_what_mends_it():
+    text = (
+        "We tried to take your monthly payment on 1 March, but your card was declined. Please"
+        " update your card details by 9 March so that your broadband is not interrupted."
+    )
+    [request] = requests(text, subject="We couldn't take your payment")
+    assert (request.action, request.title) == ("pay", "Update your card details (Larch Services)")
+
+
 def test_in_a_newsletter_an_it_is_explained_by_its_sentence_and_not_by_the_subject():
     ask = "No child can come without a signed medical form, so please return it by 13 March."
     news = "".join(f"Class {number} enjoyed the museum last week.\n\n" for number in range(16))
