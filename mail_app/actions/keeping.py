@@ -5,8 +5,8 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from django.core.files.base import ContentFile
-from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext, gettext_lazy
 
 from assistant_site.core.errors import Stale
@@ -34,8 +34,7 @@ def keep_with_task(*, user: User, mail_id: int, positions: Collection[int] = ())
         task = _unfinished_task(mail)
         if task.pk != task_id:
             raise Stale
-        excerpts = map(_excerpt, [mail, *_later_changes(mail, task)])
-        new = [excerpt for excerpt in excerpts if excerpt not in task.notes]
+        new = [excerpt for excerpt in _excerpts(mail, task) if excerpt not in task.notes]
         has_changed = bool(mail.candidate or new)
         if mail.candidate:
             confirm_task(user=user, task_id=task_id)
@@ -57,10 +56,16 @@ def _unfinished_task(mail: Mail) -> Task:
     return task
 
 
-def _later_changes(mail: Mail, task: Task) -> QuerySet[Mail]:
-    """Return the mails that have since moved the task, without which its excerpt would mislead."""
-    changes = mail.own_mails_of(task).filter(joined_by=JoinReason.CHANGE)
-    return changes.filter(sent_at__gt=mail.sent_at).reverse()
+def _excerpts(mail: Mail, task: Task) -> list[str]:
+    """Return a mail's excerpt. If its day has been changed, the latest change comes first."""
+    latest = mail.own_mails_of(task).filter(joined_by=JoinReason.CHANGE).first()
+    if latest is None or latest.sent_at < mail.sent_at:
+        return [_excerpt(mail)]
+    change = _excerpt(latest)
+    if latest.due_on:  # Its sentence may name only the old day.
+        at = f", {latest.due_time:%H:%M}" if latest.due_time else ""
+        change += f"\n> **{date_format(latest.due_on, 'j E Y')}{at}**"
+    return [change] if latest == mail else [change, _excerpt(mail)]
 
 
 def _excerpt(mail: Mail) -> str:
@@ -68,7 +73,4 @@ def _excerpt(mail: Mail) -> str:
     day = f" ({timezone.localdate(mail.sent_at)})" if mail.is_dated else ""
     quotes = [request.quote for request in mail.asked] or [mail.summary]
     lines = [f"{mail.who}: {mail}{day}", *filter(None, dict.fromkeys(quotes))]
-    if mail.joined_by == JoinReason.CHANGE and mail.due_on:  # Its quote may lack the new day.
-        when = f"{mail.due_on} {mail.due_time:%H:%M}" if mail.due_time else mail.due_on
-        lines.append(f"→ {when}")
     return "\n".join("> " + _LINK_MARKS.sub(r"\g<0> ", line) for line in lines)

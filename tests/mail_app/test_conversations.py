@@ -127,7 +127,8 @@ def confirmed(nadia, booked):
 def test_a_booking_that_was_moved_is_kept_with_its_task_together_with_the_move(nadia, booked):
     [moved] = judged(nadia, from_kev(1, f"Re: {SUBJECT}", MOVED, **THREAD))
     notes = actions.keep_with_task(user=nadia, mail_id=booked.pk).subject.notes
-    assert notes.index("at 9:00") < notes.index(f"→ {NEW} 10:30")
+    assert notes.index(f"**{NEW.day} {NEW:%B %Y}, 10:30**") < notes.index("at 9:00")
+    assert notes.count("**") == 2
     with pytest.raises(Stale, match="already kept"):
         actions.keep_with_task(user=nadia, mail_id=moved.pk)
 
