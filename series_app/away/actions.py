@@ -89,7 +89,7 @@ def catch_up(
 
     Whatever someone has dealt with meanwhile is passed over.
     """
-    answered = 0
+    has_answered = False
     with recording(user) as log:
         late = list(late_tasks(user).filter(pk__in=tasks).values_list("pk", flat=True))
         for task_id in late:
@@ -98,11 +98,10 @@ def catch_up(
         for key, how in series.items():
             with suppress(Stale, Missing):
                 _catch_up(user, key, how)
-                answered += 1
-        if not (answered or late):
+                has_answered = True
+        if not (has_answered or late):
             raise Stale
-        words = _("Caught up. Series: %(series)d. Late tasks: %(tasks)d.")
-        log.say(words, series=answered, tasks=len(late))
+        log.say(_("Caught up on what was waiting"))
     return log.outcome(None)
 
 
