@@ -7,7 +7,7 @@ about Tom, and with its denial. In doubt, two texts are two facts.
 import re
 from collections.abc import Iterable, Sequence
 
-from assistant_site.core.text.analyser import terms, tokens
+from assistant_site.core.text.analyser import composed, terms, tokens
 from assistant_site.core.text.date_words import ENGLISH, RUSSIAN
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?;])\s+|[\n。]")
@@ -45,8 +45,9 @@ def repeats(text: str, other: str) -> bool:
 
 def holds(note: str, episode: str) -> bool:
     """Return True if each sentence of the episode is, word for word, within one of the note."""
-    kept = [(_gist(sentence), _denies(sentence)) for sentence in _SENTENCE_BREAK.split(note)]
-    said = [(_gist(sentence), _denies(sentence)) for sentence in _SENTENCE_BREAK.split(episode)]
+    names = _capitalised(note) | _capitalised(episode)
+    kept = [(_gist(each, names), _denies(each)) for each in _SENTENCE_BREAK.split(note)]
+    said = [(_gist(each, names), _denies(each)) for each in _SENTENCE_BREAK.split(episode)]
     return all(
         any(denies == also_denies and _follow_in(gist, among) for among, also_denies in kept)
         for gist, denies in said
@@ -100,9 +101,19 @@ def _written_words(text: str) -> list[str]:
     return words
 
 
-def _gist(sentence: str) -> list[str]:
+def _capitalised(text: str) -> set[str]:
+    text = composed(text)
+    return {token.word for token in tokens(text) if text[token.start].isupper()}
+
+
+def _gist(sentence: str, names: set[str]) -> list[str]:
+    """Return the stems that count. A name stays whole, since Andreas is not Andrea."""
     found = tokens(_DENIAL.sub(" ", sentence), stop_words=True)
-    return [token.term for token in found if token.word not in _FILLERS]
+    return [
+        token.word if token.word in names else token.term
+        for token in found
+        if token.word not in _FILLERS
+    ]
 
 
 def _denies(sentence: str) -> bool:
