@@ -1,14 +1,14 @@
 """Starting `forenoon worker` when work is due.
 
 The work itself stays out of the web process, where parsing mail would slow every page and the
-memory that it took would never be given back.
+memory that it took would never be given back. The worker keeps the server's priority: with a lower
+one, a busy machine would starve it while it holds the database's lock, and pages could not write.
 """
 
 import logging
 import os
 import subprocess
 import threading
-from contextlib import suppress
 
 from django.db import close_old_connections
 
@@ -21,7 +21,6 @@ logger = logging.getLogger(__name__)
 _POLL_SECONDS = 1.0
 _PAUSE_AFTER_CRASH_SECONDS = 5.0
 _GRACE_SECONDS = 3.0  # Then the worker is killed; its leases let the next one take over.
-_NICENESS = 15
 
 
 class Watcher(threading.Thread):
@@ -49,7 +48,7 @@ class Watcher(threading.Thread):
 
     def _run_worker(self) -> bool:
         try:
-            child = _start_worker()
+            child = children.start("worker", "--parent", str(os.getpid()))
         except OSError:
             logger.exception("The worker could not be started.")
             return False
@@ -67,14 +66,6 @@ def _has_work() -> bool:
             return worker.has_work(JOBS)
     except Exception:  # noqa: BLE001 - The worker will meet the same error, and log it.
         return True
-
-
-def _start_worker() -> subprocess.Popen[bytes]:
-    child = children.start("worker", "--parent", str(os.getpid()))
-    if hasattr(os, "setpriority"):
-        with suppress(OSError):  # The server may itself run at a lower priority than this.
-            os.setpriority(os.PRIO_PROCESS, child.pid, _NICENESS)
-    return child
 
 
 def _end(child: subprocess.Popen[bytes]) -> None:

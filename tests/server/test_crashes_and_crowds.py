@@ -6,6 +6,7 @@ import resource
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from datetime import UTC, datetime
+from pathlib import Path
 from threading import Barrier
 
 import httpx2
@@ -140,6 +141,18 @@ def test_killed_during_an_import_and_again_during_judging_it_finishes_both(site,
     assert (report["added"], report["unchanged"], report["skipped"]) == (MAILS - kept, kept, [])
     kill_midway(site.start(), judged)
     assert_each_mail_is_judged_once(site.start())
+
+
+def test_a_busy_machine_does_not_starve_the_worker_that_holds_the_lock(site, mbox):
+    site.run("import", mbox)
+    server = site.start().process.pid
+    wait_for(lambda: judged(site), "the work to begin")
+    priorities = []
+    for pid in (int(each.name) for each in Path("/proc").glob("[0-9]*")):
+        with suppress(ProcessLookupError):
+            if os.getpgid(pid) == server:
+                priorities.append(os.getpriority(os.PRIO_PROCESS, pid))
+    assert priorities == [os.getpriority(os.PRIO_PROCESS, server)] * 2
 
 
 def test_killed_during_a_fetch_it_carries_on_where_it_stopped(site):
