@@ -1,22 +1,37 @@
 import gc
 import shutil
 import subprocess
+from contextlib import suppress
+from importlib import import_module
+from pkgutil import walk_packages
 
 import pytest
 from django import conf
 from django.test import Client
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from assistant_site.core.models import User
-from tests.support.outside import program
+from tests.support.outside import ROOT, program
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
 settings.load_profile("seeded")
 
 
 def pytest_collection_finish():
-    """Spare the garbage collector from walking thousands of collected tests again and again."""
-    gc.freeze()
+    # Hypothesis draws on the constants of loaded modules, so a late one would change its examples.
+    for package in ("assistant_site", "tasks_app", "series_app", "memory_app", "mail_app"):
+        for module in walk_packages([str(ROOT / package)], f"{package}."):
+            if not module.name.endswith((".__main__", ".wsgi")):  # These are programs.
+                with suppress(ModuleNotFoundError):  # It needs an extra.
+                    import_module(module.name)
+    gc.freeze()  # Or each collection would walk thousands of collected tests.
     gc.set_threshold(20_000)
 
 

@@ -19,7 +19,7 @@ def test_typing_on_today_records_nothing_until_a_hit_is_copied_or_opened(page, n
     page.context.grant_permissions(["clipboard-read"])
     page.goto("/")
     panel = page.locator("#memory")
-    panel.get_by_role("searchbox").press_sequentially("boil")
+    panel.get_by_role("searchbox").fill("boil")
     expect(panel.locator("mark")).to_have_text("Boiler")
     expect(panel.get_by_role("searchbox")).to_be_focused()
     panel.get_by_text("Why?").click()

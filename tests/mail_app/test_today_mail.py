@@ -11,7 +11,7 @@ from mail_app.judge.batches import judge_all
 from mail_app.models import Mail
 from mail_app.queries import mails_needing
 from mail_app.sources.fetching import check_account
-from tests.support.mail import bill, in_days, judged, letter, scam
+from tests.support.mail import bill, judged, letter, scam
 
 
 def bills(count, **options):
@@ -86,7 +86,7 @@ def test_an_upload_folds_away_nothing_that_was_on_today(nadia):
     ids=["en", "de", "ru", "zh"],
 )
 def test_after_a_week_away_today_and_what_is_overdue_come_first(nadia, demand):
-    text = f"Your appointment is on {in_days(7):%d %B %Y} at 14:30."
+    text = f"Your appointment is on {nadia.today() + timedelta(days=7):%d %B %Y} at 14:30."
     dentist = letter("Your appointment", text, sender="Dental Care <desk@dental.example>")
     judged(nadia, rent(demand), dentist, *bills(4, due_in=2), bill("Later", due_in=10), scam())
     Mail.objects.update(is_backlog=False)
