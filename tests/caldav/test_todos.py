@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime, time
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from assistant_site.core.errors import Stale
@@ -291,7 +291,10 @@ LINES = st.builds(
 )
 
 
-@settings(max_examples=40)
+@settings(
+    max_examples=40,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
 @given(uid=st.uuids(), first=st.lists(LINES, max_size=5), second=st.lists(LINES, max_size=5))
 def test_any_whole_todo_is_accepted(phone, uid, first, second):
     path = f"{phone.unlisted}{uid}.ics"

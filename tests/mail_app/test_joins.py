@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mail_app import actions
@@ -197,7 +197,10 @@ def test_a_mail_without_a_sum_is_no_bridge_between_two_sums(nadia):
         assert tasks[raws[0]] != tasks[raws[2]]
 
 
-@settings(max_examples=25)
+@settings(
+    max_examples=25,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
 @given(
     st.lists(
         st.tuples(

@@ -3,7 +3,7 @@
 import pytest
 from django.db import transaction
 from django.urls import reverse
-from hypothesis import example, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from memory_app import actions, queries
@@ -45,7 +45,10 @@ def accept(user, proposal, **changes):
     return actions.accept_proposal(user=user, proposal_id=proposal.pk, **changes).subject
 
 
-@settings(max_examples=30)
+@settings(
+    max_examples=30,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
 @given(st.lists(facts, min_size=2, max_size=5), st.sampled_from(["grouped", "stored", "model"]))
 @example(told=["Andrea likes nuts", "Andreas likes nuts"], made="model")
 @example(told=["Andreas likes nuts", "Andrea likes nuts"], made="model")
